@@ -1,0 +1,25 @@
+PYTHON ?= python3
+TEST := .venv/test/bin
+DEMO := .venv/demo/bin
+
+.PHONY: test demo
+
+test: .venv/test/ready
+	$(TEST)/ruff check .
+	$(TEST)/ruff format --check .
+	$(TEST)/mypy
+	PATH="$(CURDIR)/$(TEST):$$PATH" OMP_NUM_THREADS=1 $(TEST)/pytest -q -n 2
+
+demo: .venv/demo/ready
+	$(DEMO)/paddleport convert examples -o build/demo --force
+	$(DEMO)/python build/demo/cnn.py
+
+.venv/test/ready: pyproject.toml
+	$(PYTHON) -m venv .venv/test
+	$(TEST)/pip install -q -e ".[test]"
+	touch $@
+
+.venv/demo/ready: pyproject.toml
+	$(PYTHON) -m venv .venv/demo
+	$(DEMO)/pip install -q -e ".[paddle]"
+	touch $@

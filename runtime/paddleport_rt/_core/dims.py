@@ -1,0 +1,63 @@
+"""Dimensions and sizes, in all the ways torch accepts them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import paddle
+
+from .dtypes import Tensor
+
+Dims: TypeAlias = int | Sequence[int] | None
+
+
+def as_int(value: Any) -> Any:
+    """A Python int from an integer of any type. A size that to_static is tracing stays symbolic."""
+    if type(value) is int or isinstance(value, paddle.pir.Value):
+        return value
+    if isinstance(value, paddle.Tensor):
+        value = value.item()
+    return range(value).stop
+
+
+def as_ints(*values: Any) -> list[int]:
+    """A list from `f(2, 3)`, `f((2, 3))` or `f(2)`."""
+    if len(values) == 1 and isinstance(values[0], (list, tuple, range)):
+        values = tuple(values[0])
+    return [as_int(value) for value in values]
+
+
+def wrap_dim(dim: Any, ndim: int) -> int:
+    """A non-negative dimension. A 0-d tensor accepts 0 and -1."""
+    dim, count = as_int(dim), ndim or 1
+    if not -count <= dim < count:
+        raise IndexError(f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})")
+    return dim % count
+
+
+def wrap_dims(dims: Dims, ndim: int) -> list[int]:
+    wrapped = [wrap_dim(dim, ndim) for dim in as_ints(dims)]
+    if len(set(wrapped)) != len(wrapped):
+        raise RuntimeError(f"a dim appears multiple times in the list of dims: {dims}")
+    return wrapped
+
+
+def reduction_dims(dims: Dims, ndim: int) -> list[int]:
+    """The dimensions to reduce: all for None or an empty list, none for a 0-d tensor."""
+    wrapped = [] if dims is None else wrap_dims(dims, ndim)
+    return wrapped if wrapped and ndim else list(range(ndim))
+
+
+def is_empty(tensor: Tensor) -> bool:
+    return 0 in tensor.shape
+
+
+def empty_result(shape: Sequence[int], dtype: Any, *inputs: Tensor) -> Tensor:
+    """Zeros for a call with 0-size data, still linked to its inputs so that they get zero gradients."""
+    result = paddle.zeros(list(shape), dtype)
+    for tensor in inputs:
+        if not tensor.stop_gradient:
+            nothing = paddle.real(paddle.flatten(tensor)[:0].astype("complex128"))
+            result = result + paddle.sum(nothing).astype(dtype)
+    return result

@@ -1,0 +1,78 @@
+"""The decorators that turn a short function into a torch operation."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .kernels import call_widened, missing_kernel_dtype
+from .writes import call_in_place, write_out
+
+Operation = Callable[..., Any]
+
+FUNCTIONS: dict[str, Operation] = {}
+METHODS: dict[str, Operation] = {}
+
+_NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
+
+
+def operation(function: Operation) -> Operation:
+    """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
+    code = function.__code__
+    own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    renamed = {old: new for old, new in _NUMPY_KEYWORDS.items() if old not in own_keywords}
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs:
+            if "out" in kwargs and "out" not in own_keywords:
+                out = kwargs.pop("out")
+                result = call(*args, **kwargs)
+                return result if out is None else write_out(out, result)
+            if not renamed.keys().isdisjoint(kwargs):
+                kwargs = {renamed.get(name, name): value for name, value in kwargs.items()}
+        try:
+            return function(*args, **kwargs)
+        except RuntimeError as error:
+            narrow = missing_kernel_dtype(error)
+            if narrow is None:
+                raise
+        return call_widened(function, narrow, args, kwargs)
+
+    return call
+
+
+def in_place(function: Operation) -> Operation:
+    """The variant of an operation that stores its result in the first argument."""
+
+    def call(input: Any, *args: Any, **kwargs: Any) -> Any:
+        return call_in_place(function, input, args, kwargs)
+
+    call.__name__ = call.__qualname__ = f"{function.__name__}_"
+    return call
+
+
+def register(name: str, implementation: Operation, *, function: bool = True, method: bool = True) -> None:
+    for wanted, table in ((function, FUNCTIONS), (method, METHODS)):
+        if wanted:
+            if name in table:
+                raise ValueError(f"{name} is registered twice")
+            table[name] = implementation
+
+
+def op(
+    *, name: str = "", aliases: Sequence[str] = (), function: bool = True, method: bool = True, inplace: bool = False
+) -> Callable[[Operation], Operation]:
+    """Register `torch.NAME` and `Tensor.NAME`; with `inplace`, `NAME_` too."""
+
+    def decorate(definition: Operation) -> Operation:
+        definition.__name__ = name or definition.__name__
+        implementation = operation(definition)
+        for each in (definition.__name__, *aliases):
+            register(each, implementation, function=function, method=method)
+            if inplace:
+                register(f"{each}_", in_place(implementation), function=function, method=method)
+        return implementation
+
+    return decorate
