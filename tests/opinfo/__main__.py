@@ -1,0 +1,100 @@
+"""The differential test over torch's op_db: `python -m tests.opinfo [NAME_OR_GLOB...] [-v]`.
+
+Each sample is written as source text, converted, run on Paddle and compared with torch in value, dtype, shape and
+gradient. A name also selects its variants (`div` selects `div.floor_rounding`). The status is 1 if a call is wrong
+or crashes, if an entry outside gaps.py raises, or if a listed gap passes.
+"""
+
+import argparse
+import fnmatch
+import glob
+import json
+import os
+import pickle
+import subprocess
+import sys
+import warnings
+from collections import Counter
+from pathlib import Path
+
+from tests.support.isolation import forbid_torch
+
+from .cache import cache_folder, entry_file
+from .gaps import GAPS
+
+
+def record(folder, extent, patterns):
+    subprocess.run([sys.executable, "-m", "tests.opinfo.record", folder, extent, *patterns], check=True)
+
+
+def select(folder, patterns):
+    if not (folder / "names.json").exists():
+        record(folder, "all", [])
+    names = json.loads((folder / "names.json").read_text())
+    return [n for n in names if any(fnmatch.fnmatchcase(n, p) or fnmatch.fnmatchcase(n, f"{p}.*") for p in patterns)]
+
+
+def tally(calls, verdicts):
+    """For all calls, and for the 0-size, bool and complex ones apart: how many end in each verdict."""
+    groups = {
+        "all": lambda call: True,
+        "0-size": lambda call: call.has_no_elements,
+        "bool": lambda call: call.dtype == "bool",
+        "complex": lambda call: call.dtype == "complex64",
+    }
+    return {key: Counter(v for call, (v, _) in zip(calls, verdicts) if has(call)) for key, has in groups.items()}
+
+
+def show_failures(calls, verdicts, limit):
+    distinct = {}
+    for call, (verdict, detail) in zip(calls, verdicts):
+        if verdict != "match":
+            distinct.setdefault((verdict, "".join(c for c in detail[:60] if not c.isdigit())), (call, detail))
+    for (verdict, _), (call, detail) in sorted(distinct.items(), key=lambda item: item[0][0] == "raised")[:limit]:
+        inputs = " ".join(f"{given.array.dtype}{list(given.array.values.shape)}" for given in call.inputs)
+        print(
+            f"    {verdict} ({call.form}) {call.body.removesuffix('; return r'):.200} | {inputs:.150}\n      {detail}"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("patterns", nargs="*", default=["*"])
+    parser.add_argument(
+        "-v", "--verbose", action="count", default=0, help="show 3 kinds of failure an entry for each -v"
+    )
+    parser.add_argument("--slice", action="store_true", help="a seeded few samples of each entry and dtype")
+    parser.add_argument("--shard", default="1/1", help="K/N: every Nth entry, starting at the Kth")
+    parser.add_argument("--json", type=Path, help="write each entry's counts here")
+    options = parser.parse_args()
+    folder, extent = cache_folder(), "slice" if options.slice else "all"
+    first, step = map(int, options.shard.split("/"))
+    names = select(folder, options.patterns)[first - 1 :: step]
+    if missing := [name for name in names if not entry_file(folder, name, extent).exists()]:
+        record(folder, extent, map(glob.escape, missing))
+
+    os.environ.setdefault("GLOG_minloglevel", "3")
+    warnings.simplefilter("ignore")
+    forbid_torch()
+    from .replay import replay
+
+    counts, passed, faults = {}, 0, []
+    for name in names:
+        calls = pickle.loads(entry_file(folder, name, extent).read_bytes())
+        verdicts = replay(name, calls)
+        counts[name] = tally(calls, verdicts)
+        total = counts[name]["all"]
+        listed = any(fnmatch.fnmatchcase(name, gap) for gap in GAPS)
+        passes = set(total) == {"match"}
+        passed += passes
+        if total["wrong"] or total["crashed"] or (not passes and not listed) or (passes and listed and extent == "all"):
+            faults.append(name)
+            print(f"{name}: {dict(total) or 'no samples'}{' (listed as a gap)' * listed}", flush=True)
+            show_failures(calls, verdicts, 3 * options.verbose)
+    print(f"{passed} of {len(names)} entries pass; {len(faults)} faults")
+    if options.json:
+        options.json.write_text(json.dumps(counts))
+    return bool(faults or not names)
+
+
+sys.exit(main())

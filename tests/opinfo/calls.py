@@ -1,0 +1,60 @@
+"""One recorded call: its source text, its inputs and torch's answer."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tests.support.values import Array, freeze
+
+DTYPES = ("float32", "float64", "int64", "bool", "complex64")
+
+
+class Input(NamedTuple):
+    array: Array
+    requires_grad: bool
+    # Set where the operation reads beyond the view: `array` is then the whole storage.
+    layout: Any = None
+
+
+@dataclass
+class Call:
+    dtype: str
+    form: str
+    parameters: str
+    body: str
+    inputs: list[Input]
+    shapes_only: bool = False
+    # For each input that takes a gradient; None where torch has no backward.
+    gradients: Any = None
+    result: Any = None
+    changed_inputs: Any = None
+    differentiable: Any = None
+
+    def definition(self, name):
+        return f"def {name}({self.parameters}):\n    {self.body}\n"
+
+    @property
+    def has_no_elements(self):
+        return any(given.array.values.size == 0 for given in self.inputs)
+
+
+def leaves(value):
+    if isinstance(value, (list, tuple)) and not isinstance(value, Array):
+        return [leaf for item in value for leaf in leaves(item)]
+    return [value]
+
+
+def output_weights(output):
+    """The same uneven gradient on both sides, for a frozen output."""
+    values = output.values
+    weights = np.cos(np.arange(values.size) * 1.7 + 0.4).reshape(values.shape)
+    if values.dtype.kind == "c":
+        weights = weights + 1j * np.sin(np.arange(values.size) * 0.9 + 1).reshape(values.shape)
+    return Array(output.dtype, np.asarray(weights, values.dtype))
+
+
+def changed_inputs(call, tensors):
+    """The inputs whose values the call changed, by position."""
+    after = {str(n): freeze(tensor) for n, tensor in enumerate(tensors) if not call.inputs[n].layout}
+    return {n: now for n, now in after.items() if now.values.tobytes() != call.inputs[int(n)].array.values.tobytes()}

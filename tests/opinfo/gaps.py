@@ -1,0 +1,8 @@
+"""op_db entries that do not pass. Each counts against coverage, and must stop with an error, never answer wrongly."""
+
+GAPS = {
+    # Entry name or glob: why.
+    "jiterator_*": "compiles CUDA source; torch itself cannot run it on a CPU",
+    "torch._scaled_mm*": "float8 products; torch has no samples in the tested dtypes",
+    "torch.ops.aten.*": "internal kernels, not torch's API",
+}

@@ -1,0 +1,102 @@
+"""Converts recorded calls, runs them on Paddle and judges each against torch's answer."""
+
+import fnmatch
+import multiprocessing
+import signal
+import traceback
+from pathlib import Path
+
+import numpy as np
+import paddle
+
+import paddleport_rt
+from tests.support.converting import convert_text
+from tests.support.values import difference, freeze
+
+from .calls import changed_inputs, leaves, output_weights
+from .tolerances import TOLERANCES
+
+CALL_SECONDS = 120
+
+
+def to_paddle(array):
+    tensor = paddle.to_tensor(array.values)
+    return tensor.astype("bfloat16") if array.dtype == "bfloat16" else tensor
+
+
+def as_argument(root, given, form):
+    if given.layout:
+        return paddleport_rt.as_strided(root, *given.layout)
+    if form == "strided" and root.ndim and given.array.values.size and given.array.dtype != "bfloat16":
+        return paddleport_rt.select(paddleport_rt.stack([root, root], -1), -1, 1)
+    return root
+
+
+def gradient_difference(call, result, roots, tolerance):
+    outputs, expected = leaves(result), leaves(call.result)
+    linked = [n for n in call.differentiable if not outputs[n].stop_gradient]
+    if not linked:
+        return "the result does not require a gradient"
+    paddle.autograd.backward([outputs[n] for n in linked], [to_paddle(output_weights(expected[n])) for n in linked])
+    actual = [freeze(root.grad) for root, given in zip(roots, call.inputs) if given.requires_grad]
+    # No gradient and a gradient of zeros say the same.
+    pairs = [
+        pair for pair in zip(call.gradients, actual) if all(pair) or any(each and np.any(each.values) for each in pair)
+    ]
+    return difference([p[0] for p in pairs], [p[1] for p in pairs], tolerance=tolerance, where="gradient")
+
+
+def judge(function, call, tolerance, gradients):
+    roots = [to_paddle(given.array) for given in call.inputs]
+    for root, given in zip(roots, call.inputs):
+        if given.requires_grad and gradients:
+            root.stop_gradient = False
+    try:
+        tensors = [as_argument(root, given, call.form) for root, given in zip(roots, call.inputs)]
+        result = function(*tensors)
+        options = {"tolerance": tolerance, "shapes_only": call.shapes_only}
+        problem = difference(call.result, freeze(result), **options)
+        if not problem and not call.shapes_only:
+            changed = changed_inputs(call, tensors)
+            before = {n: call.inputs[int(n)].array for n in (*changed, *call.changed_inputs)}
+            problem = difference(before | call.changed_inputs, before | changed, where="input afterwards", **options)
+        if not problem and gradients and call.gradients is not None:
+            problem = gradient_difference(call, result, roots, tolerance)
+    except Exception as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "paddleport_rt" in frame.filename]
+        place = f" [{Path(frames[-1].filename).name}:{frames[-1].lineno}]" if frames else ""
+        return "raised", f"{type(error).__name__}: {' '.join(str(error).split()):.220}{place}"
+    return ("wrong", problem) if problem else ("match", "")
+
+
+def _judge_in_child(name, calls, functions, gradients, pipe):
+    paddleport_rt.manual_seed(0) if hasattr(paddleport_rt, "manual_seed") else None
+    loosened = next((by_dtype for key, (by_dtype, _) in TOLERANCES.items() if fnmatch.fnmatchcase(name, key)), {})
+    for call, function in zip(calls, functions):
+        signal.alarm(CALL_SECONDS)
+        pipe.send(judge(function, call, loosened.get(call.dtype), gradients))
+
+
+def replay(name, calls, gradients=True):
+    """A verdict and its detail for each call. A crash fails that call, and a new process takes the rest."""
+    names = {text: f"call_{n}" for n, text in enumerate(dict.fromkeys(call.definition("{}") for call in calls))}
+    source = "from __future__ import annotations\nimport torch\n" + "".join(
+        text.replace("{}", function, 1) for text, function in names.items()
+    )
+    scope = {}
+    exec(compile(convert_text(source), name, "exec"), scope)
+    functions = [scope[names[call.definition("{}")]] for call in calls]
+
+    context, verdicts = multiprocessing.get_context("fork"), []
+    while (done := len(verdicts)) < len(calls):
+        receiver, sender = context.Pipe(duplex=False)
+        child = context.Process(target=_judge_in_child, args=(name, calls[done:], functions[done:], gradients, sender))
+        child.start()
+        sender.close()
+        try:
+            while len(verdicts) < len(calls):
+                verdicts.append(receiver.recv())
+        except EOFError:
+            verdicts.append(("crashed", "the process died or timed out"))
+        child.join()
+    return verdicts

@@ -1,0 +1,21 @@
+"""Where a comparison is loosened, and why. The usual relative tolerance is 1e-4, and 1e-6 in double precision."""
+
+TOLERANCES = {
+    # Entry name or glob: ({dtype: relative tolerance}, why).
+}
+
+# torch leaves these results' memory uninitialised, so only dtype and shape are compared.
+UNINITIALISED = {
+    *("empty", "empty_like", "empty_strided", "empty_permuted"),
+    *("new_empty", "new_empty_strided", "resize_", "resize_as_"),
+}
+
+# Results that are defined only up to a sign, phase or order are compared through what is invariant.
+# `r` is the result and `t0` the first input. Changing this table renews the entry's cached answers.
+_SINGULAR = "[r[1], r[0][..., : r[1].shape[-1]].abs(), {}.abs(), list(r[0].shape), list(r[2].shape)]"
+INVARIANTS = {
+    "svd": _SINGULAR.format("r[2][..., : r[1].shape[-1]]"),
+    "linalg.svd": _SINGULAR.format("r[2][..., : r[1].shape[-1], :]"),
+    "linalg.eig": "[r[0], r[1].abs()]",
+    "linalg.eigh": "[r[0], r[1].abs()]",
+}

@@ -1,0 +1,96 @@
+"""Run a torch program, and its conversion on Paddle, and compare the `result` that each leaves.
+
+A comment in the program can change the comparison: `# parity: shapes` ignores values, and `# parity: tol=1e-3`
+sets the relative tolerance. To try programs by hand: `python -m tests.support.parity FILE...`.
+"""
+
+import functools
+import os
+import pickle
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+from .converting import convert_text
+from .values import difference
+
+ROOT = Path(__file__).parents[2]
+
+
+class ProgramFailed(AssertionError):
+    pass
+
+
+@functools.cache
+def _server(framework):
+    return subprocess.Popen(
+        [sys.executable, "-m", "tests.support.server", framework],
+        cwd=ROOT,
+        env={**os.environ, "OMP_NUM_THREADS": "1"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def run_script(framework, script):
+    """The frozen `result` of a script on "torch", or on "paddle" where torch cannot be imported."""
+    server = _server(framework)
+    print(script, file=server.stdin, flush=True)
+    status = server.stdout.readline().strip()
+    outcome = Path(script).with_suffix(".outcome")
+    if not outcome.exists():
+        raise ProgramFailed(f"on {framework} the process died or timed out (status {status})")
+    kind, value = pickle.loads(outcome.read_bytes())
+    outcome.unlink()
+    if kind == "error":
+        raise ProgramFailed(f"on {framework}:\n{value}")
+    return value
+
+
+def run_text(framework, text):
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "program.py")
+        script.write_text(textwrap.dedent(text), encoding="utf-8")
+        return run_script(framework, script)
+
+
+def run_converted(source):
+    """The result on Paddle of a torch program; raises ProgramFailed with the traceback if it stops."""
+    return run_text("paddle", convert_text(textwrap.dedent(source)))
+
+
+def _assert_results_agree(expected, actual, text):
+    tolerance = float(found[1]) if (found := re.search(r"# parity: tol=(\S+)", text)) else None
+    problem = difference(expected, actual, tolerance=tolerance, shapes_only="# parity: shapes" in text)
+    assert problem is None, problem
+
+
+def assert_same(source):
+    _assert_results_agree(run_text("torch", source), run_converted(source), source)
+
+
+def assert_case_matches(case):
+    """A case is one file, or a folder that holds case.py."""
+    if case.is_file():
+        return assert_same(case.read_bytes().decode("utf-8-sig"))
+    from paddleport import convert
+
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = shutil.copytree(case, Path(folder, "source")), Path(folder, "output")
+        convert(source, output, runtime="installed", jobs=1)
+        results = run_script("torch", source / "case.py"), run_script("paddle", output / "case.py")
+        return _assert_results_agree(*results, (case / "case.py").read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        try:
+            assert_case_matches(Path(name))
+            print("match", name)
+        except AssertionError as error:
+            print("FAIL ", name, error)
