@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "inp
 
 def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
-    code = function.__code__
+    code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     renamed = {old: new for old, new in _NUMPY_KEYWORDS.items() if old not in own_keywords}
 

@@ -1,0 +1,76 @@
+"""The state of autocast, and the decorators that make an operation obey it.
+
+Put a decorator directly on the function, under `@op(...)` or `@operation`.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import paddle
+
+from .dtypes import FLOATING, DType, Tensor, cast, kind
+from .kernels import call_widened, map_tensors, missing_kernel_dtype, tensors_in
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _State(threading.local):
+    def __init__(self) -> None:
+        self.enabled: frozenset[str] = frozenset()  # device types
+        self.dtypes: dict[str, DType] = {"cpu": paddle.bfloat16, "cuda": paddle.float16}
+        self.cache_enabled = True
+
+
+state = _State()
+
+
+def _device_type(tensor: Tensor) -> str:
+    on_gpu = tensor.place.is_gpu_place() if isinstance(tensor, paddle.Tensor) else "gpu" in paddle.get_device()
+    return "cuda" if on_gpu else "cpu"
+
+
+def _call_cast(function: Callable[..., Any], dtype: DType | None, args: Any, kwargs: dict[str, Any]) -> Any:
+    enabled = state.enabled
+
+    def lower(tensor: Tensor) -> Tensor:
+        if kind(tensor.dtype) != FLOATING or tensor.dtype == paddle.float64 or _device_type(tensor) not in enabled:
+            return tensor
+        return cast(tensor, dtype or state.dtypes[_device_type(tensor)])
+
+    if not any(_device_type(tensor) in enabled for tensor in tensors_in((args, kwargs))):
+        return function(*args, **kwargs)
+    args, kwargs = map_tensors(lower, (args, kwargs))
+    state.enabled = frozenset()  # the operations this one is built from must not cast again
+    try:
+        return function(*args, **kwargs)
+    except RuntimeError as error:
+        narrow = missing_kernel_dtype(error)
+        if narrow is None:
+            raise
+        return call_widened(function, narrow, args, kwargs)
+    finally:
+        state.enabled = enabled
+
+
+def _casting(function: Function, dtype: DType | None) -> Function:
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if state.enabled:
+            return _call_cast(function, dtype, args, kwargs)
+        return function(*args, **kwargs)
+
+    return call  # type: ignore[return-value]
+
+
+def autocasts(function: Function) -> Function:
+    """Under autocast, run in the autocast dtype: products and convolutions."""
+    return _casting(function, None)
+
+
+def autocasts_to_float32(function: Function) -> Function:
+    """Under autocast, run in float32: losses and decompositions."""
+    return _casting(function, paddle.float32)
