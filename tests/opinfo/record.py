@@ -8,6 +8,7 @@ import sys
 import warnings
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
@@ -19,6 +20,7 @@ from .spelling import forms
 from .tolerances import INVARIANTS, UNINITIALISED
 
 SAMPLES_WITH_EVERY_FORM = 3
+LARGEST_IN_SLICE = 20_000
 
 
 def as_input(tensor, whole_storage):
@@ -98,12 +100,17 @@ def sample_calls(entry, dtype, sample, number, every_form):
 def entry_calls(entry, sliced):
     for name in DTYPES:
         dtype = getattr(torch, name)
-        if dtype not in entry.supported_dtypes("cpu"):
+        if dtype not in entry.supported_dtypes("cpu") or entry.name.startswith("jiterator"):
             continue
         gradients = entry.supports_autograd and dtype in entry.supported_backward_dtypes("cpu")
         gradients = gradients and (dtype.is_floating_point or dtype.is_complex)
-        samples = list(enumerate(entry.sample_inputs("cpu", dtype, requires_grad=gradients)))
+        # entry.sample_inputs would seed every device before each sample, which takes most of the time.
+        torch.default_generator.manual_seed(0)
+        random.seed(0)
+        np.random.seed(0)
+        samples = list(enumerate(entry.sample_inputs_func(entry, "cpu", dtype, gradients)))
         if sliced:
+            samples = [each for each in samples if getattr(each[1].input, "numel", int)() < LARGEST_IN_SLICE] or samples
             samples = random.Random(f"{entry.full_name} {name}").sample(samples, min(3, len(samples)))
         for position, (number, sample) in enumerate(samples):
             yield from sample_calls(entry, name, sample, number, position < (1 if sliced else SAMPLES_WITH_EVERY_FORM))
