@@ -1,0 +1,176 @@
+"""Norms and distances. As in torch, their gradient at zero is zero."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import paddle
+from paddle import _C_ops
+
+from .._core.autocast import autocasts_to_float32
+from .._core.dims import Dims, as_ints, empty_result, is_empty, reduction_dims, wrap_dim
+from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
+from .._core.promotion import promote, promote_types
+from .._core.registry import op
+from .._core.writes import write_out
+from .products import broadcast_shape, check_same_dtype
+
+
+def in_norm_dtype(name: str, input: Tensor, dtype: DType | None) -> Tensor:
+    if kind(input.dtype) < FLOATING:
+        raise RuntimeError(f"{name}: Expected a floating point or complex tensor as input. Got {input.dtype}")
+    if dtype is None:
+        return input
+    if kind(dtype) != kind(input.dtype) or promote_types(input.dtype, dtype) != dtype:
+        raise RuntimeError(
+            f"{name}: the dtype of the input ({input.dtype}) should be convertible without narrowing to {dtype}"
+        )
+    return cast(input, dtype)
+
+
+def _power(base: Tensor, exponent: float) -> Tensor:
+    """A power of non-negative numbers whose slope at zero is zero."""
+    if exponent >= 1 or base.stop_gradient:
+        return _C_ops.sqrt(base) if exponent == 0.5 else paddle.pow(base, exponent)
+    is_zero = _C_ops.logical_not(cast(base, paddle.bool))
+    shift = cast(is_zero, base.dtype)
+    if exponent < 0:
+        return paddle.where(is_zero, paddle.full_like(base, math.inf), paddle.pow(base + shift, exponent))
+    shifted = _C_ops.add(base, shift)
+    return _C_ops.multiply(_C_ops.sqrt(shifted) if exponent == 0.5 else paddle.pow(shifted, exponent), 1 - shift)
+
+
+def extreme(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Tensor:
+    """The largest or smallest of non-negative values; NaN if one of them is."""
+    found = (paddle.amax if largest else paddle.amin)(values, dims, keepdim)
+    total = paddle.sum(values, dims, keepdim=keepdim)
+    return paddle.where(paddle.isnan(total), total, found)
+
+
+def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tensor:
+    """The vector norm of a floating or complex tensor over non-negative dimensions."""
+    dtype = input.dtype
+    if is_empty(input):
+        if (order < 0 or order == math.inf) and any(input.shape[dim] == 0 for dim in dims):
+            raise RuntimeError(f"cannot compute the {order} norm of an empty dimension: the operation has no identity")
+        shape = [1 if dim in dims else size for dim, size in enumerate(input.shape) if keepdim or dim not in dims]
+        return empty_result(shape, real_dtype(dtype), input)
+    if dtype is paddle.float16 or dtype is paddle.bfloat16:  # squares overflow
+        return cast(p_norm(cast(input, paddle.float32), order, dims, keepdim), dtype)
+    if not input.ndim:
+        return p_norm(paddle.reshape(input, [1]), order, [0], False)
+    if order == 2:
+        input = paddle.abs(input) if kind(dtype) == COMPLEX else input
+        return _power(_C_ops.sum(_C_ops.square(input), dims, None, keepdim), 0.5)
+    magnitude = paddle.abs(input)
+    if order == 1:
+        return paddle.sum(magnitude, dims, keepdim=keepdim)
+    if order == 0:
+        count = paddle.sum(cast(cast(magnitude, paddle.bool), magnitude.dtype), dims, keepdim=keepdim)
+        return count + empty_result([], count.dtype, magnitude)
+    if math.isinf(order):
+        return extreme(magnitude, order > 0, dims, keepdim)
+    return _power(paddle.sum(_power(magnitude, order), dims, keepdim=keepdim), 1 / order)
+
+
+@op()
+def norm(
+    input: Tensor,
+    p: Any = "fro",
+    dim: Dims = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+) -> Tensor:
+    if out is not None:
+        return write_out(out, norm(input, p, dim, keepdim, dtype=dtype))
+    input = in_norm_dtype("norm", input, dtype)
+    if isinstance(p, str):
+        if p == "nuc":
+            from ..linalg import matrix_norm
+
+            if dim is None and input.ndim != 2:
+                raise RuntimeError(f"Expected a tensor with 2 dimensions, but got {input.ndim} dimensions instead.")
+            return matrix_norm(input, p, (0, 1) if dim is None else dim, keepdim)
+        if p != "fro":
+            raise RuntimeError(f"norm: only 'fro' and 'nuc' are valid string values of p, but got {p!r}")
+        if dim is not None and len(as_ints(dim)) > 2:
+            raise RuntimeError(f"Expected at most 2 dimensions, but got {len(as_ints(dim))} dimensions instead.")
+    return p_norm(
+        input, 2 if p is None or isinstance(p, str) else float(p), reduction_dims(dim, input.ndim), bool(keepdim)
+    )
+
+
+@op(method=False)
+def frobenius_norm(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
+    return norm(input, "fro", dim, keepdim)
+
+
+@op(method=False)
+def nuclear_norm(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
+    return norm(input, "nuc", None, dim) if isinstance(dim, bool) else norm(input, "nuc", dim, keepdim)
+
+
+@op(method=False)
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+    if dim == -1:
+        return norm(v, pow)
+    others = [axis for axis in range(v.ndim) if axis != wrap_dim(dim, v.ndim)]
+    return p_norm(v, pow, others, True) if others else p_norm(paddle.unsqueeze(v, 1), pow, [1], False)
+
+
+@op()
+def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
+    broadcast_shape(input.shape, other.shape)
+    return norm(paddle.subtract(*promote(input, other)), p)
+
+
+def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:
+    """|a - b|² = |a|² - 2ab + |b|², which needs no tensor of all differences."""
+    left, right = (paddle.sum(paddle.square(x), -1, keepdim=True) for x in (x1, x2))
+    left = paddle.concat([x1 * -2, left, paddle.ones_like(left)], -1)
+    right = paddle.concat([x2, paddle.ones_like(right), right], -1)
+    squares = paddle.matmul(left, right, transpose_y=True)
+    return _power(squares * cast(squares > 0, squares.dtype), 0.5)
+
+
+_COMPUTE_MODES = ("use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")
+_DIFFERENCES_AT_ONCE = 2**24
+
+
+@op(method=False)
+@autocasts_to_float32
+def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary") -> Tensor:
+    if compute_mode not in _COMPUTE_MODES:
+        raise ValueError(f"{compute_mode} is not a valid value for compute_mode")
+    if x1.ndim < 2 or x2.ndim < 2 or x1.shape[-1] != x2.shape[-1]:
+        raise RuntimeError(f"cdist needs matrices with the same number of columns, but got {x1.shape} and {x2.shape}")
+    if kind(x1.dtype) != FLOATING or p < 0:
+        raise RuntimeError("cdist only supports floating-point dtypes and non-negative p values")
+    check_same_dtype("cdist", x1, x2)
+    rows, columns = x1.shape[-2], x2.shape[-2]
+    if is_empty(x1) or is_empty(x2):
+        return empty_result([*broadcast_shape(x1.shape[:-2], x2.shape[:-2]), rows, columns], x1.dtype, x1, x2)
+    mode = _COMPUTE_MODES.index(compute_mode)
+    if p == 2 and (mode == 1 or (mode == 0 and max(rows, columns) > 25)):
+        return _euclidean_by_product(x1, x2)
+    rank, x2 = max(x1.ndim, x2.ndim), paddle.unsqueeze(x2, -3)
+    step = max(_DIFFERENCES_AT_ONCE // abs(math.prod(x2.shape)), 1)
+    blocks = [x1] if rows <= step else [x1[..., start : start + step, :] for start in range(0, rows, step)]
+    return paddle.concat([p_norm(paddle.unsqueeze(block, -2) - x2, float(p), [rank], False) for block in blocks], -2)
+
+
+@op(inplace=True)
+def renorm(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
+    if p <= 0 or maxnorm < 0 or input.ndim < 2:
+        raise RuntimeError("renorm: expected p > 0, maxnorm >= 0 and an input with at least 2 dimensions")
+    dim = wrap_dim(dim, input.ndim)
+    if is_empty(input):
+        return input.clone()
+    norms = p_norm(
+        in_norm_dtype("renorm", input, None), float(p), [axis for axis in range(input.ndim) if axis != dim], True
+    )
+    over, ones = norms > maxnorm, paddle.ones_like(norms)
+    factor = paddle.where(over, float(maxnorm) / (paddle.where(over, norms, ones) + 1e-7), ones)
+    return input * cast(factor, input.dtype)
