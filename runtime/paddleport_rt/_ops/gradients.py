@@ -1,0 +1,42 @@
+"""The tensor methods that start or observe a backward pass. Their machinery loads on first use."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .._core.dtypes import Tensor
+from .._core.registry import op
+
+
+@functools.cache
+def _autograd(module: str) -> Any:
+    return importlib.import_module(f"...autograd.{module}", __name__)
+
+
+@op(function=False)
+def backward(
+    input: Tensor,
+    gradient: Tensor | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    inputs: Sequence[Tensor] | None = None,
+) -> None:
+    _autograd("_engine").backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+
+
+@op(function=False)
+def register_hook(input: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Any:
+    return _autograd("_hooks").register_hook(input, hook)
+
+
+@op(function=False)
+def register_post_accumulate_grad_hook(input: Tensor, hook: Callable[[Tensor], None]) -> Any:
+    return _autograd("_hooks").register_post_accumulate_grad_hook(input, hook)
+
+
+@op(function=False)
+def retain_grad(input: Tensor) -> None:
+    _autograd("_hooks").retain_grad(input)

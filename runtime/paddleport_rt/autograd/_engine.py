@@ -1,0 +1,233 @@
+"""torch's backward passes on Paddle's engine."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import paddle
+from paddle.base import core
+
+from .._core.dtypes import COMPLEX, Tensor, cast, kind
+from .._core.errors import refuse
+from . import anomaly_mode
+from ._leaves import graph_nodes, leaves
+from .grad_mode import set_grad_enabled
+
+Tensors: TypeAlias = Tensor | Sequence[Tensor]
+
+
+@dataclass
+class Pass:
+    retain_graph: bool
+    create_graph: bool
+    partial: bool  # towards chosen inputs
+    error: BaseException | None = None
+
+
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.passes: list[Pass] = []
+
+
+_running = _Running()
+
+
+def current_pass() -> Pass:
+    """The innermost backward pass. One that plain Paddle started is taken to keep its graph."""
+    return _running.passes[-1] if _running.passes else Pass(True, False, False)
+
+
+def call_back(function: Callable[..., Any], *args: Any) -> Any:
+    """Run the user's code from inside Paddle's engine, which would turn its exceptions into OSError."""
+    current = current_pass()
+    try:
+        with set_grad_enabled(current.create_graph):
+            return function(*args)
+    except BaseException as error:
+        current.error = error
+        raise
+
+
+def incoming(gradient: Tensor) -> Tensor:
+    """Paddle marks every gradient in flight as requiring one."""
+    return gradient if current_pass().create_graph else gradient.detach()
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, dict):
+        return tuple(value.values())
+    return (value,) if value is None or isinstance(value, paddle.Tensor) else tuple(value)
+
+
+def _seeds(outputs: Sequence[Tensor], given: Any) -> list[Tensor]:
+    gradients = (None,) * len(outputs) if given is None else as_tuple(given)
+    if len(gradients) != len(outputs):
+        raise RuntimeError(f"got {len(outputs)} tensors and {len(gradients)} gradients")
+    seeds = []
+    for position, (output, gradient) in enumerate(zip(outputs, gradients)):
+        if output.stop_gradient:
+            raise RuntimeError(f"element {position} of tensors does not require grad and does not have a grad_fn")
+        if gradient is None:
+            if any(size != 1 for size in output.shape):
+                raise RuntimeError("grad can be implicitly created only for scalar outputs")
+            if kind(output.dtype) == COMPLEX:
+                raise RuntimeError(f"grad can be implicitly created only for real scalar outputs, not {output.dtype}")
+            gradient = paddle._C_ops.full_like(output, 1.0, output.dtype, output.place)
+        elif not isinstance(gradient, paddle.Tensor):
+            raise TypeError(f"gradients can be either Tensors or None, but got {type(gradient).__name__}")
+        elif gradient.shape != output.shape:
+            raise RuntimeError(
+                f"Mismatch in shape: grad_output[{position}] has a shape of {list(gradient.shape)} "
+                f"and output[{position}] has a shape of {list(output.shape)}."
+            )
+        elif (kind(gradient.dtype) == COMPLEX) != (kind(output.dtype) == COMPLEX):
+            raise RuntimeError("For complex Tensors, both grad_output and output are required to have the same dtype.")
+        seeds.append(cast(gradient, output.dtype))
+    return seeds
+
+
+def _explain(error: Exception) -> None:
+    """Raise what torch raises, or say what Paddle lacks."""
+    text = str(error)
+    if "calculate backward twice" in text or "retain_graph=True" in text:
+        raise RuntimeError(
+            "Trying to backward through the graph a second time. Specify retain_graph=True the first time."
+        ) from None
+    if "modified by an inplace operation" in text:
+        raise RuntimeError(
+            "one of the variables needed for gradient computation has been modified by an inplace operation"
+        ) from error
+    if "doesn't have any grad op" in text:
+        name = text.partition("The Op ")[2].split()[0]
+        refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")
+    if "GradTensorHolder::add" in text:
+        _refuse_siblings()
+
+
+def _refuse_siblings() -> None:
+    refuse(
+        "torch.autograd.grad",
+        "Paddle cannot stop at one of several results of an operation; clone() that input before using it",
+    )
+
+
+def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
+    checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.is_anomaly_check_nan_enabled() else ()
+    decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
+    # Decomposed into primitives, many more gradients have gradients of their own.
+    if this.create_graph != decomposing:
+        core.set_prim_eager_enabled(this.create_graph)
+    core._set_has_grad(True)
+    _running.passes.append(this)
+    try:
+        return start()
+    except Exception as error:
+        if this.error is not None:
+            raise this.error from None
+        _explain(error)
+        raise
+    finally:
+        _running.passes.pop()
+        core._set_has_grad(recording)
+        if this.create_graph != decomposing:
+            core.set_prim_eager_enabled(decomposing)
+        for check in checks:
+            check.remove()
+
+
+def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
+    if any(outer.partial for outer in _running.passes):
+        refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
+    for tensor in inputs:
+        if tensor.stop_gradient:
+            raise RuntimeError("One of the differentiated Tensors does not require grad")
+    distinct = list({id(tensor): tensor for tensor in inputs}.values())
+    nodes = [tensor.grad_fn.node_ptr() for tensor in distinct if not tensor.is_leaf]
+    if len(set(nodes)) < len(nodes):
+        _refuse_siblings()
+    # Paddle mishandles an output that is repeated or is an input too; a copy is neither.
+    if len(outputs) > 1 or any(outputs[0] is tensor for tensor in distinct):
+        with set_grad_enabled(True):
+            outputs = [paddle.assign(output) for output in outputs]
+    options = this.retain_graph, this.create_graph
+    results = _run(this, outputs, lambda: paddle.grad(outputs, distinct, seeds, *options, allow_unused=True))
+    found = {}
+    with set_grad_enabled(this.create_graph):
+        for tensor, gradient in zip(distinct, results):
+            if gradient is not None and tensor.is_leaf:  # Paddle skips these hooks
+                for hook in list(vars(tensor).get("_gradient_hooks", {}).values()):
+                    gradient = hook(gradient)
+            found[id(tensor)] = gradient
+    return [found[id(tensor)] for tensor in inputs]
+
+
+def backward(
+    tensors: Tensors,
+    grad_tensors: Tensors | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    grad_variables: Tensors | None = None,
+    inputs: Tensors | None = None,
+) -> None:
+    outputs = as_tuple(tensors)
+    seeds = _seeds(outputs, grad_variables if grad_tensors is None else grad_tensors)
+    retain = bool(create_graph if retain_graph is None else retain_graph)
+    if inputs is None and not create_graph:
+        _run(Pass(retain, False, False), outputs, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
+        return
+    targets = leaves(outputs) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())
+    if not targets:
+        if inputs is None:
+            return
+        raise RuntimeError("`inputs` argument to `backward()` cannot be empty.")
+    for target in targets:
+        if not target.is_leaf:
+            target.retain_grad()
+    gradients = _partial(outputs, seeds, targets, Pass(retain, bool(create_graph), True))
+    with set_grad_enabled(create_graph):
+        for target, gradient in zip(targets, gradients):
+            if gradient is not None and target.is_leaf:
+                old = target._grad_ivar()
+                target.grad_ = gradient.clone() if old is None else old + gradient  # unlike `grad`, keeps the graph
+                for hook in list(vars(target).get("_accumulation_hooks", {}).values()):
+                    hook(target)
+
+
+def grad(
+    outputs: Tensors,
+    inputs: Tensors,
+    grad_outputs: Tensors | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    only_inputs: bool = True,
+    allow_unused: bool | None = None,
+    is_grads_batched: bool = False,
+    materialize_grads: bool = False,
+) -> Any:
+    if materialize_grads and allow_unused is False:
+        raise ValueError("Expected allow_unused to be True or not passed when materialize_grads=True")
+    outputs, targets = as_tuple(outputs), as_tuple(inputs)
+    if not targets:
+        raise RuntimeError("`inputs` argument to `grad()` cannot be empty.")
+    if is_grads_batched:
+        rows = [
+            grad(outputs, targets, row, True, create_graph, True, allow_unused, False, materialize_grads)
+            for row in zip(*map(paddle.unbind, as_tuple(grad_outputs)))
+        ]
+        results = [None if column[0] is None else paddle.stack(column) for column in zip(*rows)]
+    else:
+        this = Pass(bool(create_graph if retain_graph is None else retain_graph), bool(create_graph), True)
+        results = _partial(outputs, _seeds(outputs, grad_outputs), targets, this)
+    for position, target in enumerate(targets):
+        if results[position] is None and materialize_grads:
+            results[position] = paddle.zeros_like(target)
+            results[position].stop_gradient = not create_graph
+        elif results[position] is None and not allow_unused:
+            raise RuntimeError(
+                f"The differentiated Tensor at index {position} appears to not have been used in the graph. "
+                "Set allow_unused=True if this is the desired behavior."
+            )
+    return dict(zip(inputs, results)) if isinstance(inputs, dict) else tuple(results)

@@ -1,0 +1,97 @@
+"""Hooks on a tensor's gradient."""
+
+from __future__ import annotations
+
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from .._core.dtypes import Tensor
+from ..utils.hooks import RemovableHandle
+from ._engine import call_back, incoming
+
+
+class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
+    """The hooks of one tensor, which run in one Paddle hook."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        super().__init__()
+        self.node = tensor.grad_fn.node_ptr()
+        self.retaining: weakref.ref[Tensor] | None = None
+        self.passing: list[Tensor] = []
+        tensor._register_grad_hook(lambda gradient: call_back(self.run, gradient))
+
+    def run(self, gradient: Tensor) -> Tensor:
+        gradient = incoming(gradient)
+        for hook in list(self.values()):
+            gradient = hook(gradient)
+        if self.retaining is None:
+            return gradient
+        self.passing.append(gradient)
+        owner = self.retaining()
+        old = None if owner is None else owner._grad_ivar()
+        return gradient.clone() if old is None else old + gradient
+
+    def retain(self, tensor: Tensor) -> None:
+        """Paddle's hook overwrites `.grad`, so it is shown the sum, and the next hook puts the gradient back."""
+        if self.retaining is None:
+            self.retaining = weakref.ref(tensor)
+            tensor.retain_grads()
+            tensor._register_grad_hook(lambda total: self.passing.pop())
+
+
+def _gradient_hooks(tensor: Tensor) -> _Hooks:
+    hooks = vars(tensor).get("_gradient_hooks")
+    if hooks is None or hooks.node != tensor.grad_fn.node_ptr():  # an in-place write gives the tensor a new node
+        hooks = vars(tensor)["_gradient_hooks"] = _Hooks(tensor)
+    return hooks
+
+
+def _add(hooks: Any, hook: Callable[..., Any]) -> RemovableHandle:
+    handle = RemovableHandle(hooks)
+    hooks[handle.id] = hook
+    return handle
+
+
+def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
+    if tensor.stop_gradient:
+        raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
+
+    def run(gradient: Tensor) -> Tensor:
+        result = hook(gradient)
+        if result is None:
+            return gradient
+        if not isinstance(result, Tensor):
+            raise TypeError(f"expected Variable, but hook returned '{type(result).__name__}'")
+        if result.shape != gradient.shape or result.dtype != gradient.dtype:
+            raise RuntimeError("hook has changed the size or type of value")
+        return result
+
+    return _add(_gradient_hooks(tensor), run)
+
+
+def retain_grad(tensor: Tensor) -> None:
+    if tensor.stop_gradient:
+        raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
+    if not tensor.is_leaf:
+        _gradient_hooks(tensor).retain(tensor)
+        vars(tensor)["_retains_grad"] = True
+
+
+def register_post_accumulate_grad_hook(tensor: Tensor, hook: Callable[[Tensor], None]) -> RemovableHandle:
+    if tensor.stop_gradient:
+        raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
+    if not tensor.is_leaf:
+        raise RuntimeError("post accumulate grad hooks cannot be registered on non-leaf tensors")
+    if "_accumulation_hooks" not in vars(tensor):
+        hooks = vars(tensor)["_accumulation_hooks"] = OrderedDict()
+        owner = weakref.ref(tensor)
+
+        def run() -> None:
+            if (alive := owner()) is not None:
+                for each in list(hooks.values()):
+                    call_back(each, alive)
+
+        tensor._register_backward_hook(run)
+    return _add(vars(tensor)["_accumulation_hooks"], hook)

@@ -1,0 +1,56 @@
+"""Walking Paddle's backward graph, and finding the tensors at its ends."""
+
+from __future__ import annotations
+
+import gc
+import inspect
+import weakref
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import paddle
+
+from .._core.dtypes import Tensor
+
+_known: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
+
+
+def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
+    seen, waiting = set(), [output.grad_fn for output in outputs]
+    while waiting:
+        node = waiting.pop()
+        if node is not None and node.node_ptr() not in seen:
+            seen.add(node.node_ptr())
+            waiting += node.next_functions
+            yield node
+
+
+def _live_objects() -> Iterator[Any]:
+    """Likeliest first. The collector tracks Parameters, but sees a plain tensor only through what holds it."""
+    yield from list(_known.values())
+    frame, variables = inspect.currentframe(), []
+    while frame := frame and frame.f_back:
+        variables += frame.f_locals.values()
+    yield from variables
+    tracked = gc.get_objects()
+    yield from tracked
+    holders = tracked + variables
+    while holders:
+        held = [each for each in gc.get_referents(*holders) if not gc.is_tracked(each)]
+        yield from held
+        holders = [each for each in held if type(each) in (dict, tuple)]
+
+
+def leaves(outputs: Sequence[Tensor]) -> list[Tensor]:
+    """The graph does not lead back to Python's objects, so they are looked for among the live ones."""
+    wanted = {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
+    found = []
+    for each in _live_objects():
+        if not wanted:
+            break
+        if issubclass(type(each), paddle.Tensor) and not each.stop_gradient:
+            node = each.grad_fn and each.grad_fn.node_ptr()
+            if node in wanted:
+                wanted.remove(node)
+                found.append(_known.setdefault(id(each), each))
+    return found

@@ -1,0 +1,119 @@
+"""Turning the recording of gradients on and off."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import threading
+from collections.abc import Callable, Generator
+from typing import Any
+
+from paddle.base import core
+
+__all__ = ["enable_grad", "inference_mode", "no_grad", "set_grad_enabled", "set_multithreading_enabled"]
+
+
+class _Inference(threading.local):
+    enabled = False
+
+
+_inference = _Inference()
+
+
+def is_grad_enabled() -> bool:
+    return core._has_grad()
+
+
+def is_inference_mode_enabled() -> bool:
+    return _inference.enabled
+
+
+class _GradMode:
+    """A context that can also decorate a function or a generator."""
+
+    mode: bool
+
+    def __new__(cls, mode: Any = None) -> Any:
+        # Used as a decorator without brackets.
+        return cls()(mode) if callable(mode) else super().__new__(cls)
+
+    def __enter__(self) -> None:
+        self.prev = core._has_grad()
+        core._set_has_grad(self.mode)
+
+    def __exit__(self, *exception: object) -> None:
+        core._set_has_grad(self.prev)
+
+    def clone(self) -> _GradMode:
+        copy = object.__new__(type(self))
+        copy.mode = self.mode
+        return copy
+
+    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            with self.clone():
+                return function(*args, **kwargs)
+
+        def generate(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
+            # The mode holds while the generator runs, and not while its consumer does.
+            generator = function(*args, **kwargs)
+            resume, value = generator.send, None
+            while True:
+                try:
+                    with self.clone():
+                        item = resume(value)
+                except StopIteration as stop:
+                    return stop.value
+                try:
+                    resume, value = generator.send, (yield item)
+                except BaseException as error:
+                    resume, value = generator.throw, error
+
+        return functools.wraps(function)(generate if inspect.isgeneratorfunction(function) else call)
+
+
+class no_grad(_GradMode):
+    mode = False
+
+
+class enable_grad(_GradMode):
+    mode = True
+
+
+class set_grad_enabled(_GradMode):
+    """Takes effect at once, so that it also works as a plain call."""
+
+    def __init__(self, mode: bool) -> None:
+        self.mode, self.prev = bool(mode), core._has_grad()
+        core._set_has_grad(self.mode)
+
+    def __enter__(self) -> None:
+        core._set_has_grad(self.mode)
+
+    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        core._set_has_grad(self.prev)
+        return (enable_grad if self.mode else no_grad)()(function)
+
+
+class inference_mode(_GradMode):
+    def __init__(self, mode: bool = True) -> None:
+        self.mode = not mode
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self.was_inference, _inference.enabled = _inference.enabled, not self.mode
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__()
+        _inference.enabled = self.was_inference
+
+
+class set_multithreading_enabled:
+    """Paddle runs the backward pass on the calling thread whatever the mode."""
+
+    def __init__(self, mode: bool) -> None:
+        self.mode = mode
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, *exception: object) -> None: ...

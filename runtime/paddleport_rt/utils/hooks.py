@@ -1,0 +1,36 @@
+"""The handle that every `register_*_hook` returns."""
+
+from __future__ import annotations
+
+import weakref
+from collections import OrderedDict
+from typing import Any
+
+__all__ = ["RemovableHandle"]
+
+
+class RemovableHandle:
+    next_id = 0
+
+    def __init__(self, hooks_dict: Any, *, extra_dict: Any = None) -> None:
+        extras = extra_dict if isinstance(extra_dict, list) else [] if extra_dict is None else [extra_dict]
+        self.__setstate__((hooks_dict, RemovableHandle.next_id, extras))
+
+    def remove(self) -> None:
+        for reference in (self.hooks_dict_ref, *self.extra_dict_ref):
+            (reference() or {}).pop(self.id, None)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.hooks_dict_ref(), self.id, [reference() for reference in self.extra_dict_ref]
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        tables = [state[0], *(state[2] if len(state) > 2 else ())]
+        self.hooks_dict_ref, *self.extra_dict_ref = (weakref.ref(OrderedDict() if t is None else t) for t in tables)
+        self.id: int = state[1]
+        RemovableHandle.next_id = max(RemovableHandle.next_id, self.id + 1)
+
+    def __enter__(self) -> RemovableHandle:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.remove()
