@@ -1,0 +1,114 @@
+"""Moving a module's tensors to another dtype or device."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import paddle
+from paddle.nn import Layer
+
+from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, cast, kind
+from ...._core.errors import refuse
+from ..._root import rt
+from ...parameter import is_lazy
+from .tree import TreeMixin
+
+Self = TypeVar("Self", bound="ConversionMixin")
+
+
+def _convert_in_place(tensor: Tensor, convert: Callable[[Tensor], Tensor]) -> None:
+    """The tensor stays the same object, because optimizers and tied layers hold on to it."""
+    with paddle.no_grad():
+        converted = convert(tensor.detach() if is_lazy(tensor) else tensor)
+    if converted is not tensor:
+        tensor._set_impl(converted.detach())
+
+
+def _destination(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None]:
+    for argument in args:
+        if isinstance(argument, Tensor):
+            device, dtype = argument.place, argument.dtype
+        elif isinstance(argument, paddle.dtype) or argument is float:
+            dtype = argument
+        elif argument is not None and not isinstance(argument, bool):
+            device = argument
+    dtype = paddle.float64 if dtype is float else NAMED_DTYPES[dtype] if isinstance(dtype, str) else dtype
+    if dtype is not None and kind(dtype) < FLOATING:
+        raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={dtype}")
+    return device, dtype
+
+
+class ConversionMixin(TreeMixin):
+    def _apply(self: Self, fn: Callable[..., Tensor], recurse: Any = True, *layer_arguments: Any) -> Self:
+        if layer_arguments:  # a plain Paddle parent calls with (func, device, dtype, blocking, include_sublayers)
+            device, (dtype, blocking, _) = recurse, layer_arguments
+            return self._apply(lambda t: fn(t, device, dtype if kind(t.dtype) >= FLOATING else None, blocking))
+        for child in self.children() if recurse else ():
+            ConversionMixin._apply(child, fn) if type(child)._apply is Layer._apply else child._apply(fn)
+        for parameter in self._parameters.values():
+            if parameter is not None:
+                gradient = parameter.grad
+                _convert_in_place(parameter, fn)
+                if gradient is not None:
+                    _convert_in_place(gradient, fn)
+        for name, buffer in self._buffers.items():
+            if is_lazy(buffer):
+                _convert_in_place(buffer, fn)
+            elif buffer is not None:
+                self._buffers[name] = fn(buffer)
+        return self
+
+    def to(
+        self: Self,
+        *args: Any,
+        device: Any = None,
+        dtype: Any = None,
+        tensor: Tensor | None = None,
+        non_blocking: bool = False,
+        memory_format: Any = None,
+    ) -> Self:
+        device, dtype = _destination((*args, tensor), device, dtype)
+
+        def convert(tensor: Tensor) -> Tensor:
+            if device is not None:
+                tensor = rt.method.to(tensor, device=device, non_blocking=non_blocking)
+            if memory_format is not None and tensor.ndim in (4, 5):
+                tensor = rt.method.to(tensor, memory_format=memory_format)
+            return tensor if dtype is None or kind(tensor.dtype) < FLOATING else cast(tensor, dtype)
+
+        return self._apply(convert)
+
+    def to_empty(self: Self, *, device: Any, recurse: bool = True) -> Self:
+        return self._apply(lambda tensor: rt.empty_like(tensor, device=device), recurse=recurse)
+
+    def type(self: Self, dst_type: Any) -> Self:
+        return self._apply(lambda tensor: rt.method.type(tensor, dst_type))
+
+    def float(self: Self) -> Self:
+        return self._apply(_floats_to(paddle.float32))
+
+    def double(self: Self) -> Self:
+        return self._apply(_floats_to(paddle.float64))
+
+    def half(self: Self) -> Self:
+        return self._apply(_floats_to(paddle.float16))
+
+    def bfloat16(self: Self) -> Self:
+        return self._apply(_floats_to(paddle.bfloat16))
+
+    def cpu(self: Self) -> Self:
+        return self._apply(rt.method.cpu)
+
+    def cuda(self: Self, device: Any = None) -> Self:
+        return self._apply(lambda tensor: rt.method.cuda(tensor, device))
+
+    def xpu(self: Self, device: Any = None) -> Self:
+        refuse("torch.nn.Module.xpu", "torch's xpu is an Intel GPU, for which Paddle has no device")
+
+    def share_memory(self: Self) -> Self:
+        return self._apply(rt.method.share_memory_)
+
+
+def _floats_to(dtype: DType) -> Callable[[Tensor], Tensor]:
+    return lambda tensor: cast(tensor, dtype) if kind(tensor.dtype) == FLOATING else tensor

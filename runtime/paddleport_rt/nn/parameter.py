@@ -1,0 +1,160 @@
+"""Parameters and buffers, including those whose shape is not known yet."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from typing import Any
+
+import paddle
+from paddle.base.core import VarDesc
+from paddle.base.framework import EagerParamBase
+
+from .._core.dtypes import FLOATING, Tensor, kind
+from ._root import rt
+
+__all__ = [
+    "Buffer",
+    "Parameter",
+    "UninitializedBuffer",
+    "UninitializedParameter",
+    "UninitializedTensorMixin",
+    "is_lazy",
+]
+
+_serial_numbers = itertools.count()
+
+
+def _tensor_sharing(cls: Any, data: Tensor, requires_grad: bool) -> Any:
+    """A new leaf of class `cls` on the memory of `data`."""
+    if not isinstance(data, Tensor):
+        raise TypeError(f"{cls.__name__} expects a Tensor, but got {type(data).__name__}")
+    if requires_grad and kind(data.dtype) < FLOATING:
+        raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+    tensor = Tensor.__new__(cls)
+    # Paddle's optimizers and exporter tell parameters apart by name.
+    name = f"{cls.__name__.lower()}_{next(_serial_numbers)}.rt"
+    Tensor.__init__(tensor, VarDesc.VarType.FP32, [], name, VarDesc.VarType.DENSE_TENSOR, True)
+    tensor._set_impl(data.detach())
+    tensor.stop_gradient = not requires_grad
+    return tensor
+
+
+class _ParameterType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        # The parameters of plain Paddle layers count too.
+        return type.__instancecheck__(EagerParamBase if cls is Parameter else cls, instance)
+
+
+class Parameter(EagerParamBase, metaclass=_ParameterType):
+    """A tensor that a module registers and trains. It shares memory with `data`."""
+
+    # What Paddle's optimizers read. They stand on the class so that `vars(parameter)` is the user's alone.
+    regularizer = do_model_average = _init_func = _init_op_creator = None
+    need_clip = _is_param = True
+    is_distributed = False
+
+    @functools.cached_property
+    def optimize_attr(self) -> dict[str, float]:
+        return {"learning_rate": 1.0}
+
+    # As in torch, all the work is in __new__: that is the method which subclasses override.
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
+        return _tensor_sharing(cls, rt.empty(0) if data is None else data, requires_grad)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    __setattr__ = Tensor.__setattr__
+
+    @staticmethod
+    def _make_subclass(cls: type, data: Tensor, require_grad: bool = False) -> Any:
+        return _tensor_sharing(cls, data, require_grad)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return memo.setdefault(id(self), type(self)(rt.clone(self.detach()), not self.stop_gradient))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return Parameter, (self.detach(), not self.stop_gradient), vars(self) or None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+
+class _BufferType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        if cls is Buffer:
+            return isinstance(instance, Tensor) and getattr(instance, "_is_buffer", False)
+        return super().__instancecheck__(instance)
+
+
+class Buffer(metaclass=_BufferType):
+    """Marks a tensor so that assigning it to a module registers it as a buffer."""
+
+    persistent: bool
+
+    def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
+        data = rt.empty(0) if data is None else data
+        buffer = data.detach()
+        buffer.stop_gradient = data.stop_gradient
+        buffer.persistent, buffer._is_buffer = persistent, True
+        return buffer
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+
+class UninitializedTensorMixin:
+    """A tensor that has a dtype and a device, and gets its shape from `materialize`."""
+
+    cls_to_become: Any
+
+    def materialize(self: Any, shape: Any, device: Any = None, dtype: Any = None) -> None:
+        self._set_impl(rt.empty(shape, device=device or self.place, dtype=dtype or self.dtype))
+        self.__class__ = self.cls_to_become
+
+    @property
+    def shape(self) -> Any:
+        raise RuntimeError(
+            "Can't access the shape of an uninitialized parameter or buffer. Call `forward` to initialize it first."
+        )
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    __str__ = __repr__
+
+    def __reduce_ex__(self: Any, protocol: Any) -> Any:
+        return type(self), (not self.stop_gradient, None, None)
+
+    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Any:
+        return memo.setdefault(id(self), type(self)(not self.stop_gradient, self.place, self.dtype))
+
+
+class UninitializedParameter(UninitializedTensorMixin, Parameter):
+    cls_to_become = Parameter
+
+    def __new__(cls, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> Any:
+        return _tensor_sharing(cls, rt.empty(0, device=device, dtype=dtype), requires_grad)
+
+
+class _MaterializedBuffer(paddle.Tensor):
+    """An instance of a subclass cannot turn into a plain `paddle.Tensor`, so it turns into this."""
+
+
+class UninitializedBuffer(UninitializedTensorMixin, _MaterializedBuffer):
+    cls_to_become = _MaterializedBuffer
+
+    def __new__(
+        cls, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
+    ) -> Any:
+        buffer = _tensor_sharing(cls, rt.empty(0, device=device, dtype=dtype), requires_grad)
+        buffer.persistent, buffer._is_buffer = persistent, True
+        return buffer
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+
+def is_lazy(param: Any) -> bool:
+    return isinstance(param, UninitializedTensorMixin)
