@@ -1,0 +1,97 @@
+"""Higher derivatives for fused kernels, where Paddle has none or a wrong one.
+
+The forward pass and an ordinary backward pass run Paddle's kernels. Only a backward pass with `create_graph` takes
+a formula made of differentiable operations. The formula is explicit because `paddle.grad` inside `paddle.grad`
+crashes the process.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import paddle
+from paddle.base import core
+
+from .dtypes import Tensor
+
+Kernel = Callable[..., Any]
+
+
+class _Fused(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, kernels: tuple[Kernel, Kernel, Kernel], *tensors: Tensor | None) -> Tensor:
+        ctx.save_for_backward(*tensors)
+        ctx.kernels = kernels
+        ctx.wanted = [None if tensor is None else not tensor.stop_gradient for tensor in tensors]
+        return kernels[0](*tensors)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Any:
+        grads = ctx.kernels[2 if core._has_grad() else 1](grad, *ctx.saved_tensor())
+        grads = grads if isinstance(grads, (tuple, list)) else (grads,)
+        return tuple(each if wanted else None for each, wanted in zip(grads, ctx.wanted) if wanted is not None)
+
+
+class _Recorded:
+    """A kernel run in a graph of its own, which gives its first derivatives."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        self.graph: tuple[Tensor, list[Tensor | None]] | None = None
+
+    def record(self, tensors: Sequence[Tensor | None]) -> tuple[Tensor, list[Tensor | None]]:
+        leaves = [None if tensor is None else tensor.detach() for tensor in tensors]
+        for leaf, tensor in zip(leaves, tensors):
+            if leaf is not None and tensor is not None:
+                leaf.stop_gradient = tensor.stop_gradient
+        enabled = core._has_grad()
+        core._set_has_grad(True)
+        try:
+            return self.kernel(*leaves), leaves
+        finally:
+            core._set_has_grad(enabled)
+
+    def forward(self, *tensors: Tensor | None) -> Tensor:
+        self.graph = self.record(tensors)
+        return self.graph[0].detach()
+
+    def backward(self, grad: Tensor, *tensors: Tensor | None) -> list[Tensor | None]:
+        (output, leaves), self.graph = self.graph or self.record(tensors), None
+        core.eager.run_backward([output], [grad], False, None)
+        return [None if leaf is None else leaf._grad_ivar() for leaf in leaves]
+
+
+def is_recording(*tensors: Tensor | None) -> bool:
+    """Whether an eager call on these tensors joins the graph."""
+    for tensor in tensors:
+        if tensor is not None and not tensor.stop_gradient:
+            return isinstance(tensor, paddle.Tensor) and core._has_grad()
+    return False
+
+
+def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_kernel: Kernel | None = None) -> Tensor:
+    """`kernel(*tensors)`, whose gradients under `create_graph` are `formula(grad, *tensors)`, one to a tensor.
+
+    `grad_kernel` takes the same arguments, and saves an ordinary backward pass two copies.
+    """
+    if not is_recording(*tensors):
+        return kernel(*tensors)
+    if grad_kernel is None:
+        recorded = _Recorded(kernel)
+        kernel, grad_kernel = recorded.forward, recorded.backward
+    return _Fused.apply((kernel, grad_kernel, formula), *tensors)
+
+
+def linear_kernel(kernel: Kernel, tensor: Tensor) -> Tensor:
+    """`kernel(tensor)` for a linear kernel. It needs no formula: the gradient of its gradient is itself."""
+    if not is_recording(tensor):
+        return kernel(tensor)
+
+    def again(grad: Tensor, _: Tensor) -> Tensor:
+        return linear_kernel(kernel, grad)
+
+    def transposed(grad: Tensor, tensor: Tensor) -> Tensor:
+        return fused_kernel(lambda grad: _Recorded(kernel).backward(grad, tensor)[0], again, grad, grad_kernel=again)
+
+    return fused_kernel(kernel, transposed, tensor)

@@ -1,0 +1,35 @@
+"""How losses are reduced."""
+
+from __future__ import annotations
+
+import math
+import warnings
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import is_empty
+from ..._core.dtypes import Tensor
+
+
+def chosen_reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
+    if size_average is not None or reduce is not None:
+        reduction = "mean" if size_average is None or size_average else "sum"
+        if reduce is not None and not reduce:
+            reduction = "none"
+        message = f"size_average and reduce args will be deprecated, please use reduction='{reduction}' instead."
+        warnings.warn(message, stacklevel=2)
+    if reduction == "elementwise_mean":
+        return "mean"
+    if reduction not in ("none", "mean", "sum"):
+        raise ValueError(f"{reduction} is not a valid value for reduction")
+    return reduction
+
+
+def reduced(losses: Tensor, size_average: bool | None, reduce: bool | None, reduction: str) -> Tensor:
+    reduction = chosen_reduction(size_average, reduce, reduction)
+    if reduction == "none":
+        return losses
+    if reduction == "sum":
+        return _C_ops.sum(losses, [], None, False)
+    return paddle.sum(losses) + math.nan if is_empty(losses) else _C_ops.mean(losses, [], False)

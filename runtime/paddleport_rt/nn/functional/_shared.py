@@ -1,0 +1,66 @@
+"""Argument handling that several families share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import as_ints
+from ..._core.dtypes import FLOATING, Tensor, kind
+from ..._core.writes import call_in_place
+
+Sizes: TypeAlias = int | Sequence[int]
+
+
+def per_axis(value: Any, count: int, name: str) -> list[int]:
+    """One integer for each spatial axis, from a single one or a sequence."""
+    if type(value) is int:
+        return [value] * count
+    if getattr(value, "ndim", 0):
+        value = value.tolist()
+    values = as_ints(value)
+    if len(values) not in (1, count):
+        raise RuntimeError(f"expected {name} to be a single integer or a list of {count} values, but got {values}")
+    return values * (count // len(values))
+
+
+def is_unbatched(input: Tensor, axes: int, name: str) -> bool:
+    extra = input.ndim - axes
+    if extra not in (1, 2):
+        raise RuntimeError(
+            f"Expected {axes + 1}D (unbatched) or {axes + 2}D (batched) input to {name}, "
+            f"but got input of size: {list(input.shape)}"
+        )
+    return extra == 1
+
+
+def check_floating(input: Tensor, name: str) -> None:
+    if kind(input.dtype) != FLOATING:
+        raise NotImplementedError(f'"{name}" not implemented for {input.dtype}')
+
+
+def check_same_dtype(input: Tensor, other: Tensor | None, name: str) -> None:
+    if other is not None and other.dtype is not input.dtype and other.dtype != input.dtype:
+        raise RuntimeError(f"input ({input.dtype}) and {name} ({other.dtype}) must have the same dtype")
+
+
+def apply(function: Callable[[Tensor], Tensor], input: Tensor, inplace: bool) -> Tensor:
+    return call_in_place(function, input, (), {}) if inplace else function(input)
+
+
+def named(function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    """One of a family that differs only in its number of axes, under the name that pickle will look up."""
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+def per_channel(values: Tensor, ndim: int) -> Tensor:
+    """A vector, shaped to broadcast over dimension 1."""
+    return _C_ops.reshape(values, [-1] + [1] * (ndim - 2))
+
+
+def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
+    return paddle.where(mask, paddle.full([], value, other.dtype), other)

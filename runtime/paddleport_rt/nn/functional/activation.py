@@ -1,0 +1,273 @@
+"""Activations."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import is_empty, wrap_dim
+from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
+from ..._core.registry import FUNCTIONS, METHODS, in_place, operation
+from ..._core.second_order import fused_kernel
+from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel
+
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
+# Beyond this, log(1 + exp(x)) is x even in float64.
+_SOFTPLUS_IS_LINEAR = 40.0
+
+
+def _pointwise(
+    kernel: Callable[[Tensor], Tensor],
+    grad_kernel: Callable[[Tensor, Tensor], Tensor],
+    slope: Callable[[Tensor], Tensor],
+    input: Tensor,
+    inplace: bool,
+) -> Tensor:
+    def run(x: Tensor) -> Tensor:
+        return fused_kernel(kernel, lambda grad, x: grad * slope(x), x, grad_kernel=grad_kernel)
+
+    return apply(run, input, inplace)
+
+
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    return FUNCTIONS["relu_" if inplace else "relu"](input)
+
+
+def relu_(input: Tensor) -> Tensor:
+    return relu(input, True)
+
+
+@operation
+def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> Tensor:
+    low, high = float(min_val), float(max_val)
+    if low > high:
+        raise ValueError("min_val cannot be greater than max_val")
+    if kind(input.dtype) < FLOATING:
+        low, high = int(low), int(high)
+    return _pointwise(
+        lambda x: _C_ops.clip(x, low, high),
+        lambda grad, x: _C_ops.hardtanh_grad(x, grad, low, high),
+        lambda x: cast((x > low) & (x < high), x.dtype),
+        input,
+        inplace,
+    )
+
+
+def relu6(input: Tensor, inplace: bool = False) -> Tensor:
+    return hardtanh(input, 0.0, 6.0, inplace)
+
+
+@operation
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+    check_floating(input, "leaky_relu")
+    slope = float(negative_slope)
+    return _pointwise(
+        lambda x: _C_ops.leaky_relu(x, slope) if slope <= 1 else paddle.where(x > 0, x, x * slope),
+        # At 0 torch takes the negative side's slope and Paddle the positive side's.
+        lambda grad, x: _C_ops.leaky_relu_grad(x - paddle.finfo(x.dtype).tiny, grad, slope),
+        lambda x: fill_where(x > 0, 1.0, paddle.full_like(x, slope)),
+        input,
+        inplace,
+    )
+
+
+@operation
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    check_same_dtype(input, weight, "weight")
+    channels = input.shape[1] if input.ndim > 1 else 1
+    if weight.ndim > 1 or weight.shape not in ([], [1], [channels]):
+        raise RuntimeError(f"prelu: expected 1 or {channels} weights, but got a weight of size {list(weight.shape)}")
+    slope = per_channel(weight, input.ndim) if input.ndim > 1 else paddle.reshape(weight, [])
+    return paddle.where(input > 0, input, input * slope)
+
+
+@operation
+def rrelu(
+    input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False, inplace: bool = False
+) -> Tensor:
+    if lower > upper:
+        raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
+    if not training:
+        return leaky_relu(input, (lower + upper) / 2, inplace)
+    slopes = METHODS["uniform_"](paddle.empty(input.shape, input.dtype), lower, upper)
+    return apply(lambda x: paddle.where(x > 0, x, x * slopes), input, inplace)
+
+
+@operation
+def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    check_floating(input, "elu")
+    return apply(lambda x: _C_ops.elu(x, float(alpha)), input, inplace)
+
+
+@operation
+def selu(input: Tensor, inplace: bool = False) -> Tensor:
+    return apply(lambda x: elu(x, _SELU_ALPHA) * _SELU_SCALE, input, inplace)
+
+
+@operation
+def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """Paddle's own has a NaN gradient for large inputs."""
+    if alpha == 0:
+        raise RuntimeError("ZeroDivisionError: alpha cannot be 0 for CELU")
+    if alpha == 1:
+        return elu(input, 1.0, inplace)
+    check_floating(input, "celu")
+    return apply(
+        lambda x: paddle.where(x > 0, x, (paddle.exp(fill_where(x > 0, 0.0, x) / alpha) - 1) * alpha), input, inplace
+    )
+
+
+@operation
+def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+    if approximate not in ("none", "tanh"):
+        raise RuntimeError("approximate argument must be either none or tanh.")
+    check_floating(input, "gelu")
+    return _C_ops.gelu(input, approximate == "tanh")
+
+
+@operation
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    if kind(input.dtype) < FLOATING:
+        check_floating(input, "silu")
+    return apply(_C_ops.silu, input, inplace)
+
+
+def _mish_slope(x: Tensor) -> Tensor:
+    gate = paddle.tanh(softplus(x))
+    return gate + x * _C_ops.sigmoid(x) * (1 - gate * gate)
+
+
+@operation
+def mish(input: Tensor, inplace: bool = False) -> Tensor:
+    check_floating(input, "mish")
+    return _pointwise(
+        lambda x: _C_ops.mish(x, 20.0), lambda grad, x: _C_ops.mish_grad(x, grad, 20.0), _mish_slope, input, inplace
+    )
+
+
+@operation
+def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
+    check_floating(input, "hardswish")
+    return _pointwise(
+        _C_ops.hardswish,
+        lambda grad, x: _C_ops.hardswish_grad(x, grad),
+        lambda x: fill_where(x <= -3, 0.0, fill_where(x >= 3, 1.0, x / 3 + 0.5)),
+        input,
+        inplace,
+    )
+
+
+@operation
+def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
+    check_floating(input, "hardsigmoid")
+    return apply(lambda x: relu6(x + 3) / 6, input, inplace)
+
+
+@operation
+def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    check_floating(input, "softplus")
+    return _C_ops.softplus(input, float(beta), float(threshold))
+
+
+@operation
+def logsigmoid(input: Tensor) -> Tensor:
+    return softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
+
+
+@operation
+def softsign(input: Tensor) -> Tensor:
+    return FUNCTIONS["div"](input, FUNCTIONS["abs"](input) + 1)
+
+
+@operation
+def tanhshrink(input: Tensor) -> Tensor:
+    return FUNCTIONS["sub"](input, tanh(input))
+
+
+@operation
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    check_floating(input, "hardshrink")
+    return fill_where(paddle.abs(input) <= lambd, 0.0, input)
+
+
+@operation
+def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    check_floating(input, "softshrink")
+    if not 0 <= lambd <= paddle.finfo(input.dtype).max:
+        raise RuntimeError(f"lambda must be in range [0, {paddle.finfo(input.dtype).max}], but found {lambd}")
+    return fill_where(paddle.abs(input) <= lambd, 0.0, input - paddle.sign(input.detach()) * lambd)
+
+
+@operation
+def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
+    limit = float(threshold) if kind(input.dtype) == FLOATING else int(threshold)
+    return apply(lambda x: fill_where(x <= limit, value, x), input, inplace)
+
+
+@operation
+def glu(input: Tensor, dim: int = -1) -> Tensor:
+    if not input.ndim:
+        raise RuntimeError("glu does not support scalars because halving size must be even")
+    dim = wrap_dim(dim, input.ndim)
+    size = input.shape[dim]
+    if size % 2:
+        raise RuntimeError(f"Halving dimension must be even, but dimension {dim} is size {size}")
+    if is_empty(input):
+        return paddle.slice(input, [dim], [0], [size // 2]) * 1
+    values, gates = paddle.split(input, 2, dim)
+    return values * _C_ops.sigmoid(gates)
+
+
+def tanh(input: Tensor) -> Tensor:
+    return FUNCTIONS["tanh"](input)
+
+
+def sigmoid(input: Tensor) -> Tensor:
+    return FUNCTIONS["sigmoid"](input)
+
+
+def _softmax_dim(name: str, input: Tensor, dim: int | None, stacklevel: int) -> int:
+    if dim is not None:
+        return dim
+    message = (
+        f"Implicit dimension choice for {name} has been deprecated. Change the call to include dim=X as an argument."
+    )
+    warnings.warn(message, stacklevel=stacklevel)
+    return 0 if input.ndim in (0, 1, 3) else 1
+
+
+def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    return FUNCTIONS["softmax"](input, _softmax_dim("softmax", input, dim, _stacklevel), dtype)
+
+
+def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    return softmax(FUNCTIONS["neg"](input), _softmax_dim("softmin", input, dim, _stacklevel), dtype=dtype)
+
+
+def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
+    return FUNCTIONS["log_softmax"](input, _softmax_dim("log_softmax", input, dim, _stacklevel), dtype)
+
+
+@operation
+def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
+    noise = paddle.log(METHODS["exponential_"](paddle.empty(logits.shape, logits.dtype)))
+    soft = softmax((logits - noise) / tau, dim)
+    if not hard:
+        return soft
+    if soft.ndim:
+        chosen = paddle.put_along_axis(paddle.zeros_like(soft), paddle.argmax(soft, dim, keepdim=True), 1.0, dim)
+    else:
+        chosen = paddle.ones_like(soft)
+    return chosen - soft.detach() + soft
+
+
+celu_ = in_place(celu)
+elu_ = in_place(elu)
+hardtanh_ = in_place(hardtanh)
+leaky_relu_ = in_place(leaky_relu)
+rrelu_ = in_place(rrelu)
+selu_ = in_place(selu)
+threshold_ = in_place(threshold)

@@ -1,0 +1,121 @@
+"""Losses whose target picks among classes."""
+
+from __future__ import annotations
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.autocast import autocasts_to_float32
+from ..._core.dims import empty_result, is_empty
+from ..._core.dtypes import Tensor, cast
+from ..._core.promotion import promote
+from ..._core.registry import operation
+from ._reduction import chosen_reduction, reduced
+from ._shared import check_floating, fill_where, per_channel
+from .activation import log_softmax
+
+
+def _class_axis(input: Tensor, weight: Tensor | None) -> int:
+    if not input.ndim:
+        raise ValueError("Expected 1 or more dimensions (got 0)")
+    axis = min(input.ndim - 1, 1)
+    if weight is not None and weight.shape != [input.shape[axis]]:
+        raise RuntimeError(
+            f"weight tensor should be defined either for all {input.shape[axis]} classes or no classes "
+            f"but got weight tensor of shape: {list(weight.shape)}"
+        )
+    return axis
+
+
+def _labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tuple[Tensor, Tensor]:
+    """Labels that are all safe to look up, and which of them are ignored."""
+    if target.dtype is not paddle.int64 and target.dtype not in (paddle.int64, paddle.uint8):
+        raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
+    shape, given = input.shape, target.shape
+    if not axis and given == [1]:
+        target, given = paddle.reshape(target, []), []
+    expected = [*shape[:axis], *shape[axis + 1 :]]
+    if given != expected and paddle.in_dynamic_mode():
+        if axis and given[:1] != expected[:1]:
+            raise ValueError(
+                f"Expected input batch_size ({shape[0]}) to match target batch_size ({(given or [0])[0]})."
+            )
+        raise RuntimeError(f"Expected target size {expected}, got {list(given)}")
+    target = cast(target, paddle.int64)
+    ignored = target == ignore_index
+    labels = fill_where(ignored, 0, target)
+    if paddle.in_dynamic_mode() and 0 not in given:
+        for label in (_C_ops.min(labels, [], False).item(), _C_ops.max(labels, [], False).item()):
+            if not 0 <= label < shape[axis]:
+                raise IndexError(f"Target {label} is out of bounds.")
+    return labels, ignored
+
+
+def _negative_likelihood(
+    logs: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, reduction: str, smoothing: float
+) -> Tensor:
+    check_floating(logs, "nll_loss")
+    axis = _class_axis(logs, weight)
+    labels, ignored = _labels(logs, target, axis, ignore_index)
+    if is_empty(labels):
+        return reduced(empty_result(labels.shape, logs.dtype, logs), None, None, reduction)
+    losses = -_C_ops.squeeze(_C_ops.take_along_axis(logs, _C_ops.unsqueeze(labels, [axis]), axis), [axis])
+    if weight is None:
+        counted = cast(paddle.logical_not(ignored), logs.dtype)
+    else:
+        if weight.dtype != logs.dtype:
+            raise RuntimeError(f"expected scalar type {logs.dtype} but found {weight.dtype}")
+        counted = fill_where(ignored, 0.0, paddle.reshape(paddle.gather(weight, paddle.flatten(labels)), labels.shape))
+        losses = losses * counted
+    if smoothing:
+        spread = paddle.mean(logs if weight is None else logs * per_channel(weight, logs.ndim), axis)
+        losses = losses * (1 - smoothing) - spread * smoothing
+    losses = fill_where(ignored, 0.0, losses)
+    if reduction == "mean":
+        return _C_ops.sum(losses, [], None, False) / _C_ops.sum(counted, [], None, False)
+    return reduced(losses, None, None, reduction)
+
+
+@operation
+@autocasts_to_float32
+def nll_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    reduction = chosen_reduction(size_average, reduce, reduction)
+    return _negative_likelihood(input, target, weight, ignore_index, reduction, 0.0)
+
+
+@operation
+@autocasts_to_float32
+def cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor:
+    reduction, axis = chosen_reduction(size_average, reduce, reduction), _class_axis(input, weight)
+    if label_smoothing > 1:
+        raise RuntimeError(f"label_smoothing must be between 0.0 and 1.0. Got: {label_smoothing}")
+    logs, smoothing = log_softmax(input, axis), max(float(label_smoothing), 0.0)
+    if input.shape != target.shape:
+        return _negative_likelihood(logs, target, weight, ignore_index, reduction, smoothing)
+    if not paddle.is_floating_point(target):
+        raise RuntimeError(f"Expected floating point type for target with class probabilities, got {target.dtype}")
+    if ignore_index >= 0:
+        raise RuntimeError("ignore_index is not supported for floating point target")
+    logs, target = promote(logs, target)
+    if smoothing:
+        target = target * (1 - smoothing) + smoothing / input.shape[axis]
+    if weight is not None:
+        target = target * per_channel(cast(weight, logs.dtype), logs.ndim)
+    return reduced(-paddle.sum(logs * target, axis), None, None, reduction)

@@ -1,0 +1,90 @@
+"""The dropout family."""
+
+from __future__ import annotations
+
+import warnings
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import is_empty
+from ..._core.dtypes import Tensor
+from ..._core.registry import METHODS, operation
+from ._shared import apply, check_floating
+
+_SELU_SATURATION = 1.7580993408473766
+
+
+def _is_active(input: Tensor, p: float, training: bool) -> bool:
+    if not 0 <= p <= 1:
+        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
+    return bool(training) and p != 0 and not is_empty(input)
+
+
+def _kept(input: Tensor, p: float, whole_channels: bool) -> Tensor:
+    """Ones where values stay."""
+    check_floating(input, "dropout")
+    if whole_channels and input.ndim < 2:
+        raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
+    shape = [*input.shape[:2], *[1] * (input.ndim - 2)] if whole_channels else input.shape
+    return METHODS["bernoulli_"](paddle.empty(shape, input.dtype), 1 - p)
+
+
+def drop(input: Tensor, p: float, training: bool, inplace: bool, *, whole_channels: bool, alpha: bool) -> Tensor:
+    if not _is_active(input, p, training):
+        return input
+    if p == 1:
+        return apply(lambda x: x * 0, input, inplace)
+    kept = _kept(input, p, whole_channels)
+    if not alpha:
+        return apply(lambda x: x * (kept / (1 - p)), input, inplace)
+    scale = ((_SELU_SATURATION**2 * p + 1) * (1 - p)) ** -0.5
+    return apply(lambda x: x * (kept * scale) + (kept - 1 + p) * (_SELU_SATURATION * scale), input, inplace)
+
+
+@operation
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    if not _is_active(input, p, training):
+        return input
+    if p == 1:
+        return drop(input, p, training, inplace, whole_channels=False, alpha=False)
+    return apply(lambda x: _C_ops.dropout(x, None, float(p), False, "upscale_in_train", 0, False), input, inplace)
+
+
+def _drop_channels(input: Tensor, p: float, training: bool, inplace: bool, batched: bool) -> Tensor:
+    if batched or not _is_active(input, p, training):
+        return drop(input, p, training, inplace, whole_channels=True, alpha=False)
+    return apply(
+        lambda x: paddle.squeeze(_drop_channels(paddle.unsqueeze(x, 0), p, True, False, True), 0), input, inplace
+    )
+
+
+@operation
+def dropout1d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    if input.ndim not in (2, 3):
+        raise RuntimeError(f"dropout1d: Expected 2D or 3D input, but received a {input.ndim}D input.")
+    return _drop_channels(input, p, training, inplace, input.ndim == 3)
+
+
+@operation
+def dropout2d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    if input.ndim != 4:
+        warnings.warn(
+            f"dropout2d: Received a {input.ndim}D input, and takes dimension 1 for its channels", stacklevel=3
+        )
+    return _drop_channels(input, p, training, inplace, True)
+
+
+@operation
+def dropout3d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    return _drop_channels(input, p, training, inplace, input.ndim == 5)
+
+
+@operation
+def alpha_dropout(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:
+    return drop(input, p, training, inplace, whole_channels=False, alpha=True)
+
+
+@operation
+def feature_alpha_dropout(input: Tensor, p: float = 0.5, training: bool = False, inplace: bool = False) -> Tensor:
+    return drop(input, p, training, inplace, whole_channels=True, alpha=True)

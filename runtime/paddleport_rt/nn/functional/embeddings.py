@@ -1,0 +1,194 @@
+"""Table look-ups."""
+
+from __future__ import annotations
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import as_int, empty_result, is_empty
+from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.registry import operation
+from ..._core.second_order import fused_kernel, is_recording
+from ..._core.writes import write
+from ._shared import fill_where
+from .distance import vector_norm
+
+
+def _check_range(indices: Tensor, count: int) -> None:
+    if paddle.in_dynamic_mode() and not is_empty(indices) and ((indices < 0) | (indices >= count)).any():
+        raise IndexError("index out of range in self")
+
+
+def _rows(weight: Tensor, indices: Tensor) -> Tensor:
+    if is_empty(indices) or is_empty(weight):
+        _check_range(indices, weight.shape[0])
+        return empty_result([*indices.shape, weight.shape[1]], weight.dtype, weight)
+    if kind(weight.dtype) != FLOATING:
+        _check_range(indices, weight.shape[0])
+        return paddle.reshape(paddle.index_select(weight, paddle.flatten(indices)), [*indices.shape, -1])
+
+    def formula(grad: Tensor, table: Tensor) -> Tensor:
+        rows = paddle.reshape(grad, [-1, table.shape[1]])
+        return paddle.index_add(paddle.zeros_like(table), paddle.flatten(indices), 0, rows)
+
+    try:
+        return fused_kernel(
+            lambda table: _C_ops.embedding(indices, table, -1, False),
+            formula,
+            weight,
+            grad_kernel=lambda grad, table: _C_ops.embedding_grad(indices, table, grad, -1, False),
+        )
+    except ValueError:  # the kernel checks the range itself
+        _check_range(indices, weight.shape[0])
+        raise
+
+
+def _sum_into(values: Tensor, places: Tensor, count: int) -> Tensor:
+    return paddle.index_add(paddle.zeros([count, *values.shape[1:]], values.dtype), places, 0, values)
+
+
+def _renormalize(weight: Tensor, indices: Tensor, max_norm: float, norm_type: float) -> None:
+    """Shrink the rows in use, in the table itself."""
+    _check_range(indices, weight.shape[0])
+    with paddle.no_grad():
+        used = paddle.unique(indices)
+        rows = paddle.index_select(weight, used)
+        norms = vector_norm(rows, norm_type, 1, True)
+        too_long = norms > max_norm
+        if too_long.any():
+            write(
+                weight, paddle.scatter(weight, used, paddle.where(too_long, rows * (max_norm / (norms + 1e-7)), rows))
+            )
+
+
+def _padding_row(padding_idx: int, weight: Tensor) -> int:
+    if not -weight.shape[0] <= padding_idx < weight.shape[0]:
+        raise AssertionError("Padding_idx must be within num_embeddings")
+    return as_int(padding_idx) % weight.shape[0]
+
+
+@operation
+def embedding(
+    input: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
+    """With `sparse` the gradient has the same values, in a dense tensor."""
+    if input.dtype is not paddle.int64 and input.dtype not in (paddle.int64, paddle.int32):
+        raise RuntimeError(f"Expected tensor for argument #1 'indices' to be Long or Int, but got {input.dtype}")
+    if weight.ndim != 2:
+        raise RuntimeError("'weight' must be 2-D")
+    padding = None if padding_idx is None else _padding_row(padding_idx, weight)
+    if max_norm is not None and not is_empty(input):
+        _renormalize(weight, input, max_norm, norm_type)
+    rows = _rows(weight, input)
+    if (padding is None and not scale_grad_by_freq) or is_empty(rows):
+        return rows
+    if paddle.in_dynamic_mode() and not is_recording(rows):
+        return rows
+    if scale_grad_by_freq:
+        flat = paddle.flatten(input)
+        uses = _sum_into(paddle.ones(flat.shape, rows.dtype), flat, weight.shape[0])
+        rows = rows.detach() + (rows - rows.detach()) / paddle.reshape(paddle.gather(uses, flat), [*input.shape, 1])
+    return rows if padding is None else paddle.where(paddle.unsqueeze(input == padding, -1), rows.detach(), rows)
+
+
+def _bags(input: Tensor, offsets: Tensor | None, include_last_offset: bool) -> tuple[Tensor, int]:
+    """The bag of each index, and the number of bags. An index past the last offset gets that number."""
+    if input.ndim == 2:
+        if offsets is not None:
+            raise ValueError(
+                "if input is 2D, then offsets has to be None, as input is a batch of fixed length sequences"
+            )
+        count, length = input.shape
+        return paddle.arange(count * length) // max(length, 1), count
+    if input.ndim != 1:
+        raise ValueError(f"input has to be 1D or 2D Tensor, but got Tensor of dimension {input.ndim}")
+    if offsets is None or offsets.ndim != 1:
+        raise ValueError("offsets has to be a 1D Tensor")
+    length, offsets = input.shape[0], cast(offsets, paddle.int64)
+    if is_empty(offsets):
+        return paddle.zeros([length], paddle.int64), 0
+    if paddle.in_dynamic_mode() and (offsets[0].item() != 0 or offsets[-1].item() > length):
+        raise RuntimeError(f"offsets[0] has to be 0, and offsets[-1] can not be greater than input's length {length}")
+    return paddle.searchsorted(offsets, paddle.arange(length), right=True) - 1, len(offsets) - bool(include_last_offset)
+
+
+def _first_maxima(rows: Tensor, bags: Tensor, count: int) -> Tensor:
+    length, width = rows.shape
+    places = paddle.expand(paddle.unsqueeze(bags, 1), [length, width])
+
+    def reduce(values: Tensor, start: float, how: str) -> Tensor:
+        filled = paddle.full([count, width], start, values.dtype)
+        return paddle.put_along_axis(filled, places, values, 0, how, broadcast=False)
+
+    values = rows.detach()
+    below = values < paddle.index_select(reduce(values, -float("inf"), "amax"), bags)
+    winners = reduce(fill_where(below, length, paddle.unsqueeze(paddle.arange(length), 1)), length, "amin")
+    return paddle.take_along_axis(paddle.concat([rows, paddle.zeros([1, width], rows.dtype)]), winners, 0, False)
+
+
+@operation
+def embedding_bag(
+    input: Tensor,
+    weight: Tensor,
+    offsets: Tensor | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2,
+    scale_grad_by_freq: bool = False,
+    mode: str = "mean",
+    sparse: bool = False,
+    per_sample_weights: Tensor | None = None,
+    include_last_offset: bool = False,
+    padding_idx: int | None = None,
+) -> Tensor:
+    if weight.dtype == paddle.int64 and kind(input.dtype) == FLOATING:  # the order of early torch versions
+        input, weight = weight, input
+    if mode not in ("sum", "mean", "max"):
+        raise ValueError("mode has to be one of sum, mean or max")
+    if mode == "max" and (scale_grad_by_freq or sparse):
+        raise ValueError("max mode supports neither scaling the gradient by the frequency nor sparse weights")
+    if per_sample_weights is not None and per_sample_weights.shape != input.shape:
+        raise ValueError("embedding_bag: per_sample_weights must have the same shape as the input")
+    if per_sample_weights is not None and mode != "sum":
+        raise NotImplementedError("embedding_bag: per_sample_weights is only supported for mode='sum'")
+    bags, count = _bags(input, offsets, include_last_offset)
+    if is_empty(input) or not count:
+        return empty_result([count, weight.shape[1]], weight.dtype, weight)
+    indices = cast(paddle.flatten(input), paddle.int64)
+    try:
+        rows = embedding(indices, weight, None, max_norm, norm_type, scale_grad_by_freq)
+    except IndexError as error:
+        raise RuntimeError("embedding_bag: Expected idx >= 0 && idx < num_embeddings") from error
+    if padding_idx is not None:  # into the spare bag
+        bags = fill_where(indices == _padding_row(padding_idx, weight), count, bags)
+    if per_sample_weights is not None:
+        rows = rows * paddle.reshape(per_sample_weights, [-1, 1])
+    pooled = _first_maxima(rows, bags, count + 1) if mode == "max" else _sum_into(rows, bags, count + 1)
+    if mode == "mean":
+        pooled = pooled / paddle.clip(_sum_into(paddle.ones([len(indices), 1], rows.dtype), bags, count + 1), 1.0)
+    return paddle.split(pooled, [count, 1])[0].clone()
+
+
+@operation
+def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
+    if tensor.dtype != paddle.int64:
+        raise RuntimeError("one_hot is only applicable to index tensor of type LongTensor.")
+    classes = as_int(num_classes)
+    if is_empty(tensor):
+        if classes <= 0:
+            raise RuntimeError("Can not infer total number of classes from empty tensor.")
+        return paddle.zeros([*tensor.shape, classes], paddle.int64)
+    if paddle.in_dynamic_mode() or classes == -1:
+        highest = paddle.max(tensor).item()
+        if paddle.min(tensor).item() < 0:
+            raise RuntimeError("Class values must be non-negative.")
+        if classes == -1:
+            classes = highest + 1
+        elif highest >= classes:
+            raise RuntimeError("Class values must be smaller than num_classes.")
+    return cast(paddle.unsqueeze(tensor, -1) == paddle.arange(classes), paddle.int64)

@@ -1,0 +1,45 @@
+"""Linear maps with torch's weight layout."""
+
+from __future__ import annotations
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.autocast import autocasts
+from ..._core.dims import empty_result
+from ..._core.dtypes import Tensor
+from ..._core.registry import operation
+from ._shared import check_same_dtype
+
+
+@operation
+@autocasts
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    shape, weight_shape = input.shape, weight.shape
+    if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and shape[-1] >= 0):
+        raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
+    check_same_dtype(input, weight, "weight")
+    if 0 in shape or 0 in weight_shape:
+        output = empty_result([*shape[:-1], *weight_shape[:-1]], input.dtype, input, weight)
+    else:
+        output = _C_ops.matmul(input, weight, False, len(weight_shape) == 2)
+    if bias is None:
+        return output
+    check_same_dtype(input, bias, "bias")
+    return _C_ops.add(output, bias)
+
+
+@operation
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    *batch, width1 = input1.shape
+    *batch2, width2 = input2.shape
+    if batch != batch2 or weight.shape[1:] != [width1, width2]:
+        sizes = ", ".join(str(list(tensor.shape)) for tensor in (input1, input2, weight))
+        raise RuntimeError(f"bilinear(): the sizes of input1, input2 and weight do not match: {sizes}")
+    outputs = weight.shape[0]
+    if 0 in input1.shape or 0 in weight.shape:
+        output = empty_result([*batch, outputs], input1.dtype, input1, input2, weight)
+    else:
+        partial = paddle.reshape(linear(input2, paddle.flatten(weight, 0, 1)), [*batch, outputs, width1])
+        output = paddle.sum(partial * paddle.unsqueeze(input1, -2), -1, dtype=partial.dtype)
+    return output if bias is None else output + bias

@@ -1,0 +1,293 @@
+"""Batch, instance, layer, group, RMS and local response normalisation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import as_ints, empty_result, is_empty
+from ..._core.dtypes import COMPLEX, Tensor, cast, kind
+from ..._core.promotion import to_floating
+from ..._core.registry import FUNCTIONS, operation
+from ..._core.second_order import fused_kernel
+from ..._core.writes import write
+from ._shared import check_floating, per_channel
+from .distance import vector_norm
+from .padding import pad_constant
+from .pooling import avg_pool2d
+
+_HALVES = (paddle.float16, paddle.bfloat16)
+
+
+def widened(tensor: Tensor) -> Tensor:
+    """Statistics of half-precision data are taken in float32."""
+    dtype = tensor.dtype
+    return cast(tensor, paddle.float32) if dtype is not paddle.float32 and dtype in _HALVES else tensor
+
+
+def _like(input: Tensor, *others: Tensor | None) -> list[Tensor | None]:
+    """Parameters in the dtype of a widened input, which they must have unless they are half precision."""
+    found = list(others)
+    for index, other in enumerate(others):
+        if other is not None and other.dtype is not input.dtype:
+            found[index] = other = widened(other)
+            if other.dtype != input.dtype:
+                raise RuntimeError(f"mixed dtype: expected a parameter of {input.dtype}, but got {other.dtype}")
+    return found
+
+
+def _check_channels(input: Tensor, **vectors: Tensor | None) -> None:
+    if input.ndim < 2:
+        raise RuntimeError(f"Expected at least 2 dimensions for input tensor but received {input.ndim}")
+    channels = input.shape[1]
+    for name, vector in vectors.items():
+        if vector is not None and vector.shape != [channels] and math.prod(vector.shape) != channels >= 0:
+            raise RuntimeError(f"{name} should contain {channels} elements not {math.prod(vector.shape)}")
+
+
+def _affine(input: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor:
+    if weight is not None:
+        input = input * per_channel(weight, input.ndim)
+    return input if bias is None else input + per_channel(bias, input.ndim)
+
+
+def _gradients(
+    grad: Tensor, input: Tensor, weight: Tensor | None, axes: list[int], shared: list[int], eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """For statistics over `axes`, with parameters shared over `shared`. Paddle's own is wrong when differentiated."""
+    centred = input - paddle.mean(input, axes, keepdim=True)
+    scale = paddle.rsqrt(paddle.mean(centred * centred, axes, keepdim=True) + eps)
+    normal = centred * scale
+    inner = grad if weight is None else grad * weight
+    along = paddle.mean(inner * normal, axes, keepdim=True)
+    to_input = (inner - paddle.mean(inner, axes, keepdim=True) - normal * along) * scale
+    return to_input, paddle.sum(grad * normal, shared), paddle.sum(grad, shared)
+
+
+def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
+    """Over the last of at least two dimensions."""
+    last = input.ndim - 1
+    return fused_kernel(
+        lambda x, w, b: _C_ops.layer_norm(x, w, b, eps, last),
+        lambda grad, x, w, _: _gradients(grad, x, w, [last], list(range(last)), eps),
+        input,
+        weight,
+        bias,
+    )
+
+
+def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0) -> None:
+    blended = _C_ops.add(running * (1 - momentum), cast(batch, running.dtype) * (momentum * factor))
+    if paddle.in_dynamic_mode():
+        write(running, blended)
+    else:
+        paddle.assign(blended, running)
+
+
+def batch_statistics_norm(
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The output, and the batch's mean and biased variance, which the kernel leaves behind at momentum 0."""
+    shape = [input.shape[1]]
+    place = paddle.framework._current_expected_place()
+    mean, variance = _C_ops.full(shape, 0.0, input.dtype, place), _C_ops.full(shape, 0.0, input.dtype, place)
+    settings = (eps, "NCHW", False, False, False)
+    found: list[Tensor] = []
+
+    def kernel(x: Tensor, w: Tensor | None, b: Tensor | None) -> Tensor:
+        output, *found[:] = _C_ops.batch_norm(x, mean, variance, w, b, False, 0.0, eps, "NCHW", False, False)
+        return output
+
+    def grad_kernel(grad: Tensor, x: Tensor, w: Tensor | None, b: Tensor | None) -> Sequence[Tensor]:
+        return _C_ops.batch_norm_grad(x, w, b, *found, grad, 0.0, *settings)
+
+    def formula(grad: Tensor, x: Tensor, w: Tensor | None, _: Tensor | None) -> Sequence[Tensor]:
+        axes = [0, *range(2, x.ndim)]
+        return _gradients(grad, x, None if w is None else per_channel(w, x.ndim), axes, axes, eps)
+
+    output = fused_kernel(kernel, formula, input, weight, bias, grad_kernel=grad_kernel)
+    return output, found[0], found[1]
+
+
+@operation
+def batch_norm(
+    input: Tensor,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    training: bool = False,
+    momentum: float = 0.1,
+    eps: float = 1e-5,
+) -> Tensor:
+    shape = input.shape
+    if training and shape[0] == 1 and math.prod(shape[2:]) == 1:
+        raise ValueError(f"Expected more than 1 value per channel when training, got input size {list(shape)}")
+    if eps < 0 or (training and eps == 0):
+        raise ValueError(f"batch_norm eps must be positive during training and non-negative otherwise, but got {eps}")
+    return unchecked_batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
+
+
+def unchecked_batch_norm(
+    input: Tensor,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    training: bool,
+    momentum: float,
+    eps: float,
+) -> Tensor:
+    check_floating(input, "batch_norm")
+    _check_channels(input, running_mean=running_mean, running_var=running_var, weight=weight, bias=bias)
+    shape, wide, eps = input.shape, widened(input), float(eps)
+    weight, bias, mean, variance = _like(wide, weight, bias, running_mean, running_var)
+    if 0 in shape:
+        return cast(_affine(wide.clone(), weight, bias), input.dtype)
+    if len(shape) > 5:
+        wide = paddle.flatten(wide, 2)
+    if training:
+        output, mean, variance = batch_statistics_norm(wide, weight, bias, eps)
+        if running_mean is not None and running_var is not None:
+            _blend(running_mean, mean.detach(), momentum)
+            _blend(running_var, variance.detach(), momentum, _unbiasing(wide))
+    elif mean is None or variance is None:
+        raise RuntimeError("running_mean and running_var must be defined in evaluation mode")
+    elif eps > 1e-3:
+        output = _affine(wide - per_channel(mean, wide.ndim), paddle.rsqrt(variance + eps), None)
+        output = _affine(output, weight, bias)
+    else:
+        output = _C_ops.batch_norm(wide, mean, variance, weight, bias, True, 0.0, eps, "NCHW", True, False)[0]
+    return cast(paddle.reshape(output, shape) if len(shape) > 5 else output, input.dtype)
+
+
+def _unbiasing(input: Tensor) -> float | Tensor:
+    shape = input.shape
+    if min(shape) < 0:  # a size that to_static leaves open
+        traced = cast(paddle.numel(input), input.dtype) / shape[1]
+        return traced / (traced - 1)
+    count = math.prod(shape) // shape[1]
+    return count / (count - 1) if count > 1 else math.nan
+
+
+@operation
+def instance_norm(
+    input: Tensor,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.1,
+    eps: float = 1e-5,
+) -> Tensor:
+    if not use_input_stats:
+        return unchecked_batch_norm(input, running_mean, running_var, weight, bias, False, momentum, eps)
+    if math.prod(input.shape[2:]) == 1 and min(input.shape[2:], default=1) > 0:
+        raise ValueError(f"Expected more than 1 spatial element when training, got input size {list(input.shape)}")
+    _check_channels(input, running_mean=running_mean, running_var=running_var)
+    if running_mean is not None and running_var is not None and not is_empty(input):
+        planes = paddle.flatten(widened(input).detach(), 2)
+        _blend(running_mean, paddle.mean(planes, [0, 2]), momentum)
+        _blend(running_var, paddle.mean(paddle.var(planes, 2), 0), momentum)
+    return _normalize_groups(input, input.shape[1], weight, bias, eps)
+
+
+def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
+    """Paddle's group_norm recovers its input from its output, which a zero weight or a write in place defeats."""
+    check_floating(input, "group_norm")
+    _check_channels(input, weight=weight, bias=bias)
+    wide = widened(input)
+    weight, bias = _like(wide, weight, bias)
+    if is_empty(input):
+        return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
+    rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
+    shape = input.shape if paddle.in_dynamic_mode() else paddle.shape(input)
+    return cast(_affine(paddle.reshape(rows, shape), weight, bias), input.dtype)
+
+
+@operation
+def group_norm(
+    input: Tensor, num_groups: int, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-5
+) -> Tensor:
+    _check_channels(input)
+    if num_groups <= 0 or input.shape[1] % num_groups:
+        raise RuntimeError(
+            "Expected number of channels in input to be divisible by num_groups, "
+            f"but got input of shape {list(input.shape)} and num_groups={num_groups}"
+        )
+    if math.prod(input.shape) == num_groups:
+        raise ValueError(f"Expected more than 1 value per channel when training, got input size {list(input.shape)}")
+    return _normalize_groups(input, int(num_groups), weight, bias, eps)
+
+
+def normalized_axes(input: Tensor, normalized_shape: Sequence[int], *parameters: Tensor | None) -> int:
+    """How many trailing dimensions are normalised."""
+    sizes = as_ints(normalized_shape)
+    if not sizes:
+        raise RuntimeError("Expected normalized_shape to be at least 1-dimensional, but got normalized_shape = []")
+    for parameter in parameters:
+        if parameter is not None and parameter.shape != sizes:
+            raise RuntimeError(
+                f"Expected weight and bias to be of same shape as normalized_shape {sizes}, got {list(parameter.shape)}"
+            )
+    if input.shape[-len(sizes) :] != sizes:
+        raise RuntimeError(
+            f"Given normalized_shape={sizes}, expected input with shape [*, {', '.join(map(str, sizes))}], "
+            f"but got input of size{list(input.shape)}"
+        )
+    return len(sizes)
+
+
+@operation
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-5,
+) -> Tensor:
+    check_floating(input, "layer_norm")
+    axes, shape, wide = normalized_axes(input, normalized_shape, weight, bias), input.shape, widened(input)
+    weight, bias = _like(wide, weight, bias)
+    if 0 in shape:
+        return empty_result(shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
+    if axes == 1 and len(shape) > 1:
+        return cast(_normalize_rows(wide, weight, bias, float(eps)), input.dtype)
+    weight, bias = (None if each is None else paddle.flatten(each) for each in (weight, bias))
+    rows = _normalize_rows(paddle.reshape(wide, [-1, math.prod(shape[-axes:])]), weight, bias, float(eps))
+    return cast(paddle.reshape(rows, shape), input.dtype)
+
+
+@operation
+def rms_norm(
+    input: Tensor, normalized_shape: Sequence[int], weight: Tensor | None = None, eps: float | None = None
+) -> Tensor:
+    if kind(input.dtype) != COMPLEX:
+        check_floating(input, "rms_norm")
+    axes, wide = normalized_axes(input, normalized_shape, weight), widened(input)
+    if eps is None:
+        eps = paddle.finfo(wide.dtype).eps
+    mean_square = paddle.mean(wide * wide, list(range(-axes, 0)), keepdim=True)
+    rsqrt = FUNCTIONS["rsqrt"] if kind(input.dtype) == COMPLEX else paddle.rsqrt
+    output = wide * rsqrt(mean_square + eps)
+    return cast(output if weight is None else output * widened(weight), input.dtype)
+
+
+@operation
+def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
+    if input.ndim < 3:
+        raise ValueError(f"Expected 3D or higher dimensionality input (got {input.ndim} dimensions)")
+    if is_empty(input):
+        return input
+    squares = pad_constant(paddle.flatten(input * input, 2), [(size // 2, (size - 1) // 2), (0, 0)])
+    mean = paddle.reshape(avg_pool2d(squares, (size, 1), 1), input.shape)
+    return FUNCTIONS["div"](input, paddle.pow(to_floating(mean) * alpha + k, beta))
+
+
+@operation
+def normalize(input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12) -> Tensor:
+    return input / paddle.clip(vector_norm(input, p, dim, True), eps)
