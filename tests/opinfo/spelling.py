@@ -28,6 +28,8 @@ _WHOLE_EXPRESSIONS = {
     "resize_as_": "torch.resize_as_({0}.clone(), {1})",
     "zero_": "torch.zero_({0}.clone())",
     "linalg.lstsq.grad_oriented": "torch.linalg.lstsq({0}, {1}, {last})[:2]",
+    "svd_lowrank": "torch.svd_lowrank({0} @ {1}.mT, {keywords})",
+    "pca_lowrank": "torch.pca_lowrank({0} @ {1}.mT, {keywords})",
     "linalg.pinv.singular": "torch.linalg.pinv({0} @ {1}.mT)",
 }
 
@@ -47,8 +49,7 @@ def spell(value, tensors):
     if isinstance(value, torch.device):
         return f"torch.{value!r}"
     if isinstance(value, torch.nn.Module):
-        arguments = ", ".join(f"{name}={getattr(value, name)!r}" for name in getattr(value, "__constants__", ()))
-        return f"torch.nn.{type(value).__name__}({arguments})"
+        return f"torch.nn.{value!r}"
     if isinstance(value, (np.generic, np.ndarray)):
         return spell(value.tolist(), tensors)
     if isinstance(value, enum.Enum):
@@ -96,7 +97,9 @@ def forms(entry, sample):
     keywords = [f"{key}={spell(value, tensors)}" for key, value in sample.kwargs.items()]
 
     if template := _WHOLE_EXPRESSIONS.get(entry.full_name):
-        return tensors, {"expression": ["r = " + template.format(*args, last=[*args, *keywords][-1])]}
+        return tensors, {
+            "expression": ["r = " + template.format(*args, last=[*args, *keywords][-1], keywords=", ".join(keywords))]
+        }
     receiver = args[0] if isinstance(sample.input, torch.Tensor) else None
     rest = ", ".join([*args[1:], *keywords])
     if entry.full_name in _SAMPLERS:

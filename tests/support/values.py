@@ -23,7 +23,7 @@ def freeze_tensor(tensor):
     dtype = str(tensor.dtype).rpartition(".")[2]
     tensor = tensor.detach()
     if framework_of(tensor) == "torch":
-        tensor = tensor.to_dense().resolve_conj().resolve_neg()
+        tensor = tensor.to_dense().clone().resolve_conj().resolve_neg()
         tensor = tensor.float() if dtype == "bfloat16" else tensor.cfloat() if dtype == "complex32" else tensor
     else:
         tensor = tensor if tensor.is_dense() else tensor.to_dense()
