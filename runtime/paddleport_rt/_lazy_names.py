@@ -11,4 +11,6 @@ LAZY_NAMES: dict[str, str] = {
     "is_anomaly_check_nan_enabled": ".autograd.anomaly_mode",
     "is_anomaly_enabled": ".autograd.anomaly_mode",
     "set_anomaly_enabled": ".autograd.anomaly_mode",
+    "pca_lowrank": ".linalg._lowrank",
+    "svd_lowrank": ".linalg._lowrank",
 }

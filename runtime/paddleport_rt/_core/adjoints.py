@@ -1,0 +1,78 @@
+"""Gradients written by hand for matrix kernels and transforms.
+
+Paddle's own have no second derivative and often no complex form. A rule here is made of Paddle operations, so it
+can be differentiated again.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import paddle
+
+from .dtypes import FLOATING, Tensor, cast, kind
+
+
+def _fit(gradient: Tensor | None, tensor: Tensor) -> Tensor:
+    """Undo broadcasting and promotion."""
+    if gradient is None:
+        return paddle.zeros_like(tensor)
+    if gradient.shape != tensor.shape:
+        extra = gradient.ndim - tensor.ndim
+        dims = [dim for dim in range(gradient.ndim) if dim < extra or tensor.shape[dim - extra] == 1]
+        gradient = paddle.reshape(paddle.sum(gradient, dims), tensor.shape)
+    return cast(gradient, tensor.dtype)
+
+
+def _as_tuple(result: Any) -> tuple[Tensor, ...]:
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+
+
+class _WithAdjoint(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, functions: Sequence[Callable[..., Any]], *inputs: Tensor) -> Any:
+        kernel, ctx.adjoint, ctx.differentiable = functions
+        ctx.wanted = [not tensor.stop_gradient for tensor in inputs]
+        result = kernel(*inputs)
+        # Detached, because an output that its own node holds would never be freed.
+        ctx.outputs = [output.detach() for output in _as_tuple(result)]
+        ctx.save_for_backward(*inputs)
+        ctx.set_materialize_grads(False)
+        ctx.mark_non_differentiable(*(output for output in _as_tuple(result) if kind(output.dtype) < FLOATING))
+        return result
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor | None) -> Any:
+        inputs = ctx.saved_tensor()
+        found: Sequence[Tensor | None] = [None] * len(inputs)
+        if any(gradient is not None for gradient in gradients) and all(0 not in tensor.shape for tensor in inputs):
+            outputs = _as_tuple(ctx.differentiable(*inputs)) if paddle.is_grad_enabled() else ctx.outputs
+            found = _as_tuple(ctx.adjoint(*inputs, *outputs, *gradients))
+        return tuple(_fit(*pair) if wanted else None for wanted, *pair in zip(ctx.wanted, found, inputs))
+
+
+def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Give `kernel(*inputs, **options)` the gradient `adjoint(*inputs, *outputs, *output_gradients, **options)`.
+
+    The gradient of an unused output is None.
+    """
+
+    def decorate(kernel: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(kernel)
+        def call(*inputs: Tensor, **options: Any) -> Any:
+            if all(tensor.stop_gradient for tensor in inputs) or not (
+                paddle.in_dynamic_mode() and paddle.is_grad_enabled()
+            ):
+                return kernel(*inputs, **options)
+            return _WithAdjoint.apply([functools.partial(each, **options) for each in (kernel, adjoint, call)], *inputs)
+
+        return call
+
+    return decorate
+
+
+def no_derivative(*_: Any, **__: Any) -> Any:
+    """The adjoint of a factorization that torch does not differentiate either."""
+    raise NotImplementedError("the derivative of this factorization is not implemented")
