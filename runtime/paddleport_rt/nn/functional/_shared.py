@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -9,10 +10,18 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.dims import as_ints
-from ..._core.dtypes import FLOATING, Tensor, kind
+from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.writes import call_in_place
 
 Sizes: TypeAlias = int | Sequence[int]
+
+_HALVES = (paddle.float16, paddle.bfloat16)
+
+
+def widened(tensor: Tensor) -> Tensor:
+    """Statistics of half-precision data are taken in float32."""
+    dtype = tensor.dtype
+    return cast(tensor, paddle.float32) if dtype is not paddle.float32 and dtype in _HALVES else tensor
 
 
 def per_axis(value: Any, count: int, name: str) -> list[int]:
@@ -64,3 +73,8 @@ def per_channel(values: Tensor, ndim: int) -> Tensor:
 
 def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
     return paddle.where(mask, paddle.full([], value, other.dtype), other)
+
+
+def is_all_finite(input: Tensor) -> bool:
+    """In one pass. While tracing, values cannot be read and are taken to be finite."""
+    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(input.detach(), [], None, False).item())

@@ -84,16 +84,20 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     return paddle.where(input > 0, input, input * slope)
 
 
+def randomly_leaky(input: Tensor, lower: float, upper: float, training: bool, generator: object = None) -> Tensor:
+    if lower > upper:
+        raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
+    if not training:
+        return leaky_relu(input, (lower + upper) / 2)
+    slopes = METHODS["uniform_"](paddle.empty(input.shape, input.dtype), lower, upper, generator=generator)
+    return paddle.where(input > 0, input, input * slopes)
+
+
 @operation
 def rrelu(
     input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False, inplace: bool = False
 ) -> Tensor:
-    if lower > upper:
-        raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
-    if not training:
-        return leaky_relu(input, (lower + upper) / 2, inplace)
-    slopes = METHODS["uniform_"](paddle.empty(input.shape, input.dtype), lower, upper)
-    return apply(lambda x: paddle.where(x > 0, x, x * slopes), input, inplace)
+    return apply(lambda x: randomly_leaky(x, lower, upper, training), input, inplace)
 
 
 @operation

@@ -13,6 +13,7 @@ from ..._core.registry import operation
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where, per_channel
 from .activation import log_softmax
+from .linear_maps import linear
 
 
 def _class_axis(input: Tensor, weight: Tensor | None) -> int:
@@ -119,3 +120,25 @@ def cross_entropy(
     if weight is not None:
         target = target * per_channel(cast(weight, logs.dtype), logs.ndim)
     return reduced(-paddle.sum(logs * target, axis), None, None, reduction)
+
+
+@operation
+def linear_cross_entropy(
+    input: Tensor,
+    linear_weight: Tensor,
+    target: Tensor,
+    *,
+    linear_bias: Tensor | None = None,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    ignore_index: int | None = None,
+    label_smoothing: float = 0.0,
+    options: object = None,
+) -> Tensor:
+    """`options` only choose how torch trades memory for time."""
+    bias = None if linear_bias is None else paddle.flatten(linear_bias)
+    logits = linear(input, paddle.flatten(linear_weight, 0, -2), bias)
+    if not is_empty(logits):
+        logits = paddle.reshape(logits, [*input.shape[:-1], *linear_weight.shape[:-1]])
+    ignored = -100 if ignore_index is None else ignore_index
+    return cross_entropy(logits, target, weight, None, ignored, None, reduction, label_smoothing)

@@ -21,7 +21,7 @@ def _is_active(input: Tensor, p: float, training: bool) -> bool:
     return bool(training) and p != 0 and not is_empty(input)
 
 
-def _kept(input: Tensor, p: float, whole_channels: bool) -> Tensor:
+def kept_mask(input: Tensor, p: float, whole_channels: bool) -> Tensor:
     """Ones where values stay."""
     check_floating(input, "dropout")
     if whole_channels and input.ndim < 2:
@@ -35,7 +35,7 @@ def drop(input: Tensor, p: float, training: bool, inplace: bool, *, whole_channe
         return input
     if p == 1:
         return apply(lambda x: x * 0, input, inplace)
-    kept = _kept(input, p, whole_channels)
+    kept = kept_mask(input, p, whole_channels)
     if not alpha:
         return apply(lambda x: x * (kept / (1 - p)), input, inplace)
     scale = ((_SELU_SATURATION**2 * p + 1) * (1 - p)) ** -0.5

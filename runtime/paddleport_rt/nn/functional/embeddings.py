@@ -47,7 +47,7 @@ def _sum_into(values: Tensor, places: Tensor, count: int) -> Tensor:
     return paddle.index_add(paddle.zeros([count, *values.shape[1:]], values.dtype), places, 0, values)
 
 
-def _renormalize(weight: Tensor, indices: Tensor, max_norm: float, norm_type: float) -> None:
+def renormalize(weight: Tensor, indices: Tensor, max_norm: float, norm_type: float) -> None:
     """Shrink the rows in use, in the table itself."""
     _check_range(indices, weight.shape[0])
     with paddle.no_grad():
@@ -84,7 +84,7 @@ def embedding(
         raise RuntimeError("'weight' must be 2-D")
     padding = None if padding_idx is None else _padding_row(padding_idx, weight)
     if max_norm is not None and not is_empty(input):
-        _renormalize(weight, input, max_norm, norm_type)
+        renormalize(weight, input, max_norm, norm_type)
     rows = _rows(weight, input)
     if (padding is None and not scale_grad_by_freq) or is_empty(rows):
         return rows

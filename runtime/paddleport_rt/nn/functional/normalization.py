@@ -14,18 +14,10 @@ from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write
-from ._shared import check_floating, per_channel
+from ._shared import check_floating, per_channel, widened
 from .distance import vector_norm
 from .padding import pad_constant
 from .pooling import avg_pool2d
-
-_HALVES = (paddle.float16, paddle.bfloat16)
-
-
-def widened(tensor: Tensor) -> Tensor:
-    """Statistics of half-precision data are taken in float32."""
-    dtype = tensor.dtype
-    return cast(tensor, paddle.float32) if dtype is not paddle.float32 and dtype in _HALVES else tensor
 
 
 def _like(input: Tensor, *others: Tensor | None) -> list[Tensor | None]:

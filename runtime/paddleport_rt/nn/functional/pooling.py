@@ -15,16 +15,14 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel, linear_kernel
-from ._shared import Sizes, is_unbatched, named, per_axis
+from ._shared import Sizes, is_all_finite, is_unbatched, named, per_axis
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
 
 
 def suits_max_kernel(input: Tensor) -> bool:
     """Paddle's kernel skips NaN and -inf, and then leaves an index that points outside the input."""
-    if input.dtype not in (paddle.float32, paddle.float64):
-        return False
-    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(input.detach(), [], None, False).item())
+    return input.dtype in (paddle.float32, paddle.float64) and is_all_finite(input)
 
 
 def max_kernel(

@@ -1,0 +1,170 @@
+"""Resizing signals, images and volumes."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import as_int, empty_result, is_empty
+from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.registry import operation
+from ..._core.second_order import linear_kernel
+from ._resampling import Axis, antialiased_taps, fixed_point_matrix, nearest_positions, plain_taps
+from ._shared import Sizes, check_floating, widened
+from .adaptive_pooling import adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d
+
+Scales = float | Sequence[float] | None
+
+# The family of each weighted mode's kernel, and the number of axes it takes.
+_WEIGHTED = {
+    "linear": ("linear", 1),
+    "bilinear": ("linear", 2),
+    "trilinear": ("linear", 3),
+    "bicubic": ("cubic", 2),
+    "lanczos": ("lanczos", 2),
+}
+# Up to this output height plus width, torch's nearest mode ignores a scale_factor that keeps or doubles a size.
+_SMALL_IMAGE = 128
+
+
+def _one_each(value: Any, input: Tensor, name: str) -> list[Any]:
+    count = input.ndim - 2
+    if getattr(value, "ndim", 0):
+        value = value.tolist()
+    values = list(value) if isinstance(value, (list, tuple)) else [value] * count
+    if len(values) != count:
+        raise ValueError(
+            f"Input and {name} must have the same number of spatial dimensions, but got input with spatial "
+            f"dimensions of {list(input.shape[2:])} and {name} of {value}."
+        )
+    return values
+
+
+def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bool | None, align: bool) -> list[Axis]:
+    if (size is None) == (scale_factor is None):
+        raise ValueError("exactly one of size or scale_factor should be defined")
+    sizes = input.shape[2:]
+    if size is not None:
+        if recompute:
+            raise ValueError("recompute_scale_factor is not meaningful with an explicit size.")
+        return [Axis(old, as_int(new), None, align) for old, new in zip(sizes, _one_each(size, input, "size"))]
+    return [
+        Axis(old, math.floor(old * scale), None if recompute or (old * scale).is_integer() else scale, align)
+        for old, scale in zip(sizes, map(float, _one_each(scale_factor, input, "scale_factor")))
+    ]
+
+
+def _with_kernel(input: Tensor, axes: list[Axis], mode: str) -> Tensor:
+    kernel, layout = getattr(_C_ops, f"{mode}_interp"), ("NCW", "NCHW", "NCDHW")[len(axes) - 1]
+    counts = [-1] * (3 - len(axes)) + [axis.count for axis in axes]
+    return linear_kernel(
+        lambda x: kernel(x, None, None, None, layout, *counts, [], mode, axes[0].align_corners, 0), input
+    )
+
+
+def _nearest(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
+    if len(axes) == 2 and not exact and axes[0].count + axes[1].count <= _SMALL_IMAGE:
+        axes = [axis._replace(scale=None) if axis.count in (axis.size, 2 * axis.size) else axis for axis in axes]
+    doubles = all(axis.count in (axis.size << power for power in range(6)) and not axis.scale for axis in axes)
+    if doubles and len(axes) > 1 and kind(input.dtype) == FLOATING:
+        return _with_kernel(input, axes, "nearest")
+    for dim, axis in reversed(list(enumerate(axes, 2))):
+        input = paddle.index_select(input, paddle.to_tensor(nearest_positions(axis, exact)), dim)
+    return input
+
+
+def _resize_bytes(input: Tensor, axes: list[Axis], family: str, antialias: bool) -> Tensor:
+    output = cast(input, paddle.float64)
+    for axis in reversed(axes):
+        if axis.size != axis.count:
+            taps = (antialiased_taps if antialias else plain_taps)(axis, family, np.float64)
+            sums = paddle.matmul(output, paddle.to_tensor(fixed_point_matrix(*taps, axis.size)))
+            output = paddle.clip(paddle.floor(sums + 0.5), 0.0, 255.0)
+        output = paddle.transpose(output, [0, 1, 3, 2])
+    return cast(output, paddle.uint8)
+
+
+def _resize(input: Tensor, axes: list[Axis], mode: str, antialias: bool) -> Tensor:
+    family = _WEIGHTED[mode][0]
+    # Paddle's kernels place a single sample at the first pixel, and have no float64 weights.
+    if not antialias and input.dtype == paddle.float32 and all(axis.count > 1 and not axis.scale for axis in axes):
+        return _with_kernel(input, axes, mode)
+    real, output = np.float64 if input.dtype == paddle.float64 else np.float32, input
+    for dim, axis in reversed(list(enumerate(axes, 2))):
+        if axis.size == axis.count and (antialias or family == "linear"):
+            continue
+        positions, weights = (antialiased_taps if antialias else plain_taps)(axis, family, real)
+        taps = paddle.index_select(output, paddle.to_tensor(positions.T.ravel()), dim)
+        taps = paddle.reshape(taps, [0] * dim + [*positions.T.shape, *output.shape[dim + 1 :]])
+        weights = weights.T.astype(real).reshape(*positions.T.shape, *[1] * (input.ndim - 1 - dim))
+        output = paddle.sum(taps * paddle.to_tensor(weights), dim)
+    return input.clone() if output is input else output
+
+
+def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias: bool) -> None:
+    if mode not in _WEIGHTED and align_corners is not None:
+        raise ValueError("align_corners option can only be set with the interpolating modes: " + " | ".join(_WEIGHTED))
+    if antialias and (mode not in ("bilinear", "bicubic", "lanczos") or input.ndim != 4):
+        raise ValueError("Anti-alias option is restricted to bilinear, bicubic and lanczos modes and 4-D input")
+    if input.ndim not in (3, 4, 5) or mode not in (*_WEIGHTED, "nearest", "nearest-exact", "area"):
+        raise NotImplementedError(
+            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {input.ndim}D, {mode})"
+        )
+    if mode in _WEIGHTED and input.ndim != _WEIGHTED[mode][1] + 2:
+        raise NotImplementedError(f"Got {input.ndim}D input, but {mode} mode needs {_WEIGHTED[mode][1] + 2}D input")
+    if mode == "lanczos" and (align_corners or not antialias):
+        raise ValueError("Lanczos mode requires antialias=True and does not support align_corners=True")
+
+
+@operation
+def interpolate(
+    input: Tensor,
+    size: Sizes | None = None,
+    scale_factor: Scales = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Tensor:
+    axes = _axes(input, size, scale_factor, recompute_scale_factor, bool(align_corners))
+    _check_mode(input, mode, align_corners, antialias)
+    counts = [axis.count for axis in axes]
+    if mode == "area":
+        return (adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d)[len(axes) - 1](input, counts)
+    if min(counts) <= 0 or 0 in input.shape[1:]:
+        raise RuntimeError(f"Input and output sizes should be greater than 0, but got {input.shape[1:]} and {counts}")
+    if input.dtype is not paddle.uint8:
+        check_floating(input, f"upsample_{mode}")
+    if is_empty(input):
+        return empty_result([*input.shape[:2], *counts], input.dtype, input)
+    if mode not in _WEIGHTED:
+        return _nearest(input, axes, mode == "nearest-exact")
+    if input.dtype is paddle.uint8 and len(axes) == 2:
+        return _resize_bytes(input, axes, _WEIGHTED[mode][0], antialias)
+    check_floating(input, f"upsample_{mode}")
+    return cast(_resize(widened(input), axes, mode, antialias), input.dtype)
+
+
+def upsample(
+    input: Tensor,
+    size: Sizes | None = None,
+    scale_factor: Scales = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+) -> Tensor:
+    warnings.warn("`nn.functional.upsample` is deprecated. Use `nn.functional.interpolate` instead.", stacklevel=2)
+    return interpolate(input, size, scale_factor, mode, align_corners)
+
+
+def upsample_nearest(input: Tensor, size: Sizes | None = None, scale_factor: Scales = None) -> Tensor:
+    return upsample(input, size, scale_factor)
+
+
+def upsample_bilinear(input: Tensor, size: Sizes | None = None, scale_factor: Scales = None) -> Tensor:
+    return upsample(input, size, scale_factor, "bilinear", True)

@@ -1,0 +1,122 @@
+"""Sampling images and volumes at a grid of points."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import paddle
+from paddle import _C_ops
+
+from ..._core.autocast import autocasts_to_float32
+from ..._core.dims import as_ints, empty_result, is_empty
+from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.registry import operation
+from ._resampling import cubic
+from ._shared import check_floating, check_same_dtype, fill_where, is_all_finite, widened
+
+
+def _alignment(align_corners: bool | None) -> bool:
+    if align_corners is None:
+        message = "Default grid_sample and affine_grid behavior has changed to align_corners=False since 1.3.0."
+        warnings.warn(message, stacklevel=2)
+    return bool(align_corners)
+
+
+def _brought_inside(place: Tensor, size: int, padding_mode: str, align: bool) -> Tensor:
+    if padding_mode == "zeros":
+        return place
+    if padding_mode == "reflection" and size > 1:
+        low, span = (0.0, size - 1) if align else (-0.5, size)
+        place = place - low
+        place = paddle.where(place < 0, -place, place)
+        place = place - paddle.floor(place.detach() / (2 * span)) * (2 * span)
+        place = paddle.where(place < span, place, 2 * span - place) + low
+    return fill_where(place >= size - 1, size - 1, paddle.where(place > 0, place, paddle.zeros_like(place)))
+
+
+def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bool) -> list[tuple[Tensor, Tensor]]:
+    """The pixels along one axis that contribute to each point, with their weights."""
+    place = (coordinate + 1) * ((size - 1) / 2) if align else (coordinate + 1) * (size / 2) - 0.5
+    if mode == "bicubic":
+        left = paddle.floor(place.detach())
+        distances = (place - left + 1, place - left, left + 1 - place, left + 2 - place)
+        return [
+            (_brought_inside(left + shift, size, padding_mode, align), cubic(distance, -0.75, paddle.where))
+            for shift, distance in enumerate(distances, -1)
+        ]
+    place = _brought_inside(place, size, padding_mode, align)
+    if mode == "nearest":
+        return [
+            (
+                paddle.round(place.detach()),
+                paddle.where(paddle.isfinite(place), place * 0, paddle.zeros_like(place)) + 1,
+            )
+        ]
+    left = paddle.floor(place.detach())
+    return [(left, left + 1 - place), (left + 1, place - left)]
+
+
+def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> Tensor:
+    sizes, flat = input.shape[2:], paddle.flatten(input, 2)
+    coordinates = paddle.split(paddle.reshape(grid, [0, 1, -1, len(sizes)]), len(sizes), 3)[::-1]
+    along = [_taps(paddle.squeeze(each, 3), size, mode, padding_mode, align) for each, size in zip(coordinates, sizes)]
+    terms = []
+    for corner in itertools.product(*along):
+        index, inside = paddle.zeros([], paddle.int64), paddle.ones([], paddle.bool)
+        for (pixel, _), size in zip(corner, sizes):
+            inside = inside & (pixel >= 0) & (pixel < size)
+            index = index * size + cast(fill_where(~inside, 0.0, pixel), paddle.int64)
+        values = paddle.take_along_axis(flat, paddle.expand(index, [-1, flat.shape[1], -1]), 2, False)
+        terms.append(fill_where(~inside, 0.0, values) * math.prod(weight for _, weight in corner))
+    return paddle.reshape(sum(terms[1:], terms[0]), [0, 0, *grid.shape[1:-1]])
+
+
+@operation
+@autocasts_to_float32
+def grid_sample(
+    input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool | None = None
+) -> Tensor:
+    if mode not in ("bilinear", "nearest", "bicubic"):
+        raise ValueError(f"grid_sample(): expected mode to be 'bilinear', 'nearest' or 'bicubic', but got: '{mode}'")
+    if padding_mode not in ("zeros", "border", "reflection"):
+        raise ValueError(
+            f"grid_sample(): expected 'zeros', 'border' or 'reflection' padding, but got: '{padding_mode}'"
+        )
+    align, shape, points = _alignment(align_corners), input.shape, grid.shape
+    if len(shape) not in (4, 5) or len(points) != len(shape) or points[-1] != len(shape) - 2 or points[0] != shape[0]:
+        raise RuntimeError(f"grid_sampler(): a grid of size {list(points)} does not fit input of size {list(shape)}")
+    if 0 in shape[2:] or (mode == "bicubic" and len(shape) == 5):
+        raise RuntimeError(f"grid_sampler(): {mode} interpolation does not support input of size {list(shape)}")
+    check_floating(input, "grid_sampler")
+    check_same_dtype(input, grid, "grid")
+    if is_empty(input) or is_empty(grid):
+        return empty_result([*shape[:2], *points[1:-1]], input.dtype, input, grid)
+    wide, grid = widened(input), widened(grid)
+    # Paddle's kernel rounds ties and reflects differently, and reads outside the input at a NaN.
+    if mode == "bilinear" and padding_mode != "reflection" and is_all_finite(grid):
+        return cast(_C_ops.grid_sample(wide, grid, mode, padding_mode, align), input.dtype)
+    return cast(_sample(wide, grid, mode, padding_mode, align), input.dtype)
+
+
+@operation
+def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
+    align, shape = _alignment(align_corners), as_ints(size)
+    axes = len(shape) - 2
+    if kind(theta.dtype) != FLOATING:
+        raise ValueError(f"Expected theta to have floating point type, but got {theta.dtype}")
+    if axes not in (2, 3):
+        raise NotImplementedError(f"affine_grid only supports 4D and 5D sizes. Got size {shape}.")
+    if theta.ndim != 3 or theta.shape[1:] != [axes, axes + 1]:
+        raise ValueError(f"Expected a batch of affine matrices of shape Nx{axes}x{axes + 1}. Got {list(theta.shape)}.")
+    if min(shape[2:]) <= 0 or not shape[0]:
+        raise ValueError(f"Expected non-zero, positive output size. Got {shape}")
+    if theta.shape[0] != shape[0]:
+        raise RuntimeError(f"Expected {shape[0]} affine matrices, but got {theta.shape[0]}")
+    lines = [np.linspace(-1, 1, count) * ((count - 1) / count if count == 1 or not align else 1) for count in shape[2:]]
+    points = np.stack([*np.meshgrid(*lines, indexing="ij")[::-1], np.ones(shape[2:])], -1).reshape(-1, axes + 1)
+    moved = paddle.matmul(cast(paddle.to_tensor(points), theta.dtype), theta, transpose_y=True)
+    return paddle.reshape(moved, [0, *shape[2:], axes])
