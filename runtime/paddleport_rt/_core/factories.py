@@ -1,0 +1,175 @@
+"""What all functions that make a new tensor share: their options, and the kernels they start from."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle.base.framework import _current_expected_place, _dygraph_place_guard
+
+from .dims import as_int
+from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, default_dtype, kind
+from .errors import refuse
+from .registry import Operation, register
+from .writes import write_out
+
+_PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
+_CPU_ONLY = not paddle.is_compiled_with_cuda() and not paddle.is_compiled_with_xpu()
+
+
+def to_place(device: Any) -> Any:
+    if str(device).lower() in ("cpu", "cpu:0", "place(cpu)"):
+        return paddle.CPUPlace()
+    refuse("device", f"{device} is not available")
+
+
+def _call_with_options(
+    function: Operation,
+    args: Any,
+    /,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+    requires_grad: bool | None = False,
+    layout: Any = None,
+    out: Tensor | None = None,
+    names: Any = None,
+    # These two change where elements lie, not what they are.
+    pin_memory: bool | None = False,
+    memory_format: Any = None,
+    **kwargs: Any,
+) -> Tensor:
+    if names is not None:
+        refuse(f"torch.{function.__name__}", "Paddle has no named tensors")
+    if layout is not None and "strided" not in str(layout):
+        refuse(f"torch.{function.__name__}", f"cannot make a tensor with layout {layout}; call to_sparse() on it")
+    if dtype is not None or out is not None:
+        kwargs["dtype"] = _checked_dtype(out.dtype if dtype is None and out is not None else dtype)
+    place = None if device is None else to_place(device)
+    if place is None or _CPU_ONLY or not paddle.in_dynamic_mode():
+        result = function(*args, **kwargs)
+    else:
+        with _dygraph_place_guard(place):
+            result = function(*args, **kwargs)
+        result = result if result.place._equals(place) else result.to(place)
+    if out is not None:
+        result = write_out(out, result)
+    if requires_grad:
+        if kind(result.dtype) < FLOATING:
+            raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+        result.stop_gradient = False
+    return result
+
+
+def _checked_dtype(dtype: Any) -> DType:
+    if isinstance(dtype, paddle.dtype):
+        return dtype
+    if dtype not in _PYTHON_DTYPES:
+        raise TypeError(f"argument 'dtype' must be a dtype, not {type(dtype).__name__}")
+    return _PYTHON_DTYPES[dtype]
+
+
+def with_options(function: Operation, *, like: bool = False) -> Operation:
+    """Add `device=`, `requires_grad=`, `out=` and the rest to a function that takes `dtype=`.
+
+    With `like`, the first argument is a tensor whose device is the default.
+    """
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Tensor:
+        if like and not _CPU_ONLY and paddle.in_dynamic_mode() and kwargs.get("device") is None:
+            kwargs["device"] = (args[0] if args else kwargs["input"]).place
+        return _call_with_options(function, args, **kwargs) if kwargs else function(*args)
+
+    return call
+
+
+def factory(name: str = "") -> Callable[[Operation], Operation]:
+    """Register a function that makes a tensor: `new_NAME` as a method, any other as `torch.NAME`."""
+
+    def decorate(definition: Operation) -> Operation:
+        own = definition.__name__ = name or definition.__name__
+        method = own.startswith("new")
+        implementation = with_options(definition, like=method or own.endswith("_like"))
+        register(own, implementation, function=not method, method=method)
+        return implementation
+
+    return decorate
+
+
+def or_default(dtype: DType | None) -> DType:
+    return default_dtype() if dtype is None else dtype
+
+
+def as_shape(sizes: Sequence[Any], size: Any = None) -> list[Any]:
+    """A shape from `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
+    if size is None:
+        if not sizes:
+            raise TypeError("missing 1 required positional argument: 'size'")
+        size = sizes[0] if isinstance(sizes[0], (list, tuple)) and len(sizes) == 1 else sizes
+    shape = [each if type(each) is int else as_int(each) for each in size]
+    for each in shape:
+        if type(each) is int and each < 0:
+            raise RuntimeError(f"Trying to create tensor with negative dimension {each}: {shape}")
+    return shape
+
+
+def shape_of(tensor: Tensor) -> list[Any]:
+    """The shape, with each size that to_static does not know yet as a traced value."""
+    shape = list(tensor.shape)
+    if -1 not in shape:
+        return shape
+    traced = paddle.shape(tensor)
+    return [traced[dim] if size < 0 else size for dim, size in enumerate(shape)]
+
+
+def as_number(value: Any) -> Any:
+    """A Python number from a NumPy one or a one-element tensor. A traced value stays."""
+    return value.item() if isinstance(value, (paddle.Tensor, np.generic)) else value
+
+
+def check_fits(number: Any, dtype: DType) -> None:
+    """Raise as torch does for a number that the dtype cannot hold."""
+    category = kind(dtype)
+    if category in (BOOL, COMPLEX):
+        return
+    if category == FLOATING:
+        fits = abs(number) <= 65504 or not paddle.finfo(dtype).max < abs(number) < math.inf
+    else:
+        limits = paddle.iinfo(dtype)  # torch lets a negative integer wrap around in uint8
+        fits = (limits.min or (-limits.max if isinstance(number, int) else 0)) <= number.real <= limits.max
+    if not fits or number.imag:
+        raise RuntimeError(f"value cannot be converted to type {dtype} without overflow")
+
+
+def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
+    """A constant tensor on the current device, exact for every dtype."""
+    if paddle.in_dynamic_mode():
+        return paddle._C_ops.full(shape, number, dtype, _current_expected_place())
+    # While tracing, `full` passes its value through a double.
+    if kind(dtype) == COMPLEX:
+        part = paddle.float64 if dtype == paddle.complex128 else paddle.float32
+        return paddle.complex(filled(shape, number.real, part), filled(shape, number.imag, part))
+    if kind(dtype) == INTEGER and abs(number) > 2**53:
+        high, low = divmod(int(number), 2**32)
+        return filled(shape, high, dtype) * filled([], 2**32, dtype) + filled([], low, dtype)
+    return paddle.full(list(shape), number, dtype)
+
+
+def counting(length: Any, dtype: DType = paddle.int64) -> Tensor:
+    """0, 1, ..., length - 1."""
+    if paddle.in_dynamic_mode():
+        ends = (filled([], number, paddle.int64) for number in (0, length, 1))
+        return cast(paddle._C_ops.arange(*ends, paddle.int64, _current_expected_place()), dtype)
+    return cast(paddle.arange(0, length, 1, paddle.int64), dtype)
+
+
+def from_array(array: Any) -> Tensor:
+    """A copy of a NumPy array on the current device."""
+    if paddle.in_dynamic_mode():
+        return paddle.Tensor(array, _current_expected_place(), False, False, None, True)
+    return paddle.to_tensor(array)

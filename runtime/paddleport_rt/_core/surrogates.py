@@ -1,0 +1,48 @@
+"""Giving a value the gradient of another expression, where a kernel's own gradient is not torch's."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import paddle
+
+from .dtypes import FLOATING, Tensor, kind
+
+
+def needs_gradient(*tensors: Tensor) -> bool:
+    """Whether an eager call on these is being recorded."""
+    for tensor in tensors:
+        if not tensor.stop_gradient:
+            return isinstance(tensor, paddle.Tensor) and paddle.is_grad_enabled() and kind(tensor.dtype) >= FLOATING
+    return False
+
+
+class _Surrogate(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, surrogate: Tensor, value: Any) -> Tensor:
+        return value()
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> Tensor:
+        return grad.clone()
+
+
+def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
+    """`value`, differentiated as `surrogate`, which has its shape and dtype."""
+    return _Surrogate.apply(surrogate, value.detach) if needs_gradient(surrogate) else value
+
+
+class _Constant(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx: Any, value: Any, *inputs: Tensor) -> Tensor:
+        ctx.inputs = [(tensor.shape, tensor.dtype) for tensor in inputs]
+        return value()
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, ...]:
+        return tuple(paddle.zeros(shape, dtype) for shape, dtype in ctx.inputs)
+
+
+def with_zero_gradient(value: Tensor, *inputs: Tensor) -> Tensor:
+    linked = [tensor for tensor in inputs if needs_gradient(tensor)]
+    return _Constant.apply(value.detach, *linked) if linked else value

@@ -1,0 +1,82 @@
+"""The elements and positions that a mask picks."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import paddle
+
+from ..._core.dims import as_int, empty_result, is_empty
+from ..._core.dtypes import Tensor, cast
+from ..._core.factories import filled
+from ..._core.registry import op
+from ..._core.scattering import assign_along, at_least_1d, expanded, flat, on_any_dtype, reshaped
+from ..joining import cat
+
+
+def _positions(input: Tensor) -> Tensor:
+    """A row for each non-zero element of a tensor that has dimensions."""
+    if is_empty(input):
+        return filled([0, input.ndim], 0, paddle.int64)
+    return paddle.nonzero(cast(input.detach(), paddle.bool))
+
+
+@op()
+def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, ...]:
+    rows = _positions(at_least_1d(input))
+    if not as_tuple:
+        return rows if input.ndim else filled([rows.shape[0], 0], 0, paddle.int64)
+    if is_empty(rows):
+        return tuple(filled([0], 0, paddle.int64) for _ in range(rows.shape[1]))
+    return tuple(paddle.unstack(rows, 1))
+
+
+@op()
+def argwhere(input: Tensor) -> Tensor:
+    return nonzero(input)
+
+
+@op()
+def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
+    size = as_int(size)
+    if size < 0:
+        raise RuntimeError("nonzero_static: 'size' must be an non-negative integer")
+    padding = filled([size, input.ndim], as_int(fill_value), paddle.int64)
+    return padding if is_empty(padding) else paddle.assign(cat([_positions(input), padding])[:size])
+
+
+def _broadcast(input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    if mask.dtype != paddle.bool:
+        raise RuntimeError(f"expected BoolTensor for mask, but got {mask.dtype}")
+    if input.shape == mask.shape:
+        return input, mask
+    if -1 in (*input.shape, *mask.shape):
+        return tuple(paddle.broadcast_tensors([input, mask]))
+    try:
+        shape = np.broadcast_shapes(input.shape, mask.shape)
+    except ValueError:
+        raise RuntimeError(f"The size of tensor a {input.shape} must match the size of tensor b {mask.shape}") from None
+    return expanded(input, shape), expanded(mask, shape)
+
+
+@op()
+def masked_select(input: Tensor, mask: Tensor) -> Tensor:
+    input, mask = _broadcast(input, mask)
+    if is_empty(input):
+        return empty_result([0], input.dtype, input)
+    return on_any_dtype(lambda part: paddle._C_ops.masked_select(flat(part), flat(mask)), input)
+
+
+@op(inplace=True)
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    input, mask = _broadcast(input, mask)
+    if source.dtype != input.dtype:
+        raise RuntimeError("masked_scatter: expected self and source to have same dtypes")
+    places = flat(_positions(flat(mask)))
+    count = places.shape[0]
+    if count > math.prod(source.shape) >= 0:
+        raise RuntimeError("Number of elements of source < number of ones in mask")
+    if count < 0:
+        count = paddle.shape(places)[0]
+    return reshaped(assign_along(flat(input), 0, places, flat(source)[:count]), input.shape)

@@ -1,0 +1,101 @@
+"""index_select, index_add and their relatives: one index for each slice along a dimension."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import paddle
+
+from ..._core.dims import wrap_dim
+from ..._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
+from ..._core.factories import as_number, shape_of
+from ..._core.promotion import as_dtype
+from ..._core.registry import op
+from ..._core.scattering import (
+    add_along,
+    along,
+    assign_along,
+    at_least_1d,
+    check_indices,
+    choose,
+    count_along,
+    expanded,
+    reduce_along,
+    take_slices,
+)
+from ..creation.constants import full
+
+
+def _vector(index: Tensor) -> Tensor:
+    if index.ndim > 1:
+        raise IndexError(f"Index is supposed to be a vector, but got dim: {index.ndim}")
+    return at_least_1d(index)
+
+
+def _shaped_as(input: Tensor, result: Tensor) -> Tensor:
+    return result if input.ndim else paddle.reshape(result, [])
+
+
+@op()
+def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    data, dim, index = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index)
+    if not input.ndim and index.shape != [1]:
+        raise RuntimeError(f"index_select(): Index to scalar can have only 1 value, got {index.shape[0]} value(s)")
+    check_indices(index, data.shape[dim], dim, RuntimeError if dim == 1 else IndexError)
+    return _shaped_as(input, take_slices(data, dim, index))
+
+
+def _operands(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, error: type[Exception] = IndexError
+) -> tuple[Tensor, int, Tensor, Tensor]:
+    """The checked arguments of the equal scatter."""
+    data, dim, index, source = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index), at_least_1d(source)
+    if source.dtype != data.dtype:
+        raise RuntimeError(f"self ({data.dtype}) and source ({source.dtype}) must have the same scalar type")
+    expected = [*data.shape[:dim], index.shape[0], *data.shape[dim + 1 :]]
+    if list(source.shape) != expected and -1 not in (*expected, *source.shape):
+        raise RuntimeError(f"source must have one slice of self for each index: shape {expected}, not {source.shape}")
+    check_indices(index, data.shape[dim], dim, error)
+    places = expanded(along(index, dim, data.ndim) if index.shape[0] else index, shape_of(source))
+    return data, dim, places, source
+
+
+@op(inplace=True)
+def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
+    # torch's type of error depends on which of its kernels runs.
+    outer = input.ndim > 1 and wrap_dim(dim, input.ndim) in (0, input.ndim - 1) and alpha == 1
+    error = RuntimeError if outer and index.dtype == paddle.int64 else IndexError
+    data, dim, places, source = _operands(input, dim, index, source, error)
+    if alpha != 1:
+        wide = source.dtype if source.dtype in (paddle.int64, paddle.float64) else None
+        wide = wide or {FLOATING: paddle.float32, FLOATING + 1: source.dtype}.get(kind(source.dtype), paddle.int32)
+        factor = full((), as_number(alpha), dtype=source.dtype)
+        source = cast(cast(source, wide) * cast(factor, wide), source.dtype)
+    return _shaped_as(input, add_along(data, dim, places, source))
+
+
+@op(inplace=True)
+def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    return _shaped_as(input, assign_along(*_operands(input, dim, index, source)))
+
+
+@op(inplace=True)
+def index_reduce(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, *, include_self: bool = True
+) -> Tensor:
+    if reduce not in ("prod", "mean", "amax", "amin"):
+        raise RuntimeError(f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got {reduce}.")
+    return _shaped_as(input, reduce_along(*_operands(input, dim, index, source), reduce, include_self))
+
+
+@op(inplace=True)
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
+    data, dim = at_least_1d(input), wrap_dim(dim, input.ndim)
+    if is_tensor(value) and value.ndim:
+        raise RuntimeError("index_fill_ only supports a 0-dimensional value tensor")
+    shape = shape_of(data)
+    index = check_indices(_vector(index), shape[dim], dim, IndexError, negative=True)
+    value = as_dtype(value, data.dtype) if is_tensor(value) else full((), value, dtype=data.dtype)
+    kept = count_along([shape[dim]], 0, index) == 0
+    kept = along(kept, dim, data.ndim) if data.shape[dim] else kept
+    return _shaped_as(input, choose(kept, data, expanded(value, shape)))

@@ -1,0 +1,65 @@
+"""torch.random: seeding, saving and restoring the default stream."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import paddle
+
+from ._core.dtypes import Tensor
+from ._core.random import Generator, default_generator
+
+__all__ = [
+    "Generator",
+    "default_generator",
+    "fork_rng",
+    "get_rng_state",
+    "initial_seed",
+    "manual_seed",
+    "seed",
+    "set_rng_state",
+]
+
+
+def manual_seed(seed: int) -> Generator:
+    """Seeds every device, so Paddle's own layers follow too."""
+    paddle.seed(default_generator.manual_seed(int(seed)).initial_seed())
+    return default_generator
+
+
+def seed() -> int:
+    return manual_seed(default_generator.seed()).initial_seed()
+
+
+def initial_seed() -> int:
+    return default_generator.initial_seed()
+
+
+def get_rng_state() -> Tensor:
+    return default_generator.get_state()
+
+
+def set_rng_state(new_state: Tensor) -> None:
+    default_generator.set_state(new_state)
+
+
+@contextmanager
+def fork_rng(
+    devices: Any = None,
+    enabled: bool = True,
+    _caller: str = "fork_rng",
+    _devices_kw: str = "devices",
+    device_type: str | None = None,
+) -> Iterator[None]:
+    count = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    gpus = range(count) if devices is None else [getattr(each, "index", each) or 0 for each in devices if count]
+    core = paddle.base.core
+    streams = [core.default_cpu_generator(), *map(core.default_cuda_generator, gpus)] if enabled else []
+    states = [stream.get_state() for stream in streams]
+    try:
+        yield
+    finally:
+        for stream, state in zip(streams, states):
+            stream.set_state(state)
