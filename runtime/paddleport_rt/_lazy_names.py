@@ -2,6 +2,13 @@
 
 LAZY_NAMES: dict[str, str] = {
     # Keep one name to a line.
+    "Generator": ".random",
+    "default_generator": ".random",
+    "get_rng_state": ".random",
+    "initial_seed": ".random",
+    "manual_seed": ".random",
+    "seed": ".random",
+    "set_rng_state": ".random",
     "enable_grad": ".autograd.grad_mode",
     "inference_mode": ".autograd.grad_mode",
     "is_grad_enabled": ".autograd.grad_mode",

@@ -71,7 +71,7 @@ class Generator:
 
     def get_state(self) -> Tensor:
         _, seed, offset, engine = self._own.get_state().__getstate__()
-        text = engine.encode()
+        text = bytes(engine)
         packed = _HEADER.pack(_TAG, _VERSION, seed, offset, len(text)) + text.ljust(_ENGINE_BYTES)
         return paddle.to_tensor(np.frombuffer(packed, np.uint8), place=paddle.CPUPlace())
 
@@ -86,7 +86,7 @@ class Generator:
             raise RuntimeError(f"this random state has format {version}; upgrade paddleport to read it")
         current = self._own.get_state()
         state = type(current).__new__(type(current))
-        state.__setstate__((current.__getstate__()[0], seed, offset, packed[_HEADER.size :][:length].decode()))
+        state.__setstate__((current.__getstate__()[0], seed, offset, list(packed[_HEADER.size :][:length])))
         self._own.set_state(state)
         return self
 

@@ -71,7 +71,9 @@ def normal(shape: Any, dtype: DType, mean: Any = 0.0, std: Any = 1.0) -> Tensor:
         parts = (normal(shape, real_dtype(dtype), 0.0, math.sqrt(0.5)) for _ in range(2))
         return _affine(paddle.complex(*parts), std, mean if is_tensor(mean) else complex(mean, mean))
     if paddle.in_dynamic_mode():
-        return _affine(paddle._C_ops.gaussian(shape, 0.0, 1.0, 0, _working(dtype), _current_expected_place()), std, mean)
+        return _affine(
+            paddle._C_ops.gaussian(shape, 0.0, 1.0, 0, _working(dtype), _current_expected_place()), std, mean
+        )
     return _affine(paddle.randn(shape, dtype=_working(dtype)), std, mean)
 
 

@@ -14,7 +14,8 @@ from .dims import empty_result
 from .dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .factories import filled, shape_of
 from .kernels import by_parts
-from .surrogates import needs_gradient, with_gradient_of
+from .second_order import is_recording
+from .surrogates import with_gradient_of
 
 
 def check_indices(
@@ -89,7 +90,7 @@ def count_along(shape: Any, dim: int, index: Tensor, flags: Tensor | None = None
 
 
 def assign_along(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
-    if not needs_gradient(input, source):
+    if not is_recording(input, source):
         return put_along(input, dim, index, source, "assign")
     # As in torch, each source element gets its place's gradient, even one that a later element overwrote.
     surrogate = choose(count_along(input.shape, dim, index) == 0, input, 0)
@@ -103,7 +104,7 @@ def _multiply_along(input: Tensor, dim: int, index: Tensor, source: Tensor) -> T
         size = _multiply_along(paddle.abs(input), dim, index, paddle.abs(source))
         angle = add_along(paddle.angle(input), dim, index, paddle.angle(source))
         return paddle.complex(size * paddle.cos(angle), size * paddle.sin(angle))
-    if not needs_gradient(input, source):
+    if not is_recording(input, source):
         return put_along(input, dim, index, source, "mul")
     # The kernel's gradient divides by each factor, so zeros go round it: a lone zero is a factor of the rest.
     rest = put_along(choose(input != 0, input, 1), dim, index, choose(source != 0, source, 1), "mul")
@@ -117,7 +118,7 @@ def _extreme_along(input: Tensor, dim: int, index: Tensor, source: Tensor, how: 
     if kind(input.dtype) == FLOATING:
         has_nan = paddle.isnan(input) | (count_along(shape_of(input), dim, index, paddle.isnan(source)) > 0)
         result = choose(~has_nan, result, float("nan"))
-    if not needs_gradient(input, source):
+    if not is_recording(input, source):
         return result
     # Ties share the gradient. torch counts the input among them even where it takes no part in the result.
     kept, won = original == result, source == take_along(result, dim, index)

@@ -6,15 +6,8 @@ from typing import Any
 
 import paddle
 
-from .dtypes import FLOATING, Tensor, kind
-
-
-def needs_gradient(*tensors: Tensor) -> bool:
-    """Whether an eager call on these is being recorded."""
-    for tensor in tensors:
-        if not tensor.stop_gradient:
-            return isinstance(tensor, paddle.Tensor) and paddle.is_grad_enabled() and kind(tensor.dtype) >= FLOATING
-    return False
+from .dtypes import Tensor
+from .second_order import is_recording
 
 
 class _Surrogate(paddle.autograd.PyLayer):
@@ -29,7 +22,7 @@ class _Surrogate(paddle.autograd.PyLayer):
 
 def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
     """`value`, differentiated as `surrogate`, which has its shape and dtype."""
-    return _Surrogate.apply(surrogate, value.detach) if needs_gradient(surrogate) else value
+    return _Surrogate.apply(surrogate, value.detach) if is_recording(surrogate) else value
 
 
 class _Constant(paddle.autograd.PyLayer):
@@ -44,5 +37,5 @@ class _Constant(paddle.autograd.PyLayer):
 
 
 def with_zero_gradient(value: Tensor, *inputs: Tensor) -> Tensor:
-    linked = [tensor for tensor in inputs if needs_gradient(tensor)]
+    linked = [tensor for tensor in inputs if is_recording(tensor)]
     return _Constant.apply(value.detach, *linked) if linked else value

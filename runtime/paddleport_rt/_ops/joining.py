@@ -31,7 +31,9 @@ def _promoted(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
 
 def _agree(first: Sequence[int], second: Sequence[int]) -> bool:
     """A size of -1 is one that to_static does not know yet."""
-    return first == second or (len(first) == len(second) and all(a == b or min(a, b) < 0 for a, b in zip(first, second)))
+    return first == second or (
+        len(first) == len(second) and all(a == b or min(a, b) < 0 for a, b in zip(first, second))
+    )
 
 
 @op(aliases=("concat", "concatenate"), method=False)
