@@ -1,1 +1,86 @@
-"""What each torch name becomes."""
+"""What each torch name becomes: plain Paddle, the runtime, or a mark.
+
+Generated tables say what exists (index.py). Hand-written rows, one file to a namespace, say the rest.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+from . import functions, unsupported
+from .index import RUNTIME_NAMES, is_runtime_module, torch_name
+from .libraries import NEED_TORCH, SUPPLIED, library_of
+from .rows import Row
+
+TENSOR_TYPE = "paddle.Tensor"
+
+_NAMESPACES = {"torch": functions.ROWS}
+_MODULE_ATTRIBUTES = ("__name__", "__dict__", "__file__", "__path__", "__doc__", "__all__", "__spec__")
+
+
+class Resolution(NamedTuple):
+    """What the start of a dotted name stands for. What follows `written` are attributes of that object."""
+
+    written: str
+    name: str  # the usual spelling
+    # Where the runtime has it. A name that torch lacks gets a path too, and fails there as it does in torch.
+    path: str = ""
+    why_marked: str = ""
+    exists: bool = True
+
+    @property
+    def row(self) -> Row | None:
+        namespace, _, last = self.name.rpartition(".")
+        return _NAMESPACES.get(namespace, {}).get(last)
+
+
+def runtime_path(name: str) -> str:
+    library = library_of(name)
+    return SUPPLIED[library] + name[len(library) :]
+
+
+def why_marked(name: str) -> str:
+    while name and name not in unsupported.ROWS:
+        name = name.rpartition(".")[0]
+    return str(unsupported.ROWS.get(name, unsupported.DEFAULT)[0])
+
+
+def _has_members(name: str) -> bool:
+    path, known = runtime_path(name), torch_name(name)
+    if path in RUNTIME_NAMES:
+        return is_runtime_module(path)
+    return known is None or known.sort in ("module", "unlisted")
+
+
+def _torch_lacks(name: str) -> bool:
+    """False too where the index cannot tell: in another library, or in a module whose members are not listed."""
+    ancestor = name
+    while ancestor and not torch_name(ancestor):
+        ancestor = ancestor.rpartition(".")[0]
+    known = torch_name(ancestor)
+    return ancestor != name and known is not None and known.sort != "unlisted"
+
+
+@functools.cache
+def resolve(dotted: str) -> Resolution | None:
+    """None for a name that has nothing to do with torch."""
+    written = name = library_of(dotted)
+    if not name:
+        return None
+    if name in NEED_TORCH:
+        return Resolution(dotted, dotted, why_marked=NEED_TORCH[name])
+    for part in dotted[len(name) :].split(".")[1:]:
+        if not _has_members(name) or part in _MODULE_ATTRIBUTES:
+            break
+        written, name = f"{written}.{part}", f"{name}.{part}"
+        known = torch_name(name)
+        if known and known.sort == "module" and runtime_path(name) not in RUNTIME_NAMES:
+            name = known.spellings[0]
+    known = torch_name(name)
+    for spelling in (name, *(known.spellings if known else ())):
+        if runtime_path(spelling) in RUNTIME_NAMES:
+            return Resolution(written, spelling, runtime_path(spelling))
+    if _torch_lacks(name):
+        return Resolution(written, name, runtime_path(name), exists=False)
+    return Resolution(written, name, why_marked=why_marked(name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, NoReturn
 
 
@@ -13,6 +14,64 @@ def refuse(name: str, why: str) -> NoReturn:
     raise UnsupportedError(f"{name}: {why}")
 
 
+class _Placeholder:
+    """Can be imported, stored, extended and named in a type, so that its file loads. Any real use of it raises."""
+
+    def __init__(self, name: str, why: str) -> None:
+        vars(self)["_mark"] = name, why
+
+    def _refuse(self, /, *args: Any, **kwargs: Any) -> NoReturn:
+        refuse(*self._mark)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "_mark" or (name.startswith("__") and name != "__version__"):
+            raise AttributeError(f"{': '.join(vars(self).get('_mark', ()))} (looking up {name})")
+        return _Placeholder(*self._mark)
+
+    def __repr__(self) -> str:
+        return f"<unsupported {self._mark[0]}>"
+
+    def __mro_entries__(self, bases: tuple[Any, ...]) -> tuple[type]:
+        members = {"__new__": self._refuse, "__init_subclass__": lambda *args, **kwargs: None}
+        return (type("Unsupported", (), members),)
+
+    def __getitem__(self, parameters: Any) -> Any:
+        return self._refuse() if isinstance(parameters, (int, str, slice)) else self
+
+    def __or__(self, other: Any) -> Any:
+        return Any
+
+    def __eq__(self, other: object) -> bool:
+        # typing compares the members of a union; any other comparison wants the real value.
+        is_type = isinstance(other, (type, _Placeholder)) or type(other).__module__ in ("typing", "types")
+        return self is other if is_type else self._refuse()
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    __ror__ = __or__
+
+    def as_decorator(self, decorated: Any) -> Any:
+        if isinstance(decorated, type):
+            return self
+        return functools.wraps(decorated)(lambda *args, **kwargs: self._refuse())
+
+    def as_decorator_with(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.as_decorator
+
+    def as_import_error(self) -> ImportError:
+        """For an import that its author guarded, so that the fallback runs."""
+        return ModuleNotFoundError(": ".join(self._mark))
+
+
+_REAL_USES = (
+    "call setattr delattr setitem bool str format int float index len iter contains enter exit instancecheck "
+    "subclasscheck lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv"
+)
+for _use in _REAL_USES.split():
+    setattr(_Placeholder, f"__{_use}__", _Placeholder._refuse)
+
+
 def unsupported(name: str, why: str) -> Any:
     """What a marked use evaluates to."""
-    refuse(name, why)
+    return _Placeholder(name, why)

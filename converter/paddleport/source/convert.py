@@ -1,0 +1,116 @@
+"""From text to converted text: parse, walk, edit names, tensors and imports, and splice."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import gc
+import itertools
+import re
+from collections.abc import Iterator
+
+from paddleport_mappings.libraries import ROOTS, RUNTIME
+
+from .imports import ImportEditor, keep_skipped_imports
+from .job import Job
+from .parsing import TOO_DEEP, parse
+from .project import ModuleContext
+from .result import Conversion, UnreadableSource
+from .scopes import Outline, imported_name
+from .tensor_uses import edit_tensor_uses
+from .text import SourceText
+from .torch_names import edit_torch_names
+
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+_STEPS = {bracket: 1 if bracket in b"([{" else -1 for bracket in b"()[]{}"}
+_SURELY_SHALLOW = 100
+
+
+def convert_source(text: str, module: ModuleContext | None = None) -> Conversion:
+    """Convert one module. `module` tells of the project around it; without it the text stands alone."""
+    return _convert([text], module or ModuleContext())[0]
+
+
+def convert_cells(cells: list[str], module: ModuleContext | None = None) -> list[Conversion]:
+    """Convert a notebook's code cells as one module. The lines of each cell's uses count from that cell's start."""
+    converted = _convert([cell + "\n" for cell in cells], module or ModuleContext()) if cells else []
+    for each in converted:
+        each.text = each.text.removesuffix("\n")
+    return converted
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Building a syntax tree sets off collections that find nothing, and that would double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
+def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
+    source = "".join(cells)
+    tree = parse(source)
+    if not context.tensors_reach and not any(root in source for root in ROOTS):
+        return [Conversion(cell, needs_runtime=_imports_runtime(cell)) for cell in cells]
+    text, outline = SourceText(source), Outline(tree)
+    boundaries = [0, *itertools.accumulate(len(cell.encode()) for cell in cells)]
+    job = Job(text, outline, context)
+    if not _is_skipped_file(text, tree):
+        keep_skipped_imports(job)
+        edit_torch_names(job)
+        if _holds_torch_tensors(job):
+            edit_tensor_uses(job)
+        ImportEditor(job, boundaries[:-1]).edit()
+    outline.release()
+    first_lines = [text.line_at(start) for start in boundaries[:-1]]
+    converted = [Conversion(new, needs_runtime=_imports_runtime(new)) for new in text.edited(boundaries)]
+    cell = 0
+    for use in sorted(job.uses, key=lambda use: (use.line, use.column)):
+        while cell + 1 < len(cells) and first_lines[cell + 1] <= use.line:
+            cell += 1
+        converted[cell].uses.append(use._replace(line=use.line - first_lines[cell] + 1) if cell else use)
+    if text.edits:
+        _check_depth("".join(each.text for each in converted))
+    return converted
+
+
+def _imports_runtime(text: str) -> bool:
+    return RUNTIME in text and bool(re.search(rf"(?:import|from)[ \t]+{RUNTIME}\b|\([\"']{RUNTIME}\b", text))
+
+
+def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:
+    """A skip comment on a line of its own before the first statement, which a docstring is not."""
+    if not text.skipped_lines:
+        return False
+    body = tree.body[ast.get_docstring(tree, clean=False) is not None :]
+    first = min((node.lineno for node in (*body[:1], *getattr(body and body[0], "decorator_list", ()))), default=0)
+    line = min(text.skipped_lines)
+    return line < first and text.data[text.line_start(line) :].lstrip().startswith(b"#")
+
+
+def _holds_torch_tensors(job: Job) -> bool:
+    """False for a file that is plain Paddle or already converted, unless someone has added torch to it."""
+    imports = [
+        (imported_name(statement, alias), job.names.variable_of(alias, scope), statement)
+        for statement, scope in job.outline.imports
+        for alias in statement.names
+    ]
+    if job.uses or any(job.context.is_torch(name) and variable not in job.kept for name, variable, _ in imports):
+        return True
+    roots = {name.partition(".")[0] for name, _, _ in imports}
+    return (job.context.tensors_reach or bool(job.kept)) and not roots & {"paddle", RUNTIME}
+
+
+def _check_depth(converted: str) -> None:
+    """A chain of methods becomes nested calls, and Python's parser allows only so many."""
+    brackets = converted.encode().translate(None, _NOT_BRACKETS)
+    if max(itertools.accumulate(map(_STEPS.__getitem__, brackets)), default=0) > _SURELY_SHALLOW:
+        try:
+            parse(converted)
+        except UnreadableSource as error:
+            raise UnreadableSource(f"once converted, {TOO_DEEP}", error.line) from None

@@ -1,0 +1,335 @@
+"""What kind of value an expression can have. It errs towards UNKNOWN, which is always safe."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from paddleport_mappings import results, signatures
+from paddleport_mappings.kinds import (
+    BOOL_TENSOR,
+    FLOAT,
+    FLOAT_TENSOR,
+    FOREIGN,
+    INT,
+    NONE,
+    NUMBER,
+    OBJECT,
+    SEQUENCE,
+    SEQUENCES,
+    SIZES,
+    STRING,
+    TENSOR,
+    TENSORS,
+    UNKNOWN,
+    only,
+)
+from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.rows import NOT_LITERAL, Argument
+
+from .names import Names
+from .project import PROJECT_MODULE
+from .scopes import Scope, Variable
+
+_MAX_DEPTH = 40
+_CONSTANTS = {bool: INT, int: INT, float: FLOAT, complex: FLOAT, str: STRING, bytes: STRING, type(None): NONE}
+_DISPLAYS = {
+    ast.JoinedStr: STRING,
+    **dict.fromkeys((ast.List, ast.ListComp), SEQUENCE),
+    **dict.fromkeys((ast.Dict, ast.DictComp, ast.Set, ast.SetComp, ast.GeneratorExp, ast.Lambda, ast.Slice), OBJECT),
+}
+
+
+def _union(found: Iterable[int]) -> int:
+    return functools.reduce(operator.or_, found, 0)
+
+
+def _element(kind: int) -> int:
+    """What iterating over a value, or indexing it once, gives."""
+    if kind & (SEQUENCE | OBJECT):
+        return UNKNOWN
+    return kind & (TENSOR | STRING | FOREIGN) | (INT if kind & SIZES else 0) | (TENSOR if kind & TENSORS else 0)
+
+
+def _arithmetic(left: int, op: ast.operator, right: int) -> int:
+    both = left | right
+    if not left or not right:
+        return 0
+    for sure, other in ((left, right), (right, left)):
+        if only(sure, STRING) or (only(sure, SEQUENCES) and isinstance(op, ast.Add)):
+            return sure if only(sure, STRING) or sure == other else SEQUENCE
+        if only(sure, TENSOR):
+            if sure == FLOAT_TENSOR and only(other, FLOAT_TENSOR | BOOL_TENSOR | NUMBER):
+                return FLOAT_TENSOR
+            return (
+                BOOL_TENSOR if both == BOOL_TENSOR and isinstance(op, (ast.BitAnd, ast.BitOr, ast.BitXor)) else TENSOR
+            )
+    if both & (TENSOR | OBJECT):
+        return UNKNOWN
+    return both | (FLOAT if isinstance(op, (ast.Div, ast.Pow)) else 0)
+
+
+class Inference:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._parents = names.outline.parents
+        self._known: dict[ast.AST, int] = {}
+        self._depth = 0
+        self._fields: dict[Scope, dict[str, Variable]] = {}
+        self._methods: dict[Scope, list[Scope]] = defaultdict(list)
+        for scope in names.outline.scopes:
+            if owner := self._class_around(scope):
+                self._methods[owner].append(scope)
+        # Variables that depend on one another are solved together; see _variable.
+        self._solving: Variable | None = None
+        self._readers: dict[Variable, set[Variable]] = {}
+        self._stale: list[Variable] = []
+        roots = {name.partition(".")[0] for name in names.imported.values()}
+        # Beside torch, Paddle's tensors keep Paddle's meaning; in a converted file they stand for torch's.
+        self._paddle_result = UNKNOWN if RUNTIME in roots else FOREIGN
+
+    def kind(self, node: ast.expr, scope: Scope) -> int:
+        node_type = type(node)
+        if isinstance(node, ast.Constant):
+            return _CONSTANTS.get(type(node.value), OBJECT)
+        if node in self._known:
+            return self._known[node]
+        if node_type not in _RULES or self._depth > _MAX_DEPTH:
+            return _DISPLAYS.get(node_type, UNKNOWN)
+        self._depth += 1
+        found = _RULES[node_type](self, node, scope)
+        self._depth -= 1
+        if not self._solving:
+            found = self._known[node] = found or UNKNOWN
+        return found
+
+    def argument(self, node: ast.expr, scope: Scope, nested: bool = False) -> Argument:
+        if isinstance(node, ast.Starred):
+            return Argument(_element(self.kind(node.value, scope)) or UNKNOWN, starred=True)
+        kind, literal = self.kind(node, scope) or UNKNOWN, NOT_LITERAL
+        if isinstance(node, (ast.List, ast.Tuple)) and not nested:
+            return Argument(kind, items=tuple(self.argument(item, scope, True) for item in node.elts))
+        if isinstance(node, ast.Constant):
+            literal = node.value
+        elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant):
+            literal = -node.operand.value if isinstance(node.operand.value, (int, float)) else literal
+        return Argument(kind, literal)
+
+    def bind(self, name: str, call: ast.Call, scope: Scope) -> list[signatures.Binding]:
+        keywords = {each.arg: self.argument(each.value, scope) for each in call.keywords if each.arg}
+        positional = [self.argument(each, scope) for each in call.args]
+        return signatures.bind(name, positional, keywords, len(keywords) < len(call.keywords))
+
+    def _variable(self, variable: Variable) -> int:
+        """The union over all its bindings, grown from nothing until no variable that it depends on changes."""
+        if variable.settled:
+            return variable.kind
+        if variable not in self._readers:
+            self._readers[variable] = set()
+            self._stale.append(variable)
+        if self._solving:
+            self._readers[variable].add(self._solving)
+            return variable.kind
+        while self._stale:
+            current = self._solving = self._stale.pop()
+            found = current.kind
+            for node, scope in current.bindings:
+                if found != UNKNOWN:
+                    found |= self._binding(node, scope, current)
+            if found != current.kind:
+                current.kind = found
+                self._stale += self._readers[current]
+        for solved in self._readers:
+            solved.kind, solved.settled = solved.kind or UNKNOWN, True
+        self._solving, self._readers = None, {}
+        return variable.kind
+
+    def _binding(self, node: ast.AST, scope: Scope, variable: Variable) -> int:
+        parent = self._parents[node]
+        if isinstance(node, ast.arg):
+            if node is parent.args.vararg or node is parent.args.kwarg:
+                return SEQUENCE if node is parent.args.vararg else OBJECT
+            if self._is_self(node, scope) and scope.parent:
+                return self._instance(scope.parent.node)
+            return self._annotation(node.annotation, scope)
+        if isinstance(node, ast.alias):
+            return self._imported(self._names.bound_by(node), isinstance(parent, ast.Import))
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            return UNKNOWN if node.decorator_list and scope.sort == "class" else OBJECT
+        if not isinstance(node, (ast.Name, ast.Attribute)):
+            return OBJECT if isinstance(node, (ast.ClassDef, ast.ExceptHandler)) else UNKNOWN
+        if isinstance(parent, ast.AugAssign):
+            return _arithmetic(variable.kind, parent.op, self.kind(parent.value, scope))
+        if isinstance(parent, ast.AnnAssign):
+            declared = self._annotation(parent.annotation, scope)
+            return (
+                self.kind(parent.value, scope)
+                if declared == UNKNOWN and parent.value and scope.sort != "class"
+                else declared
+            )
+        return 0 if isinstance(parent, ast.Delete) else self._target(node, scope)
+
+    def _target(self, node: ast.expr, scope: Scope) -> int:
+        parent = self._parents[node]
+        if isinstance(parent, (ast.Assign, ast.NamedExpr)):
+            return self.kind(parent.value, scope)
+        if isinstance(parent, (ast.For, ast.comprehension)):
+            return _element(self.kind(parent.iter, self._scope_of_iterable(parent, scope)))
+        if isinstance(parent, (ast.Tuple, ast.List)):
+            whole = self._parents[parent]
+            if isinstance(whole, ast.Assign) and isinstance(whole.value, ast.Tuple):
+                values = whole.value.elts
+                if len(values) == len(parent.elts) and not any(
+                    isinstance(v, ast.Starred) for v in values + parent.elts
+                ):
+                    return self.kind(values[parent.elts.index(node)], scope)
+            source = getattr(whole, "iter", None)
+            if (
+                isinstance(source, ast.Call)
+                and getattr(source.func, "id", "") == "enumerate"
+                and node is parent.elts[0]
+            ):
+                return INT
+            return _element(self._target(parent, scope))
+        return SEQUENCE if isinstance(parent, ast.Starred) else UNKNOWN
+
+    @staticmethod
+    def _scope_of_iterable(loop: ast.AST, scope: Scope) -> Scope:
+        first = getattr(scope.node, "generators", [None])[0]
+        return scope.parent if loop is first and scope.parent else scope
+
+    def _annotation(self, node: ast.expr | None, scope: Scope) -> int:
+        if isinstance(node, ast.Constant):
+            return NONE if node.value is None else UNKNOWN
+        if isinstance(node, ast.BinOp):
+            return self._annotation(node.left, scope) | self._annotation(node.right, scope)
+        head = node.value if isinstance(node, ast.Subscript) else node
+        if not isinstance(head, (ast.Name, ast.Attribute)):
+            return UNKNOWN
+        name = self._names.dotted(head, scope) or getattr(head, "id", "")
+        generic = name.rpartition(".")[2].lower()
+        if isinstance(node, ast.Subscript):
+            given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+            members = _union(self._annotation(each, scope) for each in given if getattr(each, "value", 0) is not ...)
+            if generic in ("optional", "union", "final", "classvar"):
+                return members | (NONE if generic == "optional" else 0)
+            if generic in ("list", "tuple", "sequence"):
+                return {INT: SIZES, TENSOR: TENSORS}.get(members, SEQUENCE)
+        return results.of_annotation(name)
+
+    def _imported(self, name: str, is_module: bool = False) -> int:
+        if self._names.context.is_torch(name):
+            return results.of_torch_value(name)
+        root = name.partition(".")[0]
+        if is_module or root in (RUNTIME, PROJECT_MODULE) or self._names.context.origins.get(name):
+            return OBJECT
+        return self._paddle_result | OBJECT if root == "paddle" else results.of_library_value(name)
+
+    @staticmethod
+    def _class_around(scope: Scope | None) -> Scope | None:
+        while scope and scope.sort != "class":
+            scope = scope.parent
+        return scope
+
+    @staticmethod
+    def _is_self(node: ast.AST, scope: Scope) -> bool:
+        return getattr(node, "arg", "") in ("self", "cls") and scope.parent is not None and scope.parent.sort == "class"
+
+    @staticmethod
+    def _instance(definition: Any) -> int:
+        """An instance of a class defined here is an object, unless the class may extend the tensor."""
+        bases = (getattr(base, "attr", None) or getattr(base, "id", "") for base in definition.bases)
+        return UNKNOWN if any(base.endswith(("Tensor", "Parameter", "Buffer")) for base in bases) else OBJECT
+
+    def _owner(self, node: ast.expr, scope: Scope) -> Scope | None:
+        """The class whose instance a `self` is."""
+        if isinstance(node, ast.Name) and node.id == "self" and (variable := scope.find("self", node.lineno)):
+            return variable.scope.parent if self._is_self(*variable.bindings[0]) else None
+        return None
+
+    def _field(self, owner: Scope, name: str) -> int:
+        if owner not in self._fields:
+            fields = self._fields[owner] = {}
+            for scope in self._methods[owner]:
+                for node in scope.attributes:
+                    if not isinstance(node.ctx, ast.Load) and self._owner(node.value, scope) is owner:
+                        fields.setdefault(node.attr, Variable(node.attr, owner)).bindings.append((node, scope))
+            for variable in owner.variables.values():
+                fields.setdefault(variable.name, Variable(variable.name, owner)).bindings.extend(variable.bindings)
+        found = self._variable(self._fields[owner][name]) if name in self._fields[owner] else UNKNOWN
+        # What the class only ever sets to None is filled in from outside, or by register_buffer.
+        return UNKNOWN if found & NONE and not found & ~NONE else found
+
+    def _name(self, node: ast.Name, scope: Scope) -> int:
+        if variable := scope.find(node.id, node.lineno):
+            found = self._variable(variable)
+            return UNKNOWN if found == NONE and not variable.scope.parent else found
+        origin = self._names.origin(node.id, scope, node.lineno)
+        return self._imported(origin.name) if origin else OBJECT if node.id in results.BUILTINS else UNKNOWN
+
+    def _attribute(self, node: ast.Attribute, scope: Scope) -> int:
+        if name := self._names.dotted(node, scope):
+            return self._imported(name)
+        if (owner := self._owner(node.value, scope)) and (found := self._field(owner, node.attr)) != UNKNOWN:
+            return found
+        return results.of_attribute(node.attr, self.kind(node.value, scope))
+
+    def _call(self, node: ast.Call, scope: Scope) -> int:
+        function = node.func
+        if name := self._names.dotted(function, scope):
+            if self._names.context.is_torch(name):
+                return results.of_torch_call(name)
+            return self._paddle_result if name.startswith("paddle.") else results.of_library_call(name)
+        if isinstance(function, ast.Attribute):
+            receiver = self.kind(function.value, scope)
+            return receiver and results.of_method(function.attr, receiver, len(node.args) + len(node.keywords))
+        if not isinstance(function, ast.Name):
+            return UNKNOWN
+        variable = scope.find(function.id, function.lineno)
+        if variable is None:
+            if function.id in ("min", "max", "abs", "round", "sum") and node.args:
+                given = _union(self.kind(each, scope) for each in node.args)
+                return given and (NUMBER if only(given, NUMBER | SIZES) else UNKNOWN)
+            return results.BUILTINS.get(function.id, UNKNOWN)
+        (definition, where), *others = variable.bindings[:2]
+        if isinstance(definition, ast.ClassDef) and not others:
+            return self._instance(definition)
+        if isinstance(definition, ast.FunctionDef) and not others and not definition.decorator_list:
+            return self._annotation(definition.returns, where)
+        return UNKNOWN
+
+    def _subscript(self, node: ast.Subscript, scope: Scope) -> int:
+        base = self.kind(node.value, scope)
+        return base if isinstance(node.slice, ast.Slice) and not base & OBJECT else _element(base)
+
+    def _compare(self, node: ast.Compare, scope: Scope) -> int:
+        if isinstance(node.ops[0], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
+            return INT
+        sides = [self.kind(side, scope) for side in (node.left, *node.comparators)]
+        if any(only(side, TENSOR) for side in sides):
+            return BOOL_TENSOR
+        either = _union(sides)
+        return either and INT | either & FOREIGN | (BOOL_TENSOR | OBJECT if either & (TENSOR | OBJECT) else 0)
+
+    def _tuple(self, node: ast.Tuple, scope: Scope) -> int:
+        members = [self.kind(each, scope) for each in node.elts[:16]]
+        return 0 if 0 in members else SIZES if _union(members) == INT and len(node.elts) <= 16 else SEQUENCE
+
+
+_RULES: dict[type[ast.expr], Callable[[Inference, Any, Scope], int]] = {
+    ast.Name: Inference._name,
+    ast.Attribute: Inference._attribute,
+    ast.Call: Inference._call,
+    ast.Subscript: Inference._subscript,
+    ast.Compare: Inference._compare,
+    ast.Tuple: Inference._tuple,
+    ast.BinOp: lambda self, node, at: _arithmetic(self.kind(node.left, at), node.op, self.kind(node.right, at)),
+    ast.UnaryOp: lambda self, node, at: INT if isinstance(node.op, ast.Not) else self.kind(node.operand, at),
+    ast.BoolOp: lambda self, node, at: _union(self.kind(each, at) for each in node.values),
+    ast.IfExp: lambda self, node, at: self.kind(node.body, at) | self.kind(node.orelse, at),
+    ast.NamedExpr: lambda self, node, at: self.kind(node.value, at),
+}

@@ -1,0 +1,224 @@
+"""What one file needs to know of the project around it. Files are read only when a question needs them."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from paddleport_mappings.index import torch_name
+from paddleport_mappings.libraries import ROOTS, RUNTIME, library_of
+
+from .parsing import parse
+from .result import UnreadableSource
+from .scopes import Outline
+
+# Stands for any module of the project, where only "not a tensor" matters.
+PROJECT_MODULE = "<module>"
+
+# Two patterns, because one that starts with a literal is searched for many times faster.
+_IMPORTED = re.compile(r"import\b[ \t]*(\((?:[^)#]|#[^\r\n]*[\r\n])*\)|(?:[\w.,* \t]|\\\r?\n)+)")
+_BEFORE_IMPORT = re.compile(r"(?:^|[;:])\s*(?:from\s+([\w.]+)\s+)?$")
+_ALIAS = re.compile(r"#[^\r\n]*|([\w.*]+)(?:\s+as\s+(\w+))?")
+
+
+@dataclass(frozen=True)
+class ModuleContext:
+    # For a file that does not import torch: whether tensors can get there all the same.
+    tensors_reach: bool = False
+    # Names taken from the project, as written (".layers.nn"), that are really torch's ("torch.nn") or are modules.
+    origins: Mapping[str, str] = field(default_factory=dict)
+    # Packages that would count as torch's, but are the project's own or are to be kept.
+    left_alone: frozenset[str] = frozenset()
+
+    @property
+    def fingerprint(self) -> str:
+        facts = self.tensors_reach, sorted(self.origins.items()), sorted(self.left_alone)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    def is_torch(self, name: str) -> bool:
+        """Whether a dotted name is torch's, or belongs to a library that needs torch."""
+        return bool(library_of(name)) and not any(f"{name}.".startswith(f"{kept}.") for kept in self.left_alone)
+
+
+class _Import(NamedTuple):
+    module: str  # as written, with its leading dots; "" for a plain `import`
+    name: str
+    bound: str
+
+    @property
+    def written(self) -> str:
+        return _join(self.module, self.name)
+
+
+def _join(module: str, name: str) -> str:
+    return f"{module}.{name}" if module.strip(".") else module + name
+
+
+def _is_runtime(name: str) -> bool:
+    return name.partition(".")[0] == RUNTIME
+
+
+def _scan(text: str) -> Iterator[_Import]:
+    """Everything that looks like an import, which includes examples in docstrings."""
+    for tail in _IMPORTED.finditer(text):
+        line = text[max(tail.start() - 300, 0) : tail.start()].rpartition("\n")[2].rpartition("\r")[2]
+        if head := _BEFORE_IMPORT.search(line):
+            for name, alias in _ALIAS.findall(tail[1]):
+                if name:
+                    yield _Import(head[1] or "", name, alias or name)
+
+
+def _closure(start: Iterable[str], neighbours: Mapping[str, set[str]]) -> set[str]:
+    reached = set(start)
+    pending = list(reached)
+    while pending:
+        new = neighbours.get(pending.pop(), set()) - reached
+        reached |= new
+        pending += new
+    return reached
+
+
+class ProjectIndex:
+    def __init__(
+        self, paths: Iterable[str], read: Callable[[str], str], package: str = "", keep_imports: Iterable[str] = ()
+    ) -> None:
+        self._read = read
+        self._package = package
+        self._paths = list(paths)
+        # A module's place is its path with no suffix. A folder with no __init__.py is a package with no file.
+        self._files: dict[str, str] = {}
+        for path in sorted(self._paths, key=lambda path: path.endswith(".py")):
+            place = posixpath.splitext(self._place(path))[0]
+            if path.endswith((".py", ".pyi")):
+                self._files[place.removesuffix("/__init__")] = path
+            while (place := posixpath.dirname(place)) and place not in self._files:
+                self._files[place] = ""
+        # Folders that hold a top-level package, such as src/, may be on the import path.
+        packages = {place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")}
+        self._packages = packages
+        self._roots = sorted({"", "src", *(posixpath.dirname(place) for place in packages)} - packages, key=len)
+        self._keep = frozenset(keep_imports)
+        self._imports = functools.cache(lambda path: list(_scan(self._text(path))))
+        self._base_context = functools.cache(self._find_base_context)
+        self._exports = functools.cache(self._find_exports)
+        self._module_names = functools.cache(self._parse_module_names)
+
+    def context(self, path: str) -> ModuleContext:
+        base = self._base_context(path)
+        reach = self._uses_torch(path) or path in self._reached
+        return ModuleContext(reach, dict(self._origins(path)), base.left_alone)
+
+    def _uses_torch(self, path: str) -> bool:
+        base = self._base_context(path)
+        return any(base.is_torch(each.written) or _is_runtime(each.written) for each in self._imports(path))
+
+    def _place(self, path: str) -> str:
+        return posixpath.join(self._package, path)
+
+    def _text(self, path: str) -> str:
+        try:
+            return self._read(path)
+        except (OSError, ValueError, SyntaxError, UnreadableSource):  # reported when that file itself is converted
+            return ""
+
+    def _find_base_context(self, path: str) -> ModuleContext:
+        roots = {each.written.partition(".")[0] for each in self._imports(path)} & ROOTS - {"torch"}
+        own = {root for root in roots if self._locate(root, path, siblings=False) is not None}
+        return ModuleContext(left_alone=self._keep | own)
+
+    def _locate(self, module: str, importer: str, siblings: bool = True) -> str | None:
+        """The place of the project's module that `importer` means, if it is one."""
+        name = module.lstrip(".")
+        folder = posixpath.dirname(self._place(importer))
+        if name != module:
+            bases = [posixpath.normpath(posixpath.join(folder, *[".."] * (len(module) - len(name) - 1)))]
+        else:
+            # A script finds its siblings, and often adds a folder above it to the path.
+            above = [folder]
+            while above[-1]:
+                above.append(posixpath.dirname(above[-1]))
+            bases = [*(base for base in above if siblings or base not in self._packages), *self._roots]
+        for base in bases:
+            place = posixpath.normpath(posixpath.join(base, name.replace(".", "/")))
+            if place in self._files and (siblings or self._files[place]):
+                return place
+        return None
+
+    def _file(self, module: str, importer: str) -> str:
+        if module.partition(".")[0] in ("torch", RUNTIME):
+            return ""
+        return self._files.get(self._locate(module, importer) or "", "")
+
+    @functools.cached_property
+    def _reached(self) -> set[str]:
+        """The files that use torch, those that import them, and all that any of these import."""
+        imported, importers = defaultdict(set), defaultdict(set)
+        for path in self._paths:
+            for each in self._imports(path):
+                if file := self._file(each.written, path) or self._file(each.module or each.name, path):
+                    imported[path].add(file)
+                    importers[file].add(path)
+        return _closure(_closure(filter(self._uses_torch, self._paths), importers), imported)
+
+    def _origins(self, path: str) -> Iterator[tuple[str, str]]:
+        text = functools.cache(lambda: self._text(path))
+        words = functools.cache(lambda: set(re.findall(r"\w+", text())))
+        for each in self._imports(path):
+            if each.name == "*":
+                file = self._file(each.module, path)
+                for name in words() if file else ():
+                    if not name.startswith("_") and (origin := self._origin(file, name)):
+                        yield _join(each.module, name), origin
+            elif file := self._file(each.written, path):
+                yield each.written, PROJECT_MODULE
+                for name in set(re.findall(rf"{re.escape(each.bound)}\.(\w+)", text())):
+                    if origin := self._origin(file, name):
+                        yield _join(each.written, name), origin
+            elif each.module and (file := self._file(each.module, path)) and (origin := self._origin(file, each.name)):
+                yield each.written, origin
+
+    def _find_exports(self, file: str) -> tuple[dict[str, list[tuple[str, _Import]]], list[str]]:
+        """The imports that may give a module's names, its star imports followed; and torch's modules among those."""
+        named, starred, files = defaultdict(list), [], [file]
+        for source in files:
+            for each in self._imports(source):
+                if each.name != "*":
+                    named[each.bound.partition(".")[0]].append((source, each))
+                elif library_of(each.module) == "torch":
+                    starred.append(each.module)
+                elif (more := self._file(each.module, source)) and more not in files:
+                    files.append(more)
+        return named, starred
+
+    def _origin(self, file: str, name: str, depth: int = 0) -> str:
+        """The torch name that a module of the project passes on under `name`, or ""."""
+        named, starred = self._exports(file)
+        for source, each in named.get(name, ()):
+            origin = each.written if each.module or each.bound != each.name else name
+            if not self._base_context(source).is_torch(origin) and not _is_runtime(origin):
+                further = each.module and depth < 20 and self._file(each.module, source)
+                origin = self._origin(further, each.name, depth + 1) if further else ""
+            if origin and self._module_names(source).get(name) and self._module_names(file).get(name, True):
+                return origin
+        for module in starred:
+            if (known := torch_name(f"{module}.{name}")) and known.starred and name not in self._module_names(file):
+                return f"{module}.{name}"
+        return ""
+
+    def _parse_module_names(self, file: str) -> dict[str, bool]:
+        """Each global of a module, and whether one import is all that binds it."""
+        try:
+            outline = Outline(parse(self._text(file)))
+        except UnreadableSource:
+            return {}
+        aliases = {alias for statement, _ in outline.imports for alias in statement.names}
+        return {
+            name: all(node in aliases for node, _ in variable.bindings)
+            for name, variable in outline.module.variables.items()
+        }

@@ -1,0 +1,85 @@
+"""The libcst transformer that rewrites one skeleton."""
+
+from __future__ import annotations
+
+import libcst as cst
+
+from .shapes import Reshape
+
+_TIGHT = cst.SimpleWhitespace("")
+_SPACE = cst.SimpleWhitespace(" ")
+
+
+def _unbracketed(node: cst.BaseExpression) -> cst.BaseExpression:
+    """Brackets that only set precedence are not needed around an argument; those that hold lines are kept."""
+    inside = [*(each.whitespace_after for each in node.lpar), *(each.whitespace_before for each in node.rpar)]
+    return node if any(map(_breaks_line, inside)) else node.with_changes(lpar=(), rpar=())
+
+
+def _breaks_line(space: cst.BaseParenthesizableWhitespace) -> bool:
+    return isinstance(space, cst.ParenthesizedWhitespace)
+
+
+def _has_comment(space: cst.BaseParenthesizableWhitespace) -> bool:
+    return isinstance(space, cst.ParenthesizedWhitespace) and any(
+        line.comment for line in (space.first_line, *space.empty_lines)
+    )
+
+
+class _Reshaper(cst.CSTTransformer):
+    def __init__(self, reshape: Reshape) -> None:
+        self._reshape = reshape
+
+    def _receiver(self, node: cst.BaseExpression) -> cst.Arg:
+        return cst.Arg(node if self._reshape.bracket_receiver else _unbracketed(node))
+
+    def _as_call(self, node: cst.Attribute) -> cst.Call:
+        space = node.dot.whitespace_before
+        receiver = self._receiver(node.value).with_changes(
+            whitespace_after_arg=space if _has_comment(space) else _TIGHT
+        )
+        return cst.Call(cst.parse_expression(self._reshape.function), [receiver], lpar=node.lpar, rpar=node.rpar)
+
+    def visit_Call(self, node: cst.Call) -> bool:
+        return False
+
+    def leave_Attribute(self, original_node: cst.Attribute, updated_node: cst.Attribute) -> cst.BaseExpression:
+        return self._as_call(updated_node)
+
+    def leave_BinaryOperation(
+        self, original_node: cst.BinaryOperation, updated_node: cst.BinaryOperation
+    ) -> cst.BaseExpression:
+        spaces = updated_node.operator.whitespace_before, updated_node.operator.whitespace_after  # type: ignore[attr-defined]
+        comma = cst.Comma(whitespace_after=next(filter(_breaks_line, spaces), _SPACE))
+        operands = [cst.Arg(_unbracketed(updated_node.left), comma=comma), cst.Arg(_unbracketed(updated_node.right))]
+        function = cst.parse_expression(self._reshape.function)
+        return cst.Call(function, operands, lpar=updated_node.lpar, rpar=updated_node.rpar)
+
+    def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.BaseExpression:
+        renamed = dict(self._reshape.keywords)
+        arguments = [
+            each.with_changes(keyword=cst.Name(renamed[each.keyword.value]))
+            if each.keyword and each.keyword.value in renamed
+            else each
+            for each in updated_node.args
+        ]
+        method = updated_node.func
+        if not self._reshape.function or not isinstance(method, cst.Attribute):
+            return updated_node.with_changes(args=arguments)
+        call = self._as_call(method)
+        receiver, opening = call.args[0], updated_node.whitespace_before_args
+        if not arguments:
+            opening = _TIGHT
+        else:
+            # Arguments that start on a line of their own get the receiver above them, at the same indent.
+            after = method.dot.whitespace_before if _breaks_line(method.dot.whitespace_before) else opening
+            if isinstance(opening, cst.ParenthesizedWhitespace) and after is opening:
+                after = cst.ParenthesizedWhitespace(indent=opening.indent, last_line=opening.last_line)
+            comma = cst.Comma(whitespace_after=after if _breaks_line(after) else _SPACE)
+            receiver = receiver.with_changes(comma=comma, whitespace_after_arg=_TIGHT)
+        return updated_node.with_changes(func=call.func, args=[receiver, *arguments], whitespace_before_args=opening)
+
+
+def transform(skeleton: str, reshape: Reshape) -> str:
+    # The brackets let a skeleton span lines, as it did where it stood.
+    return cst.parse_module(f"({skeleton})").visit(_Reshaper(reshape)).code[1:-1]

@@ -1,0 +1,43 @@
+"""Which imports are torch's or need it, and where the runtime keeps its counterpart of each."""
+
+RUNTIME = "paddleport_rt"
+
+SUPPLIED = {
+    "torch": RUNTIME,
+    "torchvision": f"{RUNTIME}.vision",
+    "einops.layers.torch": f"{RUNTIME}.libraries.einops",
+    "safetensors.torch": f"{RUNTIME}.libraries.safetensors",
+    "safetensors.safe_open": f"{RUNTIME}.libraries.safetensors.safe_open",
+    "flash_attn": f"{RUNTIME}.libraries.flash_attn",
+}
+
+_WRITTEN_IN_PYTHON = """
+    accelerate albumentations.pytorch botorch captum clip diffusers efficientnet_pytorch ema_pytorch fairscale fastai
+    gpytorch ignite kornia lightning lightning_fabric lpips monai open_clip opacus peft pretrainedmodels pyro
+    pytorch_lightning pytorch_msssim pytorch_optimizer rotary_embedding_torch segmentation_models_pytorch
+    sentence_transformers skorch stable_baselines3 tensordict thop timm torch_geometric torch_optimizer torchdata
+    torchdiffeq torchinfo torchmetrics torchsummary transformers trl ultralytics vector_quantize_pytorch vit_pytorch
+    x_transformers
+"""
+_COMPILED = """
+    apex bitsandbytes causal_conv1d deepspeed detectron2 dgl functorch horovod.torch inplace_abn mamba_ssm mmcv.ops
+    natten pytorch3d torch_cluster torch_npu torch_scatter torch_sparse torch_tensorrt torch_xla torchao torchaudio
+    torchtext transformer_engine triton xformers
+"""
+
+NEED_TORCH = {
+    **{
+        name: f"this library runs on torch; convert it too, by adding `--with {name.partition('.')[0]}`"
+        for name in _WRITTEN_IN_PYTHON.split()
+    },
+    **dict.fromkeys(_COMPILED.split(), "this library is compiled against torch; replace it with Paddle code"),
+}
+
+ROOTS = frozenset(name.partition(".")[0] for name in (*SUPPLIED, *NEED_TORCH))
+
+
+def library_of(name: str) -> str:
+    """The key of SUPPLIED or NEED_TORCH that a dotted name falls under, or ""."""
+    while name and name not in SUPPLIED and name not in NEED_TORCH:
+        name = name.rpartition(".")[0]
+    return name

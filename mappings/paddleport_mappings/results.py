@@ -1,0 +1,168 @@
+"""What kind of value a known name, call or attribute gives."""
+
+from __future__ import annotations
+
+import functools
+import sys
+
+from . import resolve
+from .index import torch_name
+from .kinds import (
+    BOOL_TENSOR,
+    DTYPE,
+    FLOAT,
+    FLOAT_TENSOR,
+    FOREIGN,
+    INT,
+    NONE,
+    NUMBER,
+    OBJECT,
+    SEQUENCE,
+    SEQUENCES,
+    SIZES,
+    STRING,
+    TENSOR,
+    TENSORS,
+    UNKNOWN,
+    only,
+)
+from .signatures import overloads, result_kind
+
+
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+def _each(names: str, kind: int) -> dict[str, int]:
+    return dict.fromkeys(names.split(), kind)
+
+
+BUILTINS = {
+    **_each("len int bool ord hash id isinstance issubclass hasattr callable any all", INT),
+    **_each("float complex", FLOAT),
+    **_each("str bytes bytearray repr format input chr hex bin", STRING),
+    **_each("list tuple sorted", SEQUENCE),
+    **_each("dict set frozenset super zip map filter enumerate reversed iter slice type object", OBJECT),
+    **_each("open memoryview", FOREIGN),
+    "range": SIZES,
+}
+
+# Libraries whose results hold no tensors. Of the others, only that their own names are not tensors is known.
+_FOREIGN_LIBRARIES = _words(
+    "numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os sys pathlib glob string textwrap datetime "
+    "hashlib decimal fractions subprocess io struct urllib logging"
+)
+_LIBRARY_CALLS = {
+    **_each("math time", NUMBER),
+    **_each("random.random random.uniform random.gauss", FLOAT),
+    **_each("random.randint random.randrange", INT),
+    **_each("collections functools.partial argparse threading queue weakref", OBJECT),
+}
+
+_ANNOTATIONS = {
+    **_each("int bool", INT),
+    **_each("float complex", NUMBER),
+    **_each("str bytes", STRING),
+    **_each("list tuple typing.List typing.Tuple", SEQUENCE),
+    **_each("dict set frozenset typing.Dict typing.Set typing.Mapping typing.Callable typing.Type", OBJECT),
+    "torch.Size": SIZES,
+    "torch.dtype": DTYPE,
+}
+
+# Results, for any receiver that has the method at all.
+_SURE_METHODS = {
+    **_each("item", NUMBER),
+    **_each("dim ndimension numel nelement", INT),
+    **_each("numpy", FOREIGN),
+    **_each("tolist", SEQUENCE | NUMBER),
+    **_each("strip lstrip rstrip lower upper format decode", STRING),
+    **_each("splitlines rsplit", SEQUENCE),
+}
+_FLOATING = _words("float double half bfloat16 softmax log_softmax norm std var rand randn randn_like")
+_BOOLEAN = _words("bool eq ne lt le gt ge isnan isinf isfinite logical_not logical_and logical_or")
+_SAME_DTYPE = _words(
+    "reshape permute transpose t flatten squeeze unsqueeze expand expand_as repeat contiguous clone detach cpu cuda "
+    "abs neg square mean amax amin flip masked_fill gather"
+)
+_KEEP_FLOATING = _words("sum cumsum sqrt rsqrt exp log sin cos tanh sigmoid relu")
+_TENSOR_ATTRIBUTES = _words("data T mT")
+_TENSOR_CLASSES = ("Tensor", "Parameter", "Buffer", "Variable")
+
+
+@functools.cache
+def of_annotation(name: str) -> int:
+    if name in _ANNOTATIONS:
+        return _ANNOTATIONS[name]
+    if (found := resolve(name)) and (known := torch_name(found.name)) and known.sort == "class":
+        return TENSOR if found.name.endswith(_TENSOR_CLASSES) else OBJECT
+    return FOREIGN if name in ("numpy.ndarray", "PIL.Image.Image", "pathlib.Path", "pandas.DataFrame") else UNKNOWN
+
+
+@functools.cache
+def of_torch_value(name: str) -> int:
+    found = resolve(name)
+    if not found or found.why_marked:
+        return OBJECT
+    known = torch_name(found.name)
+    return DTYPE if known and known.sort == "dtype" else STRING if found.name == "torch.__version__" else OBJECT
+
+
+@functools.cache
+def of_torch_call(name: str) -> int:
+    found = resolve(name)
+    known = torch_name(found.name) if found and found.written == name else None
+    if not found or not known:
+        return UNKNOWN
+    if known.sort == "class":
+        return of_annotation(found.name)
+    kind = result_kind(found.name)
+    return _refined(found.name.rpartition(".")[2], TENSOR) if kind == TENSOR else kind
+
+
+def of_library_value(name: str) -> int:
+    root = name.partition(".")[0]
+    if root == "math":
+        return NUMBER
+    return FOREIGN if root in _FOREIGN_LIBRARIES else OBJECT if root in sys.stdlib_module_names else UNKNOWN
+
+
+def of_library_call(name: str) -> int:
+    root = name.partition(".")[0]
+    return FOREIGN if root in _FOREIGN_LIBRARIES else _LIBRARY_CALLS.get(name) or _LIBRARY_CALLS.get(root, UNKNOWN)
+
+
+def of_attribute(name: str, receiver: int) -> int:
+    if not receiver or only(receiver, FOREIGN):
+        return receiver
+    if only(receiver, TENSOR | NONE) and name in _TENSOR_ATTRIBUTES:
+        return receiver & TENSOR or UNKNOWN
+    if name == "grad" and only(receiver, TENSOR):
+        return TENSOR | NONE
+    return {"shape": SIZES, "ndim": INT, "dtype": DTYPE, "device": OBJECT | STRING}.get(name, UNKNOWN)
+
+
+def _refined(name: str, receiver: int) -> int:
+    if name in _FLOATING or (name in _KEEP_FLOATING and receiver == FLOAT_TENSOR):
+        return FLOAT_TENSOR
+    return BOOL_TENSOR if name in _BOOLEAN else receiver if name in _SAME_DTYPE else TENSOR
+
+
+@functools.cache
+def of_method(name: str, receiver: int, argument_count: int) -> int:
+    if only(receiver, FOREIGN):
+        return FOREIGN
+    if only(receiver, STRING):
+        return STRING | FOREIGN
+    if name in _SURE_METHODS:
+        return _SURE_METHODS[name]
+    if only(receiver, SEQUENCES):
+        return INT if name in ("index", "count") else UNKNOWN
+    if not receiver & TENSOR or not overloads(f"torch.Tensor.{name}"):
+        return UNKNOWN
+    if name == "size":
+        return INT if argument_count else SIZES
+    kind = {"split": TENSORS, "norm": TENSOR}.get(name) or result_kind(f"torch.Tensor.{name}")
+    if kind == TENSOR:
+        kind = _refined(name, receiver & TENSOR)
+    # Another object's method of the same name may give anything, but is taken not to give a tensor.
+    return kind if only(receiver, TENSOR | NONE) else kind | UNKNOWN & ~TENSOR

@@ -1,0 +1,63 @@
+"""The three things a row can say about a torch name, and the call that a row's condition looks at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from .kinds import UNKNOWN, only
+
+NOT_LITERAL = object()
+
+
+class Argument(NamedTuple):
+    kind: int = UNKNOWN
+    literal: object = NOT_LITERAL
+    # The members of a list or tuple written out at the call, or what a `*sizes` parameter took.
+    items: tuple[Argument, ...] | None = None
+    starred: bool = False
+
+
+class Call(NamedTuple):
+    """A call bound to one of torch's signatures. Parameters left at their default are absent."""
+
+    arguments: Mapping[str, Argument]
+    keywords: frozenset[str]
+    receiver: int = UNKNOWN
+    # The method or function whose fresh result is the receiver, as `permute` in `x.permute(1, 0).contiguous()`.
+    made_by: str = ""
+
+    def passes_only(self, *names: str) -> bool:
+        return all(name in names for name in self.arguments)
+
+    def has(self, name: str, kind: int) -> bool:
+        return name in self.arguments and only(self.arguments[name].kind, kind)
+
+
+class Condition(NamedTuple):
+    description: str
+    holds: Callable[[Call], bool]
+
+
+class Plain(NamedTuple):
+    """Paddle's own means the same: always, or `when` a call is of some form, `otherwise` saying what differs."""
+
+    when: Condition | None = None
+    otherwise: str = ""
+    name: str = ""  # Paddle's name, where it is not torch's
+    keywords: tuple[tuple[str, str], ...] = ()  # torch's keyword and Paddle's
+
+
+class Runtime(NamedTuple):
+    why: str
+
+
+class Marked(NamedTuple):
+    why: str
+
+
+Row = Plain | Runtime | Marked
+
+
+def each(names: str, row: Row) -> dict[str, Row]:
+    return dict.fromkeys(names.split(), row)
