@@ -91,9 +91,23 @@ def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any 
 def trunc_normal_(
     tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator: Any = None
 ) -> None:
-    low, high = (math.erf((edge - mean) / std / math.sqrt(2)) for edge in (a, b))
-    spread = rt.erfinv(uniform_(tensor, low, high, generator))
-    rt.method.copy_(tensor, rt.clamp(spread * (std * math.sqrt(2)) + mean, a, b))
+    """By rejection: from the normal distribution where [a, b] holds enough of it, else from a uniform one."""
+    low, high = (math.erf((edge - mean) / std / math.sqrt(2)) / 2 for edge in (a, b))
+    peak = ((max(a, min(mean, b)) - mean) / std) ** 2
+
+    def propose() -> tuple[Tensor, Tensor]:
+        if high - low > 0.3:
+            draw = normal_(rt.empty_like(tensor), mean, std, generator)
+            return draw, (draw < a) | (draw > b)
+        draw = uniform_(rt.empty_like(tensor), a, b, generator)
+        luck = uniform_(rt.empty_like(tensor), generator=generator)
+        return draw, rt.log(luck) > (peak - ((draw - mean) / std) ** 2) / 2
+
+    values, rejected = propose()
+    while rt.any(rejected):
+        draw, rejected_again = propose()
+        values, rejected = rt.where(rejected, draw, values), rejected & rejected_again
+    rt.method.copy_(tensor, values)
 
 
 @_initializer
