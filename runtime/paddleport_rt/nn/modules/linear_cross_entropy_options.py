@@ -1,4 +1,4 @@
-"""How torch may trade memory for time in ; the loss itself is the same."""
+"""How torch may trade memory for time in a linear cross entropy; the loss itself is the same."""
 
 from __future__ import annotations
 

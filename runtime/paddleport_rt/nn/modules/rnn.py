@@ -1,0 +1,274 @@
+"""Recurrent layers and cells."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import paddle
+
+from ..._core.autocast import state as autocast_state
+from ..._core.dtypes import Tensor, is_tensor
+from ..._core.errors import refuse
+from .. import functional as F
+from .._root import rt
+from ..utils.rnn import PackedSequence
+from ._recurrence import STEPS, State, Weights, scan, scan_packed
+from ._shared import (
+    describe_changed,
+    new_parameter,
+    reset_uniformly,
+    store,
+)
+from .module import Module
+
+__all__ = ["GRU", "LSTM", "RNN", "GRUCell", "LSTMCell", "PackedSequence", "RNNBase", "RNNCell", "RNNCellBase"]
+
+
+_GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
+
+
+def _elman_mode(nonlinearity: str) -> str:
+    if nonlinearity not in ("tanh", "relu"):
+        raise ValueError(f"Unknown nonlinearity '{nonlinearity}'. Select from 'tanh' or 'relu'.")
+    return f"RNN_{nonlinearity.upper()}"
+
+
+def _check_features(input: Tensor, layer: Any) -> None:
+    if input.shape[-1] != layer.input_size:
+        raise RuntimeError(
+            f"input.size(-1) must be equal to input_size. Expected {layer.input_size}, got {input.shape[-1]}"
+        )
+
+
+def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: int, batched: bool) -> State:
+    """The tensors of `hx`, checked and with a batch dimension."""
+    if hx is None:
+        return [paddle.zeros(shape, input.dtype) for shape in shapes]
+    state = list(hx) if len(shapes) > 1 else [hx]
+    if len(state) != len(shapes) or not all(map(is_tensor, state)):
+        raise RuntimeError(f"Expected the hidden state to be {len(shapes)} tensor(s)")
+    state = state if batched else [paddle.unsqueeze(each, batch_dim) for each in state]
+    for each, shape in zip(state, shapes):
+        if paddle.in_dynamic_mode() and each.shape != shape:
+            raise RuntimeError(f"Expected hidden size {tuple(shape)}, got {list(each.shape)}")
+    return state
+
+
+def _batch_size(input: Tensor, dim: int) -> Any:
+    return input.shape[dim] if input.shape[dim] >= 0 else paddle.shape(input)[dim]
+
+
+def _as_result(state: State, batch_dim: int, batched: bool) -> Any:
+    state = state if batched else [paddle.squeeze(each, batch_dim) for each in state]
+    return tuple(state) if len(state) > 1 else state[0]
+
+
+def _reordered(state: State, order: Tensor | None) -> State:
+    return state if order is None else [rt.index_select(each, 1, order) for each in state]
+
+
+class RNNBase(Module):
+    def __init__(
+        self,
+        mode: str,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        if isinstance(dropout, bool) or not 0 <= dropout <= 1:
+            raise ValueError("dropout should be a number in range [0, 1]")
+        if operator.index(hidden_size) <= 0 or num_layers <= 0:
+            raise ValueError("hidden_size and num_layers must be greater than zero")
+        if not 0 <= proj_size < hidden_size or (proj_size and mode != "LSTM"):
+            raise ValueError("proj_size must be zero or, for an LSTM, a positive integer smaller than hidden_size")
+        if mode not in _GATES:
+            raise ValueError(f"Unrecognized RNN mode: {mode}")
+        store(self, mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
+        store(self, batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional, proj_size=proj_size)
+        suffixes = ["", "_reverse"] if bidirectional else [""]
+        gates, width = _GATES[mode] * hidden_size, proj_size or hidden_size
+        self._all_weights: list[list[str]] = []
+        for layer, suffix in itertools.product(range(num_layers), suffixes):
+            shapes = {"weight_ih": [gates, width * len(suffixes) if layer else input_size], "weight_hh": [gates, width]}
+            shapes |= {"bias_ih": [gates], "bias_hh": [gates]} if bias else {}
+            shapes |= {"weight_hr": [proj_size, hidden_size]} if proj_size else {}
+            named = {f"{name}_l{layer}{suffix}": shape for name, shape in shapes.items()}
+            store(self, **{name: new_parameter(*shape, device=device, dtype=dtype) for name, shape in named.items()})
+            self._all_weights.append(list(named))
+        self._flat_weights_names = list(itertools.chain(*self._all_weights))
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        reset_uniformly(self.hidden_size, *self.parameters())
+
+    @property
+    def all_weights(self) -> list[list[Tensor]]:
+        return [[getattr(self, name) for name in names] for names in self._all_weights]
+
+    @property
+    def _flat_weights(self) -> list[Tensor | None]:
+        return [getattr(self, name, None) for name in self._flat_weights_names]
+
+    @_flat_weights.setter
+    def _flat_weights(self, weights: list[Tensor | None]) -> None:
+        if list(map(id, weights)) != list(map(id, self._flat_weights)):
+            refuse("torch.nn.RNNBase._flat_weights", "the layer reads its weights by name; assign those attributes")
+
+    def flatten_parameters(self) -> None:
+        """There is no flat copy to refresh: each call reads the weights by name."""
+
+    _init_flat_weights = _update_flat_weights = flatten_parameters
+
+    def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
+        if isinstance(input, PackedSequence):
+            sizes = input.batch_sizes.tolist()
+            state = _initial_state(hx, self._state_shapes(sizes[0]), input.data, 1, True)
+            data, state = self._run(partial(scan_packed, sizes), input.data, _reordered(state, input.sorted_indices))
+            return input._replace(data=data), _as_result(_reordered(state, input.unsorted_indices), 1, True)
+        if input.ndim not in (2, 3):
+            raise ValueError(f"{self._get_name()}: Expected input to be 2D or 3D, got {input.ndim}D instead")
+        batched = input.ndim == 3
+        swap = batched and self.batch_first
+        input = paddle.transpose(input, [1, 0, 2]) if swap else input if batched else paddle.unsqueeze(input, 1)
+        if input.shape[0] == 0:
+            raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
+        state = _initial_state(hx, self._state_shapes(_batch_size(input, 1)), input, 1, batched)
+        output, state = self._run(scan, input, state)
+        output = paddle.transpose(output, [1, 0, 2]) if swap else output if batched else paddle.squeeze(output, 1)
+        return output, _as_result(state, 1, batched)
+
+    def _state_shapes(self, batch: int) -> list[list[int]]:
+        widths = [self.proj_size or self.hidden_size, self.hidden_size] if self.mode == "LSTM" else [self.hidden_size]
+        return [[len(self._all_weights), batch, width] for width in widths]
+
+    def _run(self, scanner: Callable[..., Any], input: Tensor, state: State) -> tuple[Tensor, State]:
+        _check_features(input, self)
+        weights = [
+            Weights(*each) if self.bias else Weights(each[0], each[1], None, None, *each[2:])
+            for each in self.all_weights
+        ]
+        if input.dtype != weights[0].input.dtype and not autocast_state.enabled:
+            raise ValueError(f"RNN input dtype ({input.dtype}) does not match weight dtype ({weights[0].input.dtype})")
+        directions, finals = len(weights) // self.num_layers, []
+        for layer in range(self.num_layers):
+            if layer and self.dropout:
+                input = F.dropout(input, self.dropout, self.training)
+            outputs = []
+            for index in range(layer * directions, (layer + 1) * directions):
+                initial = [each[index] for each in state]
+                output, final = scanner(self.mode, input, initial, weights[index], index % directions == 1)
+                outputs.append(output)
+                finals.append(final)
+            input = paddle.concat(outputs, -1) if directions == 2 else outputs[0]
+        return input, [paddle.stack(each) for each in zip(*finals)]
+
+    def extra_repr(self) -> str:
+        usual = {"proj_size": 0, "num_layers": 1, "bias": True, "batch_first": False, "dropout": 0}
+        return f"{self.input_size}, {self.hidden_size}{describe_changed(self, **usual, bidirectional=False)}"
+
+
+class RNN(RNNBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(_elman_mode(nonlinearity), input_size, hidden_size, num_layers, *args, **kwargs)
+        self.nonlinearity = nonlinearity
+
+
+class LSTM(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("LSTM", *args, **kwargs)
+
+
+class GRU(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("GRU", *args, **kwargs)
+
+
+class RNNCellBase(Module):
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool, num_chunks: int, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__()
+        store(self, input_size=input_size, hidden_size=hidden_size, bias=bias)
+        gates = num_chunks * hidden_size
+        self.weight_ih = new_parameter(gates, input_size, device=device, dtype=dtype)
+        self.weight_hh = new_parameter(gates, hidden_size, device=device, dtype=dtype)
+        for name in ("bias_ih", "bias_hh"):
+            self.register_parameter(name, new_parameter(gates, device=device, dtype=dtype, present=bias))
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        reset_uniformly(self.hidden_size, *self.parameters())
+
+    def _step(self, mode: str, input: Tensor, hx: Any) -> Any:
+        if input.ndim not in (1, 2):
+            raise ValueError(f"{self._get_name()}: Expected input to be 1D or 2D, got {input.ndim}D instead")
+        _check_features(input, self)
+        batched = input.ndim == 2
+        input = input if batched else paddle.unsqueeze(input, 0)
+        shapes = [[_batch_size(input, 0), self.hidden_size]] * (2 if mode == "LSTM" else 1)
+        state = _initial_state(hx, shapes, input, 0, batched)
+        projections = F.linear(input, self.weight_ih, self.bias_ih), F.linear(state[0], self.weight_hh, self.bias_hh)
+        return _as_result(STEPS[mode](*projections, *state)[0], 0, batched)
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}{describe_changed(self, bias=True)}"
+
+
+class RNNCell(RNNCellBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        nonlinearity: str = "tanh",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
+        self.nonlinearity = nonlinearity
+
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
+        return self._step(_elman_mode(self.nonlinearity), input, hx)
+
+    def extra_repr(self) -> str:
+        return super().extra_repr() + describe_changed(self, nonlinearity="tanh")
+
+
+class LSTMCell(RNNCellBase):
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 4, device, dtype)
+
+    def forward(self, input: Tensor, hx: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
+        return self._step("LSTM", input, hx)
+
+
+class GRUCell(RNNCellBase):
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 3, device, dtype)
+
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
+        return self._step("GRU", input, hx)

@@ -1,0 +1,26 @@
+"""All of a model's parameters as one vector."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from ..._core.dtypes import Tensor, is_tensor
+from .._root import rt
+
+__all__ = ["parameters_to_vector", "vector_to_parameters"]
+
+
+def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
+    return rt.cat([rt.reshape(parameter, [-1]) for parameter in parameters])
+
+
+def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
+    """Each parameter comes to share memory with its stretch of `vec`."""
+    if not is_tensor(vec):
+        raise TypeError(f"expected a Tensor, but got: {type(vec).__name__}")
+    start = 0
+    for parameter in parameters:
+        stop = start + math.prod(parameter.shape)
+        parameter._set_impl(rt.reshape(vec.detach()[start:stop], parameter.shape))
+        start = stop

@@ -1,0 +1,58 @@
+"""A weight as a magnitude times a direction."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..._core.dtypes import Tensor
+from .._root import rt
+from ..modules.module import Module
+from ..parameter import Parameter
+from ._weight_hooks import bake, take_hook, take_parameter
+
+__all__ = ["WeightNorm", "remove_weight_norm", "weight_norm"]
+
+
+def magnitude(weight: Tensor, dim: int) -> Tensor:
+    """The norm of each slice along `dim`; for -1, as in torch, of the whole weight."""
+    if dim == -1:
+        return rt.linalg.vector_norm(weight)
+    others = [other for other in range(weight.ndim) if other != dim % weight.ndim]
+    return rt.linalg.vector_norm(weight, dim=others, keepdim=True) if others else rt.abs(weight)
+
+
+def rescaled(g: Tensor, v: Tensor, dim: int) -> Tensor:
+    return v * (g / magnitude(v, dim))
+
+
+class WeightNorm:
+    def __init__(self, name: str, dim: int | None) -> None:
+        self.name, self.dim = name, -1 if dim is None else dim
+
+    def compute_weight(self, module: Module) -> Tensor:
+        return rescaled(getattr(module, f"{self.name}_g"), getattr(module, f"{self.name}_v"), self.dim)
+
+    def __call__(self, module: Module, inputs: Any) -> None:
+        setattr(module, self.name, self.compute_weight(module))
+
+    @staticmethod
+    def apply(module: Module, name: str, dim: int | None) -> WeightNorm:
+        hook, weight = WeightNorm(name, dim), take_parameter(module, WeightNorm, name)
+        module.register_parameter(f"{name}_g", Parameter(magnitude(weight, hook.dim)))
+        module.register_parameter(f"{name}_v", Parameter(weight))
+        module.register_forward_pre_hook(hook)
+        hook(module, ())
+        return hook
+
+    def remove(self, module: Module) -> None:
+        bake(module, self.name, self.compute_weight(module), "_g", "_v")
+
+
+def weight_norm(module: Module, name: str = "weight", dim: int | None = 0) -> Module:
+    WeightNorm.apply(module, name, dim)
+    return module
+
+
+def remove_weight_norm(module: Module, name: str = "weight") -> Module:
+    take_hook(module, WeightNorm, name).remove(module)
+    return module
