@@ -10,7 +10,8 @@ from paddle import _C_ops
 
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
-from ..._core.registry import FUNCTIONS, METHODS, in_place, operation
+from ..._core.random import Generator, draw
+from ..._core.registry import FUNCTIONS, in_place, operation
 from ..._core.second_order import fused_kernel
 from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel
 
@@ -84,12 +85,12 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     return paddle.where(input > 0, input, input * slope)
 
 
-def randomly_leaky(input: Tensor, lower: float, upper: float, training: bool, generator: object = None) -> Tensor:
+def randomly_leaky(input: Tensor, lower: float, upper: float, training: bool, generator: Generator | None = None) -> Tensor:
     if lower > upper:
         raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
     if not training:
         return leaky_relu(input, (lower + upper) / 2)
-    slopes = METHODS["uniform_"](paddle.empty(input.shape, input.dtype), lower, upper, generator=generator)
+    slopes = draw("uniform", input.shape, input.dtype, generator, low=lower, high=upper)
     return paddle.where(input > 0, input, input * slopes)
 
 
@@ -257,7 +258,7 @@ def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dty
 
 @operation
 def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1) -> Tensor:
-    noise = paddle.log(METHODS["exponential_"](paddle.empty(logits.shape, logits.dtype)))
+    noise = paddle.log(draw("exponential", logits.shape, logits.dtype, lambd=1.0))
     soft = softmax((logits - noise) / tau, dim)
     if not hard:
         return soft

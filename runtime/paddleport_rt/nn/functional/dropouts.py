@@ -7,9 +7,10 @@ import warnings
 import paddle
 from paddle import _C_ops
 
+from ..._core import random
 from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor
-from ..._core.registry import METHODS, operation
+from ..._core.registry import operation
 from ._shared import apply, check_floating
 
 _SELU_SATURATION = 1.7580993408473766
@@ -27,7 +28,7 @@ def kept_mask(input: Tensor, p: float, whole_channels: bool) -> Tensor:
     if whole_channels and input.ndim < 2:
         raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
     shape = [*input.shape[:2], *[1] * (input.ndim - 2)] if whole_channels else input.shape
-    return METHODS["bernoulli_"](paddle.empty(shape, input.dtype), 1 - p)
+    return random.draw("bernoulli", shape, input.dtype, p=1 - p)
 
 
 def drop(input: Tensor, p: float, training: bool, inplace: bool, *, whole_channels: bool, alpha: bool) -> Tensor:
@@ -46,7 +47,7 @@ def drop(input: Tensor, p: float, training: bool, inplace: bool, *, whole_channe
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if not _is_active(input, p, training):
         return input
-    if p == 1:
+    if p == 1 or random.source is not random.sample:  # a replayed mask cannot enter the fused kernel
         return drop(input, p, training, inplace, whole_channels=False, alpha=False)
     return apply(lambda x: _C_ops.dropout(x, None, float(p), False, "upscale_in_train", 0, False), input, inplace)
 
