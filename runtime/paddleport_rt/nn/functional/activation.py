@@ -85,7 +85,9 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
     return paddle.where(input > 0, input, input * slope)
 
 
-def randomly_leaky(input: Tensor, lower: float, upper: float, training: bool, generator: Generator | None = None) -> Tensor:
+def randomly_leaky(
+    input: Tensor, lower: float, upper: float, training: bool, generator: Generator | None = None
+) -> Tensor:
     if lower > upper:
         raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
     if not training:

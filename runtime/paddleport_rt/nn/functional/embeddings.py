@@ -10,8 +10,8 @@ from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
+from ..._ops.norms import norm
 from ._shared import fill_where
-from .distance import vector_norm
 
 
 def _check_range(indices: Tensor, count: int) -> None:
@@ -53,7 +53,7 @@ def renormalize(weight: Tensor, indices: Tensor, max_norm: float, norm_type: flo
     with paddle.no_grad():
         used = paddle.unique(indices)
         rows = paddle.index_select(weight, used)
-        norms = vector_norm(rows, norm_type, 1, True)
+        norms = norm(rows, norm_type, 1, True)
         too_long = norms > max_norm
         if too_long.any():
             write(

@@ -61,10 +61,10 @@ def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bo
 
 
 def _with_kernel(input: Tensor, axes: list[Axis], mode: str) -> Tensor:
-    kernel, layout = getattr(_C_ops, f"{mode}_interp"), ("NCW", "NCHW", "NCDHW")[len(axes) - 1]
+    kernel = getattr(_C_ops, f"{mode}_interp")
     counts = [-1] * (3 - len(axes)) + [axis.count for axis in axes]
     return linear_kernel(
-        lambda x: kernel(x, None, None, None, layout, *counts, [], mode, axes[0].align_corners, 0), input
+        lambda x: kernel(x, None, None, None, "NCHW", *counts, [], mode, axes[0].align_corners, 0), input
     )
 
 

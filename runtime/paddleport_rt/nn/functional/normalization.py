@@ -14,10 +14,16 @@ from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write
+from ..._ops.norms import norm
 from ._shared import check_floating, per_channel, widened
-from .distance import vector_norm
 from .padding import pad_constant
 from .pooling import avg_pool2d
+
+_LARGEST_EPS = 1e-3  # that Paddle's kernels accept; a larger one is the same as smaller data
+
+
+def _shrinking(eps: float) -> float:
+    return 0.5 ** math.ceil(math.log(eps / _LARGEST_EPS, 4))
 
 
 def _like(input: Tensor, *others: Tensor | None) -> list[Tensor | None]:
@@ -61,6 +67,9 @@ def _gradients(
 
 def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
     """Over the last of at least two dimensions."""
+    if eps > _LARGEST_EPS:
+        factor = _shrinking(eps)
+        input, eps = input * factor, eps * factor**2
     last = input.ndim - 1
     return fused_kernel(
         lambda x, w, b: _C_ops.layer_norm(x, w, b, eps, last),
@@ -79,10 +88,14 @@ def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0)
         paddle.assign(blended, running)
 
 
-def batch_statistics_norm(
+def _by_batch_statistics(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The output, and the batch's mean and biased variance, which the kernel leaves behind at momentum 0."""
+    if eps > _LARGEST_EPS:
+        factor = _shrinking(eps)
+        output, mean, variance = _by_batch_statistics(input * factor, weight, bias, min(eps * factor**2, _LARGEST_EPS))
+        return output, mean / factor, variance / factor**2
     shape = [input.shape[1]]
     place = paddle.framework._current_expected_place()
     mean, variance = _C_ops.full(shape, 0.0, input.dtype, place), _C_ops.full(shape, 0.0, input.dtype, place)
@@ -134,6 +147,8 @@ def unchecked_batch_norm(
     eps: float,
 ) -> Tensor:
     check_floating(input, "batch_norm")
+    if input.shape == [0]:
+        return input.clone()
     _check_channels(input, running_mean=running_mean, running_var=running_var, weight=weight, bias=bias)
     shape, wide, eps = input.shape, widened(input), float(eps)
     weight, bias, mean, variance = _like(wide, weight, bias, running_mean, running_var)
@@ -142,13 +157,13 @@ def unchecked_batch_norm(
     if len(shape) > 5:
         wide = paddle.flatten(wide, 2)
     if training:
-        output, mean, variance = batch_statistics_norm(wide, weight, bias, eps)
+        output, mean, variance = _by_batch_statistics(wide, weight, bias, eps)
         if running_mean is not None and running_var is not None:
             _blend(running_mean, mean.detach(), momentum)
             _blend(running_var, variance.detach(), momentum, _unbiasing(wide))
     elif mean is None or variance is None:
         raise RuntimeError("running_mean and running_var must be defined in evaluation mode")
-    elif eps > 1e-3:
+    elif eps > _LARGEST_EPS:
         output = _affine(wide - per_channel(mean, wide.ndim), paddle.rsqrt(variance + eps), None)
         output = _affine(output, weight, bias)
     else:
@@ -282,4 +297,4 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
 
 @operation
 def normalize(input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12) -> Tensor:
-    return input / paddle.clip(vector_norm(input, p, dim, True), eps)
+    return input / paddle.clip(norm(input, p, dim, True), eps)
