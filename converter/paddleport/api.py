@@ -1,0 +1,83 @@
+"""Converting and checking files. Each function raises CannotStart if it cannot begin."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .errors import CannotStart
+from .project.converting import Progress, convert_files
+from .project.project import Project, existing
+from .results import TORCH_LEFT, Report
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from .project.settings import Options
+
+StrPath = str | os.PathLike[str]
+
+
+def convert(
+    source: StrPath,
+    output: StrPath,
+    *,
+    force: bool = False,
+    diffs: bool = False,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Convert a file or a folder into `output`. Hand edits there are kept or merged, unless `force` is set."""
+    from .output.separate import SeparateOutput
+
+    origin, root, file_name = existing(source), Path(os.path.realpath(output)), ""
+    if origin.is_file():
+        names_file = root.is_file() or (root.suffix == origin.suffix != "" and not root.is_dir())
+        root, file_name = (root.parent, root.name) if names_file else (root, Path(source).name)
+    if (root / file_name).exists() and (root / file_name).samefile(origin):
+        raise CannotStart(f"{output} is the source itself; name another output, or use --in-place")
+    if root.exists() and not root.is_dir():
+        raise CannotStart(f"{output} is not a folder")
+    project = Project.around([origin], options) if file_name else Project.at(origin, options, root)
+    return SeparateOutput(project, origin, root, file_name, force).write(diffs, progress)
+
+
+def _around(paths: StrPath | Sequence[StrPath], options: Options) -> Project:
+    return Project.around(
+        [existing(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)], options
+    )
+
+
+def convert_in_place(
+    paths: StrPath | Sequence[StrPath],
+    *,
+    force: bool = False,
+    diffs: bool = False,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Convert files where they are. Without `force`, each file that would change must be in git's index."""
+    from .output.in_place import write_in_place
+
+    return write_in_place(_around(paths, options), force, diffs, progress)
+
+
+def diff(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
+    """Write nothing; each file of the report holds its unified diff."""
+    project = _around(paths, options)
+    return Report(files=[result for result, _ in convert_files(project, project.paths, with_diff=True)])
+
+
+def check(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
+    """Write nothing; find uses that cannot be converted, marks left over and unreadable files.
+
+    Findings name their files relative to the working directory.
+    """
+    project = _around(paths, options)
+    report = Report(files=[result for result, _ in convert_files(project, project.paths)])
+    for file in report.files:
+        path = os.path.relpath(project.tree.files[file.path])
+        file.findings = [finding._replace(path=path) for finding in file.findings if finding.code != TORCH_LEFT]
+    return report

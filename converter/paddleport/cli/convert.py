@@ -1,0 +1,88 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import api
+from .printing import progress_bar, summary
+
+
+def report_file(context: click.Context, parameter: click.Parameter, files: tuple[Path, ...]) -> tuple[Path, ...]:
+    for file in files:
+        if file.suffix not in (".json", ".html"):
+            raise click.BadParameter(f"{file} must end in .json or .html")
+    return files
+
+
+report_option = click.option(
+    "--report",
+    "reports",
+    type=click.Path(dir_okay=False, path_type=Path),
+    multiple=True,
+    callback=report_file,
+    help="Write a report: FILE.json, or FILE.html as one self-contained page.",
+)
+exclude_option = click.option(
+    "--exclude", multiple=True, metavar="PATTERN", help="Leave matching files as they are (.gitignore syntax)."
+)
+
+
+@click.command(short_help="Convert a file or a folder.")
+@click.argument("sources", metavar="SRC", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Where to write. [default: SRC_paddle]"
+)
+@click.option("--in-place", is_flag=True, help="Rewrite the files; each must be staged or committed in git.")
+@click.option("--diff", is_flag=True, help="Print what would change, and write nothing.")
+@exclude_option
+@click.option(
+    "--with", "with_packages", multiple=True, metavar="PACKAGE", help="Convert this installed torch library too."
+)
+@click.option(
+    "--runtime",
+    type=click.Choice(["copy", "installed"]),
+    help="Copy the runtime into the output, or rely on an installed paddleport. [default: copy]",
+)
+@report_option
+@click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use. [default: all cores]")
+@click.option("--force", is_flag=True, help="Overwrite hand edits, and files that cannot be recovered.")
+def convert(
+    sources: tuple[Path, ...],
+    output: Path | None,
+    in_place: bool,
+    diff: bool,
+    reports: tuple[Path, ...],
+    force: bool,
+    **options: Any,
+) -> None:
+    """Convert SRC, a file or a folder, from torch to Paddle.
+
+    A folder's contents land directly in OUT. Running it again keeps your edits there, and merges them with changes
+    in SRC. --in-place and --diff take several paths. Settings may stand in pyproject.toml, under [tool.paddleport].
+
+    Status 0: all converted. 1: done, with marks, conflicts or unreadable files. 2: could not start.
+    """
+    if bool(output) + in_place + diff > 1:
+        raise click.UsageError("choose one of -o, --in-place and --diff")
+    if len(sources) > 1 and not (in_place or diff):
+        raise click.UsageError("several sources need --in-place or --diff")
+    if diff:
+        report = api.diff(sources, **options)
+        changes = "".join(file.diff for file in sorted(report.files, key=lambda file: file.path))
+        click.echo(changes.encode("utf-8", "surrogateescape"), nl=False)
+    else:
+        with progress_bar() as progress:
+            options |= {"force": force, "diffs": any(file.suffix == ".html" for file in reports), "progress": progress}
+            if in_place:
+                report = api.convert_in_place(sources, **options)
+            else:
+                report = api.convert(sources[0], output or f"{sources[0].resolve().stem}_paddle", **options)
+    click.echo("\n".join(summary(report)), err=diff)
+    for file in reports:
+        from ..reports.conversion import write_report
+
+        write_report(report, file)
+    sys.exit(0 if report.ok else 1)

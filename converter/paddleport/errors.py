@@ -1,0 +1,2 @@
+class CannotStart(Exception):
+    """The request is wrong or unsafe, and nothing was changed. The command line exits with 2."""

@@ -1,0 +1,1 @@
+"""The kinds of file in a repository. Each converter takes bytes, fills a FileResult and returns bytes."""

@@ -1,0 +1,62 @@
+"""Converting files where they are, if git can bring them back."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from ..errors import CannotStart
+from ..formats.python import with_package_locator
+from ..project.converting import Progress, convert_files
+from ..project.discovery import RUNTIME
+from ..project.project import Project
+from ..results import Report
+from .atomic import write_bytes
+from .folder import read_small
+from .runtime_copy import support_files
+
+
+def _new_contents(project: Project, report: Report, with_diff: bool, progress: Progress | None) -> dict[str, bytes]:
+    contents = {}
+    for result, data in convert_files(project, project.paths, with_diff, progress):
+        report.files.append(result)
+        if data is None and result.path in project.library_files:
+            data = read_small(project.tree.files[result.path])
+        if data is not None:
+            contents[result.path] = data
+    needed = project.settings.runtime == "copy" and any(file.imports_runtime for file in report.files)
+    is_package = "__init__.py" in project.tree.files and (needed or bool(project.libraries))
+    if is_package:
+        contents["__init__.py"] = with_package_locator(
+            contents.get("__init__.py") or (project.root / "__init__.py").read_bytes()
+        )
+    support = support_files(report.files, project.tree.files, project.libraries, needed, is_package)
+    return contents | {path: data for path, data in support if path not in project.tree.files}
+
+
+def write_in_place(project: Project, force: bool, with_diff: bool, progress: Progress | None) -> Report:
+    report, root = Report(output=project.root), project.root
+    contents = _new_contents(project, report, with_diff, progress)
+    present = {path for path in contents if os.path.lexists(os.path.join(root, path))}
+    for path in contents:
+        if path.startswith(f"{RUNTIME}/") and (root / RUNTIME).is_symlink():
+            raise CannotStart(f"{root / RUNTIME} is a symlink; remove it, or use --runtime installed")
+    replaced = sorted(path for path in present if read_small(os.path.join(root, path)) != contents[path])
+    if replaced and not force:
+        from .git import unrecoverable
+
+        if lost := unrecoverable(root, replaced):
+            raise CannotStart(
+                f"nothing was changed, because git has no copy of {', '.join(lost[:5])}"
+                f"{f' and {len(lost) - 5} more' * (len(lost) > 5)}; `git add` first, or use --force"
+            )
+    # Support files come first, so that an interrupted run leaves converted files that work.
+    added = sorted(contents.keys() - present)
+    for path in (*added, *replaced):
+        target = root / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(str(target), contents[path], stat.S_IMODE(target.stat().st_mode) if path in present else None)
+    if added:
+        names = sorted({f"{RUNTIME}/" if path.startswith(f"{RUNTIME}/") else path for path in added}, key=len)
+        report.notes.append(f"Added {', '.join(names[:5])}{' and more' * (len(names) > 5)}; commit them with your code")
+    return report

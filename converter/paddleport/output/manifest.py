@@ -1,0 +1,69 @@
+"""An output's record of what was written there, which tells hand edits from our own files."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any, TypedDict
+
+from ..errors import CannotStart
+from ..project.discovery import STATE_FOLDER
+from .atomic import write_bytes
+
+FORMAT = 1
+
+
+class Entry(TypedDict, total=False):
+    # The digest of what the last run produced for this path, before any merge.
+    written: str
+    # The source it came from, relative to the output; another source's files are never removed.
+    origin: str
+    # A digest of all that the conversion depended on, and what it found.
+    inputs: str
+    result: dict[str, Any]
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+class Manifest:
+    def __init__(self, output: Path) -> None:
+        self._folder = output / STATE_FOLDER
+        self._bases = self._folder / "base"
+        self.entries: dict[str, Entry] = {}
+        file = self._folder / "manifest.json"
+        if self._folder.is_symlink() or self._bases.is_symlink():
+            raise CannotStart(f"{self._folder} must not be or hold a symlink")
+        if file.exists():
+            try:
+                stored = json.loads(file.read_bytes())
+                if stored["format"] > FORMAT:
+                    raise CannotStart(f"{file} was written by a newer paddleport; upgrade it")
+                self.entries = {
+                    path: Entry(**{"written": entry["written"], **entry}) for path, entry in stored["files"].items()
+                }  # type: ignore[typeddict-item]
+            except (ValueError, KeyError, TypeError, AttributeError) as error:
+                advice = "delete it and run again; files that differ will then be kept and reported"
+                raise CannotStart(f"{file} is damaged ({error}); {advice}") from None
+        self._bases.mkdir(parents=True, exist_ok=True)
+
+    def keep_base(self, data: bytes, name: str) -> None:
+        """Keep what was produced, as the common ancestor of a later merge."""
+        path = os.path.join(self._bases, name)
+        if not os.path.exists(path):
+            write_bytes(path, data, 0o600)
+
+    def base(self, name: str) -> bytes | None:
+        with contextlib.suppress(OSError):
+            data = (self._bases / name).read_bytes()
+            return data if digest(data) == name else None
+        return None
+
+    def save(self) -> None:
+        write_bytes(str(self._folder / "manifest.json"), json.dumps({"format": FORMAT, "files": self.entries}).encode())
+        for name in set(os.listdir(self._bases)) - {entry["written"] for entry in self.entries.values()}:
+            (self._bases / name).unlink()

@@ -1,0 +1,69 @@
+"""The output's one copy of the runtime, and the small files by which every folder finds it."""
+
+from __future__ import annotations
+
+import importlib.util
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ..formats.python import PACKAGE_LOCATOR
+from ..project.discovery import RUNTIME, Tree
+from ..results import FileResult
+
+_LOCATOR = '''\
+"""Written by paddleport: finds {what} from this folder."""
+
+import importlib.machinery
+import importlib.util
+import pathlib
+import sys
+
+for name in {names}:
+    if name == __name__ or name not in sys.modules:
+        spec = importlib.machinery.PathFinder.find_spec(name, [str(pathlib.Path(__file__).resolve().parents[{depth}])])
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+'''
+
+
+def _locator(names: Sequence[str], depth: int) -> bytes:
+    listed = ", ".join(f'"{name}"' for name in names)
+    return _LOCATOR.format(what=" and ".join(names), names=f"[{listed}]", depth=depth).encode()
+
+
+def runtime_files() -> dict[str, str]:
+    spec = importlib.util.find_spec(RUNTIME)
+    assert spec and spec.origin
+    tree = Tree()
+    tree.add(Path(spec.origin).parent, f"{RUNTIME}/")
+    return tree.files
+
+
+def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[str]:
+    """The sub-folders that can start a module search: those with a script, and those that are no package."""
+    packages = {posixpath.dirname(path) for path in files if posixpath.basename(path) == "__init__.py"}
+    roots = set()
+    for result in results:
+        folder = posixpath.dirname(result.path)
+        if result.is_script and not result.path.endswith("__init__.py"):
+            roots.add(folder)
+        while folder and result.imports_runtime:
+            roots |= {folder} - packages
+            folder = posixpath.dirname(folder)
+    return roots - {""}
+
+
+def support_files(
+    results: Sequence[FileResult], files: Iterable[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
+) -> Iterator[tuple[str, bytes]]:
+    """All that the converted files need beside them."""
+    names = [RUNTIME] * copy_runtime + list(libraries)
+    if copy_runtime:
+        yield from ((path, Path(source).read_bytes()) for path, source in runtime_files().items())
+    if is_package and names:
+        yield f"{PACKAGE_LOCATOR}.py", _locator(names, 0)
+    own = [result for result in results if result.path.partition("/")[0] not in libraries]
+    for folder in sorted(_import_roots(own, files)):
+        for name in names:
+            yield f"{folder}/{name}.py", _locator([name], folder.count("/") + 1)

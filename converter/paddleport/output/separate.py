@@ -1,0 +1,156 @@
+"""Converting into an output folder, again only what has changed."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import errno
+import importlib.util
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..formats.python import with_package_locator
+from ..project.converting import Progress, convert_files, format_of
+from ..project.discovery import RUNTIME
+from ..project.project import Project
+from ..results import NOT_WRITTEN, TORCH_LEFT, UNREADABLE, FileResult, Finding, Report
+from .folder import OutputFolder, identity
+from .manifest import digest
+from .runtime_copy import support_files
+
+
+def _converter_fingerprint() -> str:
+    specs = (importlib.util.find_spec(name) for name in ("paddleport", "paddleport_mappings"))
+    stamps = []
+    for spec in specs:
+        for folder, folders, names in os.walk(os.path.dirname(str(spec and spec.origin))):
+            folders[:] = sorted(set(folders) - {"__pycache__"})
+            stamps += [(name, os.stat(os.path.join(folder, name)).st_mtime_ns) for name in sorted(names)]
+    return digest(repr((sys.version, stamps)).encode())
+
+
+@contextlib.contextmanager
+def _reporting(result: FileResult) -> Iterator[None]:
+    """One file that cannot be read or written does not end the run, but a full disk does."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        result.findings.append(Finding(result.path, 1, 1, NOT_WRITTEN, f"not written: {error.strerror}"))
+
+
+class SeparateOutput:
+    def __init__(self, project: Project, source: Path, root: Path, file_name: str, force: bool) -> None:
+        """`file_name` is the output's name where the source is one file."""
+        self._project, self._file_name = project, file_name
+        self.report = Report(output=root)
+        self._folder = OutputFolder(root, source, force, self.report.notes)
+        self._is_package = not file_name and "__init__.py" in project.tree.files
+
+    def _destination(self, path: str) -> str:
+        return self._file_name if self._file_name and path not in self._project.library_files else path
+
+    def write(self, with_diff: bool, progress: Progress | None) -> Report:
+        try:
+            self._convert(with_diff, progress)
+            self._add_support()
+            if not self._file_name:
+                self._copy_links_and_folders()
+                unread = tuple(f"{folder}/" if folder != "." else "" for folder in self._project.tree.unreadable)
+                self._folder.remove_stale(
+                    lambda path: path.startswith((f"{RUNTIME}/", *unread)) or path in self._project.tree.files
+                )
+        finally:
+            self._folder.manifest.save()
+        return self.report
+
+    def _convert(self, with_diff: bool, progress: Progress | None) -> None:
+        project, entries = self._project, self._folder.manifest.entries
+        shared, inputs = f"{_converter_fingerprint()} {project.settings.keep_imports}", {}
+        for path in project.paths:
+            inputs[path] = ""
+            with contextlib.suppress(OSError):
+                source = project.tree.files[path]
+                context = path in project.python_files or path.endswith(".ipynb")
+                facts = (shared, path, identity(source), os.stat(source).st_mode, bool(format_of(project, path)))
+                inputs[path] = digest(repr((facts, context and project.index.context(path).fingerprint)).encode())
+                if not with_diff and self._folder.is_up_to_date(self._destination(path), inputs[path]):
+                    stored = entries[self._destination(path)]["result"]
+                    self.report.files.append(
+                        FileResult(**{**stored, "findings": [Finding(*f) for f in stored["findings"]]})
+                    )
+                    del inputs[path]
+
+        package_init = None
+        for result, data in convert_files(project, list(inputs), with_diff, progress):
+            self.report.files.append(result)
+            if self._is_package and result.path == "__init__.py":
+                package_init = result, data  # depends on whether any other file needs the runtime
+            elif self._put(result, data):
+                stored = dataclasses.asdict(dataclasses.replace(result, diff="", uses=[])) | {"uses": result.uses}
+                entries[self._destination(result.path)].update({"inputs": inputs[result.path], "result": stored})
+        if package_init:
+            result, data = package_init
+            if self._copies_runtime or project.libraries:
+                data = with_package_locator(data or Path(project.tree.files[result.path]).read_bytes())
+            self._put(result, data)
+
+    def _put(self, result: FileResult, data: bytes | None) -> bool:
+        """Whether the output now holds exactly what this run produced."""
+        source, path, findings = (
+            self._project.tree.files[result.path],
+            self._destination(result.path),
+            list(result.findings),
+        )
+        with _reporting(result):
+            if data is None:
+                self._folder.put_copy(path, source, result)
+            else:
+                self._folder.put_bytes(path, data, stat.S_IMODE(os.stat(source).st_mode), result)
+        return result.findings == findings
+
+    @property
+    def _copies_runtime(self) -> bool:
+        return self._project.settings.runtime == "copy" and any(file.imports_runtime for file in self.report.files)
+
+    def _add_support(self) -> None:
+        project = self._project
+        results = [] if self._file_name else list(self.report.files)
+        for path, data in support_files(
+            results, project.tree.files, project.libraries, self._copies_runtime, self._is_package
+        ):
+            if self._file_name or path not in project.tree.files:
+                with _reporting(result := FileResult(path)):
+                    self._folder.put_bytes(path, data, None, result, mergeable=False)
+                self.report.files += [result] * bool(result.findings)
+
+    def _copy_links_and_folders(self) -> None:
+        tree = self._project.tree
+        for path, source in tree.links.items():
+            self.report.files.append(result := FileResult(path))
+            with _reporting(result):
+                self._folder.put_copy(path, source, result)
+            link = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(source)))
+            is_code = path.endswith(".py") or os.path.isfile(os.path.join(source, "__init__.py"))
+            if is_code and (os.path.isabs(link) or link.startswith("..")):
+                message = "this symlink leads to code outside the output, which is not converted"
+                result.findings.append(Finding(path, 1, 1, TORCH_LEFT, message))
+        for path, source in tree.folders.items():
+            with _reporting(result := FileResult(path)):
+                target = os.path.dirname(self._folder.target(f"{path}/."))
+                os.chmod(target, stat.S_IMODE(os.stat(source).st_mode) | stat.S_IRWXU)  # the next run must get in
+            self.report.files += [result] * bool(result.findings)
+        for path, reason in tree.unreadable.items():
+            self.report.files.append(
+                FileResult(path, findings=[Finding(path, 1, 1, UNREADABLE, f"not copied: {reason}")])
+            )
+        by_reason: dict[str, list[str]] = {}
+        for path, reason in sorted(tree.skipped.items()):
+            by_reason.setdefault(reason, []).append(path)
+        for reason, paths in by_reason.items():
+            more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+            self.report.notes.append(f"Skipped {', '.join(paths[:3])}{more} ({reason})")

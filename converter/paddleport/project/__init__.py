@@ -1,0 +1,1 @@
+"""Finding a project's files and settings, and converting them in parallel."""

@@ -1,0 +1,125 @@
+"""Converting a project's files, each by its format, in parallel."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..formats import leftovers, python
+from ..results import UNREADABLE, FileResult, Finding
+from ..source.result import UnreadableSource
+from .project import Project
+
+MAX_SOURCE_BYTES = 16 * 2**20
+MAX_NOTEBOOK_BYTES = 256 * 2**20
+# Starting processes takes longer than converting this much.
+_PARALLEL_FROM_BYTES = 150_000
+
+Progress = Callable[[int, int], None]
+Format = Callable[[bytes, FileResult, Project], bytes]
+
+
+class Converted(NamedTuple):
+    result: FileResult
+    # None where the file stays as it is.
+    data: bytes | None
+
+
+def format_of(project: Project, path: str) -> Format | None:
+    folder, _, name = path.rpartition("/")
+    if path in project.excluded:
+        return None
+    if path in project.python_files:
+        return python.convert
+    if name.endswith(".ipynb"):
+        from ..formats import notebook
+
+        return notebook.convert
+    if name == "pyproject.toml":
+        from ..formats import requirements
+
+        return requirements.convert_pyproject
+    if name.endswith((".txt", ".in")) and ("requirements" in name or folder.endswith("requirements")):
+        from ..formats import requirements
+
+        return requirements.convert_list
+    return leftovers.report if leftovers.advice_for(name) else None
+
+
+def _diff(path: str, before: bytes, after: bytes) -> str:
+    import difflib
+
+    name = os.fsencode(path)
+    lines = difflib.diff_bytes(
+        difflib.unified_diff, before.splitlines(True), after.splitlines(True), b"a/" + name, b"b/" + name
+    )
+    ended = (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+    return b"".join(ended).decode("utf-8", "surrogateescape")
+
+
+def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
+    result, convert = FileResult(path), format_of(project, path)
+    if convert is None:
+        return Converted(result, None)
+    limit = MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_SOURCE_BYTES
+    try:
+        if os.path.getsize(project.tree.files[path]) > limit:
+            raise UnreadableSource(f"larger than the limit of {limit // 2**20} MiB")
+        with open(project.tree.files[path], "rb") as file:
+            before = file.read()
+        after = convert(before, result, project)
+    except (UnreadableSource, OSError) as error:
+        line, reason = (error.line, error.reason) if isinstance(error, UnreadableSource) else (1, error.strerror)
+        finding = Finding(path, line, 1, UNREADABLE, f"not converted: {reason}")
+        return Converted(FileResult(path, findings=[finding]), None)
+    result.changed = after != before
+    if result.changed and with_diff:
+        result.diff = _diff(path, before, after)
+    return Converted(result, after if result.changed else None)
+
+
+_worker_project: Project
+
+
+def _start_worker(project: Project) -> None:
+    global _worker_project
+    _worker_project = project
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Syntax trees have no cycles, and looking for them takes a fifth of the time.
+    gc.freeze()
+    gc.set_threshold(200_000)
+
+
+def _convert_in_worker(path: str, with_diff: bool) -> Converted:
+    return convert_file(_worker_project, path, with_diff)
+
+
+def _in_parallel(project: Project, paths: Sequence[str], with_diff: bool, jobs: int) -> Iterator[Converted]:
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(project,))
+    try:
+        yield from pool.map(_convert_in_worker, paths, [with_diff] * len(paths), chunksize=2)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def convert_files(
+    project: Project, paths: Sequence[str], with_diff: bool = False, progress: Progress | None = None
+) -> Iterator[Converted]:
+    sizes = {path: os.path.getsize(project.tree.files[path]) for path in paths if format_of(project, path)}
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    jobs = min(project.settings.jobs or cores, len(sizes))
+    if jobs > 1 and sum(sizes.values()) > _PARALLEL_FROM_BYTES:
+        _ = project.index  # built once, before the workers start
+        converted = _in_parallel(project, sorted(sizes, key=sizes.__getitem__, reverse=True), with_diff, jobs)
+    else:
+        converted = (convert_file(project, path, with_diff) for path in sizes)
+    for done, each in enumerate(converted, 1):
+        yield each
+        if progress:
+            progress(done, len(sizes))
+    yield from (Converted(FileResult(path), None) for path in paths if path not in sizes)

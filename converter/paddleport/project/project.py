@@ -1,0 +1,103 @@
+"""A project: its files, its settings and what its modules import from each other."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ..errors import CannotStart
+from ..source import ProjectIndex
+from .discovery import RUNTIME, Tree, is_package, is_project_root, project_root
+from .settings import Options, load_settings
+
+_SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
+
+
+class Project:
+    def __init__(self, root: Path, tree: Tree, chosen: Sequence[str], options: Options) -> None:
+        """`chosen` are the files and folders to convert, relative to the root; the rest is context."""
+        self.root, self.tree = root, tree
+        self.settings = load_settings(root, options)
+        self.libraries: list[str] = []
+        own_files = set(tree.files)
+        if self.settings.with_packages:
+            from .libraries import add_library
+
+            self.libraries = [add_library(tree, name) for name in self.settings.with_packages]
+        self.library_files = tree.files.keys() - own_files
+        self._chosen_files, self._chosen_folders = set(chosen), tuple(f"{c}/" if c != "." else "" for c in chosen)
+        self.paths = [path for path in tree.files if self.is_chosen(path) or path in self.library_files]
+
+    @classmethod
+    def at(cls, folder: Path, options: Options, output: Path | None = None) -> Project:
+        """The folder as a whole project, without an output that lies inside it."""
+        tree = Tree()
+        tree.add(folder, enter=lambda path: path != str(output))
+        return cls(folder, tree, ["."], options)
+
+    @classmethod
+    def around(cls, paths: Sequence[Path], options: Options) -> Project:
+        """These files and folders, seen within the project that holds them."""
+        root = project_root(Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths])))
+        tree, whole = Tree(), is_project_root(root)
+        # A loose script may lie in a home folder, which must not be searched.
+        tree.add(root, enter=lambda path: whole or is_package(path))
+        chosen = {path.relative_to(root).as_posix(): path for path in paths}
+        chosen = {relative: path for relative, path in chosen.items() if RUNTIME not in relative.split("/")}
+        for relative, path in chosen.items():
+            if path.is_file():
+                tree.files[relative] = str(path)
+            elif not whole or relative not in (".", *tree.folders):
+                tree.add(path, "" if relative == "." else f"{relative}/")
+        return cls(root, tree, list(chosen), options)
+
+    def is_chosen(self, path: str) -> bool:
+        return path in self._chosen_files or path.startswith(self._chosen_folders)
+
+    @cached_property
+    def excluded(self) -> set[str]:
+        if not self.settings.exclude:
+            return set()
+        import pathspec
+
+        try:
+            return set(map(str, pathspec.GitIgnoreSpec.from_lines(self.settings.exclude).match_files(self.tree.files)))
+        except ValueError as error:
+            raise CannotStart(f"exclude: {error}") from None
+
+    @cached_property
+    def python_files(self) -> set[str]:
+        return {
+            path
+            for path in self.tree.files
+            if path.endswith((".py", ".pyi", ".pyw"))
+            or ("." not in path.rpartition("/")[2] and _SHEBANG.match(self._read(path, 200)))
+        }
+
+    @cached_property
+    def index(self) -> ProjectIndex:
+        return ProjectIndex(
+            sorted(self.python_files),
+            self._text,
+            package=self.root.name if is_package(self.root) else "",
+            keep_imports=self.settings.keep_imports,
+        )
+
+    def _text(self, path: str) -> str:
+        return self._read(path).decode("utf-8-sig", "replace")
+
+    def _read(self, path: str, size: int = -1) -> bytes:
+        try:
+            with open(self.tree.files[path], "rb") as file:
+                return file.read(size)
+        except OSError:  # reported when the file itself is converted
+            return b""
+
+
+def existing(path: str | os.PathLike[str]) -> Path:
+    if not os.path.isfile(path) and not os.path.isdir(path):
+        raise CannotStart(f"{path}: no such file or folder")
+    return Path(path).resolve()

@@ -1,0 +1,1 @@
+"""Reports as JSON, and as one self-contained HTML page."""
