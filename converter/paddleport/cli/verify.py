@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from ..verify import api
+from ..verify.describing import describe
+from .convert import report_option
+
+
+@click.command(short_help="Run the original and its conversion, and name the first line that differs.")
+@click.argument("source", metavar="SRC")
+@click.argument("output", metavar="OUT")
+@click.argument("command", metavar="-- SCRIPT [ARGS]...", nargs=-1)
+@click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop after N optimizer steps.")
+@click.option("--record", metavar="FILE", help="Run only the original, and record it.")
+@click.option("--against", metavar="FILE", help="Run only the conversion, against a recording.")
+@click.option("--torch-python", metavar="PYTHON", help="The Python that has torch. [default: this one]")
+@click.option("--paddle-python", metavar="PYTHON", help="The Python that has Paddle. [default: this one]")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0),
+    default=api.DEFAULT_TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="For each side.",
+)
+@click.option(
+    "--max-size",
+    type=click.IntRange(min=1),
+    default=api.DEFAULT_LIMIT_MIB,
+    show_default=True,
+    metavar="MIB",
+    help="Stop when the recording is this large.",
+)
+@report_option
+def verify(
+    source: str,
+    output: str,
+    command: tuple[str, ...],
+    steps: int | None,
+    record: str | None,
+    against: str | None,
+    torch_python: str | None,
+    paddle_python: str | None,
+    timeout: float,
+    max_size: int,
+    reports: tuple[Path, ...],
+) -> None:
+    """Run a program on torch in SRC and on Paddle in OUT, with the same random numbers, and compare them.
+
+    \b
+      paddleport verify SRC OUT --steps 5 -- train.py --batch-size 8
+      paddleport verify SRC OUT -- -m pytest tests
+
+    Status 0: compared, and the same. 1: a divergence, a failure on Paddle, or nothing compared. 2: could not check.
+    """
+    if record and (against or reports):
+        raise click.UsageError("--record compares nothing, so it takes neither --against nor --report")
+    if against and steps:
+        raise click.UsageError("a recording has its own number of steps; give --steps with --record")
+    if record:
+        api.record(source, command, record, steps=steps, torch_python=torch_python, timeout=timeout, limit_mib=max_size)
+        click.echo(f"Recorded {record}")
+        return
+    if against:
+        verification = api.compare(source, output, against, command, paddle_python=paddle_python, timeout=timeout)
+    else:
+        verification = api.verify(
+            source,
+            output,
+            command,
+            steps=steps,
+            torch_python=torch_python,
+            paddle_python=paddle_python,
+            timeout=timeout,
+            limit_mib=max_size,
+        )
+    click.echo("\n".join(describe(verification)))
+    for file in reports:
+        from ..reports.verification import write_report
+
+        write_report(verification, file)
+    sys.exit(0 if verification.ok else 1)

@@ -1,0 +1,68 @@
+"""A verification in words."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterator
+
+from .outcome import Divergence, Verification
+
+_FILES_SHOWN = 10
+
+
+def _ranges(lines: list[int]) -> str:
+    runs = [[line for _, line in run] for _, run in itertools.groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
+    shown = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return ", ".join(shown[:12]) + ", ..." * bool(shown[12:])
+
+
+def details(divergence: Divergence) -> dict[str, str]:
+    sizes = ((divergence.absolute, "absolute"), (divergence.relative, "relative"))
+    found = {
+        "test": divergence.test,
+        "module": divergence.module,
+        "step": divergence.step is not None and str(divergence.step + 1),
+        "tensor": divergence.dtype and f"{divergence.dtype} {divergence.shape}",
+        "error": ", ".join(f"{size:.3g} {name}" for size, name in sizes if size is not None),
+    }
+    return {name: text for name, text in found.items() if text}
+
+
+def _divergence_lines(divergence: Divergence) -> Iterator[str]:
+    yield f"{'Paddle stopped' if divergence.kind in ('crash', 'timeout') else 'Diverged'}: {divergence.text}"
+    for side, place in (("torch", divergence.original), ("Paddle", divergence.converted)):
+        if place:
+            path = min(place.path, os.path.relpath(place.path), key=len)
+            yield f"  {side:7} {path}:{place.line}: {place.text}"
+    yield from (f"  {name:7} {text}" for name, text in details(divergence).items())
+
+
+def headline(verification: Verification) -> str:
+    sides = f"{verification.engine} and {verification.reference}"
+    if verification.divergences:
+        return f"Not the same on {sides}"
+    return f"The same on {sides}" if verification.ok else f"Nothing was compared on {sides}: the run made no tensor"
+
+
+def describe(verification: Verification) -> Iterator[str]:
+    for divergence in verification.divergences:
+        yield from _divergence_lines(divergence)
+    yield headline(verification)
+    if verification.tests:
+        outcomes = list(verification.tests.values())
+        yield "Tests: " + ", ".join(f"{outcomes.count(each)} {each}" for each in dict.fromkeys(outcomes))
+    if verification.compared:
+        counts = ", ".join(f"{count:,} {what}" for what, count in verification.compared.items())
+        steps = f" over {verification.steps} step{'s' * (verification.steps > 1)}" if verification.steps else ""
+        yield f"Compared {counts}{steps}; largest relative error {verification.largest_error:.1e}"
+    if verification.ok:
+        if verification.stopped:
+            yield f"Stopped {verification.stopped}"
+        yield "Converted lines that never ran:" if verification.never_ran else "Every converted line ran"
+        files = sorted(verification.never_ran.items(), key=lambda item: item[1] is None)
+        yield from (
+            f"  {file}: {_ranges(lines) if lines else 'never imported'}" for file, lines in files[:_FILES_SHOWN]
+        )
+        if files[_FILES_SHOWN:]:
+            yield f"  and {len(files) - _FILES_SHOWN} more files; --report lists them"

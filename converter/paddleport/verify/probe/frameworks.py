@@ -1,0 +1,74 @@
+"""Hooking torch, or the runtime that stands for it, up to an observer."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from .recording import Array
+from .sketches import Snapshot
+
+if TYPE_CHECKING:
+    from .observer import Observer
+
+
+class Framework:
+    """The runtime has torch's names, so most hooks are the same on both sides."""
+
+    package: str
+    description: str
+    tensor_type: Any
+    module_type: Any = ()
+    optimizer_type: Any = ()
+
+    def snapshot(self, tensor: Any) -> Snapshot | None:
+        """None for a tensor whose values cannot be read."""
+        raise NotImplementedError
+
+    def requires_grad(self, tensor: Any) -> bool:
+        raise NotImplementedError
+
+    def on_gradient(self, tensor: Any, hook: Callable[[Any], None]) -> None:
+        tensor.register_hook(hook)
+
+    def overwrite(self, tensor: Any, values: Array) -> None:
+        """Replace values without autograd knowing."""
+        raise NotImplementedError
+
+    def _module(self, name: str) -> Any:
+        return importlib.import_module(f"{self.package}.{name}")
+
+    def attach(self, observer: Observer) -> None:
+        optimizers = self._module("optim.optimizer")
+        self.module_type, self.optimizer_type = self._module("nn").Module, optimizers.Optimizer
+        optimizers.register_optimizer_step_pre_hook(lambda optimizer, *_: observer.step(optimizer, "before step"))
+        optimizers.register_optimizer_step_post_hook(lambda optimizer, *_: observer.step(optimizer, "step"))
+        wrap(self.module_type, "__call__", observer.call_module)
+        wrap(self._module("autograd"), "backward", observer.backward)
+        self._load_data_in_this_process()
+
+    def _load_data_in_this_process(self) -> None:
+        """Workers would draw their random numbers out of sight."""
+        loader = self._module("utils.data").DataLoader
+        usual = loader.__init__
+
+        @functools.wraps(usual)
+        def initialise(*args: Any, **kwargs: Any) -> None:
+            for name in ("num_workers", "prefetch_factor", "persistent_workers", "timeout", "multiprocessing_context"):
+                kwargs.pop(name, None)
+            usual(*args[:6], *[0][: len(args[6:])], *args[7:], **kwargs)
+
+        loader.__init__ = initialise
+
+
+def wrap(owner: Any, name: str, around: Callable[[Any, Callable[[], Any]], Any]) -> None:
+    """`around` gets the first argument and the call to make."""
+    usual = getattr(owner, name)
+
+    @functools.wraps(usual)
+    def wrapped(*args: Any, **kwargs: Any) -> Any:
+        return around(args[0] if args else None, lambda: usual(*args, **kwargs))
+
+    setattr(owner, name, wrapped)

@@ -1,0 +1,70 @@
+"""Running a program with the project's own files instrumented."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import importlib.machinery
+import os
+import runpy
+import sys
+import types
+from typing import Any
+
+from .statements import instrument
+
+_NOT_THE_PROJECTS = {"paddleport_rt", "paddleport_rt.py", "_paddleport.py", "site-packages", "dist-packages"}
+
+
+def source_digest(source: bytes) -> str:
+    """The same for a checkout with other line ends."""
+    return hashlib.sha256(b"\n".join(source.splitlines())).hexdigest()
+
+
+class ProjectFiles:
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+        # The path within the project of each file that was loaded, by the name that its frames show.
+        self.loaded: dict[str, str] = {}
+        self.digests: dict[str, str] = {}
+
+    def relative(self, path: str) -> str | None:
+        real = os.path.realpath(path)
+        if path.startswith("<") or not real.startswith(self.root + os.sep):
+            return None
+        parts = real[len(self.root) + 1 :].split(os.sep)
+        return "/".join(parts) if _NOT_THE_PROJECTS.isdisjoint(parts) else None
+
+    def _compile(self, path: str, relative: str) -> types.CodeType:
+        with open(path, "rb") as file:
+            source = file.read()
+        tree = ast.parse(source, path)
+        self.loaded[path], self.digests[relative] = relative, source_digest(source)
+        instrument(tree, relative)
+        return compile(tree, path, "exec", dont_inherit=True)
+
+    def install(self) -> None:
+        usual = importlib.machinery.SourceFileLoader.get_code
+
+        def get_code(loader: Any, name: str) -> Any:
+            relative = self.relative(loader.path)
+            return self._compile(loader.path, relative) if relative else usual(loader, name)
+
+        importlib.machinery.SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+
+    def run(self, command: list[str]) -> None:
+        """As `python COMMAND` would."""
+        if command[0] == "-m":
+            sys.argv = command[1:]
+            runpy.run_module(command[1], run_name="__main__", alter_sys=True)
+        else:
+            sys.argv, path = command, os.path.abspath(command[0])
+            main = sys.modules["__main__"] = types.ModuleType("__main__")
+            main.__file__ = path
+            exec(self._compile(path, str(self.relative(path))), vars(main))
+
+    def current_line(self) -> tuple[str, int] | None:
+        frame: types.FrameType | None = sys._getframe(1)
+        while frame and frame.f_code.co_filename not in self.loaded:
+            frame = frame.f_back
+        return (self.loaded[frame.f_code.co_filename], frame.f_lineno) if frame else None

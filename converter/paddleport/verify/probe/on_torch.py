@@ -1,0 +1,88 @@
+"""The original's side: reading torch's tensors and catching its random draws."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+import torch.utils.checkpoint
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from .frameworks import Framework
+from .observer import Observer
+from .sketches import Snapshot
+
+_DISTRIBUTIONS = {"rand": "uniform", "randn": "normal", "randint": "random"}
+_PARAMETER_NAMES = {"from": "low", "to": "high"}
+_DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std": 1.0}}
+_UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
+
+OnDraw = Callable[[str, dict[str, float], Snapshot], None]
+
+
+class Torch(Framework):
+    package, tensor_type = "torch", torch.Tensor
+    description = f"torch {torch.__version__}"
+
+    def snapshot(self, tensor: Any) -> Snapshot | None:
+        tracked = tensor.requires_grad if torch.is_grad_enabled() else None
+        try:
+            with torch._C._DisableTorchDispatch():
+                readable = tensor.detach().to_dense()
+                values = (readable.float() if tensor.dtype == torch.bfloat16 else readable).numpy(force=True)
+        except (RuntimeError, TypeError, ValueError):  # meta, batched by vmap, not yet materialised
+            return None
+        return Snapshot(str(tensor.dtype).removeprefix("torch."), values, tracked)
+
+    def requires_grad(self, tensor: Any) -> bool:
+        return bool(tensor.requires_grad)
+
+    def attach(self, observer: Observer) -> None:
+        super().attach(observer)
+        # These shortcuts would skip statements and layers that Paddle runs.
+        torch.backends.mha.set_fastpath_enabled(False)
+        torch.utils.checkpoint._enable_checkpoint_early_stop = False
+
+    def catch_draws(self, on_draw: OnDraw) -> None:
+        _Draws(self, on_draw).__enter__()
+
+
+@cache
+def _role(operator: Any) -> str | None:
+    name = operator.overloadpacket.__name__
+    if name in _UNINITIALISED:
+        return "empty"
+    if torch.Tag.nondeterministic_seeded not in operator.tags or "attention" in name or "rnn" in name:
+        return None
+    name = name.removesuffix("_like").removesuffix("_")
+    return str(_DISTRIBUTIONS.get(name, name))
+
+
+class _Draws(TorchDispatchMode):  # type: ignore[misc]
+    def __init__(self, framework: Torch, on_draw: OnDraw) -> None:
+        super().__init__()
+        self._framework, self._on_draw = framework, on_draw
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # otherwise torch imports its compiler, which takes seconds
+
+    def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = operator(*args, **(kwargs or {}))
+        role = _role(operator)
+        if role == "empty":
+            return result.zero_()
+        if role is not None:
+            drawn, declared = result, operator._schema.arguments
+            given = {each.name: each.default_value for each in declared} | dict(
+                zip((each.name for each in declared), args)
+            )
+            numbers = {_PARAMETER_NAMES.get(name, name): value for name, value in (given | (kwargs or {})).items()}
+            parameters = _DEFAULTS.get(role, {}) | {n: v for n, v in numbers.items() if type(v) in (int, float)}
+            if role == "native_dropout":  # what dropout calls on a GPU
+                role, drawn, parameters = "bernoulli", result[1].to(result[0].dtype), {"p": 1 - parameters["p"]}
+            if isinstance(drawn, torch.Tensor) and (snapshot := self._framework.snapshot(drawn)):
+                self._on_draw(role, parameters, snapshot)
+        return result

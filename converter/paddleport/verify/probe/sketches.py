@@ -1,0 +1,84 @@
+"""A tensor in bounded space: a sample of its values, and sums that every value counts towards."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .recording import Array
+
+_BLOCKS = 256
+# Masks fill with -1e9 or the dtype's minimum; such values say nothing about the scale of the rest.
+_ORDINARY = 1e8
+
+EPSILON = {"float64": 2.0**-52, "complex128": 2.0**-52, "float16": 2.0**-10, "bfloat16": 2.0**-7}
+SINGLE_EPSILON = 2.0**-23
+
+
+class Snapshot(NamedTuple):
+    dtype: str
+    values: Array
+    # None where gradients are not being recorded.
+    requires_grad: bool | None = None
+
+
+class Error(NamedTuple):
+    """Where two sketches differ most. `relative` is against that value plus the tensor's typical size."""
+
+    relative: float = 0.0
+    absolute: float = 0.0
+    position: int = 0
+    count: int = 0
+
+
+@lru_cache(256)
+def _positions(size: int, count: int) -> Array:
+    # The golden ratio spreads the sample over every axis, whatever the shape.
+    return np.sort((np.arange(count) * 0.6180339887498949 % 1 * size).astype(np.int64))
+
+
+def sample(values: Array, count: int) -> Array:
+    flat = values.reshape(-1)
+    return flat if flat.size <= count else flat[_positions(flat.size, count)]
+
+
+def block_means(values: Array) -> Array:
+    flat = values.reshape(-1)
+    starts = np.linspace(0, flat.size, min(_BLOCKS, flat.size), endpoint=False).astype(np.int64)
+    with np.errstate(all="ignore"):
+        sums = np.add.reduceat(flat, starts, dtype=np.complex128 if flat.dtype.kind == "c" else np.float64)
+    means: Array = sums / np.diff(starts, append=flat.size)
+    return means
+
+
+def typical_size(values: Array) -> float:
+    sizes = np.abs(values[:4096] if values.size <= 4096 else sample(values, 4096)).astype(np.float64)
+    sizes = sizes[sizes < _ORDINARY]
+    return float(np.sqrt(sizes @ sizes / sizes.size)) if sizes.size else 0.0
+
+
+def error(expected: Array, actual: Array, scale: float, floor: float = 0.0) -> Error:
+    """Differences up to `floor` count as none."""
+    if expected.tobytes() == actual.tobytes():
+        return Error()
+    if expected.dtype.kind not in "fc":
+        unequal = np.flatnonzero(expected != actual)
+        first = int(unequal[0])
+        return Error(np.inf, abs(float(expected[first]) - float(actual[first])), first, unequal.size)
+    if expected.dtype == np.float16:
+        expected, actual = expected.astype(np.float32), actual.astype(np.float32)
+    with np.errstate(all="ignore"):
+        distance = np.abs(actual - expected)
+        relative = np.maximum(distance - floor, 0) / (np.abs(expected) + max(scale, 1e-30))
+        if not np.isfinite(relative).all():
+            same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+            relative = np.where(same, 0, np.where(np.isnan(relative), np.inf, relative))
+    worst = int(relative.argmax())
+    return Error(float(relative[worst]), float(distance[worst]), worst, int(np.count_nonzero(relative)))
+
+
+def norm(values: Array) -> float:
+    wide = values.astype(np.complex128 if values.dtype.kind == "c" else np.float64)
+    return float(np.linalg.norm(np.nan_to_num(wide, nan=0, posinf=0, neginf=0)))

@@ -1,0 +1,54 @@
+"""Telling rounding from a fault.
+
+Rounding grows gradually, and a fault appears at once. So the error allowed is a fixed multiple of the dtype's
+precision, or a multiple of the largest error accepted so far, whichever is more.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+
+from .sketches import EPSILON, SINGLE_EPSILON
+
+_ROUNDINGS = 400  # 5e-5 in single precision
+_JUMP = 30
+_MOST_ALLOWED = 0.1
+# Past this, a value is reset to torch's, so that a chaotic computation cannot drift away.
+_RESET_ROUNDINGS = 40
+
+
+class Tolerance:
+    def __init__(self) -> None:
+        self.drift = 0.0
+        self._coarsest = 0.0
+        self._recent_sizes: deque[float] = deque([0.0], maxlen=8)
+
+    def epsilon(self, dtype: str) -> float:
+        """A result is no more precise than the coarsest dtype that may have gone into it."""
+        self._coarsest = max(self._coarsest, EPSILON.get(dtype, SINGLE_EPSILON))
+        return self._coarsest
+
+    def allowed(self, dtype: str, edited: bool) -> float:
+        """A statement that differs from its conversion is held to a tighter bound."""
+        if edited:
+            return min(max(8 * self.epsilon(dtype), 4 * self.drift), _MOST_ALLOWED)
+        return min(max(_ROUNDINGS * self.epsilon(dtype), _JUMP * self.drift, 1e-9), _MOST_ALLOWED)
+
+    def floor(self, dtype: str) -> float:
+        """A difference of nearly equal values keeps the absolute error of its operands."""
+        return max(self._recent_sizes) * (4 * self.epsilon(dtype) + self.drift)
+
+    def accept(self, relative: float, size: float) -> None:
+        self.drift = max(self.drift, relative)
+        self._recent_sizes.append(size)
+
+    def needs_reset(self, dtype: str, relative: float) -> bool:
+        return relative > _RESET_ROUNDINGS * self.epsilon(dtype)
+
+    def allowed_in_gradients(self, dtype: str) -> float:
+        """Rounding moves that share of values across a kink, such as ReLU's, and each flips a whole gradient."""
+        return min(max(10 * max(self.drift, self.epsilon(dtype)) ** 0.5, 1e-6), 2 * _MOST_ALLOWED)
+
+    def allowed_in_updates(self, optimizer: str) -> float:
+        # LBFGS divides differences of gradients, and Muon iterates in bfloat16.
+        return _MOST_ALLOWED if optimizer in ("LBFGS", "Muon") else max(2e-3, _JUMP * self.drift)
