@@ -14,6 +14,8 @@ UNINITIALISED = {
 # `r` is the result and `t0` the first input. Changing this table renews the entry's cached answers.
 _SINGULAR = "[r[1], r[0][..., : r[1].shape[-1]].abs(), {}.abs(), list(r[0].shape), list(r[2].shape)]"
 INVARIANTS = {
+    # The integer samples have ties, and which of the equal elements torch names is an accident of its search.
+    "kthvalue": "r if r[0].dtype != torch.int64 else [r[0], list(r[1].shape)]",
     "svd": _SINGULAR.format("r[2][..., : r[1].shape[-1]]"),
     "linalg.svd": _SINGULAR.format("r[2][..., : r[1].shape[-1], :]"),
     "linalg.eig": "[r[0], r[1].abs()]",

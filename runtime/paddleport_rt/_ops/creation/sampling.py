@@ -163,16 +163,6 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) ->
     return draw("binomial", shape_of(count), _floating(count.dtype), generator, count=count, prob=prob)
 
 
-@op(method=False)
-def _standard_gamma(input: Tensor, generator: Generator | None = None) -> Tensor:
-    return draw("_standard_gamma", shape_of(input), _floating(input.dtype), generator, alpha=input.detach())
-
-
-@op(method=False)
-def _sample_dirichlet(input: Tensor, generator: Generator | None = None) -> Tensor:
-    return draw("_sample_dirichlet", shape_of(input), _floating(input.dtype), generator, alpha=input.detach())
-
-
 def _refill(input: Tensor, distribution: str, generator: Generator | None, **parameters: Any) -> Tensor:
     numbers = {name: as_number(value) for name, value in parameters.items()}
     dtype = input.dtype if distribution == "geometric" else _floating(input.dtype)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
 import paddle
 
 from ..._core.dims import as_int
@@ -63,8 +64,8 @@ def _spaced_dtype(start: Any, end: Any, dtype: DType | None) -> DType:
     return complex_dtype(default_dtype()) if dtype is None else dtype
 
 
-def _spaced(start: Any, end: Any, steps: Any) -> Tensor:
-    """In double precision, each half counted from its own end so that both ends are exact."""
+def _spaced(start: Any, end: Any, steps: Any, rounded: Any = float) -> Tensor:
+    """Each half is counted from its own end, so that both ends are exact. `rounded` is the type of ends and step."""
     if isinstance(start, complex) or isinstance(end, complex):
         return paddle.complex(_spaced(start.real, end.real, steps), _spaced(start.imag, end.imag, steps))
     if any(map(is_tensor, (start, end, steps))):
@@ -73,7 +74,8 @@ def _spaced(start: Any, end: Any, steps: Any) -> Tensor:
         raise RuntimeError("number of steps must be non-negative")
     if steps < 2:
         return filled([steps], start, paddle.float64)
-    step, half = (end - start) / (steps - 1), steps // 2
+    step, half = float((rounded(end) - rounded(start)) / rounded(steps - 1)), steps // 2
+    start, end = float(rounded(start)), float(rounded(end))
     rising = _progression(half, start, step, paddle.float64)
     falling = _progression(steps - half, end, -step, paddle.float64)
     return paddle.concat([rising, paddle.flip(falling, [0])])
@@ -85,7 +87,7 @@ def linspace(start: Any, end: Any, steps: int, *, dtype: DType | None = None) ->
     dtype = _spaced_dtype(start, end, dtype)
     if kind(dtype) < FLOATING:
         start, end = int(start), int(end)
-    return cast(_spaced(start, end, as_int(steps)), dtype)
+    return cast(_spaced(start, end, as_int(steps), np.float32 if dtype is paddle.float32 else float), dtype)
 
 
 @factory()
@@ -100,7 +102,7 @@ def logspace(start: Any, end: Any, steps: int, base: float = 10.0, *, dtype: DTy
     return cast(paddle.pow(filled(exponents.shape, as_number(base), paddle.float64), exponents), dtype)
 
 
-def offsets_from_diagonal(rows: Any, columns: Any) -> Tensor:
+def _diagonal_numbers(rows: Any, columns: Any) -> Tensor:
     """For each place in a matrix, the number of the diagonal that it lies on."""
     return paddle.unsqueeze(counting(columns), 0) - paddle.unsqueeze(counting(rows), 1)
 
@@ -122,9 +124,9 @@ def _positions(mask: Tensor, dtype: DType) -> Tensor:
 
 @factory()
 def tril_indices(row: int, col: int, offset: int = 0, *, dtype: DType = paddle.int64) -> Tensor:
-    return _positions(offsets_from_diagonal(*as_shape((row, col))) <= as_int(offset), dtype)
+    return _positions(_diagonal_numbers(*as_shape((row, col))) <= as_int(offset), dtype)
 
 
 @factory()
 def triu_indices(row: int, col: int, offset: int = 0, *, dtype: DType = paddle.int64) -> Tensor:
-    return _positions(offsets_from_diagonal(*as_shape((row, col))) >= as_int(offset), dtype)
+    return _positions(_diagonal_numbers(*as_shape((row, col))) >= as_int(offset), dtype)

@@ -34,9 +34,7 @@ def _check_fit(index: Tensor, tensor: Tensor, free_dim: int | None) -> None:
         raise RuntimeError("Index tensor must have the same number of dimensions as self and src tensors")
     for dim, (wanted, size) in enumerate(zip(index.shape, tensor.shape)):
         if wanted > size >= 0 and dim != free_dim:
-            raise RuntimeError(
-                f"Size does not match at dimension {dim}: expected index {index.shape} to be no larger than {tensor.shape}"
-            )
+            raise RuntimeError(f"Size does not match at dimension {dim}: index {index.shape} exceeds {tensor.shape}")
 
 
 @op()

@@ -7,8 +7,8 @@ from typing import Any
 import paddle
 
 from ..._core.dims import wrap_dim
-from ..._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
-from ..._core.factories import as_number, shape_of
+from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
+from ..._core.factories import shape_of
 from ..._core.promotion import as_dtype
 from ..._core.registry import op
 from ..._core.scattering import (
@@ -20,6 +20,7 @@ from ..._core.scattering import (
     choose,
     count_along,
     expanded,
+    on_any_dtype,
     reduce_along,
     take_slices,
 )
@@ -67,10 +68,9 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
     error = RuntimeError if outer and index.dtype == paddle.int64 else IndexError
     data, dim, places, source = _operands(input, dim, index, source, error)
     if alpha != 1:
-        wide = source.dtype if source.dtype in (paddle.int64, paddle.float64) else None
-        wide = wide or {FLOATING: paddle.float32, FLOATING + 1: source.dtype}.get(kind(source.dtype), paddle.int32)
-        factor = full((), as_number(alpha), dtype=source.dtype)
-        source = cast(cast(source, wide) * cast(factor, wide), source.dtype)
+        factor = full((), alpha, dtype=source.dtype)
+        is_complex = kind(source.dtype) == COMPLEX
+        source = source * factor if is_complex else on_any_dtype(paddle.multiply, source, factor)
     return _shaped_as(input, add_along(data, dim, places, source))
 
 

@@ -30,7 +30,11 @@ def _distinct(input: Tensor, dim: int | None, ordered: bool, return_inverse: boo
     else:
         rows, order = paddle.reshape(paddle.moveaxis(comparable(data), axis, 0), [size, -1]), counting(size)
         if ordered:  # Paddle cannot sort by several keys
-            order = sort(flat(rows)).indices if data.ndim == 1 else from_array(np.lexsort(rows.numpy().T[::-1]))
+            order = (
+                sort(flat(rows), stable=True).indices
+                if data.ndim == 1
+                else from_array(np.lexsort(rows.numpy().T[::-1]))
+            )
             rows = take_slices(rows, 0, order)
         is_first = paddle.any(rows != paddle.roll(rows, 1, 0), 1) | (counting(size) == 0)
         starts = flat(paddle.nonzero(is_first))

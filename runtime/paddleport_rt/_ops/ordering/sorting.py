@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 
 from ..._core.dims import as_int, empty_result, is_empty, wrap_dim
-from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
+from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, is_tensor, kind
 from ..._core.factories import counting, filled, shape_of
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
@@ -42,15 +42,17 @@ def _ordered(input: Tensor, dim: int, count: Any, kernel: Callable[[Tensor], Any
 
 @op()
 def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False) -> ValuesIndices:
-    """Always stable, as on torch's CPU."""
     dim = wrap_dim(dim, input.ndim)
     count = input.shape[dim] if input.ndim else 1
-    return _ordered(input, dim, count, lambda keys: paddle._C_ops.argsort(keys, dim, bool(descending), True))
+    # Both order ties alike, except that torch sorts a long row of integers by radix, which is stable.
+    by_radix = input.ndim == 1 and count >= 2**15 and kind(input.dtype) == INTEGER and not descending
+    stable = bool(stable or by_radix)
+    return _ordered(input, dim, count, lambda keys: paddle._C_ops.argsort(keys, dim, bool(descending), stable))
 
 
 @op()
 def argsort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Tensor:
-    return sort(input.detach(), dim, descending).indices
+    return sort(input.detach(), dim, descending, stable=stable).indices
 
 
 @op()
@@ -83,7 +85,7 @@ def _pick(input: Tensor, dim: int, keepdim: bool, find: Callable[[Tensor, int], 
 
 
 def _at_rank(keys: Tensor, dim: int, rank: Any) -> Tensor:
-    order = sort(keys, dim).indices
+    order = sort(keys, dim, stable=True).indices
     return take_along(order, dim, rank) if is_tensor(rank) else take_slices(order, dim, filled([1], rank, paddle.int64))
 
 
@@ -105,7 +107,7 @@ def _median(input: Tensor, dim: int | None, keepdim: bool, skip_nan: bool) -> An
         lower = (size - nans - 1) // 2
         # The sort is stable, so the first NaN follows the last number.
         if skip_nan:
-            return _at_rank(keys, dim, choose(nans < size, lower, paddle.zeros_like(lower) + (size - 1) // 2))
+            return _at_rank(keys, dim, choose(nans < size, lower, paddle.zeros_like(lower) + size // 2))
         return _at_rank(keys, dim, choose(nans == 0, lower, size - nans))
 
     if dim is not None:
