@@ -150,14 +150,14 @@ def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
     """A constant tensor on the current device, exact for every dtype."""
     if paddle.in_dynamic_mode():
         return paddle._C_ops.full(shape, number, dtype, _current_expected_place())
-    # While tracing, `full` passes its value through a double.
-    if kind(dtype) == COMPLEX:
-        part = paddle.float64 if dtype == paddle.complex128 else paddle.float32
-        return paddle.complex(filled(shape, number.real, part), filled(shape, number.imag, part))
-    if kind(dtype) == INTEGER and abs(number) > 2**53:
-        high, low = divmod(int(number), 2**32)
-        return filled(shape, high, dtype) * filled([], 2**32, dtype) + filled([], low, dtype)
-    return paddle.full(list(shape), number, dtype)
+    # While tracing, `full` rounds its value to a double, and to a float if a size is traced too.
+    if kind(dtype) == COMPLEX or (kind(dtype) == INTEGER and abs(number) > 2**53):
+        value = cast(from_array(np.array(number)), dtype)
+    elif all(type(size) is int for size in shape):
+        return paddle.full(list(shape), number, dtype)
+    else:
+        value = paddle.full([], number, dtype)
+    return paddle.expand(value, list(shape)) if shape else value
 
 
 def counting(length: Any, dtype: DType = paddle.int64) -> Tensor:
@@ -172,4 +172,7 @@ def from_array(array: Any) -> Tensor:
     """A copy of a NumPy array on the current device."""
     if paddle.in_dynamic_mode():
         return paddle.Tensor(array, _current_expected_place(), False, False, None, True)
+    if array.dtype == np.int64 and ((array > 2**53) | (array < -(2**53))).any():  # a traced constant is a double
+        high, low = (paddle.to_tensor(np.asarray(part)) for part in np.divmod(array, 2**32))
+        return high * filled([], 2**32, paddle.int64) + low
     return paddle.to_tensor(array)

@@ -23,7 +23,8 @@ def _full(shape: list[Any], value: Any, dtype: DType | None) -> Tensor:
     inferred = number_dtype(value)
     dtype = inferred if dtype is None else dtype
     category = kind(dtype)
-    if value not in (0, 1) and not (category == FLOATING and all(size == 1 for size in shape)):
+    # torch lets a single float overflow to infinity.
+    if value not in (0, 1) and not (category == FLOATING and all(type(size) is int and size == 1 for size in shape)):
         check_fits(value, dtype)
     return filled(shape, _NUMBER_TYPES[category](value if category in (BOOL, COMPLEX) else value.real), dtype)
 
