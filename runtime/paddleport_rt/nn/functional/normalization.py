@@ -96,6 +96,8 @@ def _by_batch_statistics(
         factor = _shrinking(eps)
         output, mean, variance = _by_batch_statistics(input * factor, weight, bias, min(eps * factor**2, _LARGEST_EPS))
         return output, mean / factor, variance / factor**2
+    if weight is None and bias is not None:  # alone, the bias would get no gradient
+        weight = paddle.ones_like(bias)
     shape = [input.shape[1]]
     place = paddle.framework._current_expected_place()
     mean, variance = _C_ops.full(shape, 0.0, input.dtype, place), _C_ops.full(shape, 0.0, input.dtype, place)
@@ -163,7 +165,7 @@ def unchecked_batch_norm(
             _blend(running_var, variance.detach(), momentum, _unbiasing(wide))
     elif mean is None or variance is None:
         raise RuntimeError("running_mean and running_var must be defined in evaluation mode")
-    elif eps > _LARGEST_EPS:
+    elif eps > _LARGEST_EPS or weight is None or bias is None:
         output = _affine(wide - per_channel(mean, wide.ndim), paddle.rsqrt(variance + eps), None)
         output = _affine(output, weight, bias)
     else:

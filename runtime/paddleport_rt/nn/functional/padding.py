@@ -70,7 +70,7 @@ def _pad_from_input(input: Tensor, margins: Margins, mode: str) -> Tensor:
     if axes not in (1, 2, 3) or first not in (1, 2):
         raise NotImplementedError(f"Padding size {2 * axes} is not supported for {input.ndim}D input tensor.")
     shape = _padded_shape(input, margins)
-    if 0 in input.shape[first - 1 :] or (0 in shape[first:] and mode != "circular"):
+    if 0 in input.shape[first - 1 :] or (not any(shape[first:]) and mode != "circular"):
         raise RuntimeError(f"Cannot pad input of size {list(input.shape)} to {shape} in mode '{mode}'")
     for size, sides in zip(input.shape[first:], margins):
         if mode == "reflect" and max(sides) >= size >= 0:
