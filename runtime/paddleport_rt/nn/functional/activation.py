@@ -170,7 +170,13 @@ def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
 @operation
 def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
     check_floating(input, "hardsigmoid")
-    return apply(lambda x: relu6(x + 3) / 6, input, inplace)
+    return _pointwise(
+        lambda x: _C_ops.clip(_C_ops.scale(x, 1 / 6, 3.0, False), 0.0, 1.0),
+        lambda grad, x: _C_ops.hardtanh_grad(x, grad, -3.0, 3.0) * (1 / 6),
+        lambda x: cast(paddle.abs(x) < 3, x.dtype) / 6,
+        input,
+        inplace,
+    )
 
 
 @operation

@@ -105,7 +105,7 @@ def _output_shape(shape: list[int], weight: list[int], geometry: _Geometry, tran
         if more >= step and more >= gap:
             raise RuntimeError("output padding must be smaller than either stride or dilation")
         length = (size - 1) * step - 2 * pad + span + more if transposed else (size + 2 * pad - span) // step + 1
-        if length < (0 if transposed else 1) <= size or taps <= 0:
+        if length <= 0 <= size or taps <= 0:
             raise RuntimeError(
                 f"Calculated output size is too small for input size {list(shape)} and kernel size {weight[2:]}. "
                 "Kernel size can't be greater than actual input size"

@@ -88,6 +88,13 @@ def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0)
         paddle.assign(blended, running)
 
 
+def _paired(weight: Tensor | None, bias: Tensor | None) -> tuple[Tensor | None, Tensor | None]:
+    """batch_norm's kernel gives gradients to both or to neither."""
+    if (weight is None) == (bias is None):
+        return weight, bias
+    return (paddle.ones_like(bias), bias) if weight is None else (weight, paddle.zeros_like(weight))
+
+
 def _by_batch_statistics(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -96,8 +103,6 @@ def _by_batch_statistics(
         factor = _shrinking(eps)
         output, mean, variance = _by_batch_statistics(input * factor, weight, bias, min(eps * factor**2, _LARGEST_EPS))
         return output, mean / factor, variance / factor**2
-    if weight is None and bias is not None:  # alone, the bias would get no gradient
-        weight = paddle.ones_like(bias)
     shape = [input.shape[1]]
     place = paddle.framework._current_expected_place()
     mean, variance = _C_ops.full(shape, 0.0, input.dtype, place), _C_ops.full(shape, 0.0, input.dtype, place)
@@ -115,8 +120,16 @@ def _by_batch_statistics(
         axes = [0, *range(2, x.ndim)]
         return _gradients(grad, x, None if w is None else per_channel(w, x.ndim), axes, axes, eps)
 
-    output = fused_kernel(kernel, formula, input, weight, bias, grad_kernel=grad_kernel)
+    output = fused_kernel(kernel, formula, input, *_paired(weight, bias), grad_kernel=grad_kernel)
     return output, found[0], found[1]
+
+
+def _by_given_statistics(
+    input: Tensor, mean: Tensor, variance: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
+) -> Tensor:
+    if eps > _LARGEST_EPS:
+        variance, eps = variance + eps, 0.0
+    return _C_ops.batch_norm(input, mean, variance, *_paired(weight, bias), True, 0.0, eps, "NCHW", True, False)[0]
 
 
 @operation
@@ -165,11 +178,8 @@ def unchecked_batch_norm(
             _blend(running_var, variance.detach(), momentum, _unbiasing(wide))
     elif mean is None or variance is None:
         raise RuntimeError("running_mean and running_var must be defined in evaluation mode")
-    elif eps > _LARGEST_EPS or weight is None or bias is None:
-        output = _affine(wide - per_channel(mean, wide.ndim), paddle.rsqrt(variance + eps), None)
-        output = _affine(output, weight, bias)
     else:
-        output = _C_ops.batch_norm(wide, mean, variance, weight, bias, True, 0.0, eps, "NCHW", True, False)[0]
+        output = _by_given_statistics(wide, mean, variance, weight, bias, eps)
     return cast(paddle.reshape(output, shape) if len(shape) > 5 else output, input.dtype)
 
 
@@ -213,9 +223,16 @@ def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: T
     weight, bias = _like(wide, weight, bias)
     if is_empty(input):
         return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
-    rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
-    shape = input.shape if paddle.in_dynamic_mode() else paddle.shape(input)
-    return cast(_affine(paddle.reshape(rows, shape), weight, bias), input.dtype)
+    if not paddle.in_dynamic_mode():
+        rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
+        return cast(_affine(paddle.reshape(rows, paddle.shape(input)), weight, bias), input.dtype)
+    # Each group is a channel of a batch of one: batch_norm's kernels are several times faster than broadcasting.
+    batch, channels = input.shape[:2]
+    output = _by_batch_statistics(_C_ops.reshape(wide, [1, batch * groups, -1, 1]), None, None, float(eps))[0]
+    if weight is not None or bias is not None:
+        planes, zeros = _C_ops.reshape(output, [batch, channels, -1, 1]), paddle.zeros([channels], wide.dtype)
+        output = _by_given_statistics(planes, zeros, zeros + 1, weight, bias, 0.0)
+    return cast(_C_ops.reshape(output, input.shape), input.dtype)
 
 
 @operation

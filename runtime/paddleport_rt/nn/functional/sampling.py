@@ -96,9 +96,11 @@ def grid_sample(
     if is_empty(input) or is_empty(grid):
         return empty_result([*shape[:2], *points[1:-1]], input.dtype, input, grid)
     wide, grid = widened(input), widened(grid)
-    suited = padding_mode == "zeros" or (padding_mode == "border" and len(shape) == 4)
-    # Paddle's kernel treats ties, reflection and a volume's border differently, and reads outside the input at a NaN.
-    if mode == "bilinear" and suited and is_all_finite(grid):
+    # Paddle's kernel rounds ties and reflects differently, and reads outside the input at a NaN.
+    if mode == "bilinear" and padding_mode != "reflection" and is_all_finite(grid):
+        if padding_mode == "border" and not grid.stop_gradient:  # a point exactly on the border has no gradient
+            border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
+            grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)
         return cast(_C_ops.grid_sample(wide, grid, mode, padding_mode, align), input.dtype)
     return cast(_sample(wide, grid, mode, padding_mode, align), input.dtype)
 
