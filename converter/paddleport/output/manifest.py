@@ -43,9 +43,7 @@ class Manifest:
                 stored = json.loads(file.read_bytes())
                 if stored["format"] > FORMAT:
                     raise CannotStart(f"{file} was written by a newer paddleport; upgrade it")
-                self.entries = {
-                    path: Entry(**{"written": entry["written"], **entry}) for path, entry in stored["files"].items()
-                }  # type: ignore[typeddict-item]
+                self.entries = {path: entry for path, entry in stored["files"].items() if entry["written"]}
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 advice = "delete it and run again; files that differ will then be kept and reported"
                 raise CannotStart(f"{file} is damaged ({error}); {advice}") from None

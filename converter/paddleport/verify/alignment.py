@@ -48,7 +48,7 @@ class Version:
     def meaning(self, number: int) -> Hashable:
         """The same for statements that differ only in layout and comments."""
         node = self.statements[number].node
-        return self.outline(number), type(getattr(node, "op", None)), *map(ast.dump, own_expressions(node))
+        return self.outline(number), type(getattr(node, "op", None)).__name__, *map(ast.dump, own_expressions(node))
 
 
 def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
@@ -83,7 +83,7 @@ class Alignment:
         fresh, converted = self._fresh, self.converted
         if fresh is converted:
             return {n: n for n in range(len(converted.statements))}
-        found = {}
+        found: dict[int, int] = {}
         matcher = difflib.SequenceMatcher(None, _each(fresh, Version.meaning), _each(converted, Version.meaning), False)
         for change, old_start, old_end, start, end in matcher.get_opcodes():
             old, new = range(old_start, old_end), range(start, end)
@@ -120,9 +120,9 @@ class Alignment:
         if number in self.edited and number in self._to_fresh:
             unedited = [self._fresh.lines[each - 1].strip() for each in self._fresh.span(self._to_fresh[number])]
             line = next((each for each in span if self.converted.lines[each - 1].strip() not in unedited), line)
-        line = line if line in span else span[0]
+        line = line if line and line in span else span[0]
         nearest = max((n for n in self.to_original if n <= number), default=None)
         if nearest is None:
-            return None, int(line or 0)
+            return None, line
         original = self.original.span(self.to_original[nearest])
-        return original[min(span.index(line), len(original) - 1)], int(line or 0)
+        return original[min(span.index(line), len(original) - 1)], line

@@ -59,9 +59,9 @@ class Placer:
         known = {field.name for field in dataclasses.fields(Divergence)}
         divergence = Divergence(**{name: value for name, value in facts.items() if name in known}, test=test or None)
         statement = (self._gradient_statement(facts) if "edits" in facts else None) or facts.get("statement")
-        file, line = facts.get("line") or (None, None)
+        file, line = facts.get("line") or (None, 0)
         if statement and statement[0] != file:
-            file, line = statement[0], None
+            file, line = statement[0], 0
         if file:
             alignment = self.alignment(file)
             number = statement[1] if statement else alignment.converted.at_line(line)

@@ -55,7 +55,7 @@ class Comparer(Observer):
         diverge: Callable[[Facts], None],
         stop: Callable[[], None],
     ) -> None:
-        """`plan` has, by file and statement: the original's number, whether their parts pair up, and if it is edited."""
+        """`plan` has for each statement: the original's number, whether their parts pair up, and if it is edited."""
         self._reader, self._plan, self._diverge, self._stop = reader, plan, diverge, stop
         self._summary = reader.read(END)[0]
         self._last_key = tuple(self._summary["stopped"][0]) if self._summary["stopped"] else None
@@ -140,15 +140,7 @@ class Comparer(Observer):
         elif "number" in facts:
             # Other numbers may be times or addresses.
             if isinstance(item, complex) and event.where and (edited or event.where[3]):
-                want, got = (np.array([each]) for each in (complex(*facts["number"]), item))
-                found = sketches.error(want, got, 0, self._tolerance.floor("float32") * (want.real % 1 != 0).item())
-                if found.relative > self._tolerance.allowed("float32", edited) * (want.real % 1 != 0).item() and not (
-                    edited and found.relative == 0
-                ):
-                    self._fail(
-                        "value", f"{name} is {item.real:.8g} on Paddle and {facts['number'][0]:.8g} on torch", where
-                    )
-                self.compared["numbers"] += 1
+                self._compare_number(complex(*facts["number"]), item, name, where, edited)
         elif (
             "dtype" in facts
             and (label in event.items or kind == "value")
@@ -161,6 +153,15 @@ class Comparer(Observer):
                 self._compare_update(event, label, expected)
             else:
                 self._compare_tensor(event, label, expected, name, where, edited)
+
+    def _compare_number(self, expected: complex, actual: complex, name: str, where: Where | None, edited: bool) -> None:
+        exact = expected.real % 1 == 0 == actual.real % 1
+        floor = 0 if edited or exact else self._tolerance.floor("float32")
+        found = sketches.error(np.array([expected]), np.array([actual]), 0, floor)
+        if found.relative > (0 if exact and abs(expected) < 2**20 else self._tolerance.allowed("float32", edited)):
+            shown = [f"{number if number.imag else number.real:.8g}" for number in (actual, expected)]
+            self._fail("value", f"{name} is {shown[0]} on Paddle and {shown[1]} on torch", where)
+        self.compared["numbers"] += 1
 
     def _compare_tensor(
         self, event: Event, label: str, expected: Recorded, name: str, where: Where | None, edited: bool
@@ -186,9 +187,9 @@ class Comparer(Observer):
         if is_float:
             agrees = found.relative <= tolerance.allowed(item.dtype, edited)
         else:  # rounding can tip a rare comparison or argmax
-            agrees = found.count <= (0 if edited or not tolerance.drift else actual.size // 10_000)
+            agrees = found.unequal <= (0 if edited or not tolerance.drift else actual.size // 10_000)
             agrees &= (
-                bool(found.count)
+                bool(found.unequal)
                 or not expected.blocks.size
                 or np.allclose(expected.blocks, sketches.block_means(item.values), 0.01, 0.01)
             )
@@ -207,7 +208,7 @@ class Comparer(Observer):
             tolerance.accept(found.relative, size)
             self.largest_error = max(self.largest_error, found.relative)
         if (
-            found.count
+            found.unequal
             and not expected.blocks.size
             and not self.framework.requires_grad(event.tensors[label])
             and tolerance.needs_reset(item.dtype, found.relative)

@@ -41,8 +41,8 @@ def is_kept(occurrence: int) -> bool:
 
 
 @cache
-def _setting_names(layer_type: type) -> list[str]:
-    base = next(each for each in layer_type.__mro__ if each.__module__.startswith(("torch.", "paddleport_rt.")))
+def _setting_names(layer_type: Any) -> list[str]:
+    base = next(each for each in inspect.getmro(layer_type) if each.__module__.startswith(("torch.", "paddleport_rt.")))
     return ["training", *inspect.signature(base.__init__).parameters]  # type: ignore[misc]
 
 
@@ -134,7 +134,7 @@ class Observer:
         yield from _settings(label, {"training": module.training})
         if id(module) not in self._described:
             self._described[id(module)] = module
-            names = _setting_names(type(module))
+            names = _setting_names(module.__class__)
             yield from _settings(label, {name: vars(module)[name] for name in names if name in vars(module)})
             for name, tensor in (*module._parameters.items(), *module._buffers.items()):
                 yield from self._contents(tensor, f"{label}.{name}", False)

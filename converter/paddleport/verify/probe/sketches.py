@@ -30,7 +30,7 @@ class Error(NamedTuple):
     relative: float = 0.0
     absolute: float = 0.0
     position: int = 0
-    count: int = 0
+    unequal: int = 0
 
 
 @lru_cache(256)

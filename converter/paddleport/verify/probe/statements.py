@@ -89,18 +89,18 @@ def parts(node: Any) -> list[tuple[ast.expr, bool]]:
     return sorted(unique.values(), key=lambda part: (part[0].end_lineno, part[0].end_col_offset, -part[0].col_offset))
 
 
-def _seeing(value: ast.expr, place: Any, *where: Any) -> ast.Call:
+def _seeing(value: ast.expr, place: Any, where: Any) -> ast.Call:
     call = ast.Call(ast.Name(SEE, ast.Load()), [ast.Constant(where), value], [])
     for node in (call, call.func, call.args[0]):
         ast.copy_location(node, place)
     return call
 
 
-def _seeing_names(names: list[str], place: Any, *where: Any) -> ast.stmt:
+def _seeing_names(names: list[str], place: Any, where: Any) -> ast.stmt:
     value = ast.parse(", ".join(names) or "None", mode="eval").body
     for node in ast.walk(value):
         ast.copy_location(node, place)
-    return ast.copy_location(ast.Expr(_seeing(value, place, *where)), place)
+    return ast.copy_location(ast.Expr(_seeing(value, place, where)), place)
 
 
 def _unpacked_names(target: ast.expr) -> Iterator[str]:
@@ -113,7 +113,7 @@ class _PartWrapper(ast.NodeTransformer):
 
     def visit(self, node: Any) -> Any:
         self.generic_visit(node)
-        return _seeing(node, node, *self._wanted[id(node)]) if id(node) in self._wanted else node
+        return _seeing(node, node, self._wanted[id(node)]) if id(node) in self._wanted else node
 
 
 def instrument(tree: ast.Module, file: str) -> None:
@@ -131,12 +131,14 @@ def instrument(tree: ast.Module, file: str) -> None:
         is_update = isinstance(node, ast.AugAssign) or isinstance(target, ast.Subscript)
         if isinstance(node, (ast.For, ast.With)):
             names = list(_unpacked_names(target)) if target else []
-            node.body.insert(0, _seeing_names(names, node.iter if target else node.items[0].context_expr, *where))
+            node.body.insert(
+                0, _seeing_names(names, node.iter if isinstance(node, ast.For) else node.items[0].context_expr, where)
+            )
         elif target and is_update and (name := holder(target)):
-            followers[id(node)], blocks[id(block)] = _seeing_names([name], node, *where), block
+            followers[id(node)], blocks[id(block)] = _seeing_names([name], node, where), block
         elif isinstance(target, (ast.Tuple, ast.List)) and all(isinstance(each, ast.Name) for each in target.elts):
-            followers[id(node)], blocks[id(block)] = _seeing_names(list(_unpacked_names(target)), node, *where), block
+            followers[id(node)], blocks[id(block)] = _seeing_names(list(_unpacked_names(target)), node, where), block
         else:
-            setattr(node, field, _seeing(getattr(node, field), node, *where))
+            setattr(node, field, _seeing(getattr(node, field), node, where))
     for block in blocks.values():
         block[:] = [each for node in block for each in (node, followers.get(id(node))) if each]
