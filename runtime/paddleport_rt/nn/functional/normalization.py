@@ -90,9 +90,14 @@ def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0)
 
 def _paired(weight: Tensor | None, bias: Tensor | None) -> tuple[Tensor | None, Tensor | None]:
     """batch_norm's kernel gives gradients to both or to neither."""
-    if (weight is None) == (bias is None):
-        return weight, bias
-    return (paddle.ones_like(bias), bias) if weight is None else (weight, paddle.zeros_like(weight))
+    if weight is None and bias is None:
+        return None, None
+    pair = [paddle.ones_like(bias) if weight is None else weight, paddle.zeros_like(weight) if bias is None else bias]
+    if pair[0].stop_gradient != pair[1].stop_gradient:
+        frozen = int(pair[1].stop_gradient)
+        pair[frozen] = pair[frozen].detach()
+        pair[frozen].stop_gradient = False
+    return pair[0], pair[1]
 
 
 def _by_batch_statistics(
