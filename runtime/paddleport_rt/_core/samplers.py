@@ -153,8 +153,8 @@ def _sample_dirichlet(shape: Any, dtype: DType, alpha: Tensor) -> Tensor:
 def multinomial(shape: Any, dtype: DType, weights: Tensor, replacement: bool) -> Tensor:
     """`weights` keeps its own shape."""
     weights = cast(weights, paddle.float64)
-    if replacement:
+    if replacement or shape[-1] == 1:
         totals = paddle.cumsum(weights, -1)
-        return paddle.searchsorted(totals / totals[..., -1:], _unit(shape, paddle.float64), right=True)
+        return paddle.searchsorted(totals, _unit(shape, paddle.float64) * totals[..., -1:], right=True)
     # An exponential race: the order of arrival is a draw without replacement.
     return paddle.topk(weights / _standard_exponential(weights.shape), shape[-1])[1]

@@ -5,6 +5,7 @@ These take tensors of one rank (at least 1), a non-negative dimension, and indic
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -26,14 +27,15 @@ def check_indices(
         raise RuntimeError(f"Expected dtype int32/int64 for index, but got {index.dtype}")
     if not isinstance(index, paddle.Tensor):
         return paddle.where(index < 0, index + size, index) if negative else index
-    values = index.numpy()
-    # Read as unsigned, a negative index is a huge one, so one pass finds both faults.
-    if not values.size or values.view(f"u{values.itemsize}").max() < size:
+    count = math.prod(index.shape)
+    if not count:
         return index
-    for extreme in (values.max(), values.min()):
-        if not (-size if negative else 0) <= extreme < size:
-            raise error(f"index {extreme} is out of bounds for dimension {dim} with size {size}")
-    return paddle.where(index < 0, index + size, index)
+    # A few values are quickest to compare in Python.
+    values = index.numpy().ravel().tolist() if count < 256 else [paddle.min(index).item(), paddle.max(index).item()]
+    low, high = min(values), max(values)
+    if high >= size or low < (-size if negative else 0):
+        raise error(f"index {high if high >= size else low} is out of bounds for dimension {dim} with size {size}")
+    return paddle.where(index < 0, index + size, index) if low < 0 else index
 
 
 def on_any_dtype(kernel: Callable[..., Tensor], *tensors: Tensor) -> Tensor:

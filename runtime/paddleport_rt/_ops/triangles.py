@@ -12,7 +12,6 @@ from .._core.dtypes import Tensor, cast
 from .._core.factories import counting, filled, shape_of
 from .._core.registry import op
 from .._core.scattering import (
-    add_along,
     assign_along,
     choose,
     expanded,
@@ -24,6 +23,7 @@ from .._core.scattering import (
 from .._core.second_order import is_recording
 from .._core.writes import write
 from .creation.constants import full
+from .joining import cat
 
 
 def _triangle(kernel: Callable[[Tensor, int], Tensor], input: Tensor, diagonal: int) -> Tensor:
@@ -71,14 +71,15 @@ def _diagonal(shape: Sequence[int], offset: int, dims: Sequence[int]) -> tuple[l
 
 @op()
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
-    dims = wrap_dims([dim1, dim2], input.ndim + 1)
-    if -1 in input.shape or not paddle.in_dynamic_mode():
-        return on_any_dtype(lambda part: paddle.diag_embed(part, offset, *dims), input)
-    shape = list(input.shape[:-1])
-    for dim in sorted(dims):
-        shape.insert(dim, input.shape[-1] + abs(as_int(offset)))
-    zeros = filled([math.prod(shape)], 0, input.dtype)
-    return reshaped(add_along(zeros, 0, _diagonal(shape, offset, dims)[1], flat(input)), shape)
+    offset, dims = as_int(offset), wrap_dims([dim1, dim2], input.ndim + 1)
+    if input.stop_gradient and not is_empty(input):  # the kernel has no gradient
+        return on_any_dtype(lambda part: paddle._C_ops.diag_embed(part, offset, *dims), input)
+    *batch, length = shape_of(input)
+    size, padding = length + abs(offset), filled([*batch, abs(offset)], 0, input.dtype)
+    row = paddle.unsqueeze(cat([padding, input] if offset > 0 else [input, padding], -1), -2)
+    on_diagonal = paddle.unsqueeze(counting(size), 1) + offset == counting(size)
+    matrices = choose(on_diagonal, expanded(row, [*batch, size, size]), 0)
+    return paddle.moveaxis(matrices, [-2, -1], dims).contiguous()
 
 
 @op()

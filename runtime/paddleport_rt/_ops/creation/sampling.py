@@ -13,6 +13,7 @@ from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
 from ..._core.writes import write, write_out
+from ..ordering.sorting import comparable
 
 
 def _floating(dtype: DType) -> DType:
@@ -141,9 +142,10 @@ def multinomial(
     _require(count > 0, "cannot sample n_sample <= 0 samples")
     _require(replacement or count <= input.shape[-1], "cannot sample n_sample > prob_dist.size(-1) without replacement")
     if not is_empty(input):
-        valid = paddle.isfinite(weights) & (weights >= 0)
+        totals = paddle.sum(comparable(weights), -1)
+        valid = paddle.isfinite(totals) & (paddle.min(comparable(weights)) >= 0)
         _require(valid, "probability tensor contains either `inf`, `nan` or element < 0")
-        _require(paddle.any(weights > 0, -1), "invalid multinomial distribution (sum of probabilities <= 0)")
+        _require(totals > 0, "invalid multinomial distribution (sum of probabilities <= 0)")
     shape = [*shape_of(input)[:-1], count]
     return draw("multinomial", shape, paddle.int64, generator, weights=weights, replacement=replacement)
 

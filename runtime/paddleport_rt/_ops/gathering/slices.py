@@ -6,7 +6,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import wrap_dim
+from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ..._core.factories import shape_of
 from ..._core.promotion import as_dtype
@@ -49,7 +49,7 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
 def _operands(
     input: Tensor, dim: int, index: Tensor, source: Tensor, error: type[Exception] = IndexError
 ) -> tuple[Tensor, int, Tensor, Tensor]:
-    """The checked arguments of the equal scatter."""
+    """The arguments, checked and with at least one dimension."""
     data, dim, index, source = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index), at_least_1d(source)
     if source.dtype != data.dtype:
         raise RuntimeError(f"self ({data.dtype}) and source ({source.dtype}) must have the same scalar type")
@@ -57,8 +57,11 @@ def _operands(
     if list(source.shape) != expected and -1 not in (*expected, *source.shape):
         raise RuntimeError(f"source must have one slice of self for each index: shape {expected}, not {source.shape}")
     check_indices(index, data.shape[dim], dim, error)
-    places = expanded(along(index, dim, data.ndim) if index.shape[0] else index, shape_of(source))
-    return data, dim, places, source
+    return data, dim, index, source
+
+
+def _as_scatter(data: Tensor, dim: int, index: Tensor, source: Tensor) -> tuple[Tensor, int, Tensor, Tensor]:
+    return data, dim, expanded(along(index, dim, data.ndim) if index.shape[0] else index, shape_of(source)), source
 
 
 @op(inplace=True)
@@ -66,17 +69,19 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
     # torch's type of error depends on which of its kernels runs.
     outer = input.ndim > 1 and wrap_dim(dim, input.ndim) in (0, input.ndim - 1) and alpha == 1
     error = RuntimeError if outer and index.dtype == paddle.int64 else IndexError
-    data, dim, places, source = _operands(input, dim, index, source, error)
+    data, dim, index, source = _operands(input, dim, index, source, error)
     if alpha != 1:
         factor = full((), alpha, dtype=source.dtype)
         is_complex = kind(source.dtype) == COMPLEX
         source = source * factor if is_complex else on_any_dtype(paddle.multiply, source, factor)
-    return _shaped_as(input, add_along(data, dim, places, source))
+    if data.ndim == 1 or is_empty(source):  # the kernel is slow for slices of one element
+        return _shaped_as(input, add_along(*_as_scatter(data, dim, index, source)))
+    return on_any_dtype(lambda old, new: paddle._C_ops.index_add(old, index, new, dim), data, source)
 
 
 @op(inplace=True)
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
-    return _shaped_as(input, assign_along(*_operands(input, dim, index, source)))
+    return _shaped_as(input, assign_along(*_as_scatter(*_operands(input, dim, index, source))))
 
 
 @op(inplace=True)
@@ -85,7 +90,7 @@ def index_reduce(
 ) -> Tensor:
     if reduce not in ("prod", "mean", "amax", "amin"):
         raise RuntimeError(f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got {reduce}.")
-    return _shaped_as(input, reduce_along(*_operands(input, dim, index, source), reduce, include_self))
+    return _shaped_as(input, reduce_along(*_as_scatter(*_operands(input, dim, index, source)), reduce, include_self))
 
 
 @op(inplace=True)
