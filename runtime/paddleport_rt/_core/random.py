@@ -86,7 +86,7 @@ class Generator:
             raise RuntimeError(f"this random state has format {version}; upgrade paddleport to read it")
         seed = (seed + 2**63) % 2**64 - 2**63  # Paddle writes it unsigned and reads it signed
         current = self._own.get_state()
-        state = type(current).__new__(type(current))
+        state = current.__new__(type(current))
         state.__setstate__((current.__getstate__()[0], seed, offset, list(packed[_HEADER.size :][:length])))
         self._own.set_state(state)
         return self

@@ -73,9 +73,8 @@ def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0) -> Ten
         raise RuntimeError(f"bins must be > 0, but got {bins}")
     if is_empty(input):
         return filled([bins], 0, input.dtype)
-    left, right = (
-        filled([], end, values.dtype) for end in _span(*(_extremes(values) if low == high else (low, high)), 1)
-    )
+    low, high = _extremes(values) if low == high else (low, high)
+    left, right = (filled([], end, values.dtype) for end in _span(low, high, 1))
     places = paddle.clip(cast((values - left) * bins / (right - left), paddle.int64), 0, bins - 1)
     ones = filled(values.shape, 1, paddle.int64)
     return cast(_totals(places, (values >= left) & (values <= right), ones, bins), input.dtype)
