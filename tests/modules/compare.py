@@ -1,0 +1,26 @@
+"""Running module_db's programs on torch and, converted, on Paddle."""
+
+from tests.support.parity import ProgramFailed, run_converted, run_text
+from tests.support.values import difference
+
+
+def module_programs(patterns, limit, folder):
+    arguments = list(patterns), limit, str(folder)
+    return run_text("torch", f"from tests.modules.programs import programs\nresult = programs(*{arguments})")
+
+
+def compare(program):
+    """How many samples torch can run, and what goes wrong with each that fails."""
+    expected = {label: seen for label, seen in run_text("torch", program).items() if not isinstance(seen, str)}
+    try:
+        actual = run_converted(program)
+    except ProgramFailed as error:
+        return len(expected), [str(error)]
+    faults = [] if expected else ["torch ran no sample"]
+    for label, seen in expected.items():
+        found = actual[label]
+        if isinstance(found, dict):  # a layer may keep more settings than torch's, but not fewer
+            found["settings"] = {name: value for name, value in found["settings"].items() if name in seen["settings"]}
+        if problem := found if isinstance(found, str) else difference(seen, found):
+            faults.append(f"{label:.300}\n      {problem:.300}")
+    return len(expected), faults
