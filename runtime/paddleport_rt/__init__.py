@@ -10,10 +10,12 @@ from . import _ops, _tensor
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.registry import FUNCTIONS
+from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
 
 _ops.load()
 _tensor.install()
+exempt_from_rewriting(__file__)
 globals().update(NAMED_DTYPES, **FUNCTIONS)
 
 __all__ = ["unsupported"]

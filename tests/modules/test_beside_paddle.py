@@ -72,3 +72,18 @@ def test_training_under_to_static_updates_buffers_and_gives_gradients():
     """)
     for expected, actual in zip(eager, static):
         np.testing.assert_allclose(actual.values, expected.values, atol=1e-5)
+
+
+@pytest.mark.parametrize("full_graph", [True, False])
+def test_to_static_keeps_the_control_flow_of_a_child_in_a_container(full_graph):
+    result = on_paddle(f"""
+        class Branch(nn.Module):
+            def forward(self, x):
+                if x.sum() > 0:
+                    return x * 2
+                return x - 1
+
+        model = paddle.jit.to_static(nn.Sequential(nn.Hardtanh(), Branch()), full_graph={full_graph}, backend=None)
+        result = [model(paddle.full([1], value)).item() for value in (3.0, -3.0)]
+    """)
+    assert result == [2.0, -2.0]

@@ -90,7 +90,7 @@ def _kernel(mode: str, training: bool, inputs: Tensor, *tensors: Tensor) -> tupl
     if training and paddle.in_dynamic_mode():  # its backward pass fails unless every weight wants a gradient
         weights = [paddle.nn.Parameter(weight.detach()) if weight.stop_gradient else weight for weight in weights]
     sizes = weights[0].shape[1], weights[1].shape[1]
-    unused = paddle.empty([0], "uint8")
+    unused = _C_ops.empty([0], paddle.uint8, paddle.framework._current_expected_place_())
     output, _, final = _C_ops.rnn(inputs, state, weights, None, unused, 0.0, False, *sizes, 1, mode, 0, not training)
     return output, final
 

@@ -6,6 +6,9 @@ import warnings
 from collections import OrderedDict
 from typing import Any
 
+from paddle.base.framework import global_var
+from paddle.jit.dy2static.convert_call_func import convert_call
+
 from .backward_hooks import BackwardHooks, with_last_operation_gradients
 from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .members import MembersMixin
@@ -61,6 +64,12 @@ def _backward_hooks(module: Any) -> BackwardHooks | None:
     return BackwardHooks(module, pre_hooks, hooks) if hooks or pre_hooks else None
 
 
+def _forward_of(module: Any) -> Any:
+    """to_static does not look inside the runtime, so it is shown each child here, to capture its control flow."""
+    rewrite = global_var._in_to_static_mode_ and "forward" not in vars(module)
+    return convert_call(module.forward) if rewrite else module.forward
+
+
 def _call_with_hooks(module: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     result, called = None, set()
 
@@ -74,7 +83,7 @@ def _call_with_hooks(module: Any, args: tuple[Any, ...], kwargs: dict[str, Any])
     try:
         args, kwargs = _run_pre_hooks(module, args, kwargs)
         args = backward.watch_inputs(args) if backward else args
-        result = module.forward(*args, **kwargs)
+        result = _forward_of(module)(*args, **kwargs)
         for key, hook in [*_global_forward_hooks.items(), *module._forward_hooks.items()]:
             result = run_forward_hook(key, hook)
     except Exception:
@@ -97,15 +106,16 @@ class HooksMixin(MembersMixin):
     def _call_impl(self, /, *args: Any, **kwargs: Any) -> Any:
         fields = self.__dict__
         try:
-            hooked = (
+            indirect = (
                 fields["_forward_hooks"] or fields["_forward_pre_hooks"]
                 or fields["_backward_hooks"] or fields["_backward_pre_hooks"]
                 or _global_forward_hooks or _global_forward_pre_hooks
                 or _global_backward_hooks or _global_backward_pre_hooks
+                or global_var._in_to_static_mode_
             )  # fmt: skip
         except KeyError:
             raise AttributeError(f"{type(self).__name__} was called before Module.__init__()") from None
-        if hooked:
+        if indirect:
             return _call_with_hooks(self, args, kwargs)
         return self.forward(*args, **kwargs)
 

@@ -7,8 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 from paddle.base import unique_name
+from paddle.jit.marker import unified
 from paddle.nn import Layer
 from paddle.nn.layer.layers import LayerObjectHelper, LayerOpsRecorder
+
+from ..._root import rt
 
 REGISTRIES = ("_parameters", "_buffers", "_modules")
 
@@ -62,6 +65,12 @@ class _LastResort:
 
 
 class LayerMixin(Layer):
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # to_static rewrites the outermost forward even in an exempt package, unless it is marked.
+        if "forward" in vars(cls) and cls.__module__.startswith(f"{rt.__name__}."):
+            unified(cls.forward, for_sot=False)
+
     def _state_dict_impl(
         self,
         destination: Any = None,
