@@ -54,6 +54,7 @@ from .adaptive_pooling import (
     fractional_max_pool3d_with_indices,
 )
 from .attention import multi_head_attention_forward, scaled_dot_product_attention
+from .attention_parts import _canonical_mask, _in_projection, _in_projection_packed, _mha_shape_check, _none_or_dtype
 from .class_losses import cross_entropy, linear_cross_entropy, nll_loss
 from .convolutions import conv1d, conv2d, conv3d, conv_tbc, conv_transpose1d, conv_transpose2d, conv_transpose3d
 from .ctc import ctc_loss
@@ -107,6 +108,11 @@ from .pooling import (
 from .sampling import affine_grid, grid_sample
 
 __all__ = [
+    "_canonical_mask",
+    "_in_projection",
+    "_in_projection_packed",
+    "_mha_shape_check",
+    "_none_or_dtype",
     "adaptive_avg_pool1d",
     "adaptive_avg_pool2d",
     "adaptive_avg_pool3d",

@@ -11,6 +11,7 @@ from paddle import _C_ops
 
 from ..._core.dims import as_ints
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.second_order import is_recording
 from ..._core.writes import call_in_place
 
 Sizes: TypeAlias = int | Sequence[int]
@@ -78,3 +79,15 @@ def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
 def is_all_finite(input: Tensor) -> bool:
     """In one pass. While tracing, values cannot be read and are taken to be finite."""
     return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(input.detach(), [], None, False).item())
+
+
+def thawed(*tensors: Tensor | None) -> Sequence[Any]:
+    """For gradient kernels that go wrong when only some of their inputs want a gradient: stand-ins that all do."""
+    if not is_recording(*tensors):
+        return tensors
+    found = list(tensors)
+    for index, tensor in enumerate(tensors):
+        if tensor is not None and tensor.stop_gradient:
+            found[index] = stand_in = tensor.detach()
+            stand_in.stop_gradient = False
+    return found

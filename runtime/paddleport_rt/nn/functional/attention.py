@@ -90,7 +90,7 @@ def _length(tensor: Tensor) -> int | Tensor:
     return tensor.shape[-2] if tensor.shape[-2] >= 0 else paddle.shape(tensor)[-2]
 
 
-def _additive(mask: Tensor, dtype: DType, name: str) -> Tensor:
+def additive_mask(mask: Tensor, dtype: DType, name: str) -> Tensor:
     if kind(mask.dtype) not in (BOOL, FLOATING):
         raise AssertionError(f"only bool and floating types of {name} are supported")
     return _barring(mask, dtype) if kind(mask.dtype) == BOOL else cast(mask, dtype)
@@ -106,13 +106,13 @@ def _joined_masks(
         expected = [queries, keys] if attn_mask.ndim == 2 else [batch * heads, queries, keys]
         if attn_mask.shape != expected and checked:
             raise RuntimeError(f"The shape of the attn_mask is {list(attn_mask.shape)}, but should be {expected}.")
-        bias = _additive(attn_mask, dtype, "attn_mask")
+        bias = additive_mask(attn_mask, dtype, "attn_mask")
         if bias.ndim == 3:
             bias = paddle.reshape(bias, [-1, heads, queries, keys])
     if key_padding_mask is not None:
         if key_padding_mask.shape != [batch, keys] and checked:
             raise AssertionError(f"expecting key_padding_mask shape of {[batch, keys]}, got {key_padding_mask.shape}")
-        padding = paddle.unsqueeze(_additive(key_padding_mask, dtype, "key_padding_mask"), [1, 2])
+        padding = paddle.unsqueeze(additive_mask(key_padding_mask, dtype, "key_padding_mask"), [1, 2])
         bias = padding if bias is None else bias + padding
     return bias
 

@@ -15,7 +15,7 @@ from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write
 from ..._ops.norms import norm
-from ._shared import check_floating, per_channel, widened
+from ._shared import check_floating, per_channel, thawed, widened
 from .padding import pad_constant
 from .pooling import avg_pool2d
 
@@ -72,7 +72,7 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
         input, eps = input * factor, eps * factor**2
     last = input.ndim - 1
     return fused_kernel(
-        lambda x, w, b: _C_ops.layer_norm(x, w, b, eps, last),
+        lambda x, w, b: _C_ops.layer_norm(*thawed(x, w, b), eps, last),
         lambda grad, x, w, _: _gradients(grad, x, w, [last], list(range(last)), eps),
         input,
         weight,
@@ -88,16 +88,11 @@ def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0)
         paddle.assign(blended, running)
 
 
-def _paired(weight: Tensor | None, bias: Tensor | None) -> tuple[Tensor | None, Tensor | None]:
+def _paired(weight: Tensor | None, bias: Tensor | None) -> Sequence[Tensor | None]:
     """batch_norm's kernel gives gradients to both or to neither."""
-    if weight is None and bias is None:
-        return None, None
-    pair = [paddle.ones_like(bias) if weight is None else weight, paddle.zeros_like(weight) if bias is None else bias]
-    if pair[0].stop_gradient != pair[1].stop_gradient:
-        frozen = int(pair[1].stop_gradient)
-        pair[frozen] = pair[frozen].detach()
-        pair[frozen].stop_gradient = False
-    return pair[0], pair[1]
+    if (weight is None) != (bias is None):
+        weight, bias = (paddle.ones_like(bias), bias) if weight is None else (weight, paddle.zeros_like(weight))
+    return thawed(weight, bias)
 
 
 def _by_batch_statistics(

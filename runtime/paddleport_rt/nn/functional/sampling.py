@@ -16,7 +16,7 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ._resampling import cubic
-from ._shared import check_floating, check_same_dtype, fill_where, is_all_finite, widened
+from ._shared import check_floating, check_same_dtype, fill_where, is_all_finite, thawed, widened
 
 
 def _alignment(align_corners: bool | None) -> bool:
@@ -101,7 +101,7 @@ def grid_sample(
         if padding_mode == "border" and not grid.stop_gradient:  # a point exactly on the border has no gradient
             border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
             grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)
-        return cast(_C_ops.grid_sample(wide, grid, mode, padding_mode, align), input.dtype)
+        return cast(_C_ops.grid_sample(*thawed(wide, grid), mode, padding_mode, align), input.dtype)
     return cast(_sample(wide, grid, mode, padding_mode, align), input.dtype)
 
 
