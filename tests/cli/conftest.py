@@ -37,7 +37,7 @@ class Workspace:
         options.setdefault("cwd", self.root)
         run = subprocess.run(list(map(str, words)), capture_output=True, text=True, **options)
         assert run.returncode == status, run.stdout + run.stderr
-        assert "Traceback" not in run.stderr
+        assert not run.stderr.startswith("Traceback")
         return run.stdout + run.stderr
 
     def run(self, *words, **options):

@@ -1,0 +1,199 @@
+import json
+import shutil
+import sys
+
+import pytest
+
+import paddleport
+from paddleport.verify import compare, record
+from tests.verify.faults import FAULTS, PROGRAMS, is_placed_rightly, plant
+
+ONE_OF_EACH_KIND = list({fault.kind: fault for fault in reversed(FAULTS)}.values())
+
+
+@pytest.fixture(scope="module")
+def recordings(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recordings")
+    for program in ("train.py", "simulate.py"):
+        record(PROGRAMS, [program], folder / program)
+    return folder
+
+
+@pytest.fixture
+def converted(work):
+    shutil.copytree(PROGRAMS, work / "src")
+    work.convert()
+    return work
+
+
+def test_an_unseeded_training_with_dropout_is_the_same(converted, recordings):
+    said = converted.run("verify", "src", "out", "--against", recordings / "train.py", "--report", "r.json")
+    facts = json.loads(converted.read("r.json"))
+    unused = converted.read("out/train.py").splitlines().index("def unused(x):") + 2
+    assert facts["never_ran"] == {"train.py": [unused], "simulate.py": None}
+    assert f"train.py: {unused}" in said
+    assert facts["steps"] == len(facts["losses"]) == 6
+    assert all(facts["compared"][what] for what in ("tensors", "module outputs", "gradients", "parameter updates"))
+    assert "Net.stem.1" in facts["layer_errors"]
+
+
+def test_rounding_that_builds_up_is_no_fault(converted, recordings):
+    verification = compare(converted / "src", converted / "out", recordings / "simulate.py")
+    assert verification.ok, verification.divergences
+
+
+@pytest.mark.parametrize("fault", ONE_OF_EACH_KIND, ids=lambda fault: fault.kind)
+def test_a_planted_fault_is_placed(fault, recordings, tmp_path):
+    (divergence,) = compare(PROGRAMS, plant(fault, tmp_path), recordings / fault.program).divergences
+    assert is_placed_rightly(fault, divergence), divergence
+
+
+def test_a_divergence_shows_both_lines_and_source_stays_text(converted, recordings):
+    converted.replace(
+        "out/train.py", "return self.out(mixed)", "mixed = mixed * 2  # <script>\n        return self.out(mixed)"
+    )
+    said = converted.run("verify", "src", "out", "--against", recordings / "train.py", "--report", "r.html", status=1)
+    line = converted.read("out/train.py").splitlines().index("        mixed = mixed * 2  # <script>") + 1
+    for part in (
+        f"out/train.py:{line}: mixed = mixed * 2",
+        "src/train.py:",
+        "Net.attention",
+        "float32 [8, 16, 16]",
+        "relative",
+    ):
+        assert part in said
+    assert "&lt;script&gt;" in converted.read("r.html")
+    assert "<script" not in converted.read("r.html")
+
+
+def test_bad_recordings_are_refused(converted, recordings):
+    whole = (recordings / "train.py").read_bytes()
+    newer = whole.replace(b"recording 1", b"recording 2", 1)
+    for data, message in ((whole[:-9], "cut short"), (b"\x80\x04.", "not a paddleport recording"), (newer, "newer")):
+        converted.write({"bad": data})
+        assert message in converted.run("verify", "src", "out", "--against", "bad", status=2)
+    against = ("verify", "src", "out", "--against", recordings / "train.py")
+    assert "another command" in converted.run(*against, "--", "simulate.py", status=2)
+    converted.replace("src/train.py", "0.05", "0.06")
+    assert "record it again" in converted.run(*against, status=2)
+
+
+def test_a_stored_recording_of_format_1_still_verifies(tmp_path):
+    stored = PROGRAMS.with_name("recording_format_1")
+    paddleport.convert(stored, tmp_path, runtime="installed")
+    assert compare(stored, tmp_path, stored / "run.recording").compared["parameter updates"] == 4
+
+
+ENDLESS = """\
+import torch
+
+model = torch.nn.Linear(2, 1)
+optimizer = torch.optim.SGD(model.parameters(), 0.1)
+while True:
+    model(torch.randn(3, 2)).sum().backward()
+    optimizer.step()
+"""
+
+
+def test_steps_end_an_endless_training_and_paddle_failures_are_placed(work):
+    work.write({"src/run.py": ENDLESS})
+    work.convert()
+    work.run(
+        "verify", "src", "out", "--steps", "3", "--record", "file", "--torch-python", sys.executable, "--", "run.py"
+    )
+    against = ("verify", "src", "out", "--against", "file", "--paddle-python", sys.executable)
+    assert "Stopped after 3 steps" in work.run(*against)
+    good = work.read("out/run.py")
+    failures = {
+        "import torch": "No module named 'torch'",
+        "__import__('os').abort()": "the process died",
+        "__import__('time').sleep(999)": "still running",
+    }
+    for statement, message in failures.items():
+        work.write({"out/run.py": good.replace("    optimizer.step()", f"    {statement}")})
+        said = work.run(*against, "--timeout", 15 if "sleep" in statement else 300, status=1)
+        assert message in said
+        assert f"out/run.py:{good.count(chr(10))}: {statement}" in said
+
+
+def test_an_original_that_fails_or_computes_nothing_does_not_pass(work):
+    work.write({"src/fails.py": "import torch\nraise KeyError('why')\n", "src/idle.py": "import torch\n"})
+    work.convert()
+    assert "KeyError: 'why'" in work.command(
+        sys.executable, "-m", "paddleport", "verify", "src", "out", "--", "fails.py", status=2
+    )
+    assert "Nothing was compared" in work.run("verify", "src", "out", "--", "idle.py", status=1)
+
+
+LIBRARY = """\
+import torch
+
+
+def doubled(x):
+    return torch.roll(x, 1) * 2
+
+
+def halved(x):
+    return torch.roll(x, 1) / 2
+
+
+def traced(x):
+    return torch.fx.symbolic_trace(halved)(x)
+"""
+SUITE = """\
+import torch
+import library
+
+
+def test_doubled():
+    assert library.doubled(torch.rand(3)).shape == (3,)
+
+
+def test_halved():
+    assert library.halved(torch.rand(3)).shape == (3,)
+
+
+def test_traced():
+    library.traced(torch.ones(1))
+
+
+def test_broken():
+    assert torch.ones(1) == 0
+"""
+
+
+def test_a_suite_is_compared_test_by_test(work):
+    work.write({"src/library.py": LIBRARY, "src/tests/test_it.py": SUITE})
+    work.convert(status=1)
+    work.replace("out/library.py", "* 2", "* 3")
+    work.run("verify", "src", "out", "--report", "r.json", "--", "-m", "pytest", "tests", status=1)
+    facts = json.loads(work.read("r.json"))
+    assert list(facts["tests"].values()) == ["differs", "passed on both", "differs", "failed on both"]
+    assert [each["original"]["line"] for each in facts["divergences"]] == [5, 13]
+
+
+WITH_FIXTURE = """\
+import torch
+import library
+
+
+def test_function(assert_converts):
+    assert assert_converts(library.doubled, torch.rand(3, requires_grad=True)).compared["gradients"] == 1
+
+
+def test_module(assert_converts):
+    model = torch.nn.Sequential(torch.nn.Linear(2, 3), torch.nn.Dropout())
+    assert assert_converts(model, torch.rand(4, 2)).compared["gradients"] == 2
+
+
+def test_unsupported(assert_converts):
+    assert_converts(library.traced, torch.rand(3))
+"""
+
+
+def test_the_fixture_asserts_that_a_call_survives_conversion(work, pytestconfig):
+    work.write({"library.py": LIBRARY, "test_it.py": WITH_FIXTURE})
+    plugin = [] if pytestconfig.pluginmanager.has_plugin("paddleport") else ["-p", "paddleport.pytest_plugin"]
+    said = work.command(sys.executable, "-m", "pytest", *plugin, status=1)
+    assert "1 failed, 2 passed" in said
+    assert "library.py:13" in said
