@@ -1,0 +1,102 @@
+"""Comparisons, and tests for special values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dtypes import COMPLEX, FLOATING, Tensor, kind
+from ..._core.promotion import to_floating
+from ..._core.registry import Operation, op
+from .operands import Formula, Operand, as_operand, common_dtype, pointwise, real_pointwise, run
+
+
+def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: Formula | None = None) -> Operation:
+    """`join` combines the answers for the real and imaginary parts; without it, complex numbers have none."""
+
+    def compare(input: Operand, other: Operand) -> Tensor:
+        dtype = common_dtype(input, other)
+        x, y = as_operand(input, dtype), as_operand(other, dtype)
+        if kind(dtype) != COMPLEX:
+            return run(kernel, x, y)
+        if join is None:
+            raise RuntimeError(f"{name} is not implemented for {dtype}")
+        return join(run(kernel, paddle.real(x), paddle.real(y)), kernel(paddle.imag(x), paddle.imag(y)))
+
+    return op(name=name, aliases=aliases, inplace=True)(compare)
+
+
+eq = _comparison("eq", _C_ops.equal, join=_C_ops.logical_and)
+ne = _comparison("ne", _C_ops.not_equal, ["not_equal"], join=_C_ops.logical_or)
+lt = _comparison("lt", _C_ops.less_than, ["less"])
+le = _comparison("le", _C_ops.less_equal, ["less_equal"])
+gt = _comparison("gt", _C_ops.greater_than, ["greater"])
+ge = _comparison("ge", _C_ops.greater_equal, ["greater_equal"])
+
+
+@op()
+def isnan(input: Tensor) -> Tensor:
+    return ne(input, input)
+
+
+@op()
+def isinf(input: Tensor) -> Tensor:
+    if kind(input.dtype) == COMPLEX:
+        return isinf(paddle.real(input)) | isinf(paddle.imag(input))
+    return real_pointwise(_C_ops.isinf, input.detach())
+
+
+@op()
+def isfinite(input: Tensor) -> Tensor:
+    if kind(input.dtype) == COMPLEX:
+        return isfinite(paddle.real(input)) & isfinite(paddle.imag(input))
+    return real_pointwise(_C_ops.isfinite, input.detach())
+
+
+@op()
+def isposinf(input: Tensor) -> Tensor:
+    return real_pointwise(_C_ops.equal, input, math.inf)
+
+
+@op()
+def isneginf(input: Tensor) -> Tensor:
+    return real_pointwise(_C_ops.equal, input, -math.inf)
+
+
+@op()
+def isreal(input: Tensor) -> Tensor:
+    return eq(paddle.imag(input), 0) if kind(input.dtype) == COMPLEX else paddle.ones_like(input, paddle.bool)
+
+
+@op()
+def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Tensor:
+    if input.dtype != other.dtype:
+        raise RuntimeError(f"{input.dtype} did not match {other.dtype}")
+    if rtol < 0 or atol < 0:
+        raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
+
+    def within(x: Tensor, y: Tensor) -> Tensor:
+        error = _C_ops.abs(x - y)
+        return _C_ops.isfinite(error) & (error <= _C_ops.scale(_C_ops.abs(y), float(rtol), float(atol), True))
+
+    close = eq(input, other)
+    if rtol or atol:
+        close = close | pointwise(within, to_floating(input.detach()), to_floating(other.detach()))
+    return close | (isnan(input) & isnan(other)) if equal_nan and kind(input.dtype) >= FLOATING else close
+
+
+def _all_true(mask: Tensor) -> bool:
+    return 0 in mask.shape or bool(paddle.all(mask))
+
+
+@op()
+def allclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> bool:
+    return _all_true(isclose(input, other, rtol, atol, equal_nan))
+
+
+@op()
+def equal(input: Tensor, other: Tensor) -> bool:
+    return input.shape == other.shape and _all_true(eq(input, other))

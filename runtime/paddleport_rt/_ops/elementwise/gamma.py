@@ -1,0 +1,156 @@
+"""The error functions and the gamma functions."""
+
+from __future__ import annotations
+
+import math
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.adjoints import with_adjoint
+from ..._core.dims import as_int
+from ..._core.dtypes import Tensor
+from ..._core.registry import op
+from .operands import Formula, broadcast, in_double, real_pointwise, select, with_slopes
+
+_ERF_SLOPE = 2 / math.sqrt(math.pi)
+
+
+@op(inplace=True)
+def erf(input: Tensor) -> Tensor:
+    return real_pointwise(_C_ops.erf, input)
+
+
+def erfc_tail(x: Tensor) -> Tensor:
+    """`exp(x**2) * erfc(x)` for x >= 4, by Laplace's continued fraction."""
+    fraction = x
+    for step in range(24, 0, -1):
+        fraction = x + _C_ops.reciprocal(fraction) * (step / 2)
+    return _C_ops.reciprocal(fraction) / math.sqrt(math.pi)
+
+
+def _erfc_value(x: Tensor) -> Tensor:
+    far = _C_ops.clip(x, 4.0, math.inf)
+    return select(x < 4, 1 - _C_ops.erf(x), erfc_tail(far) * _C_ops.exp(-far * far))
+
+
+_erfc = with_slopes(in_double(_erfc_value), lambda x: _C_ops.exp(-x * x) * -_ERF_SLOPE)
+_erfinv: Formula = with_slopes(
+    lambda x: select(_C_ops.abs(x) > 1, math.nan, _C_ops.erfinv(x)),
+    lambda x: _C_ops.exp(_C_ops.square(_erfinv(x))) / _ERF_SLOPE,
+)
+
+
+@op(inplace=True)
+def erfc(input: Tensor) -> Tensor:
+    return real_pointwise(_erfc, input)
+
+
+@op(inplace=True)
+def erfinv(input: Tensor) -> Tensor:
+    return real_pointwise(_erfinv, input)
+
+
+_lgamma = with_slopes(_C_ops.lgamma, lambda x: digamma(x))
+_digamma = with_slopes(_C_ops.digamma, lambda x: polygamma(1, x))
+
+
+@op(inplace=True)
+def lgamma(input: Tensor) -> Tensor:
+    return real_pointwise(_lgamma, input)
+
+
+@op(inplace=True)
+def digamma(input: Tensor) -> Tensor:
+    return real_pointwise(_digamma, input)
+
+
+def _trigamma(x: Tensor) -> Tensor:
+    reflected = x < 0.5
+    value = _C_ops.polygamma(select(reflected, 1 - x, x), 1)
+    return select(reflected, _C_ops.square(math.pi / _C_ops.sin(x * math.pi)) - value, value)
+
+
+@op(method=False)
+def polygamma(n: int, input: Tensor) -> Tensor:
+    n = as_int(n)
+    if n < 0:
+        raise RuntimeError("polygamma(n, x) does not support negative n.")
+    if n == 0:
+        return digamma(input)
+    value = _trigamma if n == 1 else in_double(lambda x: _C_ops.polygamma(x, n))
+    return real_pointwise(with_slopes(value, lambda x: polygamma(n + 1, x)), input)
+
+
+@op(name="polygamma", function=False, inplace=True)
+def polygamma_method(input: Tensor, n: int) -> Tensor:
+    return polygamma(n, input)
+
+
+@op(inplace=True)
+def mvlgamma(input: Tensor, p: int) -> Tensor:
+    if p < 1:
+        raise RuntimeError("p has to be greater than or equal to 1")
+    constant = p * (p - 1) * math.log(math.pi) / 4
+    return real_pointwise(lambda x: sum((_lgamma(x - step / 2) for step in range(p)), constant), input)
+
+
+def _upper_share(a: Tensor, x: Tensor) -> Tensor:
+    a, x = broadcast(a, x)
+    usual = (a > 0) & (x > 0) & paddle.isfinite(a) & paddle.isfinite(x)
+    inner = _C_ops.gammaincc(select(usual, a, 1), select(usual, x, 1))
+    edge = select((x == 0) | paddle.isinf(a), 1, paddle.zeros_like(a))
+    undefined = ~((a >= 0) & (x >= 0)) | ((a == x) & ~usual)
+    return select(usual, inner, select(undefined, math.nan, edge))
+
+
+def _lower_share(a: Tensor, x: Tensor) -> Tensor:
+    share = 1 - _upper_share(a, x)
+    # The subtraction leaves few digits of a small share. There the power series converges.
+    small = (share < 1e-6) & (x > 0) & paddle.isfinite(a)
+    a, x = select(small, a, 1), select(small, x, 0)
+    term = total = paddle.ones_like(x)
+    step = 0
+    while 0 not in term.shape and paddle.max(term) > 1e-17:
+        step += 1
+        term = term * x / (a + step)
+        total = total + term
+    return select(small, total * _C_ops.exp(a * _C_ops.log(x) - x - _C_ops.lgamma(a + 1)), share)
+
+
+def _incomplete(share: Formula, sign: int) -> Formula:
+    def adjoint(a: Tensor, x: Tensor, _: Tensor, grad: Tensor) -> tuple[None, Tensor]:
+        if not a.stop_gradient:
+            raise NotImplementedError("the derivative for 'igamma: input' is not implemented.")
+        return None, grad * sign * _C_ops.exp((a - 1) * _C_ops.log(x) - x - _lgamma(a))
+
+    return with_adjoint(adjoint)(in_double(share))
+
+
+@op(inplace=True)
+def igamma(input: Tensor, other: Tensor) -> Tensor:
+    return real_pointwise(_incomplete(_lower_share, 1), input, other)
+
+
+@op(inplace=True)
+def igammac(input: Tensor, other: Tensor) -> Tensor:
+    return real_pointwise(_incomplete(_upper_share, -1), input, other)
+
+
+def _over_x(value: Tensor, x: Tensor) -> Tensor:
+    """For a first-order Bessel function, which starts as x / 2."""
+    at_zero = x == 0
+    return select(at_zero, 0.5, value / select(at_zero, 1, x))
+
+
+bessel_i0: Formula = with_slopes(_C_ops.i0, lambda x: bessel_i1(x))
+bessel_i1: Formula = with_slopes(_C_ops.i1, lambda x: bessel_i0(x) - _over_x(bessel_i1(x), x))
+bessel_i0e: Formula = with_slopes(_C_ops.i0e, lambda x: bessel_i1e(x) - _C_ops.sign(x.detach()) * bessel_i0e(x))
+bessel_i1e: Formula = with_slopes(
+    _C_ops.i1e, lambda x: bessel_i0e(x) - _C_ops.sign(x.detach()) * bessel_i1e(x) - _over_x(bessel_i1e(x), x)
+)
+
+
+@op(inplace=True)
+def i0(input: Tensor) -> Tensor:
+    return real_pointwise(bessel_i0, input)

@@ -1,0 +1,103 @@
+"""Powers."""
+
+from __future__ import annotations
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, is_tensor, kind
+from ..._core.promotion import result_type
+from ..._core.registry import op, register
+from ..._core.writes import call_in_place
+from .operands import (
+    REAL_NUMBERS,
+    Formula,
+    Operand,
+    as_operand,
+    broadcast,
+    float32,
+    float64,
+    is_wide_float,
+    pointwise,
+    select,
+    with_slopes,
+)
+from .transcendental import reciprocal, rsqrt
+
+_SPECIAL_POWERS: dict[float, Formula] = {
+    2: _C_ops.square,
+    3: lambda x: _C_ops.multiply(_C_ops.square(x), x),
+    1: _C_ops.assign,
+    0.5: _C_ops.sqrt,
+    -0.5: rsqrt,
+    -1: reciprocal,
+}
+
+
+def _integer_power(base: Tensor, exponent: Tensor) -> Tensor:
+    """By squaring: Paddle's kernel goes through a double, and loses digits."""
+    base, exponent = broadcast(base, exponent)
+    result, rest, square = paddle.ones_like(base), paddle.abs(exponent), base
+    known = isinstance(rest, paddle.Tensor)
+    for _ in range(int(rest.numpy().max(initial=0)).bit_length() if known else 63):
+        result = select(rest % 2 == 1, result * square, result)
+        square, rest = square * square, rest // 2
+    return select((exponent < 0) & (paddle.abs(base) != 1), 0, result)
+
+
+def _power(base: Tensor, exponent: Tensor) -> Tensor:
+    if kind(base.dtype) < FLOATING:
+        return _integer_power(base, exponent)
+    result = _C_ops.elementwise_pow(base, exponent)
+    return select(exponent == 0, 1, result) if kind(base.dtype) == COMPLEX else result
+
+
+def _slope_of_exponent(base: Tensor, exponent: Tensor) -> Tensor:
+    flat = (base == 0) & (paddle.real(exponent) >= 0 if kind(base.dtype) == COMPLEX else exponent >= 0)
+    base = select(flat, 1, base)
+    return _pow(base, exponent) * _C_ops.log(base)
+
+
+_pow: Formula = with_slopes(
+    _power, lambda base, exponent: select(exponent == 0, 0, exponent * _pow(base, exponent - 1)), _slope_of_exponent
+)
+
+
+@op(inplace=True)
+def pow(input: Operand, exponent: Operand) -> Tensor:
+    if isinstance(exponent, REAL_NUMBERS) and is_tensor(input):
+        special = _SPECIAL_POWERS.get(exponent)
+        if is_wide_float(input):
+            if special is not None:
+                return special(input)
+            if input.dtype is float32 and exponent:  # type: ignore[union-attr]
+                return _C_ops.pow(input, exponent)  # this kernel rounds the exponent to float32
+        elif kind(result_type(input, exponent)) >= FLOATING:
+            if special is not None:
+                return pointwise(lambda base, _: special(base), input, exponent)
+        elif exponent < 0:
+            raise RuntimeError("Integers to negative integer powers are not allowed.")
+    return pointwise(_pow, input, exponent)
+
+
+@op(inplace=True)
+def square(input: Tensor) -> Tensor:
+    if is_wide_float(input):
+        return _C_ops.square(input)
+    operand = as_operand(input, paddle.int64) if kind(input.dtype) == BOOL else input
+    return pointwise(lambda x: _C_ops.multiply(x, x), operand)
+
+
+@op()
+def float_power(input: Operand, exponent: Operand) -> Tensor:
+    dtype = paddle.complex128 if kind(result_type(input, exponent)) == COMPLEX else float64
+    return pow(as_operand(input, dtype), as_operand(exponent, dtype) if is_tensor(exponent) else exponent)
+
+
+def _float_power_in_place(input: Tensor, exponent: Operand) -> Tensor:
+    if input.dtype not in (float64, paddle.complex128):
+        raise RuntimeError(f"the base given to float_power_ has dtype {input.dtype} but the result needs a double")
+    return call_in_place(float_power, input, (exponent,), {})
+
+
+register("float_power_", _float_power_in_place, function=False)

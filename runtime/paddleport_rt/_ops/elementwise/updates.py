@@ -1,0 +1,109 @@
+"""The in-place arithmetic of optimizer steps, straight on in-place kernels where that is safe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+from paddle import _C_ops
+from paddle.base import core
+
+from ..._core.dtypes import Tensor
+from ..._core.registry import Operation, in_place, register
+from . import arithmetic
+from .operands import REAL_NUMBERS, float32, float64
+
+
+def _is_direct(target: Tensor, *operands: Any) -> bool:
+    """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
+    if not isinstance(target, paddle.Tensor):
+        return False
+    dtype, recording = target.dtype, core._has_grad()
+    if (dtype is not float32 and dtype is not float64) or (recording and not target.stop_gradient):
+        return False
+    shape = target.shape
+    for each in operands:
+        if not isinstance(each, paddle.Tensor) or each.dtype is not dtype or each.shape != shape:
+            return False
+        if recording and not each.stop_gradient:
+            return False
+    return target.is_contiguous() and 0 not in shape
+
+
+def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:
+    if type(alpha) not in REAL_NUMBERS:
+        return False
+    if type(other) in REAL_NUMBERS and _is_direct(target):
+        _C_ops.scale_(target, 1.0, other * alpha, True)
+    elif _is_direct(target, other):
+        _C_ops.add_(target, other if alpha == 1 else arithmetic.scaled(other, alpha))
+    else:
+        return False
+    return True
+
+
+def _sub(target: Tensor, other: Any, alpha: Any = 1) -> bool:
+    if type(alpha) is int and alpha == 1 and _is_direct(target, other):
+        _C_ops.subtract_(target, other)
+        return True
+    return type(alpha) in REAL_NUMBERS and _add(target, other, -alpha)
+
+
+def _mul(target: Tensor, other: Any) -> bool:
+    if type(other) in REAL_NUMBERS and _is_direct(target):
+        _C_ops.scale_(target, other, -0.0, True)
+    elif _is_direct(target, other):
+        _C_ops.multiply_(target, other)
+    else:
+        return False
+    return True
+
+
+def _div(target: Tensor, other: Any) -> bool:
+    if type(other) in REAL_NUMBERS and _is_direct(target):
+        _C_ops.divide_(target, _C_ops.full([], float(other), target.dtype, target.place))
+    elif _is_direct(target, other):
+        _C_ops.divide_(target, other)
+    else:
+        return False
+    return True
+
+
+def _fused(kernel: Operation) -> Callable[..., bool]:
+    def update(target: Tensor, first: Any, second: Any, value: Any = 1) -> bool:
+        if type(value) not in REAL_NUMBERS or not _is_direct(target, first, second):
+            return False
+        _C_ops.add_(target, kernel(arithmetic.scaled(first, value), second))
+        return True
+
+    return update
+
+
+def _lerp(target: Tensor, end: Any, weight: Any) -> bool:
+    if type(weight) is not float or abs(weight) >= 0.5 or not _is_direct(target, end):
+        return False
+    _C_ops.add_(target, _C_ops.scale_(_C_ops.subtract(end, target), weight, -0.0, True))
+    return True
+
+
+def _register(names: str, direct: Callable[..., bool], operands: int, keyword: str = "") -> None:
+    """`direct` takes that many operands and perhaps the keyword, and says whether it did the work."""
+    general = in_place(getattr(arithmetic, names.split()[0]))
+
+    def update(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        usual = len(args) == operands and (not kwargs or (len(kwargs) == 1 and keyword in kwargs))
+        return input if usual and direct(input, *args, **kwargs) else general(input, *args, **kwargs)
+
+    update.__name__ = update.__qualname__ = general.__name__
+    for name in names.split():
+        register(f"{name}_", update)
+
+
+_register("add", _add, 1, "alpha")
+_register("sub subtract", _sub, 1, "alpha")
+_register("mul multiply", _mul, 1)
+_register("div divide", _div, 1)
+_register("addcmul", _fused(_C_ops.multiply_), 2, "value")
+_register("addcdiv", _fused(_C_ops.divide_), 2, "value")
+_register("lerp", _lerp, 2)

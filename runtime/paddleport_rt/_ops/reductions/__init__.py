@@ -1,0 +1,1 @@
+"""Operations that combine the elements along dimensions: reductions and scans."""

@@ -1,0 +1,112 @@
+"""Largest and smallest elements, and where they are."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import paddle
+from paddle import _C_ops
+
+from ..._core.dims import Dims, is_empty
+from ..._core.dtypes import COMPLEX, DType, Tensor, cast, is_tensor, kind
+from ..._core.registry import op
+from ..._core.results import ValuesIndices
+from ..elementwise.operands import Formula, may_have_nan, select, working_dtype
+from ..elementwise.selection import maximum, minimum
+from .axes import axes_of, reduce_nothing
+
+
+def _ordered(input: Tensor) -> Tensor:
+    if kind(input.dtype) == COMPLEX:
+        raise RuntimeError("complex numbers have no largest or smallest element")
+    return cast(input, working_dtype(input.dtype))
+
+
+def _of_nothing(input: Tensor, dim: Dims, keepdim: bool, dtype: DType) -> Tensor:
+    axes = axes_of(input, dim)
+    if dim is None or dim == () or dim == []:
+        error = IndexError if dtype is paddle.int64 and dtype is not input.dtype else RuntimeError
+        raise error("Expected reduction dim to be specified for input.numel() == 0.")
+    for axis in axes:
+        if not input.shape[axis]:
+            raise IndexError(f"Expected reduction dim {axis} to have non-zero size.")
+    return reduce_nothing(input, axes, keepdim, 0, dtype)
+
+
+def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
+    if is_empty(input):
+        return _of_nothing(input, dim, keepdim, input.dtype)
+    return cast(kernel(_ordered(input), axes_of(input, dim), keepdim), input.dtype)
+
+
+def _position(kernel: Formula, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
+    if is_empty(input):
+        return _of_nothing(input, dim, keepdim, paddle.int64)
+    x, axes = _ordered(input.detach()), axes_of(input, dim)
+    if not axes:
+        return paddle.zeros([], paddle.int64)
+    if dim is None:
+        return paddle.reshape(_position(kernel, paddle.flatten(x), 0, False), [1] * x.ndim if keepdim else [])
+    index = kernel(x, axes[0], keepdim)
+    if may_have_nan(x):  # the first NaN wins; Paddle passes over them
+        is_nan = paddle.isnan(x)
+        first = paddle.argmax(cast(is_nan, paddle.int32), axes[0], keepdim)
+        index = select(_C_ops.any(is_nan, axes, keepdim), first, index)
+    return index
+
+
+def _with_position(kernel: Formula, input: Tensor, dim: int, keepdim: bool) -> ValuesIndices:
+    index = _position(kernel, input, dim, True)
+    if is_empty(input):
+        return ValuesIndices(*(_of_nothing(input, dim, keepdim, dtype) for dtype in (input.dtype, paddle.int64)))
+    if not input.ndim:
+        return ValuesIndices(_C_ops.assign(input), index)
+    axes = axes_of(input, dim)
+    values = _C_ops.take_along_axis(_ordered(input), index, axes[0])
+    if not keepdim:
+        values, index = _C_ops.squeeze(values, axes), _C_ops.squeeze(index, axes)
+    return ValuesIndices(cast(values, input.dtype), index)
+
+
+@op()
+def amax(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
+    return _value(_C_ops.max, input, dim, keepdim)
+
+
+@op()
+def amin(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
+    return _value(_C_ops.min, input, dim, keepdim)
+
+
+@op()
+def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    return _position(paddle.argmax, input, dim, keepdim)
+
+
+@op()
+def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    return _position(paddle.argmin, input, dim, keepdim)
+
+
+@op(name="max")
+def largest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
+    if other is not None or is_tensor(dim):
+        return maximum(input, dim if other is None else other)
+    return amax(input, None) if dim is None else _with_position(paddle.argmax, input, dim, keepdim)
+
+
+@op(name="min")
+def smallest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
+    if other is not None or is_tensor(dim):
+        return minimum(input, dim if other is None else other)
+    return amin(input, None) if dim is None else _with_position(paddle.argmin, input, dim, keepdim)
+
+
+class MinMax(NamedTuple):
+    min: Tensor
+    max: Tensor
+
+
+@op()
+def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False) -> MinMax:
+    return MinMax(amin(input, dim, keepdim), amax(input, dim, keepdim))
