@@ -11,19 +11,19 @@ _RADII = {"linear": 1, "cubic": 2, "lanczos": 3}
 
 class Axis(NamedTuple):
     size: int
-    count: int
+    length: int  # of the output
     scale: float | None  # a scale_factor that, rather than the sizes, places the samples
     align_corners: bool
 
     def step(self, real: Any) -> Any:
         """Input pixels per output pixel. Its rounding in `real` decides which pixel is nearest."""
         if self.align_corners:
-            return real(self.size - 1) / real(self.count - 1) if self.count > 1 else real(0)
-        return real(1 / self.scale) if self.scale else real(self.size) / real(self.count)
+            return real(self.size - 1) / real(self.length - 1) if self.length > 1 else real(0)
+        return real(1 / self.scale) if self.scale else real(self.size) / real(self.length)
 
 
 def nearest_positions(axis: Axis, exact: bool) -> Any:
-    outputs = np.arange(axis.count) + (0.5 if exact else 0.0)
+    outputs = np.arange(axis.length) + (0.5 if exact else 0.0)
     return (outputs * axis.step(np.float32)).astype(np.float32).astype(np.int64).clip(0, axis.size - 1)
 
 
@@ -34,7 +34,7 @@ def cubic(distance: Any, a: float, where: Any = np.where) -> Any:
 
 
 def plain_taps(axis: Axis, family: str, real: Any) -> tuple[Any, Any]:
-    outputs, step = np.arange(axis.count, dtype=real), axis.step(real)
+    outputs, step = np.arange(axis.length, dtype=real), axis.step(real)
     centres = outputs * step if axis.align_corners else (outputs + real(0.5)) * step - real(0.5)
     if family == "linear":
         centres = centres.clip(0)
@@ -49,7 +49,7 @@ def antialiased_taps(axis: Axis, family: str, real: Any) -> tuple[Any, Any]:
     """The kernel is stretched when shrinking, and renormalised where the border cuts it."""
     step, radius = axis.step(real), _RADII[family]
     stretch = max(float(step), 1.0)
-    centres = ((np.arange(axis.count) + 0.5) * step).astype(real).astype(np.float64)[:, None]
+    centres = ((np.arange(axis.length) + 0.5) * step).astype(real).astype(np.float64)[:, None]
     starts = (centres - radius * stretch + 0.5).astype(np.int64).clip(0)
     ends = (centres + radius * stretch + 0.5).astype(np.int64).clip(None, axis.size)
     positions = starts + np.arange(max((ends - starts).max(), 1))

@@ -62,16 +62,16 @@ def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bo
 
 def _with_kernel(input: Tensor, axes: list[Axis], mode: str) -> Tensor:
     kernel = getattr(_C_ops, f"{mode}_interp")
-    counts = [-1] * (3 - len(axes)) + [axis.count for axis in axes]
+    counts = [-1] * (3 - len(axes)) + [axis.length for axis in axes]
     return linear_kernel(
         lambda x: kernel(x, None, None, None, "NCHW", *counts, [], mode, axes[0].align_corners, 0), input
     )
 
 
 def _nearest(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
-    if len(axes) == 2 and not exact and axes[0].count + axes[1].count <= _SMALL_IMAGE:
-        axes = [axis._replace(scale=None) if axis.count in (axis.size, 2 * axis.size) else axis for axis in axes]
-    doubles = all(axis.count in (axis.size << power for power in range(6)) and not axis.scale for axis in axes)
+    if len(axes) == 2 and not exact and axes[0].length + axes[1].length <= _SMALL_IMAGE:
+        axes = [axis._replace(scale=None) if axis.length in (axis.size, 2 * axis.size) else axis for axis in axes]
+    doubles = all(axis.length in (axis.size << power for power in range(6)) and not axis.scale for axis in axes)
     if doubles and len(axes) > 1 and kind(input.dtype) == FLOATING:
         return _with_kernel(input, axes, "nearest")
     for dim, axis in reversed(list(enumerate(axes, 2))):
@@ -82,7 +82,7 @@ def _nearest(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
 def _resize_bytes(input: Tensor, axes: list[Axis], family: str, antialias: bool) -> Tensor:
     output = cast(input, paddle.float64)
     for axis in reversed(axes):
-        if axis.size != axis.count:
+        if axis.size != axis.length:
             taps = (antialiased_taps if antialias else plain_taps)(axis, family, np.float64)
             sums = paddle.matmul(output, paddle.to_tensor(fixed_point_matrix(*taps, axis.size)))
             output = paddle.clip(paddle.floor(sums + 0.5), 0.0, 255.0)
@@ -93,11 +93,11 @@ def _resize_bytes(input: Tensor, axes: list[Axis], family: str, antialias: bool)
 def _resize(input: Tensor, axes: list[Axis], mode: str, antialias: bool) -> Tensor:
     family = _WEIGHTED[mode][0]
     # Paddle's kernels place a single sample at the first pixel, and have no float64 weights.
-    if not antialias and input.dtype == paddle.float32 and all(axis.count > 1 and not axis.scale for axis in axes):
+    if not antialias and input.dtype == paddle.float32 and all(axis.length > 1 and not axis.scale for axis in axes):
         return _with_kernel(input, axes, mode)
     real, output = np.float64 if input.dtype == paddle.float64 else np.float32, input
     for dim, axis in reversed(list(enumerate(axes, 2))):
-        if axis.size == axis.count and (antialias or family == "linear"):
+        if axis.size == axis.length and (antialias or family == "linear"):
             continue
         positions, weights = (antialiased_taps if antialias else plain_taps)(axis, family, real)
         taps = paddle.index_select(output, paddle.to_tensor(positions.T.ravel()), dim)
@@ -134,7 +134,7 @@ def interpolate(
 ) -> Tensor:
     axes = _axes(input, size, scale_factor, recompute_scale_factor, bool(align_corners))
     _check_mode(input, mode, align_corners, antialias)
-    counts = [axis.count for axis in axes]
+    counts = [axis.length for axis in axes]
     if mode == "area":
         return (adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d)[len(axes) - 1](input, counts)
     if min(counts) <= 0 or 0 in input.shape[1:]:

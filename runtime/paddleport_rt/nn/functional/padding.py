@@ -86,8 +86,8 @@ def _pad_from_input(input: Tensor, margins: Margins, mode: str) -> Tensor:
         input, margins = _crop(input, margins)
     if min(map(min, margins)) >= 0 and kind(input.dtype) == FLOATING:
         added = list(range(5 - input.ndim)) if first == 1 else list(range(2, 7 - input.ndim))
-        sides = [side for pair in reversed(margins) for side in pair] + [0, 0] * (3 - axes)
-        output = _C_ops.pad3d(paddle.unsqueeze(input, added) if added else input, sides, mode, 0.0, "NCDHW")
+        widths = [side for pair in reversed(margins) for side in pair] + [0, 0] * (3 - axes)
+        output = _C_ops.pad3d(paddle.unsqueeze(input, added) if added else input, widths, mode, 0.0, "NCDHW")
         return paddle.squeeze(output, added) if added else output
     for axis, (before, after) in enumerate(margins, first):
         input = paddle.index_select(input, paddle.to_tensor(_sources(input.shape[axis], before, after, mode)), axis)
