@@ -8,14 +8,14 @@ from __future__ import annotations
 import functools
 from typing import NamedTuple
 
-from . import functions, unsupported
+from . import functions, nn, unsupported
 from .index import RUNTIME_NAMES, is_runtime_module, torch_name
 from .libraries import NEED_TORCH, SUPPLIED, library_of
-from .rows import Row
+from .rows import Plain, Row
 
 TENSOR_TYPE = "paddle.Tensor"
 
-_NAMESPACES = {"torch": functions.ROWS}
+_NAMESPACES = {"torch": functions.ROWS, "torch.nn": nn.LAYERS, "torch.nn.functional": nn.FUNCTIONAL}
 _MODULE_ATTRIBUTES = ("__name__", "__dict__", "__file__", "__path__", "__doc__", "__all__", "__spec__")
 
 
@@ -33,6 +33,9 @@ class Resolution(NamedTuple):
     def row(self) -> Row | None:
         namespace, _, last = self.name.rpartition(".")
         return _NAMESPACES.get(namespace, {}).get(last)
+
+    def paddle_path(self, row: Plain) -> str:
+        return f"paddle.{row.name or self.name.removeprefix('torch.')}"
 
 
 def runtime_path(name: str) -> str:

@@ -1,6 +1,11 @@
-"""`torch.NAME`. A name with no row goes to the runtime."""
+"""`torch.NAME`. A name with no row goes to the runtime.
 
-from .rows import Plain, Row, each
+Nothing catches what a Paddle function refuses, so a plain one has to take all that its call site can receive.
+"""
+
+from .rows import Condition, Plain, Row, Runtime, each
+
+_PLACED = "Paddle has no layouts or memory formats, and names devices in its own way"
 
 ROWS: dict[str, Row] = {
     **each("bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128", Plain()),
@@ -12,4 +17,39 @@ ROWS: dict[str, Row] = {
     "double": Plain(name="float64"),
     "cfloat": Plain(name="complex64"),
     "cdouble": Plain(name="complex128"),
+    **each(
+        "zeros ones empty",
+        Plain(
+            Condition("only the size and dtype are given", lambda call: call.passes_only("size", "dtype")),
+            _PLACED,
+            keywords=(("size", "shape"),),
+            packs_sizes=True,
+        ),
+    ),
+    **each(
+        "zeros_like ones_like",
+        Plain(
+            Condition("only the tensor and dtype are given", lambda call: call.passes_only("input", "dtype")),
+            _PLACED,
+            keywords=(("input", "x"),),
+        ),
+    ),
+    **each(
+        "is_tensor is_complex is_floating_point",
+        Plain(Condition("it is called with no keyword", lambda call: not call.keywords), "Paddle's parameter is `x`"),
+    ),
+    **each("full full_like", Runtime("Paddle does not take the dtype from the fill value")),
+    **each("cat stack", Runtime("Paddle does not promote dtypes or skip empty tensors")),
+    **each(
+        "reshape transpose permute flatten squeeze unsqueeze narrow view_as_real view_as_complex",
+        Runtime("it makes a view, and writes through a view have to reach its base and its gradient"),
+    ),
+    **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),
+    **each("from_numpy as_tensor", Runtime("Paddle copies, where torch shares memory")),
+    **each("rand randn randint randperm", Runtime("`paddleport verify` replays torch's draws through the runtime")),
+    "arange": Runtime("Paddle counts fractional steps in another way"),
+    "index_add": Runtime("Paddle checks no index, and has no kernel for complex numbers or small integers"),
+    "roll": Runtime("Paddle has no kernel for half precision or small integers, and no second derivative"),
+    "split": Runtime("Paddle takes the number of pieces, where torch takes their size"),
+    "sum": Runtime("Paddle sums small integers in their own dtype, where they overflow"),
 }

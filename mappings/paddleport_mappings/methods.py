@@ -1,11 +1,73 @@
-"""`Tensor.NAME(...)`. A method that Paddle has, and that no row calls plain, goes through the runtime."""
+"""`Tensor.NAME(...)`. A method that Paddle has, and that no row calls plain, goes through the runtime.
 
-from .rows import Plain, Row, each
+A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
+"""
+
+from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, SEQUENCES, only
+from .rows import Call, Condition, Plain, Row, Runtime, each
+
+_FLOATING = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
+
+
+def _sizes_are_not_zero(call: Call) -> bool:
+    return not any(item.literal == 0 for given in call.arguments.values() for item in given.items or (given,))
+
+
+def _views_sizes(call: Call) -> bool:
+    return not call.has("dtype", DTYPE)
+
+
+def _is_simple_move(call: Call) -> bool:
+    dtype = call.arguments.get("dtype")
+    to_integer = dtype is not None and str(dtype.literal).startswith("torch.") and dtype.literal not in _FLOATING
+    return "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
+
+
+def _flips_once(call: Call) -> bool:
+    dims = call.arguments["dims"]
+    return len(dims.items or ()) == 1 or (only(dims.kind, INT | SEQUENCES) and not dims.spread)
+
 
 ROWS: dict[str, Row] = {
-    **each("view reshape permute transpose flatten unsqueeze expand size dim item tolist clone detach", Plain()),
-    **each("float to cpu cuda numpy backward values", Plain()),
+    **each("size dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
+    **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
+    **each("clone detach float double half bfloat16 type_as cpu cuda backward values", Plain()),
+    **each("repeat tile masked_fill tril triu new_zeros new_ones new_empty", Plain()),
+    **each("mean amax amin any all softmax", Plain()),
+    **each("exp log sin cos tanh sigmoid rsqrt square neg floor ceil isnan isfinite", Plain()),
+    "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
+    "reshape": Plain(Condition("no size is 0", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'),
+    "to": Plain(
+        Condition("it names no integer dtype and asks for no copy", _is_simple_move),
+        "Paddle lets gradients through a cast to integers, and not through a copy",
+    ),
+    **each(
+        "long int short byte char bool",
+        Plain(
+            Condition("the tensor is bool", lambda call: call.receiver == BOOL_TENSOR),
+            "Paddle lets gradients through a cast to integers",
+        ),
+    ),
+    "sum": Plain(
+        Condition("the tensor is floating or bool", lambda call: only(call.receiver, FLOAT_TENSOR | BOOL_TENSOR)),
+        "Paddle sums small integers in their own dtype, where they overflow",
+    ),
+    "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
+    "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
+    **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),
+    **each("argmax argmin clamp clip relu sign", Runtime("Paddle treats NaN in another way")),
+    **each("split", Runtime("Paddle takes the number of pieces, where torch takes their size")),
+    **each("chunk", Runtime("Paddle needs equal pieces, and they are not views")),
+    **each("numel allclose equal", Runtime("Paddle returns a tensor, where torch returns a Python value")),
+    **each("add_ sub_ mul_ div_", Runtime("Paddle changes the tensor's dtype to that of the other operand")),
+    **each("add sub mul div", Runtime("Paddle promotes bool and 0-d operands to other dtypes")),
+    "abs": Runtime("Paddle's gradient at NaN is NaN, even where a mask has dropped it"),
+    "pow": Runtime("Paddle truncates a fractional power of integers"),
+    "where": Runtime("in Paddle the receiver is the condition"),
+    "copy_": Runtime("Paddle takes the source's shape, does not broadcast, and passes no gradient"),
+    "contiguous": Runtime("Paddle makes the receiver itself contiguous, which cuts a view from its base"),
+    "numpy": Runtime("Paddle copies, where torch shares memory"),
 }
 
-# Names that Python's own containers use far more often than tensors do.
-COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "map", "select", "scatter", "log", "set"})
+# Names that Python's own containers and common libraries use far more often than tensors do.
+COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter", "log"})

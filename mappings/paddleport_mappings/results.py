@@ -49,7 +49,7 @@ BUILTINS = {
 
 # Libraries whose results hold no tensors. Of the others, only that their own names are not tensors is known.
 _FOREIGN_LIBRARIES = _words(
-    "numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os sys pathlib glob string textwrap datetime "
+    "numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os pathlib glob string textwrap datetime "
     "hashlib decimal fractions subprocess io struct urllib logging"
 )
 _LIBRARY_CALLS = {
@@ -75,7 +75,7 @@ _SURE_METHODS = {
     **_each("dim ndimension numel nelement", INT),
     **_each("numpy", FOREIGN),
     **_each("tolist", SEQUENCE | NUMBER),
-    **_each("strip lstrip rstrip lower upper format decode", STRING),
+    **_each("strip lstrip rstrip", STRING),
     **_each("splitlines rsplit", SEQUENCE),
 }
 _FLOATING = _words("float double half bfloat16 softmax log_softmax norm std var rand randn randn_like")
@@ -138,6 +138,8 @@ def of_attribute(name: str, receiver: int) -> int:
         return receiver & TENSOR or UNKNOWN
     if name == "grad" and only(receiver, TENSOR):
         return TENSOR | NONE
+    if not receiver & TENSOR:
+        return UNKNOWN
     return {"shape": SIZES, "ndim": INT, "dtype": DTYPE, "device": OBJECT | STRING}.get(name, UNKNOWN)
 
 
@@ -164,5 +166,7 @@ def of_method(name: str, receiver: int, argument_count: int) -> int:
     kind = {"split": TENSORS, "norm": TENSOR}.get(name) or result_kind(f"torch.Tensor.{name}")
     if kind == TENSOR:
         kind = _refined(name, receiver & TENSOR)
-    # Another object's method of the same name may give anything, but is taken not to give a tensor.
-    return kind if only(receiver, TENSOR | NONE) else kind | UNKNOWN & ~TENSOR
+    if only(receiver, TENSOR | NONE):
+        return kind
+    # Another object's method of the same name may give anything, but no other sort of tensor than torch's does.
+    return kind | UNKNOWN & ~TENSOR if kind & TENSOR else UNKNOWN

@@ -12,10 +12,12 @@ NOT_LITERAL = object()
 
 class Argument(NamedTuple):
     kind: int = UNKNOWN
-    literal: object = NOT_LITERAL
+    literal: object = NOT_LITERAL  # for a dtype, its torch name
     # The members of a list or tuple written out at the call, or what a `*sizes` parameter took.
     items: tuple[Argument, ...] | None = None
     starred: bool = False
+    # Whether the items were written as separate arguments.
+    spread: bool = False
 
 
 class Call(NamedTuple):
@@ -26,6 +28,8 @@ class Call(NamedTuple):
     receiver: int = UNKNOWN
     # The method or function whose fresh result is the receiver, as `permute` in `x.permute(1, 0).contiguous()`.
     made_by: str = ""
+    # Whether the result is at once unpacked, indexed or iterated, so that any sequence serves.
+    unpacked: bool = False
 
     def passes_only(self, *names: str) -> bool:
         return all(name in names for name in self.arguments)
@@ -46,6 +50,7 @@ class Plain(NamedTuple):
     otherwise: str = ""
     name: str = ""  # Paddle's name, where it is not torch's
     keywords: tuple[tuple[str, str], ...] = ()  # torch's keyword and Paddle's
+    packs_sizes: bool = False  # `f(2, 3)` becomes `f([2, 3])`
 
 
 class Runtime(NamedTuple):

@@ -42,7 +42,7 @@ def _target(name: str) -> str:
     if found.why_marked:
         return PLACEHOLDER
     if isinstance(row := found.row, Plain) and (known := torch_name(found.name)) and known.sort == "dtype":
-        return f"paddle.{row.name or found.name.removeprefix('torch.')}"
+        return found.paddle_path(row)
     return found.path + name[len(found.written) :]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from paddleport_mappings import results, signatures
 from paddleport_mappings.kinds import (
     BOOL_TENSOR,
+    DTYPE,
     FLOAT,
     FLOAT_TENSOR,
     FOREIGN,
@@ -80,10 +81,6 @@ class Inference:
         self._known: dict[ast.AST, int] = {}
         self._depth = 0
         self._fields: dict[Scope, dict[str, Variable]] = {}
-        self._methods: dict[Scope, list[Scope]] = defaultdict(list)
-        for scope in names.outline.scopes:
-            if owner := self._class_around(scope):
-                self._methods[owner].append(scope)
         # Variables that depend on one another are solved together; see _variable.
         self._solving: Variable | None = None
         self._readers: dict[Variable, set[Variable]] = {}
@@ -117,6 +114,8 @@ class Inference:
             literal = node.value
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant):
             literal = -node.operand.value if isinstance(node.operand.value, (int, float)) else literal
+        elif kind == DTYPE:
+            literal = self._names.dotted(node, scope) or literal
         return Argument(kind, literal)
 
     def bind(self, name: str, call: ast.Call, scope: Scope) -> list[signatures.Binding]:
@@ -230,12 +229,6 @@ class Inference:
         return self._paddle_result | OBJECT if root == "paddle" else results.of_library_value(name)
 
     @staticmethod
-    def _class_around(scope: Scope | None) -> Scope | None:
-        while scope and scope.sort != "class":
-            scope = scope.parent
-        return scope
-
-    @staticmethod
     def _is_self(node: ast.AST, scope: Scope) -> bool:
         return getattr(node, "arg", "") in ("self", "cls") and scope.parent is not None and scope.parent.sort == "class"
 
@@ -251,15 +244,29 @@ class Inference:
             return variable.scope.parent if self._is_self(*variable.bindings[0]) else None
         return None
 
+    @functools.cached_property
+    def _stores(self) -> dict[Scope | None, list[tuple[str, tuple[ast.AST, Scope]]]]:
+        """The attributes that each class sets on `self`, and under None those set on anything else."""
+        stores: dict[Scope | None, list[tuple[str, tuple[ast.AST, Scope]]]] = defaultdict(list)
+        for scope in self._names.outline.scopes:
+            for node in scope.attributes:
+                if type(node.ctx) is ast.Store:
+                    stores[self._owner(node.value, scope)].append((node.attr, (node, scope)))
+                elif node.attr in ("register_buffer", "register_parameter"):
+                    for given in getattr(self._parents[node], "args", ())[:1]:
+                        stores[self._owner(node.value, scope)].append((getattr(given, "value", ""), (node, scope)))
+        return stores
+
     def _field(self, owner: Scope, name: str) -> int:
         if owner not in self._fields:
             fields = self._fields[owner] = {}
-            for scope in self._methods[owner]:
-                for node in scope.attributes:
-                    if not isinstance(node.ctx, ast.Load) and self._owner(node.value, scope) is owner:
-                        fields.setdefault(node.attr, Variable(node.attr, owner)).bindings.append((node, scope))
-            for variable in owner.variables.values():
-                fields.setdefault(variable.name, Variable(variable.name, owner)).bindings.extend(variable.bindings)
+            own = [(variable.name, binding) for variable in owner.variables.values() for binding in variable.bindings]
+            for key, binding in own + self._stores[owner]:
+                fields.setdefault(key, Variable(key, owner)).bindings.append(binding)
+            # What the file stores on other objects may be stored on this one.
+            for key, binding in self._stores[None]:
+                if key in fields:
+                    fields[key].bindings.append(binding)
         found = self._variable(self._fields[owner][name]) if name in self._fields[owner] else UNKNOWN
         # What the class only ever sets to None is filled in from outside, or by register_buffer.
         return UNKNOWN if found & NONE and not found & ~NONE else found

@@ -20,6 +20,7 @@ class Reshape(NamedTuple):
     # What to call, with the receiver as its first argument; "" leaves the callee as it is.
     function: str = ""
     keywords: tuple[tuple[str, str], ...] = ()
+    packs_sizes: bool = False
     bracket_receiver: bool = False
 
 

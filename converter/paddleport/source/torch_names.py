@@ -82,9 +82,11 @@ def _edit_use(job: Job, use: _Use) -> None:
         _mark_use(job, use)
     elif isinstance(row := found.row, Plain) and not _keeps_its_name(job, use) and _is_plain(job, use, row):
         job.record(found.name, "paddle", start)
-        _respell(job, use, f"paddle.{row.name or found.name.removeprefix('torch.')}")
-        if isinstance(parent, ast.Call) and any(each.arg in dict(row.keywords) for each in parent.keywords):
-            reshape_call(job.text, parent, node, Reshape(keywords=row.keywords))
+        _respell(job, use, found.paddle_path(row))
+        if isinstance(parent, ast.Call) and parent.func is node:
+            packs = row.packs_sizes and len(parent.args) > 1
+            if packs or any(each.arg in dict(row.keywords) for each in parent.keywords):
+                reshape_call(job.text, parent, node, Reshape(keywords=row.keywords, packs_sizes=packs))
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)

@@ -26,6 +26,14 @@ def _has_comment(space: cst.BaseParenthesizableWhitespace) -> bool:
     )
 
 
+def _packed(arguments: list[cst.Arg]) -> list[cst.Arg]:
+    """The positional arguments, which come first, as one list."""
+    count = sum(not each.keyword for each in arguments)
+    *sizes, last = arguments[:count]
+    items = cst.List([*(cst.Element(each.value, each.comma) for each in sizes), cst.Element(last.value)])
+    return [last.with_changes(value=items), *arguments[count:]]
+
+
 class _Reshaper(cst.CSTTransformer):
     def __init__(self, reshape: Reshape) -> None:
         self._reshape = reshape
@@ -63,6 +71,8 @@ class _Reshaper(cst.CSTTransformer):
             else each
             for each in updated_node.args
         ]
+        if self._reshape.packs_sizes:
+            arguments = _packed(arguments)
         method = updated_node.func
         if not self._reshape.function or not isinstance(method, cst.Attribute):
             return updated_node.with_changes(args=arguments)
