@@ -69,13 +69,21 @@ def _method(name: str) -> list[tuple[str, str]]:
     if not isinstance(row, Plain) and not support.in_runtime:
         return _marked(why_marked(_METHOD_PREFIX + name))
     if not support.in_paddle:
-        return [("becomes", f"x.{name}(...), as written (the runtime)"), ("why", "Paddle lacks it, so the runtime adds it")]
+        return [
+            ("becomes", f"x.{name}(...), as written (the runtime)"),
+            ("why", "Paddle lacks it, so the runtime adds it"),
+        ]
     runtime = f"rt.method.{name}(x, ...)" + f", or rt.{name}(x, ...) for a known tensor" * support.as_function
-    return _by_row(row, f"x.{name}(...), as written", runtime, "Paddle's is not known to give torch's result every time")
+    return _by_row(
+        row, f"x.{name}(...), as written", runtime, "Paddle's is not known to give torch's result every time"
+    )
 
 
 def _attribute(name: str) -> list[tuple[str, str]]:
-    lines = [("becomes", f"x.{name}, as written (the runtime)"), ("why", "the runtime supplies what Paddle lacks of it")]
+    lines = [
+        ("becomes", f"x.{name}, as written (the runtime)"),
+        ("why", "the runtime supplies what Paddle lacks of it"),
+    ]
     if row := attributes.READ.get(name):
         lines = _by_row(row, f"x.{name}, as written", f"rt.attr.{name}(x)", "")
     if isinstance(assigned := attributes.ASSIGNED.get(name), Runtime):
@@ -90,5 +98,7 @@ def _suggestions(name: str) -> str:
     for each in names:
         by_last_part.setdefault(each.rpartition(".")[2].lower(), []).append(each)
     close = difflib.get_close_matches(name.rpartition(".")[2].lower(), by_last_part, n=3, cutoff=0.7)
-    near = [max(by_last_part[part], key=lambda each: difflib.SequenceMatcher(None, each, name).ratio()) for part in close]
+    near = [
+        max(by_last_part[part], key=lambda each: difflib.SequenceMatcher(None, each, name).ratio()) for part in close
+    ]
     return f"; did you mean {', '.join(near)}?" if near else ""

@@ -36,7 +36,10 @@ ROWS: dict[str, Row] = {
     ),
     **each(
         "is_tensor is_complex is_floating_point",
-        Plain(Condition("it is called with no keyword", lambda call: not call.keywords), "Paddle's parameter is `x`"),
+        Plain(
+            Condition("it is called with no keyword", lambda call: call.complete and not call.keywords),
+            "Paddle's parameter is `x`",
+        ),
     ),
     **each("full full_like", Runtime("Paddle does not take the dtype from the fill value")),
     **each("cat stack", Runtime("Paddle does not promote dtypes or skip empty tensors")),

@@ -3,7 +3,7 @@
 A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
 """
 
-from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, SEQUENCES, only
+from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, only
 from .rows import Call, Condition, Plain, Row, Runtime, each
 
 _FLOATING = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
@@ -20,12 +20,12 @@ def _views_sizes(call: Call) -> bool:
 def _is_simple_move(call: Call) -> bool:
     dtype = call.arguments.get("dtype")
     to_integer = dtype is not None and str(dtype.literal).startswith("torch.") and dtype.literal not in _FLOATING
-    return "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
+    return call.complete and "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
 
 
 def _flips_once(call: Call) -> bool:
-    dims = call.arguments["dims"]
-    return len(dims.items or ()) == 1 or (only(dims.kind, INT | SEQUENCES) and not dims.spread)
+    dims = call.arguments.get("dims")
+    return call.complete and dims is not None and (not dims.spread or len(dims.items or ()) == 1)
 
 
 ROWS: dict[str, Row] = {

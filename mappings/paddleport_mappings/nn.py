@@ -6,7 +6,7 @@ LAYERS: dict[str, Row] = {
     "Module": Runtime("Paddle's Layer treats attributes, buffers, hooks and state dicts in its own way"),
     "Linear": Runtime("Paddle's weight is transposed, and starts from another distribution"),
     "Embedding": Runtime("Paddle starts from another distribution, and looks up `padding_idx` as zeros"),
-    **each("Conv1d Conv2d Conv3d", Runtime("Paddle starts from another distribution, and pads \"same\" in its own way")),
+    **each("Conv1d Conv2d Conv3d", Runtime('Paddle starts from another distribution, and pads "same" in its own way')),
     **each(
         "BatchNorm1d BatchNorm2d BatchNorm3d",
         Runtime("Paddle keeps a biased running variance, under another name, and reverses `momentum`"),

@@ -25,6 +25,8 @@ class Call(NamedTuple):
 
     arguments: Mapping[str, Argument]
     keywords: frozenset[str]
+    # False where `*args` or `**kwargs` may pass more.
+    complete: bool
     receiver: int = UNKNOWN
     # The method or function whose fresh result is the receiver, as `permute` in `x.permute(1, 0).contiguous()`.
     made_by: str = ""
@@ -32,7 +34,7 @@ class Call(NamedTuple):
     unpacked: bool = False
 
     def passes_only(self, *names: str) -> bool:
-        return all(name in names for name in self.arguments)
+        return self.complete and all(name in names for name in self.arguments)
 
     def has(self, name: str, kind: int) -> bool:
         return name in self.arguments and only(self.arguments[name].kind, kind)

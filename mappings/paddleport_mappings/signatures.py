@@ -88,6 +88,7 @@ def _bind(
     if complete and not signature.required <= bound.keys():
         return None
     if extra and signature.rest:
+        complete = complete and not any(item.starred for item in extra)
         bound[signature.rest] = Argument(SIZES, items=tuple(extra), spread=True)
     return Binding(bound, complete, signature.returns)
 

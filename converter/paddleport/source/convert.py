@@ -17,6 +17,7 @@ from .parsing import TOO_DEEP, parse
 from .project import ModuleContext
 from .result import Conversion, UnreadableSource
 from .scopes import Outline, imported_name
+from .strings import keep_labels
 from .tensor_uses import edit_tensor_uses
 from .text import SourceText
 from .torch_names import edit_torch_names
@@ -65,6 +66,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
         edit_torch_names(job)
         if _holds_torch_tensors(job):
             edit_tensor_uses(job)
+        keep_labels(job)
         ImportEditor(job, boundaries[:-1]).edit()
     outline.release()
     first_lines = [text.line_at(start) for start in boundaries[:-1]]

@@ -4,67 +4,23 @@ from __future__ import annotations
 
 import ast
 import bisect
+import re
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from paddleport_mappings import TENSOR_TYPE, resolve
-from paddleport_mappings.index import is_runtime_module, torch_name
+from paddleport_mappings import resolve
+from paddleport_mappings.index import is_runtime_module
 from paddleport_mappings.libraries import RUNTIME, SUPPLIED, library_of
-from paddleport_mappings.rows import Plain
 
 from .job import PADDLE, RT, Job, Need, Package
-from .names import Origin
+from .meanings import PLACEHOLDER, counterpart, is_replaced, is_still_bound
 from .scopes import Scope, Variable, bound_name, imported_name
 
 Statement = ast.Import | ast.ImportFrom
 
-PLACEHOLDER = "<placeholder>"
 _UNUSED_ON_PURPOSE = "  # noqa: F401 (adds torch's methods to Paddle's tensor)"
+_FROM_MODULE = re.compile(rb"from[ \t]+[\w.]+(?=[ \t]+import)")
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
-
-
-def is_replaced(name: str) -> bool:
-    """Whether importing it gives way to importing Paddle and the runtime, so that each use is spelled anew."""
-    return name in ("torch", "torchvision")
-
-
-def replaceable(job: Job, origin: Origin) -> Variable | None:
-    return origin.variable if is_replaced(origin.name) and origin.variable not in job.kept else None
-
-
-def _target(name: str) -> str:
-    """What a local name that was bound to `name` is bound to in converted code."""
-    found = resolve(name)
-    if not found:
-        return name
-    if found.name == "torch.Tensor":
-        return TENSOR_TYPE
-    if found.why_marked:
-        return PLACEHOLDER
-    if isinstance(row := found.row, Plain) and (known := torch_name(found.name)) and known.sort == "dtype":
-        return found.paddle_path(row)
-    return found.path + name[len(found.written) :]
-
-
-def new_meaning(job: Job, origin: Origin) -> str:
-    """What a local name means after conversion; "" if it is gone or still torch's."""
-    variable = origin.variable
-    if variable is None:  # a star import brings only what the runtime's module lists
-        meaning = _target(origin.name)
-        listed = origin.name.count(".") > 1 and meaning == RUNTIME + origin.name.removeprefix("torch")
-        return meaning if listed and not is_runtime_module(meaning) else ""
-    if variable in job.kept or (is_replaced(origin.name) and not _is_still_bound(job, variable)):
-        return ""
-    return _target(origin.name)
-
-
-def _is_still_bound(job: Job, variable: Variable) -> bool:
-    """Whether the name `torch` has to stay: it is also assigned, or is listed in `__all__`."""
-    if variable not in job.names.imported or not all(isinstance(node, ast.alias) for node, _ in variable.bindings):
-        return True
-    exported = variable.scope.variables.get("__all__")
-    lists = [getattr(job.parents[node], "value", None) for node, _ in exported.bindings] if exported else []
-    return any(getattr(each, "value", 0) == variable.name for names in lists for each in getattr(names, "elts", ()))
 
 
 def keep_skipped_imports(job: Job) -> None:
@@ -74,10 +30,11 @@ def keep_skipped_imports(job: Job) -> None:
 
 
 class _Line(NamedTuple):
-    """`from module import text`, `import text` where the module is "", or any statement where it is None."""
+    """One name's share of a statement. Lines of the same form and source make one statement."""
 
-    module: str | None
+    form: Literal["import", "from", "assign", "other"]
     text: str
+    source: str = ""
 
 
 def _aliased(name: str, local: str) -> str:
@@ -85,14 +42,12 @@ def _aliased(name: str, local: str) -> str:
 
 
 def _render(lines: list[_Line]) -> list[str]:
-    """Statements, with the names from one module together."""
-    groups: dict[object, list[_Line]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for line in dict.fromkeys(lines):
-        groups[line.module or line].append(line)
+        groups[line.form, line.source or line.text].append(line.text)
+    spellings = {"import": "import {0}", "from": "from {0} import {1}", "assign": "{2} = {0}", "other": "{0}"}
     return [
-        {None: "", "": "import "}.get(group[0].module, f"from {group[0].module} import ")
-        + ", ".join(line.text for line in group)
-        for group in groups.values()
+        spellings[form].format(source, ", ".join(texts), " = ".join(texts)) for (form, source), texts in groups.items()
     ]
 
 
@@ -151,35 +106,38 @@ class ImportEditor:
         if is_replaced(meaning) and job.context.is_torch(meaning) and variable:
             if variable.scope is scope and scope.sort != "class":
                 self._replacing[variable].append(statement)
-            return [_Line("", _aliased(_target(meaning), local))] if _is_still_bound(job, variable) else []
+            return [_Line("import", _aliased(counterpart(meaning), local))] if is_still_bound(job, variable) else []
         if not job.context.is_torch(written):
             return None
         if isinstance(statement, ast.Import) and not alias.asname and not library_of(local):
-            return [_Line("", local)]  # of `import safetensors.torch`, only `safetensors` is left
+            return [_Line("import", local)]  # of `import safetensors.torch`, only `safetensors` is left
         if alias.name == "*":
             meaning = written = written[:-2]
-        target = _target(meaning)
+        target = counterpart(meaning)
         if target == PLACEHOLDER:
             return self._plan_mark(statement, alias, scope, meaning)
         module, _, last = target.rpartition(".")
         found = resolve(meaning)
         if alias.name == "*":
-            return [_Line(target, "*")]
+            return [_Line("from", "*", target)]
         if isinstance(statement, ast.Import) and (is_runtime_module(target) or (found and not found.exists)):
-            return [_Line("", _aliased(target, local))]
+            return [_Line("import", _aliased(target, local))]
         if module == PADDLE or is_runtime_module(module) or (found and not found.exists):
-            return [_Line(module, _aliased(last, local))]
-        return [_Line(None, f"{local} = {job.spell(target, scope, statement.lineno)}")]
+            return [_Line("from", _aliased(last, local), module)]
+        return [_Line("assign", local, job.spell(target, scope, statement.lineno))]
 
     def _plan_mark(self, statement: Statement, alias: ast.alias, scope: Scope, name: str) -> list[_Line]:
         job, found = self._job, resolve(name)
         assert found
+        # One mark serves all the names that a statement takes from a module that is missing as a whole.
+        whole = resolve(getattr(statement, "module", None) or name)
+        found = whole if whole and whole.why_marked and job.context.is_torch(whole.written) else found
         call = job.mark(found.name, found.why_marked, self._text.start(statement))
         if self._has_fallback(statement):
-            return [_Line(None, f"raise {job.runtime(call, scope, statement)}.as_import_error()")]
+            return [_Line("other", f"raise {job.runtime(call, scope, statement)}.as_import_error()")]
         if alias.name == "*":
-            return [_Line(None, "pass")]
-        return [_Line(None, f"{bound_name(alias)} = {job.runtime(call, scope, statement)}")]
+            return [_Line("other", "pass")]
+        return [_Line("assign", bound_name(alias), job.runtime(call, scope, statement))]
 
     def _has_fallback(self, statement: Statement) -> bool:
         """Whether the author's `except ImportError` is about this import, and so takes over when it fails."""
@@ -191,7 +149,7 @@ class ImportEditor:
             return False
         imports = [each for each in guard.body if isinstance(each, (ast.Import, ast.ImportFrom))]
         names = [imported_name(each, alias) for each in imports for alias in each.names]
-        return all(library_of(name) not in SUPPLIED or _target(name) == PLACEHOLDER for name in names)
+        return all(library_of(name) not in SUPPLIED or counterpart(name) == PLACEHOLDER for name in names)
 
     def _is_unconditional(self, statement: Statement, scope: Scope) -> bool:
         return self._job.parents[statement] is scope.node and scope.sort != "class"
@@ -231,7 +189,11 @@ class ImportEditor:
             (statement, scope)
             for statement, scope in self._statements
             if RT in self._provides.get(statement, ())
-            or any(RUNTIME in f"{line}" for lines in self._planned.get(statement, ()) for line in lines or ())
+            or any(
+                (line.source or line.text).startswith(RUNTIME)
+                for lines in self._planned.get(statement, ())
+                for line in lines or ()
+            )
         ]
         if any(scope.parent is None and self._is_unconditional(statement, scope) for statement, scope in loading):
             return
@@ -245,44 +207,38 @@ class ImportEditor:
 
     def _package_line(self, package: Package) -> _Line:
         if package == RT and not self._runtime_is_named:
-            return _Line("", RUNTIME)
-        return _Line("", _aliased(package, self._job.local_name(package)))
+            return _Line("import", RUNTIME)
+        return _Line("import", _aliased(package, self._job.local_name(package)))
 
     def _rewrite(self, statement: Statement, packages: list[Package]) -> None:
-        text, plan = self._text, self._planned[statement]
-        written = "." * statement.level + (statement.module or "") if isinstance(statement, ast.ImportFrom) else ""
-        as_written = [
-            _Line(written, alias.name + (f" as {alias.asname}" if alias.asname else "")) for alias in statement.names
+        text = self._text
+        old = [_as_written(statement, alias) for alias in statement.names]
+        new = [
+            line for kept, lines in zip(old, self._planned[statement]) for line in ([kept] if lines is None else lines)
         ]
-        lines = [line for old, new in zip(as_written, plan) for line in ([old] if new is None else new)]
         start, end = text.start(statement), text.end(statement)
         alone = text.starts_line(statement) and text.rest_of_line(statement) is not None
         separator = text.newline + text.indent(statement.lineno) if alone else "; "
         statements = _render([self._package_line(package) for package in packages])
-        if written and [line.text for line in lines] == [line.text for line in as_written] and len(_render(lines)) == 1:
+        if RT in packages and alone and not self._runtime_is_named:
+            statements[-1] += _UNUSED_ON_PURPOSE
+        head = _FROM_MODULE.match(text.data, start)
+        if head and new and [line._replace(source=new[0].source) for line in old] == new:
             # Only the module changes, so the list of names keeps its layout.
-            at = (
-                text.data.index(written.encode(), start + len("from"))
-                if written.encode() in text.data[start:end]
-                else 0
-            )
-            if at and lines[0].module:
-                head = "".join(each + separator for each in statements)
-                text.replace(start, at + len(written.encode()), f"{head}from {lines[0].module}")
-                return
-        statements += _render(lines)
-        if f"import {RUNTIME}" in statements and alone:
-            statements[statements.index(f"import {RUNTIME}")] += _UNUSED_ON_PURPOSE
-        siblings = next(body for _, body in ast.iter_fields(self._job.parents[statement]) if _holds(body, statement))
-        if statements or not alone or all(each in self._emptied or each is statement for each in siblings):
-            text.replace(start, end, separator.join(statements or ["pass"]))
+            text.replace(start, head.end(), separator.join([*statements, f"from {new[0].source}"]))
+        elif statements or new:
+            text.replace(start, end, separator.join(statements + _render(new)))
+        elif not alone or self._is_last_of_its_block(statement):
+            text.replace(start, end, "pass")
+        elif text.rest_of_line(statement):
+            text.replace(start, text.data.index(b"#", end), "")
         else:
-            self._emptied.add(statement)
-            comment = text.rest_of_line(statement)
-            last = text.line_start((statement.end_lineno or 0) + 1)
-            text.replace(
-                *((start, text.data.index(b"#", end)) if comment else (start - statement.col_offset, last)), ""
-            )
+            text.replace(start - statement.col_offset, text.line_start((statement.end_lineno or 0) + 1), "")
+
+    def _is_last_of_its_block(self, statement: Statement) -> bool:
+        self._emptied.add(statement)
+        fields = (field for _, field in ast.iter_fields(self._job.parents[statement]) if isinstance(field, list))
+        return any(statement in block and self._emptied.issuperset(block) for block in fields)
 
     def _cell_start(self, line: int) -> int:
         return self._cell_starts[bisect.bisect_right(self._cell_starts, self._text.line_start(line)) - 1]
@@ -312,5 +268,8 @@ class ImportEditor:
             text.insert_lines(text.line_start((last.end_lineno or 0) + 1), gap + statements)
 
 
-def _holds(field: object, statement: Statement) -> bool:
-    return isinstance(field, list) and statement in field
+def _as_written(statement: Statement, alias: ast.alias) -> _Line:
+    text = f"{alias.name} as {alias.asname}" if alias.asname else alias.name
+    if isinstance(statement, ast.Import):
+        return _Line("import", text)
+    return _Line("from", text, "." * statement.level + (statement.module or ""))

@@ -74,6 +74,7 @@ class Outline:
         self.scopes = [self.module]
         self.parents: dict[ast.AST, Any] = {}
         self.imports: list[tuple[ast.Import | ast.ImportFrom, Scope]] = []
+        self.formatted: list[ast.expr] = []  # the expressions in f-strings
         self._pending: list[tuple[Scope, list[Any]]] = [(self.module, list(tree.body))]
         self.parents.update(dict.fromkeys(tree.body, tree))
         while self._pending:
@@ -207,6 +208,10 @@ class Outline:
         scope.operators.append(node)
         return False
 
+    def _formatted(self, node: ast.FormattedValue, scope: Scope, stack: list[Any]) -> bool:
+        self.formatted.append(node.value)
+        return False
+
     def _annotated(self, node: ast.AnnAssign, scope: Scope, stack: list[Any]) -> bool:
         scope.annotations.append(node.annotation)
         return False
@@ -221,6 +226,7 @@ _SPECIAL: dict[type[ast.AST], Any] = {
     **dict.fromkeys((ast.BinOp, ast.AugAssign), Outline._operator),
     ast.ClassDef: Outline._class,
     ast.Subscript: Outline._subscript,
+    ast.FormattedValue: Outline._formatted,
     ast.AnnAssign: Outline._annotated,
 }
 

@@ -106,8 +106,10 @@ def _is_plain(
         return True
     keywords = frozenset(each.arg or "**" for each in call.keywords)
     made_by = getattr(node.value.func, "attr", "") if isinstance(node.value, ast.Call) else ""
-    calls = [Call(each.arguments, keywords, receiver & TENSOR, made_by, _any_sequence_serves(job, call)) for each in bindings]
-    return bool(calls) and all(each.complete for each in bindings) and all(map(row.when.holds, calls))
+    facts = receiver & TENSOR, made_by, _any_sequence_serves(job, call)
+    return bool(bindings) and all(
+        row.when.holds(Call(each.arguments, keywords, each.complete, *facts)) for each in bindings
+    )
 
 
 def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:

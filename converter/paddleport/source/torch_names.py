@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import NamedTuple
 
-from paddleport_mappings import TENSOR_TYPE, Resolution, resolve
-from paddleport_mappings.libraries import ROOTS, RUNTIME, library_of
+from paddleport_mappings import TENSOR_TYPE, Resolution, has_no_instances, resolve
+from paddleport_mappings.libraries import ROOTS, RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
-from .imports import PLACEHOLDER, is_replaced, new_meaning, replaceable
 from .job import Job
+from .meanings import PLACEHOLDER, is_replaced, new_meaning, replaceable
 from .names import Origin
 from .scopes import Scope
 from .shapes import Reshape, reshape_call
-
-_QUOTED_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
-_IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
+from .strings import edit_dynamic_import, edit_quoted_types
 
 
 class _Use(NamedTuple):
@@ -46,14 +43,14 @@ def edit_torch_names(job: Job) -> None:
                 if use := _find_use(job, node, scope):
                     uses.append(use)
                 else:
-                    _edit_dynamic_import(job, node, scope)
+                    edit_dynamic_import(job, node, scope)
     skipped = [use for use in uses if job.is_skipped(use.node)]
     job.kept |= {use.origin.variable for use in skipped if use.origin.variable}
     for use in uses:
         if not job.is_skipped(use.node):
             _edit_use(job, use)
     if uses or watched != {"__import__"}:
-        _edit_quoted_types(job)
+        edit_quoted_types(job)
 
 
 def _find_use(job: Job, root: ast.Name, scope: Scope) -> _Use | None:
@@ -107,33 +104,17 @@ def _is_plain(job: Job, use: _Use, row: Plain) -> bool:
         return False
     bindings = job.inference.bind(use.found.name, call, use.scope)
     keywords = frozenset(each.arg or "**" for each in call.keywords)
-    return bool(bindings) and all(each.complete and row.when.holds(Call(each.arguments, keywords)) for each in bindings)
+    return bool(bindings) and all(row.when.holds(Call(each.arguments, keywords, each.complete)) for each in bindings)
 
 
 def _respell(job: Job, use: _Use, path: str) -> None:
     """Make the use mean `path`, with no edit if the converted import sees to that."""
-    parts, node = [], use.node
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
     meaning = new_meaning(job, use.origin)
-    if ".".join([meaning, *reversed(parts)]) == path and (meaning != RUNTIME or not parts):
-        return
-    if library_of(use.origin.name) == "" and use.origin.name.partition(".")[0] not in ROOTS:
-        # `prelude.sort`: the project's module goes on supplying what it imported by name.
-        holder = next(each for each in _chain(use.node) if library_of(job.names.dotted(each, use.scope)))
-        if not is_replaced(job.names.dotted(holder, use.scope)) and holder is use.node and path == use.found.path:
-            return
-    instead_of = replaceable(job, use.origin)
-    spelled = job.spell(path, use.scope, use.root.lineno, instead_of)
-    job.text.replace(job.text.start(use.node), job.text.end(use.node), spelled)
-
-
-def _chain(node: ast.expr) -> list[ast.expr]:
-    chain = [node]
-    while isinstance(last := chain[-1], ast.Attribute):
-        chain.append(last.value)
-    return chain[::-1]
+    if is_replaced(use.origin.name) and use.node is not use.root:
+        meaning = ""  # a name `torch` that has to stay is not used as a stand-in for the runtime
+    if meaning + use.found.written.removeprefix(use.origin.name) != path:
+        spelled = job.spell(path, use.scope, use.root.lineno, replaceable(job, use.origin))
+        job.text.replace(job.text.start(use.node), job.text.end(use.node), spelled)
 
 
 def _edit_tensor_class(job: Job, use: _Use) -> None:
@@ -177,70 +158,17 @@ def _mark_use(job: Job, use: _Use) -> None:
         text.replace(text.start(node), text.end(node), spelled + (f".{getattr(node, 'attr', '')}" if stored else ""))
     while isinstance(job.parents[node], ast.Attribute):
         node = job.parents[node]
+    if role := _role_of_placeholder(job, node, use.found):
+        text.surround(text.start(node), text.end(node), "", f".{role}", 1)
+
+
+def _role_of_placeholder(job: Job, node: ast.expr, found: Resolution) -> str:
+    """Uses that must not raise where they stand: decorating, and asking whether something is an instance."""
     parent = job.parents[node]
     called = isinstance(parent, ast.Call) and parent.func is node
     decorator = parent if called else node
     if decorator in getattr(job.parents[decorator], "decorator_list", ()):
-        text.surround(text.start(node), text.end(node), "", ".as_decorator_with" if called else ".as_decorator", 1)
-
-
-def _edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
-    node: ast.expr = root
-    while isinstance(job.parents[node], ast.Attribute):
-        node = job.parents[node]
-    call = job.parents[node]
-    if not isinstance(call, ast.Call) or call.func is not node or not call.args or job.is_skipped(call):
-        return
-    function, given = job.names.dotted(node, scope) or root.id, call.args[0]
-    if function not in _IMPORTERS or not isinstance(given, ast.Constant) or not isinstance(given.value, str):
-        return
-    found = resolve(given.value) if job.context.is_torch(given.value) else None
-    start = job.text.start(given)
-    if found and found.why_marked and not function.endswith("find_spec"):
-        placeholder = job.runtime(job.mark(found.name, found.why_marked, start), scope, call)
-        job.text.replace(job.text.start(node), job.text.end(node), placeholder)
-    elif found and found.path:
-        job.record(found.name, "runtime", start)
-        job.text.replace(start, job.text.end(given), job.text.of(given).replace(given.value, found.path))
-
-
-def _edit_quoted_types(job: Job) -> None:
-    text = job.text
-    for scope in job.outline.scopes:
-        pending: list[ast.expr] = list(scope.annotations)
-        pending += [each for each in scope.subscripts if getattr(each.value, "id", "") in ("Optional", "Union")]
-        seen = set()
-        while pending:
-            node = pending.pop()
-            if isinstance(node, ast.Subscript):
-                head = getattr(node.value, "id", None) or getattr(node.value, "attr", "")
-                given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-                pending += given[: {"Literal": 0, "Annotated": 1}.get(head)]
-            elif isinstance(node, ast.BinOp):
-                pending += [node.left, node.right]
-            elif isinstance(node, (ast.List, ast.Tuple)):
-                pending += node.elts
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in seen:
-                seen.add(node)
-                for match in _QUOTED_NAME.finditer(text.data, text.start(node), text.end(node)):
-                    if not job.is_skipped(node):
-                        _edit_quoted_name(job, match[0].decode(), match.start(), scope, node.lineno)
-
-
-def _edit_quoted_name(job: Job, written: str, start: int, scope: Scope, line: int) -> None:
-    root, dot, rest = written.partition(".")
-    origin = job.names.origin(root, scope, line)
-    dotted = origin.name + dot + rest if origin else ""
-    found = resolve(dotted) if job.context.is_torch(dotted) else None
-    if not origin or not found or (meaning := new_meaning(job, origin)) == PLACEHOLDER:
-        return
-    is_tensor = found.name == "torch.Tensor"
-    if found.why_marked and not is_tensor:
-        job.mark(found.name, found.why_marked, start)
-        job.text.replace(start, start + len(written), "object")
-        return
-    path = (TENSOR_TYPE if is_tensor else found.path) + dotted[len(found.written) :]
-    job.record(found.name, "paddle" if is_tensor else "runtime", start)
-    if meaning + dot + rest != path:
-        instead_of = replaceable(job, origin)
-        job.text.replace(start, start + len(written), job.spell(path, scope, line, instead_of))
+        return "as_decorator_with" if called else "as_decorator"
+    call = job.parents[parent] if isinstance(parent, ast.Tuple) else parent
+    is_test = isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("isinstance", "issubclass")
+    return "as_class" if (is_test or isinstance(call, ast.ExceptHandler)) and has_no_instances(found.name) else ""

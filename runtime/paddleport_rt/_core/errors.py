@@ -59,6 +59,11 @@ class _Placeholder:
     def as_decorator_with(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.as_decorator
 
+    @property
+    def as_class(self) -> type:
+        """For `isinstance` and `except`, where converted code can hold no instance of the class."""
+        return type("Unsupported", (Exception,), {})
+
     def as_import_error(self) -> ImportError:
         """For an import that its author guarded, so that the fallback runs."""
         return ModuleNotFoundError(": ".join(self._mark))

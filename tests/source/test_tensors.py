@@ -1,0 +1,126 @@
+from .checks import blocks, convert_body, lines
+
+
+@lines("""
+    y = line.split(","), line.split(), line.split(sep=sep), table.values()
+    tags.add(tag); numbers.sort(); plot.scatter(a, b)
+    y = np.zeros(3).max(0), np.load(f)["a"].T.repeat(2), "a b".split(sep)
+    y = [1].max(0), super().norm(x), nn.ReLU().norm(x), F.softmax(x, 1)
+    y = options.max, result.values, image.size, image.resize((1, 2), resample=3)
+    y = x.view(B, -1).transpose(1, 2).reshape(*shape).mean(dim=1).float()
+    model.to(device); loss.backward(); print(loss.item())
+    B, N, C = x.shape; n = x.shape[0] * len(x.shape[1:]); y = z.view(*x.shape[:-1], -1)
+    q, k, v = qkv.unbind(0)
+    y = x.float().sum(), (x.float() > 0).sum(), x.flip(0), x.flip([0, 1])
+    """)
+def test_left_as_written(before, after):
+    assert convert_body(before) == after
+
+
+@lines("""
+    y = x.max(1)  ->  y = rt.method.max(x, 1)
+    y = x.max()  ->  y = rt.method.max(x)
+    y = torch.rand(2).max(dim=0)  ->  y = rt.max(rt.rand(2), dim=0)
+    y = torch.rand(2).where(c, 0)  ->  y = rt.method.where(rt.rand(2), c, 0)
+    y = (a + b).max(1)[0].min(0)  ->  y = rt.method.min(rt.method.max(a + b, 1)[0], 0)
+    y = x.max(z.max(1), *more, **options)  ->  y = rt.method.max(x, rt.method.max(z, 1), *more, **options)
+    y = x.max(keepdim=k, *dims)  ->  y = rt.method.max(x, keepdim=k, *dims)
+    y = x.split(n for n in sizes)  ->  y = rt.method.split(x, (n for n in sizes))
+    y = (z := x).max(1)  ->  y = rt.method.max(z := x, 1)
+    def f(): return (yield x).max(1)  ->  def f(): return rt.method.max((yield x), 1)
+    y = x.flip(0, 1), x.reshape(0, 3)  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, 0, 3)
+    y = x.to(torch.long), x.to(torch.half)  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16)
+    parts = x.unbind(0)  ->  parts = rt.method.unbind(x, 0)
+    y = x.real + (a * b).imag  ->  y = rt.attr.real(x) + rt.attr.imag(a * b)
+    y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
+    cache[x.shape] = 1  ->  cache[rt.attr.shape(x)] = 1
+    y = f"{x.max(1)[0]:.{x.min(0)}f}"  ->  y = f"{rt.method.max(x, 1)[0]:.{rt.method.min(x, 0)}f}"
+    """)
+def test_methods_and_attributes(before, after):
+    assert convert_body(before) == after
+
+
+@lines("""
+    x += y  ->  x = rt.iadd(x, y)
+    x//=y.max(1)  ->  x=rt.ifloordiv(x, rt.method.max(y, 1))
+    self.total *= a + b  ->  self.total = rt.imul(self.total, a + b)
+    table[key] -= y  ->  rt.at(table)[key] -= y
+    f().total += y  ->  rt.at(f()).total += y
+    p.data -= step  ->  rt.at(p).data -= step
+    x.max(1)[0][i] += y  ->  rt.at(rt.method.max(x, 1)[0])[i] += y
+    x[:, 0] += y
+    x = torch.rand(2); x[0] += y  ->  x = rt.rand(2); x[0] += y
+    items += [y]; text += f"{y}"; shape += 1, 2
+    n = 0; n += 1; n *= len(y); n += y.item()
+    total = 0; total += y  ->  total = 0; total = rt.iadd(total, y)
+    """)
+def test_augmented_assignment(before, after):
+    assert convert_body(before) == after
+
+
+@blocks("""
+    class Net(nn.Module):
+        def __init__(self, width: int):
+            self.norm, self.steps, self.count = nn.LayerNorm(width), 0, 0
+            self.register_buffer("count", make())
+            width *= 2
+        def forward(self, x: torch.Tensor):
+            self.steps += 1
+            self.count += 1
+            x = x * 2
+            return self.norm(x.split(2))
+    ----
+    class Net(nn.Module):
+        def __init__(self, width: int):
+            self.norm, self.steps, self.count = nn.LayerNorm(width), 0, 0
+            self.register_buffer("count", make())
+            width *= 2
+        def forward(self, x: paddle.Tensor):
+            self.steps += 1
+            self.count = rt.iadd(self.count, 1)
+            x = x * 2
+            return self.norm(rt.split(x, 2))
+    ====
+    a = np.ones(2)
+    b = a
+    for step in range(3):
+        step += 1
+        y = b.max(0)
+        b = c
+        c = make()
+    ----
+    a = np.ones(2)
+    b = a
+    for step in range(3):
+        step += 1
+        y = rt.method.max(b, 0)
+        b = c
+        c = make()
+    ====
+    y = (
+        x  # the scores
+        .max(1)[0]  # best of each row
+        .min()
+    )
+    z = x.max(  # opening
+        1,  # rows
+    )
+    w = (  # inside
+        a + b
+    ).max(1)
+    ----
+    y = (
+        rt.method.min(rt.method.max(x,  # the scores
+        1)[0]  # best of each row
+        )
+    )
+    z = rt.method.max(  # opening
+        x,
+        1,  # rows
+    )
+    w = rt.method.max((  # inside
+        a + b
+    ), 1)
+    """)
+def test_receivers_and_layout(before, after):
+    assert convert_body(before) == after
