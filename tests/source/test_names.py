@@ -36,12 +36,12 @@ def test_names(before, after):
 @blocks("""
     class Config:
         torch = torch.rand(1)
-        def method(self, default=torch.shape):
+        def method(self, default=torch.rand):
             return torch.rand(2)
     ----
     class Config:
         torch = rt.rand(1)
-        def method(self, default=torch.shape):
+        def method(self, default=torch.rand):
             return rt.rand(2)
     ====
     def outer(torch):

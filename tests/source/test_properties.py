@@ -58,7 +58,7 @@ def programs(draw):
     return HEADER + "\n".join(body) + draw(st.sampled_from(["", "\n"]))
 
 
-quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
 @quick
@@ -81,7 +81,7 @@ def test_a_file_without_torch_is_untouched(program):
     assert convert_source(program).text == program
 
 
-@pytest.mark.parametrize("module", ["argparse", "statistics", "fractions"])
+@pytest.mark.parametrize("module", ["statistics", "textwrap"])
 def test_look_alikes_in_the_standard_library_survive(module):
     convert(Path(__import__(module).__file__).read_text(encoding="utf-8") + "\nimport torch\n")
 

@@ -56,7 +56,7 @@ class ImportEditor:
         self._job = job
         self._text = job.text
         self._cell_starts = cell_starts
-        self._statements = sorted(job.outline.imports, key=lambda each: job.text.start(each[0]))
+        self._statements = job.outline.imports
         # For each statement that changes: what each alias becomes, where None means that it stays.
         self._planned: dict[Statement, list[list[_Line] | None]] = {}
         self._provides: dict[Statement, set[Package]] = defaultdict(set)
@@ -222,6 +222,11 @@ class ImportEditor:
         statements = _render([self._package_line(package) for package in packages])
         if RT in packages and alone and not self._runtime_is_named:
             statements[-1] += _UNUSED_ON_PURPOSE
+        if alone and any(line.form in ("assign", "other") for line in new):  # above the mark's comment
+            text.insert_lines(
+                start - statement.col_offset, [text.indent(statement.lineno) + each for each in statements]
+            )
+            statements = []
         head = _FROM_MODULE.match(text.data, start)
         if head and new and [line._replace(source=new[0].source) for line in old] == new:
             # Only the module changes, so the list of names keeps its layout.

@@ -162,7 +162,7 @@ class Inference:
         if not isinstance(node, (ast.Name, ast.Attribute)):
             return OBJECT if isinstance(node, (ast.ClassDef, ast.ExceptHandler)) else UNKNOWN
         if isinstance(parent, ast.AugAssign):
-            return _arithmetic(variable.kind, parent.op, self.kind(parent.value, scope))
+            return _arithmetic(self._variable(variable), parent.op, self.kind(parent.value, scope))
         if isinstance(parent, ast.AnnAssign):
             declared = self._annotation(parent.annotation, scope)
             return (

@@ -83,7 +83,7 @@ class Job:
     def mark(self, name: str, why: str, offset: int) -> str:
         """Leave the comment, and give the call that makes the placeholder."""
         self.record(name, "marked", offset, why)
-        self.text.comment_above(offset, f"# {MARK}: {name}: {why}")
+        self.text.add_mark(offset, f"# {MARK}: {name}: {why}")
         arguments = json.dumps([name, why], ensure_ascii=False)[1:-1]
         if around := self.text.token_around(offset):
             # Before Python 3.12 an f-string's expression cannot hold the string's own quotes.

@@ -81,6 +81,7 @@ class Outline:
             self._walk(*self._pending.pop())
         for scope in self.scopes:
             self._move_declared(scope)
+        self.imports.sort(key=lambda each: (each[0].lineno, each[0].col_offset))
 
     def release(self) -> None:
         """Break the cycles, so that the tree is freed at once and not by the garbage collector."""

@@ -11,7 +11,7 @@ import ast
 import functools
 from typing import NamedTuple
 
-from .text import SourceText
+from .text import Edit, SourceText
 
 OPERAND = "_paddleport_operand_"
 
@@ -38,8 +38,8 @@ def _apply(text: SourceText, node: ast.expr, operands: list[ast.expr], reshape: 
     if bare:  # a lone generator shares the call's brackets, and needs its own once it has company
         gaps[-2:] = gaps[-2] + "(", ")"
     size = edges[-1] - edges[0]
-    for index, (span, new) in enumerate(zip(spans, _new_gaps(tuple(gaps), reshape), strict=True)):
-        text.replace(*span, new, size if index else -size)
+    changes = enumerate(zip(spans, _new_gaps(tuple(gaps), reshape), strict=True))
+    text.replace_all([Edit(*span, size if index else -size, new) for index, (span, new) in changes])
 
 
 def reshape_call(text: SourceText, call: ast.Call, first: ast.expr, reshape: Reshape) -> None:

@@ -155,11 +155,16 @@ def _is_simple(node: ast.expr) -> bool:
     return isinstance(node, ast.Name)
 
 
+def _has_slice(node: ast.Subscript) -> bool:
+    parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    return any(isinstance(part, ast.Slice) or getattr(part, "value", None) is ... for part in parts)
+
+
 def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
     text, target, kind = job.text, node.target, job.inference.kind
     if not kind(target, scope) & TENSOR or only(kind(node.value, scope), STRING | SEQUENCES):
         return
-    if isinstance(target, ast.Subscript) and _is_tensor(kind(target.value, scope)):
+    if isinstance(target, ast.Subscript) and (_has_slice(target) or _is_tensor(kind(target.value, scope))):
         return  # the result is stored back into the tensor
     symbol, function = _IN_PLACE[type(node.op)]
     job.record(f"torch.Tensor.__{function}__", "runtime", text.start(node))

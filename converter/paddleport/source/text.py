@@ -44,6 +44,7 @@ class SourceText:
         self.data = text.encode()
         self.edits: list[Edit] = []
         self._comments_above: list[tuple[int, str]] = []
+        self._marks: dict[tuple[int, str], int] = {}
         self._line_starts = [0, 0, *itertools.accumulate(map(len, self.data.splitlines(keepends=True)))]
         self.newline = found[0].decode() if (found := _LINE_END.search(self.data)) else "\n"
 
@@ -102,17 +103,20 @@ class SourceText:
         return before.endswith(b"\\") and not self.token_around(start - 2).startswith(b"#")
 
     def replace(self, start: int, end: int, text: str, rank: int = 0) -> None:
+        self.replace_all([Edit(start, end, rank, text)])
+
+    def replace_all(self, edits: list[Edit]) -> None:
         """A comment in the old text that the new text lacks moves above the line."""
-        old = self.data[start:end]
-        if old != text.encode():
-            self.edits.append(Edit(start, end, rank, text))
-            if b"#" in old:
-                kept = re.findall(r"#[^\r\n]*", text)
-                for token in map(bytes.decode, _STRING_OR_COMMENT.findall(old)):
-                    if token in kept:
-                        kept.remove(token)
-                    elif token.startswith("#"):
-                        self._comments_above.append((start, token))
+        edits = [edit for edit in edits if self.data[edit.start : edit.end] != edit.text.encode()]
+        self.edits += edits
+        commented = [edit for edit in edits if b"#" in self.data[edit.start : edit.end]]
+        kept = [comment for edit in edits for comment in re.findall(r"#[^\r\n]*", edit.text)] if commented else []
+        for edit in commented:
+            for token in map(bytes.decode, _STRING_OR_COMMENT.findall(self.data, edit.start, edit.end)):
+                if token in kept:
+                    kept.remove(token)
+                elif token.startswith("#"):
+                    self._comments_above.append((edit.start, token))
 
     def surround(self, start: int, end: int, before: str, after: str, size: int) -> None:
         """`size` is the length of the whole expression that asks for it."""
@@ -121,16 +125,17 @@ class SourceText:
     def insert_lines(self, offset: int, lines: list[str]) -> None:
         self.edits.append(Edit(offset, offset, _BEFORE_ALL, "".join(line + self.newline for line in lines)))
 
-    def comment_above(self, offset: int, comment: str) -> None:
-        line = self.line_at(offset)
-        if (self._line_starts[line], comment) not in self._comments_above[-8:]:
-            self._comments_above.append((self._line_starts[line], comment))
+    def add_mark(self, offset: int, comment: str) -> None:
+        """A comment above the line, or as near above it as one can stand; once for each line."""
+        key = self.line_at(offset), comment
+        self._marks[key] = min(offset, self._marks.get(key, offset))
 
     def _comment_edits(self) -> Iterator[Edit]:
         inside_edits = {
             line for edit in self.edits for line in range(self.line_at(edit.start) + 1, self.line_at(edit.end - 1) + 1)
         }
-        for order, (offset, comment) in enumerate(self._comments_above, 1):
+        marks = sorted((offset, comment) for (_, comment), offset in self._marks.items())
+        for order, (offset, comment) in enumerate(self._comments_above + marks, 1):
             line = self.line_at(offset)
             while line in inside_edits or self._continues(line) or self.token_around(self._line_starts[line]):
                 line -= 1
@@ -139,7 +144,8 @@ class SourceText:
 
     def edited(self, boundaries: list[int]) -> list[str]:
         """The new text of each stretch between two boundaries."""
-        edits = sorted([*self.edits, *self._comment_edits()] if self._comments_above else self.edits, reverse=True)
+        comments = self._comment_edits() if self._comments_above or self._marks else ()
+        edits = sorted([*self.edits, *comments], reverse=True)
         stretches = []
         for at, end in itertools.pairwise(boundaries):
             pieces = []
