@@ -37,7 +37,9 @@ def watch(nodes: Iterable[Any], backward_pass: Any) -> list[Any]:
             raise backward_pass.error
         return produced
 
-    return [node._register_post_hook(partial(check, node.name())) for node in nodes]
+    return [
+        node._register_post_hook(partial(check, node.name())) for node in nodes if node.name() != "GradNodeAccumulation"
+    ]
 
 
 class detect_anomaly(ContextDecorator):

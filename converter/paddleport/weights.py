@@ -1,0 +1,110 @@
+"""Converting weights between torch's files, safetensors and Paddle's, with neither framework installed."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import importlib.util
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+_SUFFIXES = {
+    **dict.fromkeys((".pt", ".pth", ".bin", ".ckpt", ".tar"), "torch"),
+    ".safetensors": "safetensors",
+    ".pdparams": "paddle",
+}
+_FORMATS_PACKAGE = "paddleport._formats"
+
+
+@functools.cache
+def _format_module(name: str) -> Any:
+    """A module of the runtime's file formats. They load as a package apart, because the runtime imports Paddle."""
+    if _FORMATS_PACKAGE not in sys.modules:
+        runtime = importlib.util.find_spec("paddleport_rt")
+        assert runtime and runtime.origin
+        location = Path(runtime.origin).parent / "serialization" / "formats" / "__init__.py"
+        spec = importlib.util.spec_from_file_location(_FORMATS_PACKAGE, location)
+        assert spec
+        sys.modules[_FORMATS_PACKAGE] = importlib.util.module_from_spec(spec)
+    return importlib.import_module(f"{_FORMATS_PACKAGE}.{name}")
+
+
+def _format_of(path: Path) -> str:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise ValueError(f"{path}: cannot tell the format from the name; use one of {', '.join(_SUFFIXES)}")
+    return _SUFFIXES[path.suffix.lower()]
+
+
+def _read_torch(file: IO[bytes]) -> Any:
+    reader, pdparams = _format_module("torch_reader"), _format_module("pdparams")
+    known = {
+        **reader.tensor_globals(lambda stored: stored),
+        **pdparams.NUMPY_GLOBALS,
+        **{f"torch.{name}": f"torch.{name}" for name in (*_format_module("stored").ELEMENTS, "Tensor")},
+        "torch.Size": tuple,
+        "torch.device": lambda *parts: ":".join(map(str, parts)),
+        "torch._tensor._rebuild_from_type_v2": lambda rebuild, kind, arguments, fields: rebuild(*arguments),
+        "torch._utils._rebuild_parameter": lambda data, *rest: data,
+        "torch._utils._rebuild_parameter_with_state": lambda data, *rest: data,
+    }
+    return pdparams.map_values(pdparams.as_stored, reader.read(file, known))
+
+
+def _read(file: IO[bytes], kind: str) -> tuple[Any, dict[str, str]]:
+    """The saved object, and the file's notes about it."""
+    if kind == "safetensors":
+        reader = _format_module("safetensors").Reader(file)
+        return {name: reader.tensor(name) for name in reader.names()}, reader.metadata or {}
+    return _read_torch(file) if kind == "torch" else _format_module("pdparams").read(file), {}
+
+
+def _flattened(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """Tensors, and the largest parts that hold none, by their dotted names."""
+    if isinstance(value, (dict, list, tuple)):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        parts = [part for key, item in items for part in _flattened(item, (*path, key))]
+        if not path or any(isinstance(item, _format_module("stored").Stored) for _, item in parts):
+            yield from parts
+            return
+    yield ".".join(map(str, path)) or "tensor", value
+
+
+def _write_safetensors(saved: Any, file: IO[bytes], notes: dict[str, str]) -> None:
+    tensors: dict[str, Any] = {}
+    for name, value in _flattened(saved):
+        if name in tensors or name in notes:
+            raise ValueError(f"two entries would both be named {name!r}")
+        if isinstance(value, _format_module("stored").Stored):
+            tensors[name] = value
+        else:
+            notes[name] = json.dumps(value, default=repr)
+    _format_module("safetensors").write(tensors, file, {"format": "pt", **notes})
+
+
+def convert_weights(source: Path, target: Path) -> None:
+    """Names, shapes, dtypes and values stay as they are. No code in the source file is run."""
+    source_kind, target_kind = _format_of(source), _format_of(target)
+    if source.resolve() == target.resolve():
+        raise ValueError(f"{target}: the output would replace the input")
+    try:
+        with source.open("rb") as file:
+            saved, notes = _read(file, source_kind)
+    except OSError as error:
+        raise ValueError(f"cannot read {source}: {error.strerror}") from error
+    except _format_module("pickles").UnsafeGlobal as error:
+        raise ValueError(f"cannot read {source}: {error}; save only the state_dict()") from error
+    except _format_module("stored").FormatError as error:
+        raise ValueError(f"cannot read {source}: {error}") from error
+    except Exception as error:  # a damaged pickle can fail in any way
+        raise ValueError(f"cannot read {source}: it is damaged, or is not a {source_kind} file ({error})") from error
+    try:
+        with _format_module("stored").replacing(target) as file:
+            if target_kind == "safetensors":
+                _write_safetensors(saved, file, notes)
+            else:
+                _format_module("torch_writer" if target_kind == "torch" else "pdparams").write(saved, file)
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
+        raise ValueError(f"cannot write {target}: {getattr(error, 'strerror', None) or error}") from error

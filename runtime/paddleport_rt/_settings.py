@@ -1,0 +1,78 @@
+"""Process-wide settings that stand at the top of `torch`."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import paddle
+
+from .backends import cuda, cudnn
+
+_values: dict[str, Any] = {"deterministic": False, "warn_only": False, "precision": "highest", "warn_always": False}
+
+
+def set_num_threads(num: int, /) -> None:
+    if num < 1:
+        raise RuntimeError("set_num_threads expects a positive integer")
+    paddle.base.core.set_num_threads(num)
+    _values["threads"] = num
+
+
+def get_num_threads() -> int:
+    return _values.get("threads") or int(os.environ.get("OMP_NUM_THREADS") or 1)
+
+
+def set_num_interop_threads(num: int, /) -> None:
+    _values["interop_threads"] = num
+
+
+def get_num_interop_threads() -> int:
+    return _values.get("interop_threads", 1)
+
+
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
+    _values.update(deterministic=bool(mode), warn_only=warn_only)
+    if paddle.is_compiled_with_cuda():
+        flags = {"FLAGS_cudnn_deterministic": bool(mode or cudnn.deterministic)}
+        paddle.set_flags({**flags, "FLAGS_embedding_deterministic": int(mode)})
+
+
+def are_deterministic_algorithms_enabled() -> bool:
+    return _values["deterministic"]
+
+
+def is_deterministic_algorithms_warn_only_enabled() -> bool:
+    return _values["warn_only"]
+
+
+def set_float32_matmul_precision(precision: str) -> None:
+    if precision in ("highest", "high", "medium"):
+        _values["precision"], cuda.matmul.allow_tf32 = precision, precision != "highest"
+
+
+def get_float32_matmul_precision() -> str:
+    return _values["precision"]
+
+
+def set_flush_denormal(mode: bool, /) -> bool:
+    """False says that it is not supported."""
+    return False
+
+
+def set_warn_always(b: bool, /) -> None:
+    _values["warn_always"] = b
+
+
+def is_warn_always_enabled() -> bool:
+    return _values["warn_always"]
+
+
+def _assert(condition: Any, message: str) -> None:
+    if not condition:
+        raise AssertionError(message)
+
+
+def _check(cond: Any, message: Any = None) -> None:
+    if not cond:
+        raise RuntimeError(message() if message else "Expected cond to be True, but got False.")

@@ -1,0 +1,63 @@
+"""A function run once at a point, from which its derivatives there are taken."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import paddle
+
+from .._core.dtypes import Tensor, cast
+from ._engine import grad
+from .grad_mode import enable_grad
+
+
+def track(tensor: Tensor, keep_history: bool) -> Tensor:
+    """The same values as a new point in the graph."""
+    if keep_history and not tensor.stop_gradient:
+        return paddle.assign(tensor)
+    leaf = tensor.detach()
+    leaf.stop_gradient = False
+    return leaf
+
+
+def _pull_back(outputs: Sequence[Tensor], inputs: Sequence[Tensor], vectors: Any, graph: bool, strict: bool) -> Any:
+    pairs = [(output, vector) for output, vector in zip(outputs, vectors, strict=True) if not output.stop_gradient]
+    found = [None] * len(inputs)
+    if pairs:
+        sources, seeds = zip(*pairs)
+        found = grad(sources, inputs, seeds, retain_graph=True, create_graph=graph, allow_unused=True)
+    if strict and (len(pairs) < len(outputs) or any(each is None for each in found)):
+        raise RuntimeError("An output of the function is independent of an input. This is not allowed in strict mode.")
+    return tuple(paddle.zeros_like(input) if each is None else each for each, input in zip(found, inputs))
+
+
+class Linearization:
+    def __init__(self, inputs: Sequence[Tensor], outputs: Sequence[Tensor], graph: bool, strict: bool = False) -> None:
+        self.inputs, self.outputs, self.graph, self.strict = inputs, outputs, graph, strict
+
+    def settle(self, tensor: Tensor) -> Tensor:
+        return tensor if self.graph else tensor.detach()
+
+    def vjp(self, vectors: Sequence[Tensor | None]) -> tuple[Tensor, ...]:
+        return _pull_back(self.outputs, self.inputs, vectors, self.graph, self.strict)
+
+    @enable_grad()
+    def jvp(self, tangents: Sequence[Tensor | None]) -> tuple[Tensor, ...]:
+        """A vector-Jacobian product is linear in its vector, so its own one is the Jacobian-vector product."""
+        vectors = [track(paddle.zeros_like(output), False) for output in self.outputs]
+        products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
+        return _pull_back(products, vectors, tangents, self.graph, False)
+
+    def jacobian(self) -> tuple[tuple[Tensor, ...], ...]:
+        """One block for each output and input."""
+        return tuple(map(self._jacobian_of, self.outputs))
+
+    def _jacobian_of(self, output: Tensor) -> tuple[Tensor, ...]:
+        positions = paddle.reshape(paddle.arange(count := math.prod(output.shape)), output.shape)
+        units = (cast(positions == at, output.dtype) for at in range(count))
+        rows = [_pull_back([output], self.inputs, [unit], self.graph, self.strict) for unit in units]
+        if not rows:
+            return tuple(paddle.zeros([*output.shape, *each.shape], each.dtype) for each in self.inputs)
+        return tuple(paddle.reshape(paddle.stack(part), [*output.shape, *part[0].shape]) for part in zip(*rows))

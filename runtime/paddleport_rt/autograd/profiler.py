@@ -1,0 +1,6 @@
+"""The older home of the profiler."""
+
+from ..compiler import set_stance as emit_nvtx
+from ..profiler import profile, record_function
+
+__all__ = ["emit_nvtx", "profile", "record_function"]

@@ -1,0 +1,8 @@
+"""`torch.backends`. A switch reads back what was assigned, and one that Paddle has too is passed on to it."""
+
+from .._core.submodules import lazy_submodules
+
+__all__ = ["fp32_precision"]
+__getattr__ = lazy_submodules(__name__)
+
+fp32_precision = "none"

@@ -1,0 +1,45 @@
+"""GPU memory statistics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+
+from ._devices import get_device_properties, index_of, is_available
+
+__all__ = ["empty_cache", "max_memory_allocated", "max_memory_reserved", "mem_get_info", "memory_allocated", "memory_reserved", "memory_summary", "reset_max_memory_allocated", "reset_peak_memory_stats"]
+
+
+def _statistic(name: str) -> Callable[..., int]:
+    return lambda device=None: getattr(paddle.device.cuda, name)(index_of(device)) if is_available() else 0
+
+
+memory_allocated = _statistic("memory_allocated")
+memory_reserved = _statistic("memory_reserved")
+max_memory_allocated = _statistic("max_memory_allocated")
+max_memory_reserved = _statistic("max_memory_reserved")
+
+
+def empty_cache() -> None:
+    if is_available():
+        paddle.device.cuda.empty_cache()
+
+
+def reset_peak_memory_stats(device: Any = None) -> None:
+    index = index_of(device)
+    paddle.device.cuda.reset_max_memory_allocated(index)
+    paddle.device.cuda.reset_max_memory_reserved(index)
+
+
+reset_max_memory_allocated = reset_peak_memory_stats
+
+
+def mem_get_info(device: Any = None) -> tuple[int, int]:
+    return paddle.cuda.mem_get_info(index_of(device))
+
+
+def memory_summary(device: Any = None, abbreviated: bool = False) -> str:
+    total = get_device_properties(device).total_memory
+    return f"{memory_allocated(device)} bytes allocated and {memory_reserved(device)} reserved, of {total}"

@@ -1,0 +1,173 @@
+"""`torch.func`: transforms of functions. `vmap` is a loop, so it gives torch's values without its speed."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import paddle
+
+from ._core.dtypes import Tensor, is_tensor
+from ._core.errors import refuse
+from ._root import rt
+from .autograd._leaves import graph_nodes
+from .autograd._linearization import Linearization, track
+from .autograd.grad_mode import enable_grad, is_grad_enabled
+from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
+
+__all__ = ["functional_call", "grad", "grad_and_value", "hessian", "jacfwd", "jacrev", "jvp", "stack_module_state", "vjp", "vmap"]
+
+Function = Callable[..., Any]
+Argnums = int | tuple[int, ...]
+
+
+class _Evaluation:
+    """`func(*primals)`, ready to be differentiated."""
+
+    def __init__(self, func: Function, primals: tuple[Any, ...], has_aux: bool) -> None:
+        recording = is_grad_enabled()
+        given, self.input_spec = tree_flatten(primals)
+        with enable_grad():
+            inputs = [track(each, recording) for each in given]
+            result = func(*self.input_spec.unflatten(inputs))
+        if has_aux and not (isinstance(result, tuple) and len(result) == 2):
+            raise RuntimeError("the output of the function should be a tuple: (output, aux) if has_aux is True")
+        outputs, self.output_spec = tree_flatten(result[0] if has_aux else result)
+        if not all(map(is_tensor, outputs)):
+            raise RuntimeError("Expected the function to return only Tensors")
+        # The results need a graph only if something outside this transform could ask for their gradients.
+        own = {each.grad_fn.node_ptr() for each in inputs if each.is_leaf}
+        ends = (node for node in graph_nodes(_recorded(result)) if node.name() == "GradNodeAccumulation")
+        self.point = Linearization(inputs, outputs, recording and any(node.node_ptr() not in own for node in ends))
+        result = tree_map_only(Tensor, self.point.settle, result)
+        self.value, *self.aux = result if has_aux else [result]
+
+    def along(self, vectors: Sequence[Tensor]) -> Linearization:
+        graph = self.point.graph or (is_grad_enabled() and bool(_recorded(vectors)))
+        return Linearization(self.point.inputs, self.point.outputs, graph)
+
+
+def _recorded(tree: Any) -> list[Tensor]:
+    return [each for each in tree_leaves(tree) if is_tensor(each) and not each.stop_gradient]
+
+
+def _evaluate(func: Function, argnums: Argnums, has_aux: bool, args: Any, kwargs: Any) -> _Evaluation:
+    positions = (argnums,) if isinstance(argnums, int) else argnums
+
+    def call(chosen: Any) -> Any:
+        arguments = list(args)
+        for position, value in zip(positions, (chosen,) if isinstance(argnums, int) else chosen):
+            arguments[position] = value
+        return func(*arguments, **kwargs)
+
+    chosen = args[argnums] if isinstance(argnums, int) else tuple(args[position] for position in positions)
+    return _Evaluation(call, (chosen,), has_aux)
+
+
+def grad_and_value(func: Function, argnums: Argnums = 0, has_aux: bool = False) -> Function:
+    @functools.wraps(func)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        run = _evaluate(func, argnums, has_aux, args, kwargs)
+        if not is_tensor(run.value) or run.value.ndim:
+            raise RuntimeError("grad_and_value(f)(*args): Expected f(*args) to return a scalar Tensor")
+        return run.input_spec.unflatten(run.point.vjp([None]))[0], (run.value, *run.aux) if has_aux else run.value
+
+    return call
+
+
+def grad(func: Function, argnums: Argnums = 0, has_aux: bool = False) -> Function:
+    @functools.wraps(func)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        gradient, value = grad_and_value(func, argnums, has_aux)(*args, **kwargs)
+        return (gradient, value[1]) if has_aux else gradient
+
+    return call
+
+
+def vjp(func: Function, *primals: Any, has_aux: bool = False) -> Any:
+    run = _Evaluation(func, primals, has_aux)
+
+    def pull_back(cotangents: Any, retain_graph: bool = True, create_graph: bool | None = None) -> Any:
+        vectors = run.output_spec.flatten_up_to(cotangents)
+        return run.input_spec.unflatten(run.along(vectors).vjp(vectors))
+
+    return run.value, pull_back, *run.aux
+
+
+def jvp(func: Function, primals: Any, tangents: Any, *, strict: bool = False, has_aux: bool = False) -> Any:
+    run = _Evaluation(func, primals, has_aux)
+    vectors = run.input_spec.flatten_up_to(tangents)
+    point = run.along(vectors)
+    point.strict = strict
+    return run.value, run.output_spec.unflatten(point.jvp(vectors)), *run.aux
+
+
+def jacrev(func: Function, argnums: Argnums = 0, *, has_aux: bool = False, chunk_size: int | None = None) -> Function:
+    @functools.wraps(func)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        run = _evaluate(func, argnums, has_aux, args, kwargs)
+        jacobian = run.output_spec.unflatten(run.input_spec.unflatten(row)[0] for row in run.point.jacobian())
+        return (jacobian, *run.aux) if has_aux else jacobian
+
+    return call
+
+
+def jacfwd(func: Function, argnums: Argnums = 0, has_aux: bool = False, *, randomness: str = "error") -> Function:
+    return jacrev(func, argnums, has_aux=has_aux)
+
+
+def hessian(func: Function, argnums: Argnums = 0) -> Function:
+    return jacrev(jacrev(func, argnums), argnums)
+
+
+def _dim_of_each_leaf(dims: Any, spec: TreeSpec) -> list[int | None]:
+    given, outline = tree_flatten(dims)
+    parts = outline.flatten_up_to(spec.unflatten([0] * spec.num_leaves))
+    return [dim for dim, part in zip(given, parts) for _ in tree_leaves(part)]
+
+
+def vmap(func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None) -> Function:
+    @functools.wraps(func)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        inputs, spec = tree_flatten(args)
+        dims = _dim_of_each_leaf(in_dims, spec)
+        if any(dim is not None and not (is_tensor(each) and each.ndim) for each, dim in zip(inputs, dims)):
+            raise ValueError("vmap: an input with an in_dim must be a Tensor that has that dimension")
+        sizes = {each.shape[dim] for each, dim in zip(inputs, dims) if dim is not None}
+        if len(sizes) != 1:
+            raise ValueError(f"vmap: Expected all tensors to have the same size in the mapped dimension, got {sizes}")
+        if not (count := sizes.pop()):
+            refuse("torch.vmap", "the mapped dimension is empty")
+        stream, results = rt.get_rng_state() if randomness == "same" else None, []
+        for index in range(count):
+            if stream is not None:
+                rt.set_rng_state(stream)
+            sample = (each if dim is None else rt.select(each, dim, index) for each, dim in zip(inputs, dims))
+            outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
+            results.append(outputs)
+        targets = _dim_of_each_leaf(out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec)
+        columns = zip(zip(*results), targets)
+        return output_spec.unflatten(column[0] if dim is None else rt.stack(column, dim) for column, dim in columns)
+
+    return call
+
+
+def functional_call(
+    module: Any, parameter_and_buffer_dicts: Any, args: Any = None, kwargs: dict[str, Any] | None = None, *, tie_weights: bool = True, strict: bool = False
+) -> Any:
+    tables = [parameter_and_buffer_dicts] if isinstance(parameter_and_buffer_dicts, dict) else parameter_and_buffer_dicts
+    merged = {name: tensor for table in tables for name, tensor in table.items()}
+    if len(merged) != sum(map(len, tables)):
+        raise ValueError("a name appeared in multiple dictionaries; behavior of functional call is ambiguous")
+    tensors = tables[0] if len(tables) == 1 else merged
+    args = () if args is None else args
+    return rt.nn.utils.stateless.functional_call(module, tensors, args, kwargs, tie_weights=tie_weights, strict=strict)
+
+
+def stack_module_state(models: Sequence[Any]) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    def stack(*tensors: Tensor) -> Tensor:
+        return rt.autograd.Variable(paddle.stack(tensors), not tensors[0].stop_gradient)
+
+    parameters = tree_map(stack, *(dict(model.named_parameters()) for model in models))
+    return parameters, tree_map(stack, *(dict(model.named_buffers()) for model in models))

@@ -1,0 +1,9 @@
+"""`torch.jit`. Scripted code runs as the Python that it is, with the same results."""
+
+from typing import Final
+
+from .._core.submodules import lazy_submodules
+from ._script import Attribute, Error, Future, ScriptFunction, ScriptModule, _overload, _overload_method, _script_if_tracing, annotate, export, fork, freeze, ignore, interface, is_scripting, is_tracing, isinstance, optimize_for_inference, optimized_execution, script, script_if_tracing, script_method, unused, wait
+
+__all__ = ["Attribute", "Error", "Final", "Future", "ScriptFunction", "ScriptModule", "_overload", "_overload_method", "_script_if_tracing", "annotate", "export", "fork", "freeze", "ignore", "interface", "is_scripting", "is_tracing", "isinstance", "optimize_for_inference", "optimized_execution", "script", "script_if_tracing", "script_method", "unused", "wait"]
+__getattr__ = lazy_submodules(__name__)

@@ -1,0 +1,79 @@
+"""TorchScript's decorators and helpers."""
+
+from __future__ import annotations
+
+import builtins
+import copy
+import types
+import typing
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..compiler import is_compiling, set_stance, unchanged
+from ..nn import Module
+
+script = script_method = script_if_tracing = _script_if_tracing = unchanged
+export = ignore = unused = interface = _overload = _overload_method = unchanged
+is_scripting = is_tracing = is_compiling
+optimized_execution = set_stance
+Error = RuntimeError
+
+
+class ScriptModule(Module):
+    pass
+
+
+class ScriptFunction:
+    pass
+
+
+def annotate(the_type: Any, the_value: Any) -> Any:
+    return the_value
+
+
+def Attribute(value: Any, type: Any) -> Any:
+    return value
+
+
+def freeze(mod: Module, preserved_attrs: Any = None, optimize_numerics: bool = True) -> Module:
+    if mod.training:
+        raise RuntimeError("Freezing is currently only implemented for modules in eval mode.")
+    return copy.deepcopy(mod).requires_grad_(False)
+
+
+def optimize_for_inference(mod: Module, other_methods: Any = None) -> Module:
+    return freeze(mod.eval())
+
+
+@dataclass
+class Future:
+    result: Any
+
+    def __class_getitem__(cls, item: Any) -> Any:
+        return cls
+
+    def wait(self) -> Any:
+        return self.result
+
+
+def fork(func: Callable[..., Any], *args: Any, **kwargs: Any) -> Future:
+    return Future(func(*args, **kwargs))
+
+
+def wait(future: Future) -> Any:
+    return future.wait()
+
+
+def isinstance(obj: Any, target_type: Any) -> bool:
+    """Looks inside containers, as for `List[Tensor]`."""
+    origin, parts = typing.get_origin(target_type), typing.get_args(target_type)
+    if type(target_type) is tuple or origin in (typing.Union, types.UnionType):
+        return any(isinstance(obj, option) for option in parts or target_type)
+    if target_type is Any or not builtins.isinstance(obj, origin or target_type):
+        return target_type is Any
+    if origin is dict:
+        return all(isinstance(key, parts[0]) and isinstance(value, parts[1]) for key, value in obj.items())
+    if origin is tuple:
+        return len(obj) == len(parts) and all(map(isinstance, obj, parts))
+    return origin is None or all(isinstance(item, parts[0]) for item in obj)

@@ -1,0 +1,1 @@
+"""Counterparts of libraries that are built on torch."""

@@ -1,0 +1,129 @@
+"""`torch.profiler`. It times the blocks that `record_function` labels; `paddle.profiler` times single kernels."""
+
+from __future__ import annotations
+
+import enum
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import ContextDecorator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+__all__ = ["ProfilerAction", "ProfilerActivity", "profile", "record_function", "schedule", "tensorboard_trace_handler"]
+
+
+class ProfilerActivity(enum.Enum):
+    CPU = 0
+    XPU = 1
+    CUDA = 2
+
+
+class ProfilerAction(enum.Enum):
+    NONE = 0
+    WARMUP = 1
+    RECORD = 2
+    RECORD_AND_SAVE = 3
+
+
+@dataclass
+class Event:
+    key: str
+    start: float
+    cpu_time_total: float  # microseconds
+    count: int = 1
+
+    @property
+    def name(self) -> str:
+        return self.key
+
+
+class EventList(list[Event]):
+    def table(self, sort_by: str | None = None, row_limit: int = 100, **layout: Any) -> str:
+        events = sorted(self, key=lambda event: -event.cpu_time_total) if sort_by else self
+        rows = [f"{event.key:40} {event.cpu_time_total / 1000:12.3f}ms {event.count:8}" for event in events]
+        return "\n".join([f"{'Name':40} {'CPU total':>14} {'Calls':>8}", *(rows if row_limit < 0 else rows[:row_limit])])
+
+
+_running: list[profile] = []
+
+
+class record_function(ContextDecorator):
+    def __init__(self, name: str, args: str | None = None) -> None:
+        self.name = name
+
+    def __enter__(self) -> record_function:
+        self.start = time.perf_counter() * 1e6
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for profiler in _running:
+            if profiler.current_action.value >= ProfilerAction.RECORD.value:
+                profiler.events().append(Event(self.name, self.start, time.perf_counter() * 1e6 - self.start))
+
+
+def schedule(*, wait: int, warmup: int, active: int, repeat: int = 0, skip_first: int = 0) -> Callable[[int], ProfilerAction]:
+    def action(step: int) -> ProfilerAction:
+        cycle, position = divmod(step - skip_first, wait + warmup + active)
+        if cycle < 0 or 0 < repeat <= cycle:
+            return ProfilerAction.NONE
+        return ProfilerAction(sum(position >= start for start in (wait, wait + warmup, wait + warmup + active - 1)))
+
+    return action
+
+
+class profile:
+    def __init__(self, enabled: bool = True, *, schedule: Any = None, on_trace_ready: Any = None, **detail: Any) -> None:
+        self.schedule = schedule or (lambda step: ProfilerAction.RECORD if enabled else ProfilerAction.NONE)
+        self.on_trace_ready = on_trace_ready or (lambda profiler: None)
+        self.step_num, self._events = 0, EventList()
+
+    @property
+    def current_action(self) -> ProfilerAction:
+        return self.schedule(self.step_num)
+
+    def start(self) -> None:
+        _running.append(self)
+
+    def stop(self) -> None:
+        _running.remove(self)
+        if self.current_action.value >= ProfilerAction.RECORD.value:
+            self.on_trace_ready(self)
+
+    def __enter__(self) -> profile:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def step(self) -> None:
+        before, self.step_num = self.current_action, self.step_num + 1
+        if before is ProfilerAction.RECORD_AND_SAVE:
+            self.on_trace_ready(self)
+        if before is not ProfilerAction.RECORD and self.current_action.value >= ProfilerAction.RECORD.value:
+            self._events = EventList()
+
+    def events(self) -> EventList:
+        return self._events
+
+    def key_averages(self, *args: Any, **grouping: Any) -> EventList:
+        totals: dict[str, Event] = {}
+        for event in self._events:
+            total = totals.setdefault(event.key, Event(event.key, event.start, 0, 0))
+            total.cpu_time_total, total.count = total.cpu_time_total + event.cpu_time_total, total.count + 1
+        return EventList(totals.values())
+
+    def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
+        spans = [{"name": e.key, "ph": "X", "pid": 0, "ts": e.start, "dur": e.cpu_time_total} for e in self._events]
+        Path(path).write_text(json.dumps({"traceEvents": spans}), encoding="utf-8")
+
+
+def tensorboard_trace_handler(dir_name: str, worker_name: str | None = None, use_gzip: bool = False) -> Callable[[profile], None]:
+    def save(profiler: profile) -> None:
+        os.makedirs(dir_name, exist_ok=True)
+        profiler.export_chrome_trace(Path(dir_name, f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json"))
+
+    return save

@@ -1,0 +1,98 @@
+"""`torch.save`."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import os
+import pickle
+import sys
+import types
+from collections import OrderedDict
+from pathlib import Path
+from typing import Any
+
+import paddle
+from paddle.base.framework import EagerParamBase
+
+from .._core.dtypes import Tensor
+from .._core.errors import refuse
+from .._root import rt
+from ._tensors import Saver
+from .formats import torch_writer
+from .formats.stored import replacing
+from .formats.torch_writer import Global
+
+DEFAULT_PROTOCOL = 2
+_BOOKKEEPING = ("_gradient_hooks", "_accumulation_hooks", "_retains_grad")
+
+
+def _torch_name(definition: Any) -> Any:
+    """A class or function of the runtime, by its shortest torch name; that one outlasts any move of its file."""
+    root, *path = (definition.__module__ or "").replace(rt.__name__, "torch", 1).split(".")
+    if root != "torch":
+        return NotImplemented
+    for depth in range(len(path) + 1):
+        home = sys.modules[".".join([rt.__name__, *path[:depth]])]
+        if getattr(home, definition.__name__, None) is definition:
+            return Global(".".join([root, *path[:depth]]), definition.__name__)
+    return NotImplemented
+
+
+def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
+    if not tensor.is_dense():
+        if not tensor.is_sparse_coo():
+            refuse("torch.save", "of the sparse layouts, only COO is supported")
+        layout = _Call(Global("torch.serialization", "_get_layout"), ("torch.sparse_coo",))
+        parts = paddle._C_ops.sparse_indices(tensor), paddle._C_ops.sparse_values(tensor), tensor.shape
+        return Global("torch._utils", "_rebuild_sparse_tensor"), (layout, parts)
+    fields = {name: value for name, value in vars(tensor).items() if name not in _BOOKKEEPING}
+    stored = saver.stored(tensor)
+    if isinstance(tensor, EagerParamBase):
+        fields = fields if type(tensor) is not EagerParamBase else {}
+        arguments = dataclasses.replace(stored, requires_grad=False), stored.requires_grad, OrderedDict()
+        if fields:
+            return Global("torch._utils", "_rebuild_parameter_with_state"), (*arguments, fields)
+        return Global("torch._utils", "_rebuild_parameter"), arguments
+    return dataclasses.replace(stored, fields=fields)
+
+
+@dataclasses.dataclass
+class _Call:
+    function: Global
+    arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> Any:
+        return self.function, self.arguments
+
+
+def _translate(value: Any, saver: Saver) -> Any:
+    if isinstance(value, Tensor):
+        return _reduce_tensor(value, saver)
+    if isinstance(value, (type, types.FunctionType)):
+        return _torch_name(value)
+    if isinstance(value, paddle.dtype):
+        return Global("torch", str(value).rpartition(".")[2])
+    if isinstance(value, (paddle.Size, rt.Size)):
+        return Global("torch", "Size"), (tuple(value),)
+    if isinstance(value, rt.device):
+        return Global("torch", "device"), (str(value),)
+    return NotImplemented
+
+
+def save(
+    obj: Any,
+    f: Any,
+    pickle_module: Any = pickle,
+    pickle_protocol: int = DEFAULT_PROTOCOL,
+    _use_new_zipfile_serialization: bool = True,
+    _disable_byteorder_record: bool = False,
+) -> None:
+    is_path, saver = isinstance(f, (str, os.PathLike)), Saver()
+    if is_path and not Path(f).parent.is_dir():
+        raise RuntimeError(f"Parent directory {Path(f).parent} does not exist.")
+    if pickle_module is not pickle:
+        refuse("torch.save", f"pickle_module={pickle_module.__name__} is not supported; leave that argument out")
+    with replacing(f) if is_path else contextlib.nullcontext(f) as file:
+        legacy = not _use_new_zipfile_serialization
+        torch_writer.write(obj, file, lambda value: _translate(value, saver), pickle_protocol, legacy)

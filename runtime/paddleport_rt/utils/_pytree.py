@@ -1,0 +1,129 @@
+"""Taking nested containers apart and putting them together again."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+__all__ = ["Context", "PyTree", "TreeSpec", "_register_pytree_node", "register_pytree_node", "tree_all", "tree_any", "tree_flatten", "tree_leaves", "tree_map", "tree_map_", "tree_map_only", "tree_structure", "tree_unflatten"]
+
+PyTree = Context = Any
+IsLeaf = Callable[[Any], bool] | None
+
+_NODES: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    tuple: (lambda node: (node, None), lambda children, _: tuple(children)),
+    list: (lambda node: (node, None), lambda children, _: children),
+    deque: (lambda node: (node, node.maxlen), deque),
+    dict: (lambda node: (node.values(), list(node)), lambda children, keys: dict(zip(keys, children))),
+    OrderedDict: (lambda node: (node.values(), list(node)), lambda children, keys: OrderedDict(zip(keys, children))),
+    defaultdict: (
+        lambda node: (node.values(), [node.default_factory, list(node)]),
+        lambda children, context: defaultdict(context[0], zip(context[1], children)),
+    ),
+    "namedtuple": (lambda node: (node, type(node)), lambda children, kind: kind(*children)),
+}
+
+
+def register_pytree_node(cls: type, flatten_fn: Any, unflatten_fn: Any, **serialization: Any) -> None:
+    _NODES[cls] = flatten_fn, unflatten_fn
+
+
+_register_pytree_node = register_pytree_node
+
+
+@dataclass
+class TreeSpec:
+    type: Any
+    context: Any
+    children_specs: list[TreeSpec]
+
+    def is_leaf(self) -> bool:
+        return self.type is None
+
+    @property
+    def num_leaves(self) -> int:
+        return 1 if self.is_leaf() else sum(child.num_leaves for child in self.children_specs)
+
+    def _build(self, leaves: Iterator[Any]) -> Any:
+        if self.is_leaf():
+            return next(leaves)
+        return _NODES[self.type][1]([child._build(leaves) for child in self.children_specs], self.context)
+
+    def unflatten(self, leaves: Iterable[Any]) -> Any:
+        if len(leaves := list(leaves)) != self.num_leaves:
+            raise ValueError(f"`leaves` has length {len(leaves)} but the spec holds {self.num_leaves} items")
+        return self._build(iter(leaves))
+
+    def flatten_up_to(self, tree: PyTree) -> list[Any]:
+        """The parts of a tree that stand where this one has leaves."""
+        if self.is_leaf():
+            return [tree]
+        if isinstance(tree, dict) and self.type in (dict, OrderedDict) and set(tree) == set(self.context):
+            children = [tree[key] for key in self.context]
+        elif _node_type(tree) == self.type:
+            children, context = _NODES[self.type][0](tree)
+            if len(children) != len(self.children_specs) or context != self.context:
+                raise ValueError(f"the trees differ in the length or keys of a {self.type}")
+        else:
+            raise ValueError(f"Node type mismatch; expected {self.type}, but got {type(tree)}.")
+        return [part for spec, child in zip(self.children_specs, children) for part in spec.flatten_up_to(child)]
+
+
+def _node_type(tree: PyTree) -> Any:
+    if type(tree) in _NODES:
+        return type(tree)
+    return "namedtuple" if isinstance(tree, tuple) and hasattr(tree, "_fields") else None
+
+
+def tree_flatten(tree: PyTree, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:
+    leaves = []
+
+    def describe(node: Any) -> TreeSpec:
+        if (kind := _node_type(node)) is None or (is_leaf and is_leaf(node)):
+            leaves.append(node)
+            return TreeSpec(None, None, [])
+        children, context = _NODES[kind][0](node)
+        return TreeSpec(kind, context, [describe(child) for child in children])
+
+    return leaves, describe(tree)
+
+
+def tree_unflatten(leaves: Iterable[Any], treespec: TreeSpec) -> PyTree:
+    return treespec.unflatten(leaves)
+
+
+def tree_leaves(tree: PyTree, is_leaf: IsLeaf = None) -> list[Any]:
+    return tree_flatten(tree, is_leaf)[0]
+
+
+def tree_structure(tree: PyTree, is_leaf: IsLeaf = None) -> TreeSpec:
+    return tree_flatten(tree, is_leaf)[1]
+
+
+def tree_map(func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: IsLeaf = None) -> PyTree:
+    leaves, spec = tree_flatten(tree, is_leaf)
+    return spec.unflatten(map(func, leaves, *map(spec.flatten_up_to, rests)))
+
+
+def tree_map_(func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: IsLeaf = None) -> PyTree:
+    tree_map(func, tree, *rests, is_leaf=is_leaf)
+    return tree
+
+
+def tree_map_only(chosen: Any, /, func: Callable[[Any], Any], tree: PyTree, is_leaf: IsLeaf = None) -> PyTree:
+    is_test = callable(chosen) and not isinstance(chosen, type)
+
+    def apply(leaf: Any) -> Any:
+        return func(leaf) if (chosen(leaf) if is_test else isinstance(leaf, chosen)) else leaf
+
+    return tree_map(apply, tree, is_leaf=is_leaf)
+
+
+def tree_all(pred: Callable[[Any], bool], tree: PyTree, is_leaf: IsLeaf = None) -> bool:
+    return all(map(pred, tree_leaves(tree, is_leaf)))
+
+
+def tree_any(pred: Callable[[Any], bool], tree: PyTree, is_leaf: IsLeaf = None) -> bool:
+    return any(map(pred, tree_leaves(tree, is_leaf)))
