@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from .compiler import is_compiling, reset
 
-__all__ = ["_are_functorch_transforms_active", "_get_tracing_state", "_jit_can_fuse_on_cpu", "_jit_can_fuse_on_gpu", "_jit_override_can_fuse_on_cpu", "_jit_override_can_fuse_on_gpu", "_jit_set_nvfuser_enabled", "_jit_set_profiling_executor", "_jit_set_profiling_mode", "_jit_set_texpr_fuser_enabled", "_log_api_usage_once"]
+__all__ = [
+    "_are_functorch_transforms_active",
+    "_get_tracing_state",
+    "_jit_can_fuse_on_cpu",
+    "_jit_can_fuse_on_gpu",
+    "_jit_override_can_fuse_on_cpu",
+    "_jit_override_can_fuse_on_gpu",
+    "_jit_set_nvfuser_enabled",
+    "_jit_set_profiling_executor",
+    "_jit_set_profiling_mode",
+    "_jit_set_texpr_fuser_enabled",
+    "_log_api_usage_once",
+]
 
 _are_functorch_transforms_active = _jit_can_fuse_on_cpu = _jit_can_fuse_on_gpu = is_compiling
 _get_tracing_state = _log_api_usage_once = reset

@@ -8,7 +8,18 @@ from typing import Any
 
 from ._root import rt
 
-__all__ = ["allow_in_graph", "assume_constant_result", "compile", "cudagraph_mark_step_begin", "disable", "is_compiling", "is_dynamo_compiling", "is_exporting", "reset", "set_stance"]
+__all__ = [
+    "allow_in_graph",
+    "assume_constant_result",
+    "compile",
+    "cudagraph_mark_step_begin",
+    "disable",
+    "is_compiling",
+    "is_dynamo_compiling",
+    "is_exporting",
+    "reset",
+    "set_stance",
+]
 
 
 def compile(model: Any = None, *, disable: bool = False, **options: Any) -> Any:

@@ -16,7 +16,18 @@ from .autograd._linearization import Linearization, track
 from .autograd.grad_mode import enable_grad, is_grad_enabled
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
 
-__all__ = ["functional_call", "grad", "grad_and_value", "hessian", "jacfwd", "jacrev", "jvp", "stack_module_state", "vjp", "vmap"]
+__all__ = [
+    "functional_call",
+    "grad",
+    "grad_and_value",
+    "hessian",
+    "jacfwd",
+    "jacrev",
+    "jvp",
+    "stack_module_state",
+    "vjp",
+    "vmap",
+]
 
 Function = Callable[..., Any]
 Argnums = int | tuple[int, ...]
@@ -127,7 +138,9 @@ def _dim_of_each_leaf(dims: Any, spec: TreeSpec) -> list[int | None]:
     return [dim for dim, part in zip(given, parts) for _ in tree_leaves(part)]
 
 
-def vmap(func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None) -> Function:
+def vmap(
+    func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None
+) -> Function:
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
         inputs, spec = tree_flatten(args)
@@ -146,7 +159,9 @@ def vmap(func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = 
             sample = (each if dim is None else rt.select(each, dim, index) for each, dim in zip(inputs, dims))
             outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
             results.append(outputs)
-        targets = _dim_of_each_leaf(out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec)
+        targets = _dim_of_each_leaf(
+            out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec
+        )
         columns = zip(zip(*results), targets)
         return output_spec.unflatten(column[0] if dim is None else rt.stack(column, dim) for column, dim in columns)
 
@@ -154,9 +169,17 @@ def vmap(func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = 
 
 
 def functional_call(
-    module: Any, parameter_and_buffer_dicts: Any, args: Any = None, kwargs: dict[str, Any] | None = None, *, tie_weights: bool = True, strict: bool = False
+    module: Any,
+    parameter_and_buffer_dicts: Any,
+    args: Any = None,
+    kwargs: dict[str, Any] | None = None,
+    *,
+    tie_weights: bool = True,
+    strict: bool = False,
 ) -> Any:
-    tables = [parameter_and_buffer_dicts] if isinstance(parameter_and_buffer_dicts, dict) else parameter_and_buffer_dicts
+    tables = (
+        [parameter_and_buffer_dicts] if isinstance(parameter_and_buffer_dicts, dict) else parameter_and_buffer_dicts
+    )
     merged = {name: tensor for table in tables for name, tensor in table.items()}
     if len(merged) != sum(map(len, tables)):
         raise ValueError("a name appeared in multiple dictionaries; behavior of functional call is ambiguous")

@@ -16,7 +16,16 @@ from urllib.request import Request, urlopen
 from .serialization import load
 from .serialization.formats.stored import replacing
 
-__all__ = ["HASH_REGEX", "_get_torch_home", "download_url_to_file", "get_dir", "load_state_dict_from_url", "set_dir", "urlopen", "urlparse"]
+__all__ = [
+    "HASH_REGEX",
+    "_get_torch_home",
+    "download_url_to_file",
+    "get_dir",
+    "load_state_dict_from_url",
+    "set_dir",
+    "urlopen",
+    "urlparse",
+]
 
 HASH_REGEX = re.compile(r"-([a-f0-9]*)\.")
 
@@ -38,7 +47,10 @@ def set_dir(d: str | os.PathLike[str]) -> None:
 
 def download_url_to_file(url: str, dst: str, hash_prefix: str | None = None, progress: bool = True) -> None:
     digest, size = hashlib.sha256(), 0
-    with urlopen(Request(url, headers={"User-Agent": "paddleport"})) as source, replacing(os.path.expanduser(dst)) as file:
+    with (
+        urlopen(Request(url, headers={"User-Agent": "paddleport"})) as source,
+        replacing(os.path.expanduser(dst)) as file,
+    ):
         expected = int(source.headers.get("Content-Length", 0))
         while chunk := source.read(1 << 20):
             size += file.write(chunk)

@@ -7,7 +7,13 @@ from typing import Any
 
 from ._core.dtypes import is_tensor
 
-__all__ = ["handle_torch_function", "has_torch_function", "has_torch_function_unary", "has_torch_function_variadic", "is_tensor_like"]
+__all__ = [
+    "handle_torch_function",
+    "has_torch_function",
+    "has_torch_function_unary",
+    "has_torch_function_variadic",
+    "is_tensor_like",
+]
 
 
 def has_torch_function_unary(value: Any) -> bool:
@@ -26,7 +32,9 @@ def is_tensor_like(inp: Any) -> bool:
     return is_tensor(inp) or has_torch_function_unary(inp)
 
 
-def handle_torch_function(public_api: Callable[..., Any], relevant_args: Iterable[Any], *args: Any, **kwargs: Any) -> Any:
+def handle_torch_function(
+    public_api: Callable[..., Any], relevant_args: Iterable[Any], *args: Any, **kwargs: Any
+) -> Any:
     overriders = {type(each): each for each in relevant_args if has_torch_function_unary(each)}
     for each in overriders.values():
         if (result := each.__torch_function__(public_api, tuple(overriders), args, kwargs)) is not NotImplemented:

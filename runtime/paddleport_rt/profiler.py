@@ -44,7 +44,9 @@ class EventList(list[Event]):
     def table(self, sort_by: str | None = None, row_limit: int = 100, **layout: Any) -> str:
         events = sorted(self, key=lambda event: -event.cpu_time_total) if sort_by else self
         rows = [f"{event.key:40} {event.cpu_time_total / 1000:12.3f}ms {event.count:8}" for event in events]
-        return "\n".join([f"{'Name':40} {'CPU total':>14} {'Calls':>8}", *(rows if row_limit < 0 else rows[:row_limit])])
+        return "\n".join(
+            [f"{'Name':40} {'CPU total':>14} {'Calls':>8}", *(rows if row_limit < 0 else rows[:row_limit])]
+        )
 
 
 _running: list[profile] = []
@@ -64,7 +66,9 @@ class record_function(ContextDecorator):
                 profiler.events().append(Event(self.name, self.start, time.perf_counter() * 1e6 - self.start))
 
 
-def schedule(*, wait: int, warmup: int, active: int, repeat: int = 0, skip_first: int = 0) -> Callable[[int], ProfilerAction]:
+def schedule(
+    *, wait: int, warmup: int, active: int, repeat: int = 0, skip_first: int = 0
+) -> Callable[[int], ProfilerAction]:
     def action(step: int) -> ProfilerAction:
         cycle, position = divmod(step - skip_first, wait + warmup + active)
         if cycle < 0 or 0 < repeat <= cycle:
@@ -75,7 +79,9 @@ def schedule(*, wait: int, warmup: int, active: int, repeat: int = 0, skip_first
 
 
 class profile:
-    def __init__(self, enabled: bool = True, *, schedule: Any = None, on_trace_ready: Any = None, **detail: Any) -> None:
+    def __init__(
+        self, enabled: bool = True, *, schedule: Any = None, on_trace_ready: Any = None, **detail: Any
+    ) -> None:
         self.schedule = schedule or (lambda step: ProfilerAction.RECORD if enabled else ProfilerAction.NONE)
         self.on_trace_ready = on_trace_ready or (lambda profiler: None)
         self.step_num, self._events = 0, EventList()
@@ -121,7 +127,9 @@ class profile:
         Path(path).write_text(json.dumps({"traceEvents": spans}), encoding="utf-8")
 
 
-def tensorboard_trace_handler(dir_name: str, worker_name: str | None = None, use_gzip: bool = False) -> Callable[[profile], None]:
+def tensorboard_trace_handler(
+    dir_name: str, worker_name: str | None = None, use_gzip: bool = False
+) -> Callable[[profile], None]:
     def save(profiler: profile) -> None:
         os.makedirs(dir_name, exist_ok=True)
         profiler.export_chrome_trace(Path(dir_name, f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json"))

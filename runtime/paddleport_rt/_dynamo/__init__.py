@@ -3,7 +3,18 @@
 from .._core.submodules import lazy_submodules
 from ..compiler import CompilerOptions, allow_in_graph, assume_constant_result, disable, is_compiling, reset
 
-__all__ = ["allow_in_graph", "assume_constant_result", "config", "disable", "graph_break", "is_compiling", "mark_dynamic", "mark_static", "maybe_mark_dynamic", "reset"]
+__all__ = [
+    "allow_in_graph",
+    "assume_constant_result",
+    "config",
+    "disable",
+    "graph_break",
+    "is_compiling",
+    "mark_dynamic",
+    "mark_static",
+    "maybe_mark_dynamic",
+    "reset",
+]
 __getattr__ = lazy_submodules(__name__)
 
 config = CompilerOptions()

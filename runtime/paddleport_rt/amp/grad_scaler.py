@@ -41,7 +41,11 @@ class GradScaler:
         if enabled and not backoff_factor < 1 < growth_factor:
             raise AssertionError("The growth factor must be > 1.0, and the backoff factor < 1.0.")
         self._enabled, self._scale, self._growth_tracker = enabled, float(init_scale), 0
-        self._growth_factor, self._backoff_factor, self._growth_interval = growth_factor, backoff_factor, growth_interval
+        self._growth_factor, self._backoff_factor, self._growth_interval = (
+            growth_factor,
+            backoff_factor,
+            growth_interval,
+        )
         self._stages: dict[int, OptState] = {}
         self._overflowed: set[int] = set()
 
@@ -55,7 +59,9 @@ class GradScaler:
         if not self._enabled:
             return
         if id(optimizer) in self._stages:
-            raise RuntimeError("unscale_() or step() has already been called on this optimizer since the last update().")
+            raise RuntimeError(
+                "unscale_() or step() has already been called on this optimizer since the last update()."
+            )
         gradients = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
         if any(gradient.dtype == paddle.float16 for gradient in gradients):
             raise ValueError("Attempting to unscale FP16 gradients.")
@@ -127,7 +133,9 @@ class GradScaler:
         if not self._enabled:
             return
         if not state_dict:
-            raise RuntimeError("The source state dict is empty, possibly because it was saved by a disabled GradScaler.")
+            raise RuntimeError(
+                "The source state dict is empty, possibly because it was saved by a disabled GradScaler."
+            )
         for key in _STATE_KEYS:
             setattr(self, f"_{key.lstrip('_')}", state_dict[key])
 

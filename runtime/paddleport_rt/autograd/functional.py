@@ -57,12 +57,26 @@ def jvp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, 
     return outputs, _like(outputs, point.jvp(_vectors(v, len(point.inputs))))
 
 
-def jacobian(func: Function, inputs: Any, create_graph: bool = False, strict: bool = False, vectorize: bool = False, strategy: str = "reverse-mode") -> Any:
+def jacobian(
+    func: Function,
+    inputs: Any,
+    create_graph: bool = False,
+    strict: bool = False,
+    vectorize: bool = False,
+    strategy: str = "reverse-mode",
+) -> Any:
     point, outputs = _run(func, inputs, create_graph, strict)
     return _like(outputs, (_like(inputs, row) for row in point.jacobian()))
 
 
-def hessian(func: Function, inputs: Any, create_graph: bool = False, strict: bool = False, vectorize: bool = False, outer_jacobian_strategy: str = "reverse-mode") -> Any:
+def hessian(
+    func: Function,
+    inputs: Any,
+    create_graph: bool = False,
+    strict: bool = False,
+    vectorize: bool = False,
+    outer_jacobian_strategy: str = "reverse-mode",
+) -> Any:
     point, _ = _gradient_at(func, inputs, create_graph, strict)
     return _like(inputs, (_like(inputs, row) for row in point.jacobian()))
 

@@ -51,7 +51,14 @@ def _differences(evaluate: Callable[[], list[Tensor]], tensor: Tensor, step: com
 
 
 def gradcheck(
-    func: Callable[..., Any], inputs: Any, *, eps: float = 1e-6, atol: float = 1e-5, rtol: float = 1e-3, raise_exception: bool = True, **checks: Any
+    func: Callable[..., Any],
+    inputs: Any,
+    *,
+    eps: float = 1e-6,
+    atol: float = 1e-5,
+    rtol: float = 1e-3,
+    raise_exception: bool = True,
+    **checks: Any,
 ) -> bool:
     """Always compares the whole Jacobian; the other checks concern torch's own batching and forward mode."""
     inputs = as_tuple(inputs)

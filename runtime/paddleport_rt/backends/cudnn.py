@@ -9,7 +9,19 @@ import paddle
 
 from ._switches import Switches, assigned, switches
 
-__all__ = ["allow_tf32", "benchmark", "benchmark_limit", "conv", "deterministic", "enabled", "flags", "fp32_precision", "is_available", "rnn", "version"]
+__all__ = [
+    "allow_tf32",
+    "benchmark",
+    "benchmark_limit",
+    "conv",
+    "deterministic",
+    "enabled",
+    "flags",
+    "fp32_precision",
+    "is_available",
+    "rnn",
+    "version",
+]
 
 enabled = allow_tf32 = True
 benchmark = deterministic = False

@@ -9,7 +9,17 @@ import paddle
 
 from ._devices import get_device_properties, index_of, is_available
 
-__all__ = ["empty_cache", "max_memory_allocated", "max_memory_reserved", "mem_get_info", "memory_allocated", "memory_reserved", "memory_summary", "reset_max_memory_allocated", "reset_peak_memory_stats"]
+__all__ = [
+    "empty_cache",
+    "max_memory_allocated",
+    "max_memory_reserved",
+    "mem_get_info",
+    "memory_allocated",
+    "memory_reserved",
+    "memory_summary",
+    "reset_max_memory_allocated",
+    "reset_peak_memory_stats",
+]
 
 
 def _statistic(name: str) -> Callable[..., int]:

@@ -9,7 +9,17 @@ from .._core.dtypes import Tensor
 from .._core.random import Generator, default_generator_of
 from ._devices import device_count, index_of, is_available
 
-__all__ = ["get_rng_state", "get_rng_state_all", "initial_seed", "manual_seed", "manual_seed_all", "seed", "seed_all", "set_rng_state", "set_rng_state_all"]
+__all__ = [
+    "get_rng_state",
+    "get_rng_state_all",
+    "initial_seed",
+    "manual_seed",
+    "manual_seed_all",
+    "seed",
+    "seed_all",
+    "set_rng_state",
+    "set_rng_state_all",
+]
 
 
 def _generator(device: Any = None) -> Generator:

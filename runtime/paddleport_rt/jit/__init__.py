@@ -3,7 +3,58 @@
 from typing import Final
 
 from .._core.submodules import lazy_submodules
-from ._script import Attribute, Error, Future, ScriptFunction, ScriptModule, _overload, _overload_method, _script_if_tracing, annotate, export, fork, freeze, ignore, interface, is_scripting, is_tracing, isinstance, optimize_for_inference, optimized_execution, script, script_if_tracing, script_method, unused, wait
+from ._script import (
+    Attribute,
+    Error,
+    Future,
+    ScriptFunction,
+    ScriptModule,
+    _overload,
+    _overload_method,
+    _script_if_tracing,
+    annotate,
+    export,
+    fork,
+    freeze,
+    ignore,
+    interface,
+    is_scripting,
+    is_tracing,
+    isinstance,
+    optimize_for_inference,
+    optimized_execution,
+    script,
+    script_if_tracing,
+    script_method,
+    unused,
+    wait,
+)
 
-__all__ = ["Attribute", "Error", "Final", "Future", "ScriptFunction", "ScriptModule", "_overload", "_overload_method", "_script_if_tracing", "annotate", "export", "fork", "freeze", "ignore", "interface", "is_scripting", "is_tracing", "isinstance", "optimize_for_inference", "optimized_execution", "script", "script_if_tracing", "script_method", "unused", "wait"]
+__all__ = [
+    "Attribute",
+    "Error",
+    "Final",
+    "Future",
+    "ScriptFunction",
+    "ScriptModule",
+    "_overload",
+    "_overload_method",
+    "_script_if_tracing",
+    "annotate",
+    "export",
+    "fork",
+    "freeze",
+    "ignore",
+    "interface",
+    "is_scripting",
+    "is_tracing",
+    "isinstance",
+    "optimize_for_inference",
+    "optimized_execution",
+    "script",
+    "script_if_tracing",
+    "script_method",
+    "unused",
+    "wait",
+]
 __getattr__ = lazy_submodules(__name__)

@@ -128,7 +128,9 @@ def save(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> 
     return buffer.getvalue()
 
 
-def save_model(model: Any, filename: Filename, metadata: dict[str, str] | None = None, force_contiguous: bool = True) -> None:
+def save_model(
+    model: Any, filename: Filename, metadata: dict[str, str] | None = None, force_contiguous: bool = True
+) -> None:
     state = model.state_dict()
     dropped = {name: kept for kept, *others in _aliases(state) for name in others}
     kept = {name: tensor for name, tensor in state.items() if name not in dropped}

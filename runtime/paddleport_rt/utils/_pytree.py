@@ -7,7 +7,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-__all__ = ["Context", "PyTree", "TreeSpec", "_register_pytree_node", "register_pytree_node", "tree_all", "tree_any", "tree_flatten", "tree_leaves", "tree_map", "tree_map_", "tree_map_only", "tree_structure", "tree_unflatten"]
+__all__ = [
+    "Context",
+    "PyTree",
+    "TreeSpec",
+    "_register_pytree_node",
+    "register_pytree_node",
+    "tree_all",
+    "tree_any",
+    "tree_flatten",
+    "tree_leaves",
+    "tree_map",
+    "tree_map_",
+    "tree_map_only",
+    "tree_structure",
+    "tree_unflatten",
+]
 
 PyTree = Context = Any
 IsLeaf = Callable[[Any], bool] | None

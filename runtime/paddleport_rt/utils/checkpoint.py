@@ -20,7 +20,17 @@ from ..autograd._engine import call_back, current_pass
 from ..autograd.grad_mode import is_grad_enabled
 from ..autograd.graph import saved_tensors_hooks
 
-__all__ = ["CheckpointError", "CheckpointFunction", "check_backward_validity", "checkpoint", "checkpoint_sequential", "detach_variable", "get_device_states", "noop_context_fn", "set_device_states"]
+__all__ = [
+    "CheckpointError",
+    "CheckpointFunction",
+    "check_backward_validity",
+    "checkpoint",
+    "checkpoint_sequential",
+    "detach_variable",
+    "get_device_states",
+    "noop_context_fn",
+    "set_device_states",
+]
 
 
 class CheckpointError(RuntimeError):
@@ -161,7 +171,9 @@ def checkpoint(
         return _run_dropping_saved(run, _present_conditions(args, preserve_rng_state), again)
 
 
-def checkpoint_sequential(functions: Any, segments: int, input: Any, use_reentrant: bool | None = None, **kwargs: Any) -> Any:
+def checkpoint_sequential(
+    functions: Any, segments: int, input: Any, use_reentrant: bool | None = None, **kwargs: Any
+) -> Any:
     stages = list(functions.children() if isinstance(functions, rt.nn.Sequential) else functions)
     size = len(stages) // segments
 

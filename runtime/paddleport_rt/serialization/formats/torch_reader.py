@@ -37,7 +37,9 @@ _STORAGE_TYPES = {
 } | {"torch.storage.UntypedStorage": _StorageType("uint8")}
 
 
-def _view(storage: _Storage, dtype: str, offset: int, shape: Any, strides: Any, requires_grad: Any, flags: Any) -> Stored:
+def _view(
+    storage: _Storage, dtype: str, offset: int, shape: Any, strides: Any, requires_grad: Any, flags: Any
+) -> Stored:
     layout = (offset, *shape, *strides)
     if len(shape) != len(strides) or not all(type(number) is int and number >= 0 for number in layout):
         raise FormatError("a tensor has an invalid shape")
@@ -53,10 +55,14 @@ def _view(storage: _Storage, dtype: str, offset: int, shape: Any, strides: Any, 
 def tensor_globals(finish: Callable[[Stored], Any]) -> dict[str, Any]:
     """The globals that rebuild tensors. `finish` makes the caller's kind of tensor."""
 
-    def typed(storage: Any, offset: int, shape: Any, strides: Any, grad: Any = False, hooks: Any = None, flags: Any = None) -> Any:
+    def typed(
+        storage: Any, offset: int, shape: Any, strides: Any, grad: Any = False, hooks: Any = None, flags: Any = None
+    ) -> Any:
         return finish(_view(storage, storage.dtype, offset, shape, strides, grad, flags))
 
-    def untyped(storage: Any, offset: int, shape: Any, strides: Any, grad: Any, hooks: Any, dtype: Any, flags: Any = None) -> Any:
+    def untyped(
+        storage: Any, offset: int, shape: Any, strides: Any, grad: Any, hooks: Any, dtype: Any, flags: Any = None
+    ) -> Any:
         return finish(_view(storage, str(dtype).rpartition(".")[2], offset, shape, strides, grad, flags))
 
     return {

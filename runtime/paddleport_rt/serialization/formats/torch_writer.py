@@ -104,7 +104,10 @@ class _Pickler(pickle._Pickler):
         arguments: tuple[Any, ...] = record, offset, tensor.shape, tensor.strides, tensor.requires_grad, OrderedDict()
         rebuild = Global("torch._utils", "_rebuild_tensor_v2")
         if not ELEMENTS[tensor.dtype].torch_storage:
-            rebuild, arguments = Global("torch._utils", "_rebuild_tensor_v3"), (*arguments, Global("torch", tensor.dtype))
+            rebuild, arguments = (
+                Global("torch._utils", "_rebuild_tensor_v3"),
+                (*arguments, Global("torch", tensor.dtype)),
+            )
         if tensor.fields:
             arguments = rebuild, Global("torch", "Tensor"), arguments, tensor.fields
             rebuild = Global("torch._tensor", "_rebuild_from_type_v2")

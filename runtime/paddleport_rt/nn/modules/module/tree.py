@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from paddle.nn import Layer
 
 from ...._core.dtypes import Tensor
+from ...._core.grads import reset_grad
 from ..._root import rt
 from ...parameter import Parameter
 from .members import MembersMixin
@@ -151,8 +152,7 @@ class TreeMixin(MembersMixin):
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         for parameter in self.parameters():
-            if parameter.grad is not None:
-                parameter.clear_gradient(not set_to_none)
+            reset_grad(parameter, set_to_none)
 
     def _get_name(self) -> str:
         return type(self).__name__

@@ -1,0 +1,95 @@
+"""Every configuration in torch's `optim_db`, for ten steps, as source text through the converter."""
+
+import functools
+import re
+
+import pytest
+
+from tests.support.parity import ProgramFailed, assert_same, run_converted, run_text
+
+PROGRAM = """
+import copy
+import numpy as np
+import torch
+
+def train(options, dtype):
+    numbers = np.random.RandomState(0)
+
+    def sample(shape):
+        values = numbers.randn(*shape) + (1j * numbers.randn(*shape) if "complex" in str(dtype) else 0)
+        return torch.tensor(values, dtype=dtype)
+
+    params = [torch.nn.Parameter(sample(shape)) for shape in {shapes}]
+    goals = [(sample(tuple(p.shape)), sample(tuple(p.shape))) for p in params[:-1]]  # the last gets no gradient
+    optimizer = torch.optim.{name}(params, **options)
+
+    def closure():
+        optimizer.zero_grad()
+        errors = [(p * weight - goal).abs() for p, (weight, goal) in zip(params, goals)]
+        loss = sum((error * error + 1).sqrt().sum() for error in errors)
+        loss.backward()
+        return loss
+
+    for step in range(10):
+        optimizer.step(closure)
+        if step == 4:
+            saved = copy.deepcopy(optimizer.state_dict())
+            optimizer = torch.optim.{name}(params)
+            optimizer.load_state_dict(saved)
+    state = optimizer.state_dict()
+    if "{name}" == "LBFGS":  # its history is made of differences at the level of rounding
+        state["state"] = sorted(state["state"][0])
+    return params, state
+
+result = [train(options, dtype) for dtype in {dtypes} for options in {options}]
+{note}
+"""
+NAMES = "Adadelta Adafactor Adagrad Adam Adamax AdamW ASGD LBFGS Muon NAdam RAdam RMSprop Rprop SGD"
+NOTES = {
+    "Muon": "# parity: tol=5e-3 because it iterates in bfloat16, where one rounding the other way moves 1 part in 256",
+}
+
+
+@functools.cache
+def optim_db():
+    return run_text(
+        "torch",
+        """
+        from torch.testing._internal.common_optimizers import optim_db
+
+        result = {
+            info.optim_cls.__name__: [info.supports_complex, repr([each.kwargs for each in info.optim_inputs_func("cpu")])]
+            for info in optim_db
+        }
+        """,
+    )
+
+
+def test_every_entry_is_covered():
+    assert set(optim_db()) == {*NAMES.split(), "SparseAdam"}
+
+
+@pytest.mark.parametrize("name", NAMES.split())
+def test_ten_steps_match(name):
+    supports_complex, options = optim_db()[name]
+    # Past convergence, single-precision LBFGS wanders with rounding errors, in torch too.
+    dtypes = ["float64", "complex128"] if name == "LBFGS" else ["float32", "float64", "complex64"]
+    assert_same(
+        PROGRAM.format(
+            name=name,
+            options=re.sub(r"\btensor\(", "torch.tensor(", options),
+            dtypes=f"[{', '.join(f'torch.{dtype}' for dtype in dtypes[: 2 + supports_complex])}]",
+            shapes=[(3, 4), (5, 2), (2, 2)] if name == "Muon" else [(3, 4), (5,), (), (2, 1, 3), (2,)],
+            note=NOTES.get(name, ""),
+        )
+    )
+
+
+def test_sparse_adam_refuses():
+    with pytest.raises(ProgramFailed, match="sparse gradients are not supported"):
+        run_converted("""
+            import torch
+            table = torch.nn.Parameter(torch.ones(3, 2))
+            table.sum().backward()
+            torch.optim.SparseAdam([table]).step()
+        """)
