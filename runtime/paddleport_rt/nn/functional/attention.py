@@ -11,24 +11,56 @@ from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import operation
+from ..._core.second_order import fused_kernel
 from ._shared import check_floating, check_same_dtype, fill_where, widened
 from .activation import softmax
 from .dropouts import dropout
 from .linear_maps import linear
 from .padding import pad_constant
 
+_MASKED_WEIGHT = math.exp(-63.9)
+
 
 def _barring(barred: Tensor, dtype: DType) -> Tensor:
     return fill_where(barred, -math.inf, paddle.zeros([], dtype))
 
 
+def _product(first: Tensor, second: Tensor, transposed: bool) -> Tensor:
+    if first.ndim != second.ndim:  # Paddle's gradient cannot broadcast the number of dimensions
+        rank = max(first.ndim, second.ndim)
+        first, second = (paddle.reshape(each, [1] * (rank - each.ndim) + list(each.shape)) for each in (first, second))
+    return _C_ops.matmul(first, second, False, transposed)
+
+
+def _masked_softmax(scores: Tensor) -> Tensor:
+    """Paddle's kernel gives a masked score a weight of about exp(-64), which is set to zero here."""
+    found: list[Tensor] = []
+
+    def kernel(x: Tensor) -> Tensor:
+        weights = _C_ops.thresholded_relu(_C_ops.softmax(x, -1), _MASKED_WEIGHT, 0.0)
+        found[:] = [weights.detach()]
+        return weights
+
+    def formula(grad: Tensor, x: Tensor) -> Tensor:
+        weights = softmax(x, -1)
+        return weights * (grad - paddle.sum(grad * weights, -1, keepdim=True))
+
+    def grad_kernel(grad: Tensor, x: Tensor) -> Tensor:
+        if not found:  # a second pass through a retained graph
+            kernel(x)
+        return _C_ops.softmax_grad(found.pop(), grad, -1)
+
+    return fused_kernel(kernel, formula, scores, grad_kernel=grad_kernel)
+
+
 def _weights(query: Tensor, key: Tensor, bias: Tensor | None, scale: float | None, dropout_p: float) -> Tensor:
-    scores = _C_ops.matmul(query * (query.shape[-1] ** -0.5 if scale is None else float(scale)), key, False, True)
-    if bias is not None:
-        shape, scores = scores.shape, _C_ops.add(scores, bias)
-        if scores.shape != shape and paddle.in_dynamic_mode():
-            raise RuntimeError(f"a mask of size {list(bias.shape)} does not broadcast to scores of size {list(shape)}")
-    return dropout(softmax(scores, -1), dropout_p)
+    scores = _product(query * (query.shape[-1] ** -0.5 if scale is None else float(scale)), key, True)
+    if bias is None:
+        return dropout(softmax(scores, -1), dropout_p)
+    masked = _C_ops.add(scores, bias)
+    if masked.shape != scores.shape and paddle.in_dynamic_mode():
+        raise RuntimeError(f"a mask of size {list(bias.shape)} does not broadcast to scores of {list(scores.shape)}")
+    return dropout(_masked_softmax(masked), dropout_p)
 
 
 def _shared_heads(tensor: Tensor, heads: int) -> Tensor:
@@ -67,8 +99,7 @@ def scaled_dot_product_attention(
         return empty_result([*query.shape[:-1], value.shape[-1]], query.dtype, query, key, value)
     wide, bias = widened(query), None
     if is_causal:
-        rows, columns = (paddle.arange(_length(tensor)) for tensor in (query, key))
-        bias = _barring(paddle.unsqueeze(rows, 1) < columns, wide.dtype)
+        bias = paddle.triu(paddle.full([_length(query), _length(key)], -math.inf, wide.dtype), 1)
     blind = None
     if attn_mask is not None:
         if kind(attn_mask.dtype) == BOOL:
@@ -82,7 +113,7 @@ def scaled_dot_product_attention(
             blind = None
         else:
             bias = fill_where(blind, 0.0, bias)
-    output = _C_ops.matmul(_weights(wide, widened(key), bias, scale, dropout_p), widened(value), False, False)
+    output = _product(_weights(wide, widened(key), bias, scale, dropout_p), widened(value), False)
     return cast(output if blind is None else fill_where(blind, 0.0, output), query.dtype)
 
 

@@ -10,10 +10,13 @@ from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import operation
+from ..._core.second_order import fused_kernel
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where, per_channel
-from .activation import log_softmax
+from .activation import log_softmax, softmax
 from .linear_maps import linear
+
+_UNCAPPED = 60.0
 
 
 def _class_axis(input: Tensor, weight: Tensor | None) -> int:
@@ -28,8 +31,8 @@ def _class_axis(input: Tensor, weight: Tensor | None) -> int:
     return axis
 
 
-def _labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tuple[Tensor, Tensor]:
-    """Labels that are all safe to look up, and which of them are ignored."""
+def _checked_labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tuple[Tensor, int | None]:
+    """The labels, and outside to_static the number that are not ignored."""
     if target.dtype is not paddle.int64 and target.dtype not in (paddle.int64, paddle.uint8):
         raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
     shape, given = input.shape, target.shape
@@ -42,14 +45,42 @@ def _labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tupl
                 f"Expected input batch_size ({shape[0]}) to match target batch_size ({(given or [0])[0]})."
             )
         raise RuntimeError(f"Expected target size {expected}, got {list(given)}")
-    target = cast(target, paddle.int64)
-    ignored = target == ignore_index
-    labels = fill_where(ignored, 0, target)
-    if paddle.in_dynamic_mode() and 0 not in given:
-        for label in (_C_ops.min(labels, [], False).item(), _C_ops.max(labels, [], False).item()):
-            if not 0 <= label < shape[axis]:
-                raise IndexError(f"Target {label} is out of bounds.")
-    return labels, ignored
+    if not paddle.in_dynamic_mode():
+        return cast(target, paddle.int64), None
+    values = target.numpy()
+    counted = values[values != ignore_index]
+    outside = counted[(counted < 0) | (counted >= shape[axis])]
+    if outside.size:
+        raise IndexError(f"Target {outside[0]} is out of bounds.")
+    return cast(target, paddle.int64), counted.size
+
+
+def _fused_cross_entropy(input: Tensor, target: Tensor, ignore_index: int, reduction: str) -> Tensor | None:
+    """For rows of scores. None where Paddle's kernel, which caps a loss at about 64, is not to be trusted."""
+    target, counted = _checked_labels(input, target, 1, ignore_index)
+    labels, settings = _C_ops.unsqueeze(target, [1]), (False, True, True, ignore_index, -1)
+    probabilities: list[Tensor] = []
+
+    def kernel(x: Tensor) -> Tensor:
+        *probabilities[:], losses = _C_ops.cross_entropy_with_softmax(x, labels, *settings)
+        return losses
+
+    def grad_kernel(grad: Tensor, x: Tensor) -> Tensor:
+        if not probabilities:  # a second pass through a retained graph
+            kernel(x)
+        return _C_ops.cross_entropy_with_softmax_grad(labels, probabilities.pop(), grad, *settings)
+
+    def formula(grad: Tensor, x: Tensor) -> Tensor:
+        chosen = cast(labels == paddle.arange(x.shape[1]), x.dtype)
+        return (softmax(x, 1) - chosen) * fill_where(labels == ignore_index, 0.0, grad)
+
+    losses = fused_kernel(kernel, formula, input, grad_kernel=grad_kernel)
+    if not counted or not losses.numpy().max() < _UNCAPPED:
+        return None
+    if reduction == "none":
+        return paddle.squeeze(losses, 1)
+    total = _C_ops.sum(losses, [], None, False)
+    return total / counted if reduction == "mean" else total
 
 
 def _negative_likelihood(
@@ -57,7 +88,9 @@ def _negative_likelihood(
 ) -> Tensor:
     check_floating(logs, "nll_loss")
     axis = _class_axis(logs, weight)
-    labels, ignored = _labels(logs, target, axis, ignore_index)
+    target, _ = _checked_labels(logs, target, axis, ignore_index)
+    ignored = target == ignore_index
+    labels = fill_where(ignored, 0, target)
     if is_empty(labels):
         return reduced(empty_result(labels.shape, logs.dtype, logs), None, None, reduction)
     losses = -_C_ops.squeeze(_C_ops.take_along_axis(logs, _C_ops.unsqueeze(labels, [axis]), axis), [axis])
@@ -107,6 +140,11 @@ def cross_entropy(
     reduction, axis = chosen_reduction(size_average, reduce, reduction), _class_axis(input, weight)
     if label_smoothing > 1:
         raise RuntimeError(f"label_smoothing must be between 0.0 and 1.0. Got: {label_smoothing}")
+    plain = weight is None and not label_smoothing and input.ndim == 2 and target.ndim == 1
+    if plain and input.dtype is paddle.float32 and paddle.in_dynamic_mode() and not is_empty(input):
+        loss = _fused_cross_entropy(input, target, ignore_index, reduction)
+        if loss is not None:
+            return loss
     logs, smoothing = log_softmax(input, axis), max(float(label_smoothing), 0.0)
     if input.shape != target.shape:
         return _negative_likelihood(logs, target, weight, ignore_index, reduction, smoothing)

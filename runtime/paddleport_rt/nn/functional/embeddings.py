@@ -175,20 +175,20 @@ def embedding_bag(
 
 
 @operation
-def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
-    if tensor.dtype != paddle.int64:
+def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
+    if input.dtype != paddle.int64:
         raise RuntimeError("one_hot is only applicable to index tensor of type LongTensor.")
     classes = as_int(num_classes)
-    if is_empty(tensor):
+    if is_empty(input):
         if classes <= 0:
             raise RuntimeError("Can not infer total number of classes from empty tensor.")
-        return paddle.zeros([*tensor.shape, classes], paddle.int64)
+        return paddle.zeros([*input.shape, classes], paddle.int64)
     if paddle.in_dynamic_mode() or classes == -1:
-        highest = paddle.max(tensor).item()
-        if paddle.min(tensor).item() < 0:
+        highest = paddle.max(input).item()
+        if paddle.min(input).item() < 0:
             raise RuntimeError("Class values must be non-negative.")
         if classes == -1:
             classes = highest + 1
         elif highest >= classes:
             raise RuntimeError("Class values must be smaller than num_classes.")
-    return cast(paddle.unsqueeze(tensor, -1) == paddle.arange(classes), paddle.int64)
+    return cast(paddle.unsqueeze(input, -1) == paddle.arange(classes), paddle.int64)
