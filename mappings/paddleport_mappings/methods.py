@@ -31,7 +31,7 @@ def _flips_once(call: Call) -> bool:
 ROWS: dict[str, Row] = {
     **each("size dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
-    **each("clone detach float double half bfloat16 type_as cpu cuda backward values", Plain()),
+    **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat tile masked_fill tril triu new_zeros new_ones new_empty", Plain()),
     **each("mean amax amin any all softmax", Plain()),
     **each("exp log sin cos tanh sigmoid rsqrt square neg floor ceil isnan isfinite", Plain()),

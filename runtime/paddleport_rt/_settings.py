@@ -34,8 +34,7 @@ def get_num_interop_threads() -> int:
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
     _values.update(deterministic=bool(mode), warn_only=warn_only)
     if paddle.is_compiled_with_cuda():
-        flags = {"FLAGS_cudnn_deterministic": bool(mode or cudnn.deterministic)}
-        paddle.set_flags({**flags, "FLAGS_embedding_deterministic": int(mode)})
+        paddle.set_flags({"FLAGS_cudnn_deterministic": bool(mode or cudnn.deterministic)})
 
 
 def are_deterministic_algorithms_enabled() -> bool:

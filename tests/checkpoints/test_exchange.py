@@ -17,7 +17,8 @@ dtypes = [torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.i
 saved = {
     "dtypes": [torch.tensor([0, 1, 3]).to(dtype) for dtype in dtypes],
     "views": collections.OrderedDict(row=base[1], base=base, again=base, turned=base.permute(2, 0, 1)[1:]),
-    "odd": [torch.tensor(2.5), torch.ones(0, 3), torch.ones(1).expand(2, 2), torch.tensor([1j]).conj(), torch.arange(9)[5:]],
+    "odd": [torch.tensor(2.5), torch.ones(0, 3), torch.ones(1).expand(2, 2), torch.tensor([1j]).conj()],
+    "tail": torch.arange(9)[5:],
     "trained": [torch.nn.Parameter(torch.ones(2)), torch.ones(1, requires_grad=True)],
     "tagged": tagged,
     "plain": [1, "é", None, (2.5, b"x"), 2j, torch.float16, torch.Size([2, 3])],
@@ -88,9 +89,7 @@ def test_training_resumes(tmp_path, writer, reader):
 def test_whole_modules(tmp_path, writer, reader):
     path = str(tmp_path / "model.pt")
     use = "result = model(torch.linspace(0, 1, 24).reshape(2, 3, 4)), model.state_dict(), model.training"
-    layers = (
-        "nn.Conv1d(3, 2, 1), nn.BatchNorm1d(2), nn.TransformerEncoderLayer(4, 2, 8, activation='gelu'), nn.GRU(4, 2)"
-    )
+    layers = "nn.Conv1d(3, 2, 1), nn.BatchNorm1d(2), nn.TransformerEncoderLayer(4, 2, 8, 0, 'gelu'), nn.GRU(4, 2)"
     expected = writer(
         f"import torch\nfrom torch import nn\nmodel = nn.Sequential({layers}).eval()\ntorch.save(model, {path!r})\n{use}"
     )

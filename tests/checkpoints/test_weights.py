@@ -1,5 +1,6 @@
 """Converting weight files."""
 
+import itertools
 import os
 import pickle
 import subprocess
@@ -26,7 +27,7 @@ def test_every_format_keeps_every_bit(tmp_path_factory, tensors):
     folder = tmp_path_factory.mktemp("weights")
     paths = [folder / name for name in ("a.safetensors", "b.pt", "c.pdparams", "d.safetensors")]
     save_file(tensors, paths[0])
-    for source, target in zip(paths, paths[1:]):
+    for source, target in itertools.pairwise(paths):
         convert_weights(source, target)
 
     def bits(table):

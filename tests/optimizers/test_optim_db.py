@@ -57,10 +57,10 @@ def optim_db():
         """
         from torch.testing._internal.common_optimizers import optim_db
 
-        result = {
-            info.optim_cls.__name__: [info.supports_complex, repr([each.kwargs for each in info.optim_inputs_func("cpu")])]
-            for info in optim_db
-        }
+        result = {}
+        for info in optim_db:
+            options = [each.kwargs for each in info.optim_inputs_func("cpu")]
+            result[info.optim_cls.__name__] = info.supports_complex, repr(options)
         """,
     )
 

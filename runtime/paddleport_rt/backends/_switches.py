@@ -1,9 +1,9 @@
-"""Objects whose attributes set Paddle's flags."""
+"""Objects whose attributes set Paddle's switches on a GPU build."""
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -11,17 +11,17 @@ import paddle
 
 
 class Switches(ModuleType):
-    _paddle_flags: dict[str, str] = {}
+    _effects: dict[str, Callable[[bool], None]] = {}
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
-        if name in self._paddle_flags and paddle.is_compiled_with_cuda():
-            paddle.set_flags({self._paddle_flags[name]: value not in (False, None, "ieee", "none")})
+        if name in self._effects and paddle.is_compiled_with_cuda():
+            self._effects[name](value not in (False, None, "ieee", "none"))
 
 
-def switches(name: str, paddle_flags: dict[str, str], **values: Any) -> Any:
+def switches(name: str, effects: dict[str, Callable[[bool], None]], **values: Any) -> Any:
     group = Switches(name)
-    vars(group).update(values, _paddle_flags=paddle_flags)
+    vars(group).update(values, _effects=effects)
     return group
 
 

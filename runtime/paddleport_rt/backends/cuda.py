@@ -25,7 +25,7 @@ __all__ = [
 
 matmul = switches(
     "matmul",
-    dict.fromkeys(("allow_tf32", "fp32_precision"), "FLAGS_cublas_allow_tf32"),
+    dict.fromkeys(("allow_tf32", "fp32_precision"), lambda on: paddle.base.core.set_cublas_switch(on)),
     allow_tf32=False,
     fp32_precision="none",
     allow_fp16_accumulation=False,

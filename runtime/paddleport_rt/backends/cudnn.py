@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import paddle
@@ -27,14 +28,14 @@ enabled = allow_tf32 = True
 benchmark = deterministic = False
 benchmark_limit = 10
 fp32_precision = "none"
-conv = switches("conv", {"fp32_precision": "FLAGS_cudnn_allow_tf32"}, fp32_precision="tf32")
-rnn = switches("rnn", {}, fp32_precision="tf32")
 
-_paddle_flags = {
-    "allow_tf32": "FLAGS_cudnn_allow_tf32",
-    "benchmark": "FLAGS_cudnn_exhaustive_search",
-    "deterministic": "FLAGS_cudnn_deterministic",
+_effects: dict[str, Callable[[bool], None]] = {
+    "allow_tf32": lambda on: paddle.base.core.set_cudnn_switch(on),
+    "benchmark": lambda on: paddle.set_flags({"FLAGS_cudnn_exhaustive_search": on}),
+    "deterministic": lambda on: paddle.set_flags({"FLAGS_cudnn_deterministic": on}),
 }
+conv = switches("conv", {"fp32_precision": _effects["allow_tf32"]}, fp32_precision="tf32")
+rnn = switches("rnn", {}, fp32_precision="tf32")
 sys.modules[__name__].__class__ = Switches
 
 
