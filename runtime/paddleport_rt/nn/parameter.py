@@ -27,7 +27,7 @@ _serial_numbers = itertools.count()
 
 def _tensor_sharing(cls: Any, data: Tensor, requires_grad: bool) -> Any:
     """A new leaf of class `cls` on the memory of `data`."""
-    if not isinstance(data, Tensor):
+    if not isinstance(data, paddle.Tensor):
         raise TypeError(f"{cls.__name__} expects a Tensor, but got {type(data).__name__}")
     if requires_grad and kind(data.dtype) < FLOATING:
         raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
@@ -78,13 +78,13 @@ class Parameter(EagerParamBase, metaclass=_ParameterType):
         return Parameter, (self.detach(), not self.stop_gradient), vars(self) or None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
 
 
 class _BufferType(type):
     def __instancecheck__(cls, instance: Any) -> bool:
         if cls is Buffer:
-            return isinstance(instance, Tensor) and getattr(instance, "_is_buffer", False)
+            return isinstance(instance, paddle.Tensor) and getattr(instance, "_is_buffer", False)
         return super().__instancecheck__(instance)
 
 

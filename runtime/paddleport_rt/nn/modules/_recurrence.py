@@ -1,8 +1,7 @@
-"""The arithmetic of recurrent layers: one step, and one direction of one layer over a whole sequence."""
+"""The arithmetic of recurrent layers: one step, and stacked layers over a whole sequence."""
 
 from __future__ import annotations
 
-import functools
 import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from paddle import _C_ops
 
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor
-from ..._core.second_order import fused_kernel, is_recording
+from ..._core.second_order import is_recording
 from .. import functional as F
 
 State = Sequence[Tensor]  # (h,), or (h, c) for an LSTM
@@ -74,52 +73,122 @@ STEPS: dict[str, Callable[..., tuple[State, Pullback]]] = {
 }
 
 
-def _steps(mode: str, inputs: Tensor, state: State, weights: Weights) -> list[tuple[State, Pullback]]:
-    steps = []
+class Stack(NamedTuple):
+    """Consecutive layers. Inputs are (time, batch, features), and each state tensor has a row for each direction."""
+
+    mode: str
+    directions: int
+    weights: list[Weights]
+
+
+def _unroll_direction(mode: str, inputs: Tensor, state: State, weights: Weights) -> tuple[Tensor, State, Any]:
+    """The outputs, the last state, and a function that propagates their gradients back through time."""
+    history, pullbacks = [state[0]], []
     for from_input in paddle.unstack(F.linear(inputs, weights.input, weights.input_bias)):
         state, pullback = STEPS[mode](from_input, F.linear(state[0], weights.hidden, weights.hidden_bias), *state)
         if weights.projection is not None:
             state = (F.linear(state[0], weights.projection), state[1])
-        steps.append((state, pullback))
-    return steps
+        history.append(state[0])
+        pullbacks.append(pullback)
+
+    def backward(grad: Tensor, carried: list[Tensor]) -> tuple[Tensor, State, Weights]:
+        found = []
+        for pullback, step_grad in zip(pullbacks[::-1], paddle.unstack(grad)[::-1]):
+            to_input, to_hidden, carried = pullback(step_grad + carried[0], *carried[1:])
+            carried[0] = paddle.matmul(to_hidden, weights.hidden) + carried[0]
+            found.append((to_input, to_hidden))
+        to_inputs, to_hiddens = (paddle.concat(parts[::-1]) for parts in zip(*found))
+        to_weights = Weights(
+            paddle.matmul(to_inputs, paddle.flatten(inputs, 0, 1), transpose_x=True),
+            paddle.matmul(to_hiddens, paddle.concat(history[:-1]), transpose_x=True),
+            paddle.sum(to_inputs, 0),
+            paddle.sum(to_hiddens, 0),
+        )
+        return paddle.reshape(paddle.matmul(to_inputs, weights.input), inputs.shape), carried, to_weights
+
+    return paddle.stack(history[1:]), state, backward
 
 
-def _kernel(mode: str, training: bool, inputs: Tensor, *tensors: Tensor) -> tuple[Tensor, State]:
+def _facing(direction: int, sequence: Tensor) -> Tensor:
+    return paddle.flip(sequence, [0]) if direction else sequence
+
+
+def _joined(states: Sequence[State]) -> State:
+    return [paddle.stack(rows) for rows in zip(*states)]
+
+
+def _unroll(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State, list[Any]]:
+    """The stack in ordinary operations, one step at a time."""
+    finals, backwards = [], []
+    for first in range(0, len(stack.weights), stack.directions):
+        outputs = []
+        for direction in range(stack.directions):
+            initial, weights = [each[first + direction] for each in state], stack.weights[first + direction]
+            output, final, backward = _unroll_direction(stack.mode, _facing(direction, inputs), initial, weights)
+            outputs.append(_facing(direction, output))
+            finals.append(final)
+            backwards.append(backward)
+        inputs = paddle.concat(outputs, -1)
+    return inputs, _joined(finals), backwards
+
+
+def _in_kernel_order(weights: Sequence[Weights]) -> list[Tensor]:
+    return [tensor for part in (slice(0, 2), slice(2, 4)) for each in weights for tensor in each[part]]
+
+
+def _differentiable_gradients(stack: Stack, inputs: Tensor, state: State, grad: Tensor, *to_final: Tensor) -> list[Any]:
+    backwards = _unroll(stack, inputs, state)[2]
+    to_states, to_weights = {}, {}
+    for first in reversed(range(0, len(backwards), stack.directions)):
+        parts, grad = paddle.split(grad, stack.directions, -1), 0
+        for row, part in enumerate(parts, first):
+            carried = [each[row] for each in to_final]
+            to_input, to_states[row], to_weights[row] = backwards[row](_facing(row - first, part), carried)
+            grad = _facing(row - first, to_input) + grad
+    rows = range(len(backwards))
+    return [grad, *_joined([to_states[row] for row in rows]), *_in_kernel_order([to_weights[row] for row in rows])]
+
+
+def _kernel(stack: Stack, tensors: Sequence[Tensor], for_backward: bool) -> list[Tensor]:
     """Paddle's fused kernel. Its own masking gives wrong gradients in the reverse direction, so it gets none."""
-    weights, state = list(tensors[:4]), [_C_ops.unsqueeze(each, [0]) for each in tensors[4:]]
-    if training and paddle.in_dynamic_mode():  # its backward pass fails unless every weight wants a gradient
-        weights = [paddle.nn.Parameter(weight.detach()) if weight.stop_gradient else weight for weight in weights]
-    sizes = weights[0].shape[1], weights[1].shape[1]
+    inputs, count = tensors[0], 3 if stack.mode == "LSTM" else 2
+    state, weights = list(tensors[1:count]), list(tensors[count:])
+    sizes = weights[0].shape[1], weights[1].shape[1], len(stack.weights) // stack.directions
     unused = _C_ops.empty([0], paddle.uint8, paddle.framework._current_expected_place_())
-    output, _, final = _C_ops.rnn(inputs, state, weights, None, unused, 0.0, False, *sizes, 1, mode, 0, not training)
-    return output, final
+    settings = 0.0, stack.directions == 2, *sizes, stack.mode, 0, not for_backward
+    output, _, final = _C_ops.rnn(inputs, state, weights, None, unused, *settings)
+    return [output, *final]
 
 
-def _kernel_joined(mode: str, *tensors: Tensor) -> Tensor:
-    """The outputs, followed by an LSTM's last cell state."""
-    output, final = _kernel(mode, True, *tensors)
-    return _C_ops.concat([output, final[1]], 0) if mode == "LSTM" else output
+class _Fused(paddle.autograd.PyLayer):
+    """The kernel, run in a graph of its own because it has no second derivative and accepts no frozen weight."""
 
+    @staticmethod
+    def record(stack: Stack, tensors: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        leaves = [tensor.detach() for tensor in tensors]
+        for leaf in leaves:
+            leaf.stop_gradient = False
+        with paddle.enable_grad():
+            return _kernel(stack, leaves, True), leaves
 
-def _joined_gradients(mode: str, grad: Tensor, inputs: Tensor, *tensors: Tensor) -> list[Tensor]:
-    """Back-propagation through time, in operations that can themselves be differentiated."""
-    weights, state = Weights(*tensors[:4]), tensors[4:]
-    steps, grads = _steps(mode, inputs, state, weights), paddle.unstack(grad)
-    carried, found = [0, *grads[len(steps) :]], []
-    for (_, pullback), step_grad in reversed(list(zip(steps, grads))):
-        to_input, to_hidden, carried = pullback(step_grad + carried[0], *carried[1:])
-        carried[0] = paddle.matmul(to_hidden, weights.hidden) + carried[0]
-        found.append((to_input, to_hidden))
-    to_inputs, to_hiddens = (paddle.concat(parts[::-1]) for parts in zip(*found))
-    previous = paddle.concat([state[0], *(each[0] for each, _ in steps[:-1])])
-    return [
-        paddle.reshape(paddle.matmul(to_inputs, weights.input), inputs.shape),
-        paddle.matmul(to_inputs, paddle.flatten(inputs, 0, 1), transpose_x=True),
-        paddle.matmul(to_hiddens, previous, transpose_x=True),
-        paddle.sum(to_inputs, 0),
-        paddle.sum(to_hiddens, 0),
-        *carried,
-    ]
+    @staticmethod
+    def forward(ctx: Any, stack: Stack, *tensors: Tensor) -> Any:
+        ctx.save_for_backward(*tensors)
+        ctx.stack, ctx.graph = stack, _Fused.record(stack, tensors)
+        output, *final = ctx.graph[0]
+        # The kernel's backward pass reads its output, which the caller is free to overwrite.
+        return output.clone(), *(each.detach() for each in final)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> Any:
+        tensors = ctx.saved_tensor()
+        if paddle.is_grad_enabled():
+            found = _differentiable_gradients(ctx.stack, tensors[0], tensors[1 : len(grads)], *grads)
+        else:
+            (outputs, leaves), ctx.graph = ctx.graph or _Fused.record(ctx.stack, tensors), None
+            paddle.base.core.eager.run_backward(outputs, list(grads), False, None)
+            found = [leaf._grad_ivar() for leaf in leaves]
+        return tuple(None if tensor.stop_gradient else grad for grad, tensor in zip(found, tensors))
 
 
 def _has_kernel(inputs: Tensor, weights: Weights) -> bool:
@@ -127,37 +196,46 @@ def _has_kernel(inputs: Tensor, weights: Weights) -> bool:
     return usual and weights.projection is None and not autocast_state.enabled
 
 
-def scan(mode: str, inputs: Tensor, state: State, weights: Weights, reverse: bool) -> tuple[Tensor, State]:
-    """The outputs and last state for inputs of shape (time, batch, features)."""
-    if reverse:
-        output, state = scan(mode, _C_ops.flip(inputs, [0]), state, weights, False)
-        return _C_ops.flip(output, [0]), state
-    if not _has_kernel(inputs, weights):
-        states = [each for each, _ in _steps(mode, inputs, state, weights)]
-        return paddle.stack([each[0] for each in states]), states[-1]
-    biases = [paddle.zeros(weights.input.shape[:1], inputs.dtype) if bias is None else bias for bias in weights[2:4]]
-    tensors = inputs, weights.input, weights.hidden, *biases, *state
-    if not is_recording(*tensors):
-        output, final = _kernel(mode, not paddle.in_dynamic_mode(), *tensors)
-        return output, [_C_ops.squeeze(each, [0]) for each in final]
-    joined = fused_kernel(functools.partial(_kernel_joined, mode), functools.partial(_joined_gradients, mode), *tensors)
-    if mode != "LSTM":
-        return joined.clone(), [joined[-1]]  # the kernel's backward pass reads its output, which the caller may change
-    output, cell = _C_ops.split(joined, [inputs.shape[0], 1], 0)
-    return output, [joined[-2], _C_ops.squeeze(cell, [0])]
+def scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
+    """The outputs and the last state."""
+    first = stack.weights[0]
+    if not _has_kernel(inputs, first):
+        return _unroll(stack, inputs, state)[:2]
+    weights = _in_kernel_order(stack.weights)
+    if first.input_bias is None:
+        zeros = paddle.zeros(first.input.shape[:1], inputs.dtype)
+        weights = [zeros if weight is None else weight for weight in weights]
+    tensors = inputs, *state, *weights
+    if is_recording(*tensors):
+        output, *final = _Fused.apply(stack, *tensors)
+    else:
+        output, *final = _kernel(stack, tensors, not paddle.in_dynamic_mode())
+    return output, final
 
 
-def scan_packed(
-    batch_sizes: list[int], mode: str, data: Tensor, state: State, weights: Weights, reverse: bool
-) -> tuple[Tensor, State]:
-    """Like `scan`, one stretch of equal batch size at a time. Sequences outside a stretch keep their state."""
-    stretches = [(len(list(run)), batch) for batch, run in itertools.groupby(batch_sizes)]
-    pieces = list(zip(stretches, paddle.split(data, [steps * batch for steps, batch in stretches])))
+def _scan_stretches(stack: Stack, pieces: list[Tensor], state: State) -> tuple[list[Tensor], State]:
+    """Sequences that a stretch leaves out keep their state."""
     outputs = []
-    for (steps, batch), piece in reversed(pieces) if reverse else pieces:
-        inputs = paddle.reshape(piece, [steps, batch, -1])
-        output, active = scan(mode, inputs, [each[:batch] for each in state], weights, reverse)
-        idle = batch < batch_sizes[0]
-        state = [paddle.concat([new, old[batch:]]) for new, old in zip(active, state)] if idle else active
-        outputs.append(paddle.flatten(output, 0, 1))
-    return paddle.concat(outputs[::-1] if reverse else outputs), state
+    for piece in pieces:
+        batch = piece.shape[1]
+        if batch == state[0].shape[1]:
+            output, state = scan(stack, piece, state)
+        else:
+            output, active = scan(stack, piece, [each[:, :batch] for each in state])
+            state = [paddle.concat([new, old[:, batch:]], 1) for new, old in zip(active, state)]
+        outputs.append(output)
+    return outputs, state
+
+
+def scan_packed(batch_sizes: list[int], stack: Stack, data: Tensor, state: State) -> tuple[Tensor, State]:
+    """Like `scan` for one layer, a direction and a stretch of equal batch size at a time."""
+    shapes = [[len(list(run)), batch, data.shape[1]] for batch, run in itertools.groupby(batch_sizes)]
+    pieces = list(map(paddle.reshape, paddle.split(data, [steps * batch for steps, batch, _ in shapes]), shapes))
+    results, finals = [], []
+    for direction, weights in enumerate(stack.weights):
+        order = -1 if direction else 1
+        inputs, initial = [_facing(direction, piece) for piece in pieces], [each[direction][None] for each in state]
+        outputs, final = _scan_stretches(Stack(stack.mode, 1, [weights]), inputs[::order], initial)
+        results.append(paddle.concat([paddle.flatten(_facing(direction, each), 0, 1) for each in outputs[::order]]))
+        finals.append(final)
+    return paddle.concat(results, 1), [paddle.concat(rows) for rows in zip(*finals)]

@@ -8,9 +8,9 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import paddle
 from paddle.nn import Layer
 
-from ..._core.dtypes import Tensor
 from .._root import rt
 from ..parameter import Parameter
 from .module import Module, _addindent
@@ -34,12 +34,12 @@ def _pairs(entries: Any, container: Module) -> list[tuple[str, Any]]:
 
 
 def _as_parameter(value: Any) -> Any:
-    return Parameter(value) if isinstance(value, Tensor) and not isinstance(value, Parameter) else value
+    return Parameter(value) if isinstance(value, paddle.Tensor) and not isinstance(value, Parameter) else value
 
 
 def _describe_entries(entries: Iterable[tuple[Any, Any]], tensor_format: str) -> str:
     def describe(value: Any) -> str:
-        if not isinstance(value, Tensor):
+        if not isinstance(value, paddle.Tensor):
             return f"Object of type: {type(value).__name__}"
         dtype = str(value.dtype).replace("paddle", "torch")
         size = "x".join(map(str, value.shape))
@@ -253,7 +253,7 @@ class ParameterList(Module):
         return self
 
     def extend(self, values: Iterable[Any]) -> ParameterList:
-        if not isinstance(values, Iterable) or isinstance(values, Tensor):
+        if not isinstance(values, Iterable) or isinstance(values, paddle.Tensor):
             raise TypeError(f"ParameterList.extend should be called with an iterable, but got {type(values).__name__}")
         for value in list(values):
             self.append(value)

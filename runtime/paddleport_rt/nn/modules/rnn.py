@@ -16,7 +16,7 @@ from ..._core.errors import refuse
 from .. import functional as F
 from .._root import rt
 from ..utils.rnn import PackedSequence
-from ._recurrence import STEPS, State, Weights, scan, scan_packed
+from ._recurrence import STEPS, Stack, State, Weights, scan, scan_packed
 from ._shared import (
     describe_changed,
     new_parameter,
@@ -47,7 +47,7 @@ def _check_features(input: Tensor, layer: Any) -> None:
 def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: int, batched: bool) -> State:
     """The tensors of `hx`, checked and with a batch dimension."""
     if hx is None:
-        return [paddle.zeros(shape, input.dtype) for shape in shapes]
+        return [rt.zeros(shape, dtype=input.dtype) for shape in shapes]
     state = list(hx) if len(shapes) > 1 else [hx]
     if len(state) != len(shapes) or not all(map(is_tensor, state)):
         raise RuntimeError(f"Expected the hidden state to be {len(shapes)} tensor(s)")
@@ -135,7 +135,9 @@ class RNNBase(Module):
         if isinstance(input, PackedSequence):
             sizes = input.batch_sizes.tolist()
             state = _initial_state(hx, self._state_shapes(sizes[0]), input.data, 1, True)
-            data, state = self._run(partial(scan_packed, sizes), input.data, _reordered(state, input.sorted_indices))
+            data, state = self._layer_by_layer(
+                partial(scan_packed, sizes), input.data, _reordered(state, input.sorted_indices)
+            )
             return input._replace(data=data), _as_result(_reordered(state, input.unsorted_indices), 1, True)
         if input.ndim not in (2, 3):
             raise ValueError(f"{self._get_name()}: Expected input to be 2D or 3D, got {input.ndim}D instead")
@@ -145,7 +147,10 @@ class RNNBase(Module):
         if input.shape[0] == 0:
             raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
         state = _initial_state(hx, self._state_shapes(_batch_size(input, 1)), input, 1, batched)
-        output, state = self._run(scan, input, state)
+        if self.training and self.dropout:
+            output, state = self._layer_by_layer(scan, input, state)
+        else:
+            output, state = scan(self._stack_for(input), input, state)
         output = paddle.transpose(output, [1, 0, 2]) if swap else output if batched else paddle.squeeze(output, 1)
         return output, _as_result(state, 1, batched)
 
@@ -153,26 +158,23 @@ class RNNBase(Module):
         widths = [self.proj_size or self.hidden_size, self.hidden_size] if self.mode == "LSTM" else [self.hidden_size]
         return [[len(self._all_weights), batch, width] for width in widths]
 
-    def _run(self, scanner: Callable[..., Any], input: Tensor, state: State) -> tuple[Tensor, State]:
+    def _stack_for(self, input: Tensor) -> Stack:
         _check_features(input, self)
-        weights = [
-            Weights(*each) if self.bias else Weights(each[0], each[1], None, None, *each[2:])
-            for each in self.all_weights
-        ]
-        if input.dtype != weights[0].input.dtype and not autocast_state.enabled:
-            raise ValueError(f"RNN input dtype ({input.dtype}) does not match weight dtype ({weights[0].input.dtype})")
-        directions, finals = len(weights) // self.num_layers, []
-        for layer in range(self.num_layers):
-            if layer and self.dropout:
-                input = F.dropout(input, self.dropout, self.training)
-            outputs = []
-            for index in range(layer * directions, (layer + 1) * directions):
-                initial = [each[index] for each in state]
-                output, final = scanner(self.mode, input, initial, weights[index], index % directions == 1)
-                outputs.append(output)
-                finals.append(final)
-            input = paddle.concat(outputs, -1) if directions == 2 else outputs[0]
-        return input, [paddle.stack(each) for each in zip(*finals)]
+        no_biases = [] if self.bias else [None, None]
+        weights = [Weights(*each[:2], *no_biases, *each[2:]) for each in self.all_weights]
+        dtype = weights[0].input.dtype
+        if input.dtype is not dtype and input.dtype != dtype and not autocast_state.enabled:
+            raise ValueError(f"RNN input dtype ({input.dtype}) does not match weight dtype ({dtype})")
+        return Stack(self.mode, len(weights) // self.num_layers, weights)
+
+    def _layer_by_layer(self, scanner: Callable[..., Any], input: Tensor, state: State) -> tuple[Tensor, State]:
+        stack, finals = self._stack_for(input), []
+        for first in range(0, len(stack.weights), stack.directions):
+            rows = slice(first, first + stack.directions)
+            input = F.dropout(input, self.dropout, self.training) if first else input
+            input, final = scanner(stack._replace(weights=stack.weights[rows]), input, [each[rows] for each in state])
+            finals.append(final)
+        return input, [paddle.concat(each) for each in zip(*finals)]
 
     def extra_repr(self) -> str:
         usual = {"proj_size": 0, "num_layers": 1, "bias": True, "batch_first": False, "dropout": 0}
@@ -219,7 +221,7 @@ class RNNCellBase(Module):
     def reset_parameters(self) -> None:
         reset_uniformly(self.hidden_size, *self.parameters())
 
-    def _step(self, mode: str, input: Tensor, hx: Any) -> Any:
+    def _step_in_mode(self, mode: str, input: Tensor, hx: Any) -> Any:
         if input.ndim not in (1, 2):
             raise ValueError(f"{self._get_name()}: Expected input to be 1D or 2D, got {input.ndim}D instead")
         _check_features(input, self)
@@ -248,7 +250,7 @@ class RNNCell(RNNCellBase):
         self.nonlinearity = nonlinearity
 
     def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
-        return self._step(_elman_mode(self.nonlinearity), input, hx)
+        return self._step_in_mode(_elman_mode(self.nonlinearity), input, hx)
 
     def extra_repr(self) -> str:
         return super().extra_repr() + describe_changed(self, nonlinearity="tanh")
@@ -261,7 +263,7 @@ class LSTMCell(RNNCellBase):
         super().__init__(input_size, hidden_size, bias, 4, device, dtype)
 
     def forward(self, input: Tensor, hx: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
-        return self._step("LSTM", input, hx)
+        return self._step_in_mode("LSTM", input, hx)
 
 
 class GRUCell(RNNCellBase):
@@ -271,4 +273,4 @@ class GRUCell(RNNCellBase):
         super().__init__(input_size, hidden_size, bias, 3, device, dtype)
 
     def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
-        return self._step("GRU", input, hx)
+        return self._step_in_mode("GRU", input, hx)

@@ -153,5 +153,6 @@ class EmbeddingBag(_Table):
         padding_idx: int | None = None,
     ) -> EmbeddingBag:
         settings = max_norm, norm_type, scale_grad_by_freq, mode, sparse
-        bag = cls(*_table_shape(embeddings), *settings, embeddings, include_last_offset, padding_idx)
+        rows, width = _table_shape(embeddings)
+        bag = cls(rows, width, *settings, embeddings, include_last_offset, padding_idx)
         return bag.requires_grad_(not freeze)

@@ -97,7 +97,7 @@ class _TransformerLayer(Module):
         )
         self.activation_relu_or_gelu = is_relu + 2 * is_gelu
 
-    def _residual(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any) -> Tensor:
+    def _with_residual(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any) -> Tensor:
         return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
 
     def _sa_block(self, x: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False) -> Tensor:
@@ -115,8 +115,8 @@ class TransformerEncoderLayer(_TransformerLayer):
         self, src: Tensor, src_mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool = False
     ) -> Tensor:
         masks = _additive(src_mask, src.dtype), _additive(src_key_padding_mask, src.dtype)
-        x = self._residual(src, self.norm1, self._sa_block, *masks, is_causal)
-        return self._residual(x, self.norm2, self._ff_block)
+        x = self._with_residual(src, self.norm1, self._sa_block, *masks, is_causal)
+        return self._with_residual(x, self.norm2, self._ff_block)
 
     def _ff_block(self, x: Tensor) -> Tensor:
         return self.dropout2(self._feed_forward(x))
@@ -136,11 +136,11 @@ class TransformerDecoderLayer(_TransformerLayer):
         tgt_is_causal: bool = False,
         memory_is_causal: bool = False,
     ) -> Tensor:
-        x = self._residual(tgt, self.norm1, self._sa_block, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
-        x = self._residual(
+        x = self._with_residual(tgt, self.norm1, self._sa_block, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
+        x = self._with_residual(
             x, self.norm2, self._mha_block, memory, memory_mask, memory_key_padding_mask, memory_is_causal
         )
-        return self._residual(x, self.norm3, self._ff_block)
+        return self._with_residual(x, self.norm3, self._ff_block)
 
     def _mha_block(
         self, x: Tensor, mem: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False

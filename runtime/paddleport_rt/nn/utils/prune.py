@@ -121,13 +121,13 @@ def _by_channel(tensor: Tensor, dim: int) -> Tensor:
 
 
 class _ByAmount(BasePruningMethod):
-    def __init__(self, amount: float) -> None:
+    def __init__(self, amount: Any) -> None:
         if not isinstance(amount, numbers.Real):
             raise TypeError(f"Invalid type for amount: {amount}. Must be int or float.")
         self._is_count = isinstance(amount, numbers.Integral)
         if amount < 0 or (amount > 1 and not self._is_count):
             raise ValueError(f"amount={amount} should either be a float in the range [0, 1] or a non-negative integer")
-        self.amount = amount
+        self.amount: Any = amount
 
     def _without_lowest(self, mask: Tensor, dim: int, scores: Callable[[], Tensor]) -> Tensor:
         size = mask.shape[dim]

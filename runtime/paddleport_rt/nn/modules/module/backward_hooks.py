@@ -31,7 +31,9 @@ class _Tap(paddle.autograd.PyLayer):
 
 def _tapped(values: tuple[Any, ...], on_gradients: Callable[[Gradients], Gradients]) -> tuple[Any, ...] | None:
     """`on_gradients` gets one entry for each value, None where there is no gradient."""
-    places = [place for place, value in enumerate(values) if isinstance(value, Tensor) and not value.stop_gradient]
+    places = [
+        place for place, value in enumerate(values) if isinstance(value, paddle.Tensor) and not value.stop_gradient
+    ]
     if not places or not paddle.is_grad_enabled():
         return None
     count = len(values)

@@ -27,7 +27,7 @@ def _convert_in_place(tensor: Tensor, convert: Callable[[Tensor], Tensor]) -> No
 
 def _destination(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None]:
     for argument in args:
-        if isinstance(argument, Tensor):
+        if isinstance(argument, paddle.Tensor):
             device, dtype = argument.place, argument.dtype
         elif isinstance(argument, paddle.dtype) or argument is float:
             dtype = argument

@@ -143,7 +143,7 @@ class MembersMixin(LayerMixin):
             if isinstance(value, StaticFunction):
                 value._patched_name = name  # lets to_static undo itself
             object.__setattr__(self, name, value)
-        elif isinstance(value, paddle.pir.Value) and isinstance(fields["_buffers"][name], Tensor):
+        elif isinstance(value, paddle.pir.Value) and isinstance(fields["_buffers"][name], paddle.Tensor):
             paddle.assign(value, getattr(self, name))  # a traced program updates the buffer each time it runs
         else:
             _store(self, "_buffers", name, value, TENSOR_TYPES)

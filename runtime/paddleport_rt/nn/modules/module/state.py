@@ -55,7 +55,7 @@ def _save_child(child: Any, destination: Any, prefix: str, keep_vars: bool) -> N
 
 def _load_tensor(module: Any, name: str, key: str, current: Tensor, value: Any, assign: bool) -> str | None:
     """Load one entry, or say what is wrong with it."""
-    if not isinstance(value, Tensor):
+    if not isinstance(value, paddle.Tensor):
         return (
             f'While copying the parameter named "{key}", expected a Tensor from checkpoint but received {type(value)}'
         )
