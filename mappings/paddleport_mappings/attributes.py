@@ -3,9 +3,10 @@
 from .rows import Plain, Row, Runtime, each
 
 READ: dict[str, Row] = {
-    **each("dtype ndim", Plain()),
-    "shape": Runtime("Paddle's shape is a list, so it cannot be hashed or joined to a tuple"),
-    **each("real imag", Runtime("in Paddle it is a method")),
+    **each("dtype ndim device data T mT is_cuda itemsize", Plain()),
+    "shape": Runtime("Paddle's shape is a list, so it stays only where it is not hashed, type-checked or passed on"),
+    **each("real imag is_sparse is_sparse_csr", Runtime("in Paddle it is a method")),
+    "layout": Runtime("in Paddle it is the order of an image's dimensions"),
     "grad_fn": Runtime("Paddle gives a constant one too"),
 }
 

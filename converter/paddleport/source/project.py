@@ -91,21 +91,19 @@ class ProjectIndex:
         self._read = read
         self._package = package
         self._paths = list(paths)
-        # A module's place is its path with no suffix. A folder with no __init__.py is a package with no file.
+        # A module's place is its path with no suffix.
         self._files: dict[str, str] = {}
         for path in sorted(self._paths, key=lambda path: path.endswith(".py")):
             place = posixpath.splitext(self._place(path))[0]
             if path.endswith((".py", ".pyi")):
                 self._files[place.removesuffix("/__init__")] = path
-            while (place := posixpath.dirname(place)) and place not in self._files:
-                self._files[place] = ""
         # Folders that hold a top-level package, such as src/, may be on the import path.
-        packages = {place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")}
-        self._packages = packages
-        self._roots = sorted({"", "src", *(posixpath.dirname(place) for place in packages)} - packages, key=len)
+        self._packages = {place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")}
+        self._roots = sorted({"", "src", *map(posixpath.dirname, self._packages)} - self._packages)
         self._keep = frozenset(keep_imports)
         self._imports = functools.cache(lambda path: list(_scan(self._text(path))))
         self._base_context = functools.cache(self._find_base_context)
+        self._bases = functools.cache(self._find_bases)
         self._exports = functools.cache(self._find_exports)
         self._module_names = functools.cache(self._parse_module_names)
 
@@ -119,7 +117,7 @@ class ProjectIndex:
         return any(base.is_torch(each.written) or _is_runtime(each.written) for each in self._imports(path))
 
     def _place(self, path: str) -> str:
-        return posixpath.join(self._package, path)
+        return f"{self._package}/{path}" if self._package else path
 
     def _text(self, path: str) -> str:
         try:
@@ -129,31 +127,31 @@ class ProjectIndex:
 
     def _find_base_context(self, path: str) -> ModuleContext:
         roots = {each.written.partition(".")[0] for each in self._imports(path)} & ROOTS - {"torch"}
-        own = {root for root in roots if self._locate(root, path, siblings=False) is not None}
+        own = {root for root in roots if self._file(root, path, siblings=False)}
         return ModuleContext(left_alone=self._keep | own)
 
-    def _locate(self, module: str, importer: str, siblings: bool = True) -> str | None:
-        """The place of the project's module that `importer` means, if it is one."""
-        name = module.lstrip(".")
-        folder = posixpath.dirname(self._place(importer))
-        if name != module:
-            bases = [posixpath.normpath(posixpath.join(folder, *[".."] * (len(module) - len(name) - 1)))]
-        else:
-            # A script finds its siblings, and often adds a folder above it to the path.
-            above = [folder]
-            while above[-1]:
-                above.append(posixpath.dirname(above[-1]))
-            bases = [*(base for base in above if siblings or base not in self._packages), *self._roots]
-        for base in bases:
-            place = posixpath.normpath(posixpath.join(base, name.replace(".", "/")))
-            if place in self._files and (siblings or self._files[place]):
-                return place
-        return None
+    def _find_bases(self, folder: str, siblings: bool) -> list[str]:
+        """Where an absolute import is looked for. A script finds its siblings, and often adds a folder above it."""
+        above = [folder]
+        while above[-1]:
+            above.append(posixpath.dirname(above[-1]))
+        bases = [*(base for base in above if siblings or base not in self._packages), *self._roots]
+        return [f"{base}/" if base else "" for base in dict.fromkeys(bases)]
 
-    def _file(self, module: str, importer: str) -> str:
-        if module.partition(".")[0] in ("torch", RUNTIME):
-            return ""
-        return self._files.get(self._locate(module, importer) or "", "")
+    def _file(self, module: str, importer: str, siblings: bool = True) -> str:
+        """The project's file that `importer` means by a module's name, or ""."""
+        name = module.lstrip(".")
+        folder, tail = self._folder(importer), name.replace(".", "/")
+        if name == module:
+            if name.partition(".")[0] in ("torch", RUNTIME):
+                return ""
+            return next(filter(None, (self._files.get(base + tail) for base in self._bases(folder, siblings))), "")
+        for _ in range(len(module) - len(name) - 1):
+            folder = folder.rpartition("/")[0]
+        return self._files.get(f"{folder}/{tail}".strip("/"), "")
+
+    def _folder(self, path: str) -> str:
+        return self._place(path).rpartition("/")[0]
 
     @functools.cached_property
     def _reached(self) -> set[str]:

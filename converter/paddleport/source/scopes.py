@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from typing import Any, Literal
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -32,6 +33,9 @@ class Scope:
         self.sort = sort
         self.node = node
         self.parent = parent
+        self.children: list[Scope] = []
+        if parent:
+            parent.children.append(self)
         self.variables: dict[str, Variable] = {}
         self.declared: dict[str, ast.Global | ast.Nonlocal] = {}
         self.loads: list[ast.Name] = []
@@ -75,6 +79,7 @@ class Outline:
         self.parents: dict[ast.AST, Any] = {}
         self.imports: list[tuple[ast.Import | ast.ImportFrom, Scope]] = []
         self.formatted: list[ast.expr] = []  # the expressions in f-strings
+        self._reads: dict[Scope, dict[str, list[ast.Name]]] = {}
         self._pending: list[tuple[Scope, list[Any]]] = [(self.module, list(tree.body))]
         self.parents.update(dict.fromkeys(tree.body, tree))
         while self._pending:
@@ -82,6 +87,20 @@ class Outline:
         for scope in self.scopes:
             self._move_declared(scope)
         self.imports.sort(key=lambda each: (each[0].lineno, each[0].col_offset))
+
+    def reads(self, scope: Scope) -> dict[str, list[ast.Name]]:
+        if scope not in self._reads:
+            self._reads[scope] = defaultdict(list)
+            for node in scope.loads:
+                self._reads[scope][node.id].append(node)
+        return self._reads[scope]
+
+    def read_from_inside(self, scope: Scope) -> set[str]:
+        """The names that functions and comprehensions within a scope read."""
+        inner = list(scope.children)
+        for each in inner:
+            inner += each.children
+        return {name for each in inner for name in self.reads(each)}
 
     def release(self) -> None:
         """Break the cycles, so that the tree is freed at once and not by the garbage collector."""

@@ -13,6 +13,7 @@ from paddleport_mappings.signatures import Binding, tensor_members
 from .job import Job
 from .scopes import Scope
 from .shapes import Reshape, attribute_to_call, reshape_call
+from .usage import is_unpacked, paddle_shape_serves
 
 _IN_PLACE = {
     ast.Add: ("+=", "iadd"),
@@ -106,7 +107,7 @@ def _is_plain(
         return True
     keywords = frozenset(each.arg or "**" for each in call.keywords)
     made_by = getattr(node.value.func, "attr", "") if isinstance(node.value, ast.Call) else ""
-    facts = receiver & TENSOR, made_by, _any_sequence_serves(job, call)
+    facts = receiver & TENSOR, made_by, is_unpacked(job, call)
     return bool(bindings) and all(
         row.when.holds(Call(each.arguments, keywords, each.complete, *facts)) for each in bindings
     )
@@ -121,7 +122,7 @@ def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     if isinstance(parent, (ast.MatchValue, ast.MatchClass, ast.AugAssign)) and getattr(parent, "target", node) is node:
         return
     name, offset = f"torch.Tensor.{node.attr}", _name_offset(job, node)
-    if not isinstance(row, Runtime) or (node.attr == "shape" and _any_sequence_serves(job, node)):
+    if not isinstance(row, Runtime) or (node.attr == "shape" and paddle_shape_serves(job, node, scope)):
         job.record(name, "paddle", offset)
     elif reading:
         job.record(name, "runtime", offset)
@@ -129,23 +130,6 @@ def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     else:
         job.record(name, "runtime", offset)
         _through_proxy(job, node, scope)
-
-
-def _any_sequence_serves(job: Job, node: ast.expr) -> bool:
-    """Whether a shape is used only in ways that cannot tell a list from a tuple."""
-    parent = job.parents[node]
-    if isinstance(parent, ast.Subscript) and parent.value is node:
-        return not isinstance(parent.slice, ast.Slice) or _any_sequence_serves(job, parent)
-    if isinstance(parent, ast.Assign):
-        return all(isinstance(target, (ast.Tuple, ast.List)) for target in parent.targets)
-    if isinstance(parent, ast.keyword):
-        parent = job.parents[parent]
-    if isinstance(parent, ast.Call):
-        function = parent.func
-        if isinstance(function, ast.Name):
-            return function.id in ("len", "list", "tuple", "print", "zip", "enumerate", "reversed", "max", "min", "sum")
-        return function in job.claimed or getattr(function, "attr", "") in tensor_members()[0]
-    return isinstance(parent, (ast.Starred, ast.For, ast.comprehension, ast.FormattedValue, ast.Expr))
 
 
 def _is_simple(node: ast.expr) -> bool:
