@@ -32,9 +32,9 @@ ROWS: dict[str, Row] = {
     **each("size dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
-    **each("repeat tile masked_fill tril triu new_zeros new_ones new_empty", Plain()),
-    **each("mean amax amin any all softmax", Plain()),
-    **each("exp log sin cos tanh sigmoid rsqrt square neg floor ceil isnan isfinite", Plain()),
+    **each("repeat masked_fill new_zeros new_ones new_empty", Plain()),
+    **each("mean amax amin any all", Plain()),
+    **each("exp sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(Condition("no size is 0", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'),
     "to": Plain(
@@ -42,7 +42,7 @@ ROWS: dict[str, Row] = {
         "Paddle lets gradients through a cast to integers, and not through a copy",
     ),
     **each(
-        "long int short byte char bool",
+        "long int byte bool",
         Plain(
             Condition("the tensor is bool", lambda call: call.receiver == BOOL_TENSOR),
             "Paddle lets gradients through a cast to integers",
@@ -51,6 +51,10 @@ ROWS: dict[str, Row] = {
     "sum": Plain(
         Condition("the tensor is floating or bool", lambda call: only(call.receiver, FLOAT_TENSOR | BOOL_TENSOR)),
         "Paddle sums small integers in their own dtype, where they overflow",
+    ),
+    "backward": Plain(
+        Condition("no gradient is given", lambda call: call.passes_only("retain_graph")),
+        "Paddle neither checks nor casts the gradient",
     ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
@@ -61,6 +65,9 @@ ROWS: dict[str, Row] = {
     **each("numel allclose equal", Runtime("Paddle returns a tensor, where torch returns a Python value")),
     **each("add_ sub_ mul_ div_", Runtime("Paddle changes the tensor's dtype to that of the other operand")),
     **each("add sub mul div", Runtime("Paddle promotes bool and 0-d operands to other dtypes")),
+    **each("softmax log_softmax", Runtime("Paddle gives a masked score a probability above zero")),
+    "tile": Runtime("Paddle's second derivative is wrong"),
+    **each("tril triu ceil", Runtime("Paddle has no second derivative")),
     "abs": Runtime("Paddle's gradient at NaN is NaN, even where a mask has dropped it"),
     "pow": Runtime("Paddle truncates a fractional power of integers"),
     "where": Runtime("in Paddle the receiver is the condition"),

@@ -98,7 +98,9 @@ class ProjectIndex:
             if path.endswith((".py", ".pyi")):
                 self._files[place.removesuffix("/__init__")] = path
         # Folders that hold a top-level package, such as src/, may be on the import path.
-        self._packages = {place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")}
+        self._packages = {
+            place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")
+        }
         self._roots = sorted({"", "src", *map(posixpath.dirname, self._packages)} - self._packages)
         self._keep = frozenset(keep_imports)
         self._imports = functools.cache(lambda path: list(_scan(self._text(path))))

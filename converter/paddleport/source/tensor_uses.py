@@ -116,13 +116,17 @@ def _is_plain(
 def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     reading = isinstance(node.ctx, ast.Load)
     row = (attributes.READ if reading else attributes.ASSIGNED).get(node.attr)
-    if not row or not job.inference.kind(node.value, scope) & TENSOR or isinstance(node.ctx, ast.Del):
+    is_added = reading and not method_support(node.attr).in_paddle
+    if not (row or is_added) or not job.inference.kind(node.value, scope) & TENSOR or isinstance(node.ctx, ast.Del):
         return
     parent = job.parents[node]
     if isinstance(parent, (ast.MatchValue, ast.MatchClass, ast.AugAssign)) and getattr(parent, "target", node) is node:
         return
     name, offset = f"torch.Tensor.{node.attr}", _name_offset(job, node)
-    if not isinstance(row, Runtime) or (node.attr == "shape" and paddle_shape_serves(job, node, scope)):
+    if not row:
+        if _is_tensor(job.inference.kind(node.value, scope)):
+            job.record(name, "runtime", offset)
+    elif not isinstance(row, Runtime) or (node.attr == "shape" and paddle_shape_serves(job, node, scope)):
         job.record(name, "paddle", offset)
     elif reading:
         job.record(name, "runtime", offset)

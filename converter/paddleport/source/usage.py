@@ -1,0 +1,59 @@
+"""What becomes of a value after it is computed, as far as that decides whether a difference can show."""
+
+from __future__ import annotations
+
+import ast
+
+from paddleport_mappings.signatures import tensor_members
+
+from .job import Job
+from .scopes import Scope
+
+_TAKE_ANY_SEQUENCE = {"len", "list", "tuple", "print", "zip", "enumerate", "reversed", "sorted", "max", "min", "sum"}
+_MAX_STEPS = 4
+
+
+def is_unpacked(job: Job, node: ast.expr) -> bool:
+    """Whether a sequence is at once unpacked, iterated, indexed or handed to torch, so that any sequence serves."""
+    parent = job.parents[node]
+    if isinstance(parent, ast.Subscript):
+        return parent.value is node and not isinstance(parent.slice, ast.Slice)
+    if isinstance(parent, ast.Assign):
+        return all(isinstance(target, (ast.Tuple, ast.List)) for target in parent.targets)
+    if isinstance(parent, ast.keyword):
+        parent = job.parents[parent]
+    if isinstance(parent, ast.Call):
+        function = parent.func
+        if isinstance(function, ast.Name):
+            return function.id in _TAKE_ANY_SEQUENCE
+        return function in job.claimed or getattr(function, "attr", "") in tensor_members()[0]
+    return isinstance(parent, (ast.Starred, ast.For, ast.comprehension, ast.Expr))
+
+
+def paddle_shape_serves(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
+    """Paddle's shape compares, slices and joins as torch's does. It shows itself only when hashed or type-checked."""
+    parent = job.parents[node]
+    if is_unpacked(job, node) or isinstance(parent, ast.FormattedValue):
+        return True
+    if isinstance(parent, ast.Compare):
+        return all(isinstance(op, (ast.Eq, ast.NotEq, ast.Is, ast.IsNot)) for op in parent.ops)
+    if isinstance(parent, ast.Attribute):
+        return parent.attr == "numel"
+    if steps == _MAX_STEPS:
+        return False
+    is_slice = isinstance(parent, ast.Subscript) and parent.value is node
+    if is_slice or isinstance(parent, ast.IfExp) or (isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add)):
+        return paddle_shape_serves(job, parent, scope, steps + 1)
+    reads = later_reads(job, node, scope)
+    return reads is not None and all(paddle_shape_serves(job, read, scope, steps + 1) for read in reads)
+
+
+def later_reads(job: Job, node: ast.expr, scope: Scope) -> list[ast.Name] | None:
+    """If a value is assigned to a local variable that only its own function can see, each read of that variable."""
+    parent = job.parents[node]
+    if not isinstance(parent, ast.Assign) or len(parent.targets) > 1 or scope.sort != "function":
+        return None
+    name = getattr(parent.targets[0], "id", "")
+    if name not in scope.variables or name in job.outline.read_from_inside(scope):
+        return None
+    return job.outline.reads(scope).get(name, [])
