@@ -10,8 +10,8 @@ import paddle
 
 from ._core.dtypes import Tensor, is_tensor
 from ._core.errors import refuse
+from ._core.py_layers import graph_nodes
 from ._root import rt
-from .autograd._leaves import graph_nodes
 from .autograd._linearization import Linearization, track
 from .autograd.grad_mode import enable_grad, is_grad_enabled
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only

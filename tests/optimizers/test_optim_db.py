@@ -26,7 +26,7 @@ def train(options, dtype):
     def closure():
         optimizer.zero_grad()
         errors = [(p * weight - goal).abs() for p, (weight, goal) in zip(params, goals)]
-        loss = sum((error * error + 1).sqrt().sum() for error in errors)
+        loss = sum((error * error + (error * error + 1).sqrt()).sum() for error in errors)
         loss.backward()
         return loss
 

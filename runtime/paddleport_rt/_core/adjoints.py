@@ -13,6 +13,7 @@ from typing import Any
 import paddle
 
 from .dtypes import FLOATING, Tensor, cast, kind
+from .py_layers import ManyInputs
 
 
 def _fit(gradient: Tensor | None, tensor: Tensor) -> Tensor:
@@ -30,7 +31,7 @@ def _as_tuple(result: Any) -> tuple[Tensor, ...]:
     return tuple(result) if isinstance(result, (tuple, list)) else (result,)
 
 
-class _WithAdjoint(paddle.autograd.PyLayer):
+class _WithAdjoint(ManyInputs):
     @staticmethod
     def forward(ctx: Any, functions: Sequence[Callable[..., Any]], *inputs: Tensor) -> Any:
         kernel, ctx.adjoint, ctx.differentiable = functions

@@ -14,11 +14,12 @@ import paddle
 from paddle.base import core
 
 from .dtypes import Tensor
+from .py_layers import ManyInputs
 
 Kernel = Callable[..., Any]
 
 
-class _Fused(paddle.autograd.PyLayer):
+class _Fused(ManyInputs):
     @staticmethod
     def forward(ctx: Any, kernels: tuple[Kernel, Kernel, Kernel], *tensors: Tensor | None) -> Tensor:
         ctx.save_for_backward(*tensors)

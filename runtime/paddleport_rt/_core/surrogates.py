@@ -7,6 +7,7 @@ from typing import Any
 import paddle
 
 from .dtypes import Tensor
+from .py_layers import ManyInputs
 from .second_order import is_recording
 
 
@@ -25,7 +26,7 @@ def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
     return _Surrogate.apply(surrogate, value.detach) if is_recording(surrogate) else value
 
 
-class _Constant(paddle.autograd.PyLayer):
+class _Constant(ManyInputs):
     @staticmethod
     def forward(ctx: Any, value: Any, *inputs: Tensor) -> Tensor:
         ctx.inputs = [(tensor.shape, tensor.dtype) for tensor in inputs]

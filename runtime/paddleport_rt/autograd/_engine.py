@@ -12,8 +12,9 @@ from paddle.base import core
 
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
+from .._core.py_layers import PartialPass, graph_nodes
 from . import anomaly_mode
-from ._leaves import graph_nodes, leaves
+from ._leaves import leaves
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
@@ -153,7 +154,8 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
         with set_grad_enabled(True):
             outputs = [paddle.assign(output) for output in outputs]
     options = this.retain_graph, this.create_graph
-    results = _run(this, outputs, lambda: paddle.grad(outputs, distinct, seeds, *options, allow_unused=True))
+    with PartialPass(outputs, distinct):
+        results = _run(this, outputs, lambda: paddle.grad(outputs, distinct, seeds, *options, allow_unused=True))
     found = {}
     with set_grad_enabled(this.create_graph):
         for tensor, gradient in zip(distinct, results):

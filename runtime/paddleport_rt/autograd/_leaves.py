@@ -11,18 +11,9 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
+from .._core.py_layers import graph_nodes
 
 _known: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
-
-
-def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
-    seen, waiting = set(), [output.grad_fn for output in outputs]
-    while waiting:
-        node = waiting.pop()
-        if node is not None and node.node_ptr() not in seen:
-            seen.add(node.node_ptr())
-            waiting += node.next_functions
-            yield node
 
 
 def _live_objects() -> Iterator[Any]:

@@ -138,7 +138,7 @@ class PerParameter(Optimizer):
         super().__setstate__(state)
         for group in self.param_groups:
             for name, default in self.defaults.items():
-                if default is None or isinstance(default, bool):
+                if name != "differentiable" and (default is None or isinstance(default, bool)):
                     group.setdefault(name, None if default is None else False)
         for values in self.state.values():
             for name in self._counters:

@@ -9,12 +9,13 @@ import paddle
 
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
+from ...._core.py_layers import ManyInputs
 from .handles import Hook
 
 Gradients = tuple[Tensor | None, ...]
 
 
-class _Tap(paddle.autograd.PyLayer):
+class _Tap(ManyInputs):
     """The identity, whose gradients pass through a function."""
 
     @staticmethod

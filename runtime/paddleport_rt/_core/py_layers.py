@@ -1,0 +1,79 @@
+"""A PyLayer that works under `autograd.grad`.
+
+`paddle.grad` cuts the edges that lead to none of its inputs, and then raises if a PyLayer returns a gradient for one.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import paddle
+
+from .dtypes import Tensor
+
+
+def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
+    seen, waiting = set(), [output.grad_fn for output in outputs]
+    while waiting:
+        node = waiting.pop()
+        if node is not None and node.node_ptr() not in seen:
+            seen.add(node.node_ptr())
+            waiting += node.next_functions
+            yield node
+
+
+class PartialPass:
+    """The context of one call of `paddle.grad`."""
+
+    def __init__(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> None:
+        self.outputs, self.inputs = outputs, inputs
+
+    def __enter__(self) -> None:
+        _running.partial = self
+
+    def __exit__(self, *exception: object) -> None:
+        _running.partial = None
+
+    @functools.cached_property
+    def cut_nodes(self) -> set[int]:
+        cut, users = set(), defaultdict(list)
+        for node in graph_nodes(self.outputs):
+            cut.add(address := node.node_ptr())
+            for source in filter(None, node.next_functions):
+                users[source.node_ptr()].append(address)
+        needed = [tensor.grad_fn.node_ptr() for tensor in self.inputs]
+        while needed:
+            cut.discard(address := needed.pop())
+            needed += users.pop(address, ())
+        return cut
+
+
+class _Running(threading.local):
+    partial: PartialPass | None = None
+
+
+_running = _Running()
+
+
+class ManyInputs(paddle.autograd.PyLayer):
+    """The base of any PyLayer that takes more than one tensor."""
+
+    def __init_subclass__(cls) -> None:
+        forward, backward = cls.forward, cls.backward
+
+        def noting_sources(ctx: Any, *args: Any) -> Any:
+            tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
+            ctx.sources = [None if tensor.stop_gradient else tensor.grad_fn.node_ptr() for tensor in tensors]
+            return forward(ctx, *args)
+
+        def skipping_cut_edges(ctx: Any, *gradients: Any) -> Any:
+            results = backward(ctx, *gradients)
+            if (partial := _running.partial) is None or len(ctx.sources) < 2:
+                return results
+            return tuple(None if at in partial.cut_nodes else each for at, each in zip(ctx.sources, results))
+
+        cls.forward, cls.backward = staticmethod(noting_sources), staticmethod(skipping_cut_edges)
