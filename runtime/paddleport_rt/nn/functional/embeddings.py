@@ -15,32 +15,29 @@ from ._shared import fill_where
 
 
 def _check_range(indices: Tensor, count: int) -> None:
-    if paddle.in_dynamic_mode() and not is_empty(indices) and ((indices < 0) | (indices >= count)).any():
-        raise IndexError("index out of range in self")
+    if paddle.in_dynamic_mode() and not is_empty(indices):
+        values = indices.numpy()
+        if values.min() < 0 or values.max() >= count:
+            raise IndexError("index out of range in self")
 
 
 def _rows(weight: Tensor, indices: Tensor) -> Tensor:
+    _check_range(indices, weight.shape[0])
     if is_empty(indices) or is_empty(weight):
-        _check_range(indices, weight.shape[0])
         return empty_result([*indices.shape, weight.shape[1]], weight.dtype, weight)
     if kind(weight.dtype) != FLOATING:
-        _check_range(indices, weight.shape[0])
         return paddle.reshape(paddle.index_select(weight, paddle.flatten(indices)), [*indices.shape, -1])
 
     def formula(grad: Tensor, table: Tensor) -> Tensor:
         rows = paddle.reshape(grad, [-1, table.shape[1]])
         return paddle.index_add(paddle.zeros_like(table), paddle.flatten(indices), 0, rows)
 
-    try:
-        return fused_kernel(
-            lambda table: _C_ops.embedding(indices, table, -1, False),
-            formula,
-            weight,
-            grad_kernel=lambda grad, table: _C_ops.embedding_grad(indices, table, grad, -1, False),
-        )
-    except ValueError:  # the kernel checks the range itself
-        _check_range(indices, weight.shape[0])
-        raise
+    return fused_kernel(
+        lambda table: _C_ops.embedding(indices, table, -1, False),
+        formula,
+        weight,
+        grad_kernel=lambda grad, table: _C_ops.embedding_grad(indices, table, grad, -1, False),
+    )
 
 
 def _sum_into(values: Tensor, places: Tensor, count: int) -> Tensor:
