@@ -23,7 +23,7 @@ class Resolution(NamedTuple):
     """What the start of a dotted name stands for. What follows `written` are attributes of that object."""
 
     written: str
-    name: str  # the usual spelling
+    name: str  # the same, with each module under its own name
     # Where the runtime has it. A name that torch lacks gets a path too, and fails there as it does in torch.
     path: str = ""
     why_marked: str = ""
@@ -88,7 +88,8 @@ def resolve(dotted: str) -> Resolution | None:
     known = torch_name(name)
     for spelling in (name, *(known.spellings if known else ())):
         if runtime_path(spelling) in RUNTIME_NAMES:
-            return Resolution(written, spelling, runtime_path(spelling))
+            is_tensor = known and known.spellings[0] == "torch.Tensor"
+            return Resolution(written, "torch.Tensor" if is_tensor else name, runtime_path(spelling))
     if _torch_lacks(name):
         return Resolution(written, name, runtime_path(name), exists=False)
     return Resolution(written, name, why_marked=why_marked(name))

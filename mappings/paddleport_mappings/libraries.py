@@ -1,5 +1,7 @@
 """Which imports are torch's or need it, and where the runtime keeps its counterpart of each."""
 
+import functools
+
 RUNTIME = "paddleport_rt"
 
 SUPPLIED = {
@@ -36,6 +38,7 @@ NEED_TORCH = {
 ROOTS = frozenset(name.partition(".")[0] for name in (*SUPPLIED, *NEED_TORCH))
 
 
+@functools.cache
 def library_of(name: str) -> str:
     """The key of SUPPLIED or NEED_TORCH that a dotted name falls under, or ""."""
     while name and name not in SUPPLIED and name not in NEED_TORCH:

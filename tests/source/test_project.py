@@ -45,12 +45,12 @@ def test_names_are_followed_through_the_project():
             "prelude.py": "from base import *\n",
             "starred.py": "from prelude import *\ny = F.softmax(torch.rand(1), 0), Tensor([1])\n",
             "named.py": "from prelude import F, torch\ny = F.softmax(torch.rand(1), 0)\n",
-            "dotted.py": "import base\ny = base.torch.rand(1), base.split(x)\n",
+            "dotted.py": "import base\ny = base.torch.rand(1), base.split(x), base.F.softmax(x)\n",
         }
     )
     assert converted["starred.py"].endswith("as rt\ny = F.softmax(rt.rand(1), 0), rt.Tensor([1])\n")
     assert converted["named.py"] == "import paddleport_rt as rt\nfrom prelude import F\ny = F.softmax(rt.rand(1), 0)\n"
-    assert converted["dotted.py"].endswith("y = rt.rand(1), base.split(x)\n")
+    assert converted["dotted.py"].endswith("y = rt.rand(1), base.split(x), base.F.softmax(x)\n")
 
 
 def test_a_library_that_is_part_of_the_project_is_not_marked():

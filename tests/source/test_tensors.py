@@ -10,6 +10,8 @@ from .checks import blocks, convert_body, lines
     y = x.view(B, -1).transpose(1, 2).reshape(*shape).mean(dim=1).float()
     model.to(device); loss.backward(); print(loss.item())
     B, N, C = x.shape; n = x.shape[0] * len(x.shape[1:]); y = z.view(*x.shape[:-1], -1)
+    y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "max", 1), getattr(x, key)
+    def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     q, k, v = qkv.unbind(0)
     y = x.float().sum(), (x.float() > 0).sum(), x.flip(0), x.flip([0, 1])
     """)
@@ -31,11 +33,15 @@ def test_left_as_written(before, after):
     y = x.flip(0, 1), x.reshape(0, 3)  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, 0, 3)
     y = x.to(torch.long), x.to(torch.half)  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16)
     parts = x.unbind(0)  ->  parts = rt.method.unbind(x, 0)
+    y = a if(x).max(1)else(z).real  ->  y = a if rt.method.max(x, 1)else rt.attr.real(z)
+    best = x.max; y = best(1)  ->  best = rt.at(x).max; y = best(1)
+    y = map(x.max, dims), (x.max if a else x.min)(0)  ->  y = map(rt.at(x).max, dims), (rt.at(x).max if a else rt.at(x).min)(0)
+    y = getattr(x, how)(1), getattr(x, "real")  ->  y = getattr(rt.at(x), how)(1), getattr(rt.at(x), "real")
     y = x.real + (a * b).imag  ->  y = rt.attr.real(x) + rt.attr.imag(a * b)
     y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
     cache[x.shape] = 1  ->  cache[rt.attr.shape(x)] = 1
     y = f"{x.max(1)[0]:.{x.min(0)}f}"  ->  y = f"{rt.method.max(x, 1)[0]:.{rt.method.min(x, 0)}f}"
-    """)
+    """)  # noqa: E501
 def test_methods_and_attributes(before, after):
     assert convert_body(before) == after
 

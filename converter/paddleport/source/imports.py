@@ -260,6 +260,7 @@ class ImportEditor:
             last = each
         if last is None:
             line = min(node.lineno for node in (body[0], *getattr(body[0], "decorator_list", ())))
+            line = text.top_of_comments_above(line)
             gap = ["", ""] if hasattr(body[0], "decorator_list") else [""]
             text.insert_lines(text.line_start(line), statements + gap)
         elif text.rest_of_line(last) is None:

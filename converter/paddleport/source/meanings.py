@@ -44,11 +44,11 @@ def counterpart(name: str) -> str:
 def new_meaning(job: Job, origin: Origin) -> str:
     """What a local name means after conversion; "" if it is gone or still torch's."""
     variable = origin.variable
-    if variable is None:  # a star import brings only what the runtime's module lists
+    if origin.from_torch_star:  # it brings only what the runtime's module lists
         meaning = counterpart(origin.name)
         listed = origin.name.count(".") > 1 and meaning == RUNTIME + origin.name.removeprefix("torch")
         return meaning if listed and not is_runtime_module(meaning) else ""
-    if variable in job.kept or (is_replaced(origin.name) and not is_still_bound(job, variable)):
+    if variable in job.kept or (is_replaced(origin.name) and not (variable and is_still_bound(job, variable))):
         return ""
     return counterpart(origin.name)
 

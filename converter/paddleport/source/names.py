@@ -15,8 +15,9 @@ from .scopes import Outline, Scope, Variable, imported_name
 
 class Origin(NamedTuple):
     name: str
-    # None for a name that a star import brings.
+    # None for a name that comes through a star import or as an attribute of one of the project's modules.
     variable: Variable | None
+    from_torch_star: bool = False
 
 
 class Names:
@@ -74,7 +75,7 @@ class Names:
                     module + name if (known.starred if known else runtime_path(module + name) in RUNTIME_NAMES) else ""
                 )
             if found:
-                return Origin(found, None)
+                return Origin(found, None, found == module + name)
         return Origin(name, None) if name == "torch" and self.star_modules else None
 
     def dotted(self, node: ast.expr, scope: Scope) -> str:

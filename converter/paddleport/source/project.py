@@ -43,7 +43,8 @@ class ModuleContext:
 
     def is_torch(self, name: str) -> bool:
         """Whether a dotted name is torch's, or belongs to a library that needs torch."""
-        return bool(library_of(name)) and not any(f"{name}.".startswith(f"{kept}.") for kept in self.left_alone)
+        is_kept = self.left_alone and any(f"{name}.".startswith(f"{kept}.") for kept in self.left_alone)
+        return bool(library_of(name)) and not is_kept
 
 
 class _Import(NamedTuple):

@@ -13,7 +13,7 @@ from paddleport_mappings.signatures import Binding, tensor_members
 from .job import Job
 from .scopes import Scope
 from .shapes import Reshape, attribute_to_call, reshape_call
-from .usage import is_unpacked, paddle_shape_serves
+from .usage import is_called_later, is_pattern, is_unpacked, paddle_shape_serves
 
 _IN_PLACE = {
     ast.Add: ("+=", "iadd"),
@@ -34,6 +34,7 @@ _IN_PLACE = {
 
 def edit_tensor_uses(job: Job) -> None:
     method_names, attribute_names = tensor_members()
+    calls_getattr = b"getattr" in job.text.data
     for scope in job.outline.scopes:
         for node in scope.attributes:
             if node.attr in method_names:
@@ -44,6 +45,9 @@ def edit_tensor_uses(job: Job) -> None:
                 continue
             if node not in job.claimed and not job.is_skipped(node):
                 edit(job, node, scope)
+        for name in scope.loads if calls_getattr else ():
+            if name.id == "getattr":
+                _edit_getattr(job, name, scope)
         for operator in scope.operators:
             if isinstance(operator, ast.AugAssign) and not job.is_skipped(operator):
                 _edit_augmented(job, operator, scope)
@@ -57,9 +61,9 @@ def _name_offset(job: Job, node: ast.Attribute) -> int:
     return job.text.end(node) - len(node.attr)
 
 
-def _through_proxy(job: Job, node: ast.Attribute | ast.Subscript, scope: Scope) -> None:
+def _through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope) -> None:
     """`x[i]` becomes `rt.at(x)[i]`."""
-    text, base = job.text, node.value
+    text = job.text
     start, end, size = text.start(base), text.end(base), text.end(node) - text.start(node)
     extra = isinstance(base, (ast.Yield, ast.YieldFrom))
     text.surround(start, end, job.runtime("at", scope, node) + "(" * (1 + extra), ")" * (1 + extra), size)
@@ -68,6 +72,7 @@ def _through_proxy(job: Job, node: ast.Attribute | ast.Subscript, scope: Scope) 
 def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     call = job.parents[node]
     if not isinstance(call, ast.Call) or call.func is not node:
+        _edit_bound_method(job, node, scope)
         return
     receiver = job.inference.kind(node.value, scope)
     if not receiver & TENSOR:
@@ -90,6 +95,34 @@ def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         reshape_call(job.text, call, node.value, Reshape(job.runtime(function, scope, call)))
     elif support.in_runtime:
         job.record(name, "runtime", offset)
+
+
+def _differs(member: str) -> bool:
+    """Whether Paddle's tensor has a method or attribute of this name that may not act as torch's does."""
+    row = methods.ROWS.get(member) or attributes.READ.get(member)
+    return method_support(member).in_paddle and not (isinstance(row, Plain) and not row.when)
+
+
+def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
+    """`options.max` is far more often data than a method, so an unknown receiver needs evidence."""
+    if isinstance(node.ctx, ast.Load) and _differs(node.attr) and not is_pattern(job, node):
+        receiver = job.inference.kind(node.value, scope)
+        if _is_tensor(receiver) or (receiver & TENSOR and is_called_later(job, node, scope)):
+            job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
+            _through_proxy(job, node.value, node, scope)
+
+
+def _edit_getattr(job: Job, name: ast.Name, scope: Scope) -> None:
+    call = job.parents[name]
+    if getattr(call, "func", None) is not name or len(call.args) < 2 or isinstance(call.args[0], ast.Starred):
+        return
+    receiver, member = job.inference.kind(call.args[0], scope), call.args[1]
+    known = member.value if isinstance(member, ast.Constant) and isinstance(member.value, str) else ""
+    if not receiver & TENSOR or (known and not _differs(known)) or job.is_skipped(call):
+        return
+    if _is_tensor(receiver) or known in attributes.READ or is_called_later(job, call, scope):
+        job.record(f"torch.Tensor.{known or '__getattr__'}", "runtime", job.text.start(call))
+        _through_proxy(job, call.args[0], call, scope)
 
 
 def _may_be_tensor_method(job: Job, call: ast.Call, method: str, bindings: list[Binding]) -> bool:
@@ -120,7 +153,7 @@ def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     if not (row or is_added) or not job.inference.kind(node.value, scope) & TENSOR or isinstance(node.ctx, ast.Del):
         return
     parent = job.parents[node]
-    if isinstance(parent, (ast.MatchValue, ast.MatchClass, ast.AugAssign)) and getattr(parent, "target", node) is node:
+    if (isinstance(parent, ast.AugAssign) and parent.target is node) or is_pattern(job, node):
         return
     name, offset = f"torch.Tensor.{node.attr}", _name_offset(job, node)
     if not row:
@@ -133,7 +166,7 @@ def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
         attribute_to_call(job.text, node, job.runtime(f"attr.{node.attr}", scope, node))
     else:
         job.record(name, "runtime", offset)
-        _through_proxy(job, node, scope)
+        _through_proxy(job, node.value, node, scope)
 
 
 def _is_simple(node: ast.expr) -> bool:
@@ -159,7 +192,7 @@ def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
     if isinstance(target, (ast.Attribute, ast.Subscript)) and (
         not _is_simple(target) or target.lineno != target.end_lineno
     ):
-        _through_proxy(job, target, scope)
+        _through_proxy(job, target.value, target, scope)
         return
     at, value_start = text.data.index(symbol.encode(), text.end(target)), text.start(node.value)
     bracket = isinstance(node.value, (ast.Yield, ast.YieldFrom))

@@ -78,6 +78,14 @@ class SourceText:
     def starts_line(self, node: Located) -> bool:
         return len(self.indent(node.lineno)) == node.col_offset and not self._continues(node.lineno)
 
+    def top_of_comments_above(self, line: int) -> int:
+        """Where the comments that belong to a line begin. Those that open the file belong to the file."""
+        for top in range(line, 1, -1):
+            above = self.data[self._line_starts[top - 1] : self._line_starts[top]].lstrip()
+            if not above.startswith(b"#"):
+                return top if top > 2 else line
+        return line
+
     def rest_of_line(self, node: Located) -> str | None:
         """The comment after a node, "" for none, or None where more code follows."""
         found = _REST_OF_LINE.match(self.data, self.end(node))
@@ -152,6 +160,9 @@ class SourceText:
             while edits and (edits[-1].start < end or end == boundaries[-1]):
                 edit = edits.pop()
                 pieces += [self.between(at, edit.start), edit.text]
+                # `if(x).max()` loses the bracket that kept it apart from the keyword.
+                if edit.rank < 0 and edit.text[:1].isalpha() and pieces[-2][-1:].isalpha():
+                    pieces[-2] += " "
                 at = edit.end
             stretches.append("".join(pieces) + self.between(at, end))
         return stretches

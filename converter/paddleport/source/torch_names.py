@@ -15,13 +15,14 @@ from .names import Origin
 from .scopes import Scope
 from .shapes import Reshape, reshape_call
 from .strings import edit_dynamic_import, edit_quoted_types
+from .usage import is_pattern
 
 
 class _Use(NamedTuple):
     origin: Origin
     found: Resolution
     # The chain of attributes from the local name up to the last part of the torch name.
-    root: ast.Name
+    root: ast.expr
     node: ast.expr
     scope: Scope
 
@@ -53,21 +54,24 @@ def edit_torch_names(job: Job) -> None:
         edit_quoted_types(job)
 
 
-def _find_use(job: Job, root: ast.Name, scope: Scope) -> _Use | None:
-    origin = job.names.origin(root.id, scope, root.lineno)
+def _find_use(job: Job, local: ast.Name, scope: Scope) -> _Use | None:
+    origin = job.names.origin(local.id, scope, local.lineno)
     if not origin:
         return None
-    chain: list[tuple[str, ast.expr]] = [(origin.name, root)]
+    chain: list[tuple[str, ast.expr]] = [(origin.name, local)]
     while isinstance(parent := job.parents[chain[-1][1]], ast.Attribute):
-        chain.append((job.names.member(chain[-1][0], parent.attr), parent))
-        if not isinstance(parent.ctx, ast.Load):
+        name, is_read = f"{chain[-1][0]}.{parent.attr}", isinstance(parent.ctx, ast.Load)
+        if is_read and (passed_on := job.names.member(chain[-1][0], parent.attr)) != name:
+            origin, name, chain = Origin(passed_on, None), passed_on, []
+        chain.append((name, parent))
+        if not is_read:
             break
     found = resolve(chain[-1][0]) if job.context.is_torch(chain[-1][0]) else None
     if not found:
         return None
     job.claimed.update(node for _, node in chain)
-    node = next((node for name, node in chain if name == found.written), root)
-    return _Use(origin, found, root, node, scope)
+    root = chain[0][1]
+    return _Use(origin, found, root, next((node for name, node in chain if name == found.written), root), scope)
 
 
 def _edit_use(job: Job, use: _Use) -> None:
@@ -149,10 +153,7 @@ def _mark_use(job: Job, use: _Use) -> None:
         stored = not isinstance(getattr(node, "ctx", None), ast.Load)
         call = job.mark(use.found.name, use.found.why_marked, text.start(node))
         instead_of = replaceable(job, use.origin)
-        outer = node
-        while isinstance(job.parents[outer], ast.Attribute):
-            outer = job.parents[outer]
-        if isinstance(job.parents[outer], (ast.MatchValue, ast.MatchClass)):
+        if is_pattern(job, node):
             call = use.found.name.partition(".")[2]  # a pattern cannot hold a call; this name fails when reached
         spelled = job.spell(f"{RUNTIME}.{call}", use.scope, node.lineno, instead_of)
         text.replace(text.start(node), text.end(node), spelled + (f".{getattr(node, 'attr', '')}" if stored else ""))

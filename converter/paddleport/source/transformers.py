@@ -21,9 +21,9 @@ def _breaks_line(space: cst.BaseParenthesizableWhitespace) -> bool:
 
 
 def _has_comment(space: cst.BaseParenthesizableWhitespace) -> bool:
-    return isinstance(space, cst.ParenthesizedWhitespace) and any(
-        line.comment for line in (space.first_line, *space.empty_lines)
-    )
+    if not isinstance(space, cst.ParenthesizedWhitespace):
+        return False
+    return bool(space.first_line.comment) or any(line.comment for line in space.empty_lines)
 
 
 def _packed(arguments: list[cst.Arg]) -> list[cst.Arg]:

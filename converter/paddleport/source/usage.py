@@ -30,6 +30,27 @@ def is_unpacked(job: Job, node: ast.expr) -> bool:
     return isinstance(parent, (ast.Starred, ast.For, ast.comprehension, ast.Expr))
 
 
+def is_called_later(job: Job, node: ast.expr, scope: Scope) -> bool:
+    """Whether a value is evidently used as a function."""
+    parent = job.parents[node]
+    while isinstance(parent, (ast.IfExp, ast.BoolOp)):
+        node, parent = parent, job.parents[parent]
+    if isinstance(parent, ast.Assign):
+        reads = job.outline.reads(scope).get(getattr(parent.targets[0], "id", ""), [])
+        return any(getattr(job.parents[read], "func", None) is read for read in reads)
+    if not isinstance(parent, ast.Call):
+        return False
+    name = getattr(parent.func, "id", None) or getattr(parent.func, "attr", "")
+    return parent.func is node or (name in ("map", "partial", "reduce", "starmap") and parent.args[0] is node)
+
+
+def is_pattern(job: Job, node: ast.expr) -> bool:
+    """Whether an attribute is part of a name in a `case`, where no call can stand."""
+    while isinstance(job.parents[node], ast.Attribute):
+        node = job.parents[node]
+    return isinstance(job.parents[node], ast.pattern)
+
+
 def paddle_shape_serves(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
     """Paddle's shape compares, slices and joins as torch's does. It shows itself only when hashed or type-checked."""
     parent = job.parents[node]
