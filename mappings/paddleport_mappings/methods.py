@@ -10,7 +10,8 @@ _FLOATING = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "flo
 
 
 def _sizes_are_not_zero(call: Call) -> bool:
-    return not any(item.literal == 0 for given in call.arguments.values() for item in given.items or (given,))
+    sizes = [item for given in call.arguments.values() for item in given.items or (given,)]
+    return not call.guarded and not any(size.literal == 0 for size in sizes)
 
 
 def _views_sizes(call: Call) -> bool:
@@ -33,10 +34,12 @@ ROWS: dict[str, Row] = {
     **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat masked_fill new_zeros new_ones new_empty", Plain()),
-    **each("mean amax amin any all", Plain()),
+    **each("amax amin any all", Plain()),
     **each("exp sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
-    "reshape": Plain(Condition("no size is 0", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'),
+    "reshape": Plain(
+        Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
+    ),
     "to": Plain(
         Condition("it names no integer dtype and asks for no copy", _is_simple_move),
         "Paddle lets gradients through a cast to integers, and not through a copy",
@@ -53,9 +56,13 @@ ROWS: dict[str, Row] = {
         "Paddle sums small integers in their own dtype, where they overflow",
     ),
     "backward": Plain(
-        Condition("no gradient is given", lambda call: call.passes_only("retain_graph")),
-        "Paddle neither checks nor casts the gradient",
+        Condition(
+            "no gradient is given and errors are not caught",
+            lambda call: call.passes_only("retain_graph") and not call.guarded,
+        ),
+        "Paddle neither checks nor casts the gradient, and accepts a constant or a tensor of several elements",
     ),
+    "mean": Plain(Condition("errors are not caught", lambda call: not call.guarded), "Paddle accepts integers"),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
     **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),

@@ -32,6 +32,8 @@ class Call(NamedTuple):
     made_by: str = ""
     # Whether the result is at once unpacked, indexed or iterated, so that any sequence serves.
     unpacked: bool = False
+    # Whether the call stands under `try` or `pytest.raises`, where an error that Paddle fails to raise would show.
+    guarded: bool = False
 
     def passes_only(self, *names: str) -> bool:
         return self.complete and all(name in names for name in self.arguments)

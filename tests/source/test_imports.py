@@ -92,6 +92,13 @@ from .checks import blocks, convert, without_reasons
     ok = torch is not None and rt.rand(1)
     ====
     import torch
+    layer = eval("torch.nn." + name)(torch.rand(1))
+    ----
+    import paddleport_rt as rt
+    import paddleport_rt as torch
+    layer = eval("torch.nn." + name)(rt.rand(1))
+    ====
+    import torch
     def f(rt, paddle):
         return torch.rand(rt), torch.ones(paddle)
     ----

@@ -32,6 +32,7 @@ def test_left_as_written(before, after):
     def f(): return (yield x).max(1)  ->  def f(): return rt.method.max((yield x), 1)
     y = x.flip(0, 1), x.reshape(0, 3)  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, 0, 3)
     y = x.to(torch.long), x.to(torch.half)  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16)
+    with pytest.raises(RuntimeError): y.backward()  ->  with pytest.raises(RuntimeError): rt.method.backward(y)
     parts = x.unbind(0)  ->  parts = rt.method.unbind(x, 0)
     y = a if(x).max(1)else(z).real  ->  y = a if rt.method.max(x, 1)else rt.attr.real(z)
     best = x.max; y = best(1)  ->  best = rt.at(x).max; y = best(1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import operator
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -80,11 +80,11 @@ class Inference:
         self._parents = names.outline.parents
         self._known: dict[ast.AST, int] = {}
         self._depth = 0
-        self._fields: dict[Scope, dict[str, Variable]] = {}
+        self._fields: dict[tuple[Scope, str], Variable] = {}
         # Variables that depend on one another are solved together; see _variable.
         self._solving: Variable | None = None
         self._readers: dict[Variable, set[Variable]] = {}
-        self._stale: list[Variable] = []
+        self._stale: OrderedDict[Variable, None] = OrderedDict()
         roots = {name.partition(".")[0] for name in names.imported.values()}
         # Beside torch, Paddle's tensors keep Paddle's meaning; in a converted file they stand for torch's.
         self._paddle_result = UNKNOWN if RUNTIME in roots else FOREIGN
@@ -129,19 +129,19 @@ class Inference:
             return variable.kind
         if variable not in self._readers:
             self._readers[variable] = set()
-            self._stale.append(variable)
+            self._stale[variable] = None
         if self._solving:
             self._readers[variable].add(self._solving)
             return variable.kind
         while self._stale:
-            current = self._solving = self._stale.pop()
+            current = self._solving = self._stale.popitem(last=False)[0]
             found = current.kind
             for node, scope in current.bindings:
                 if found != UNKNOWN:
                     found |= self._binding(node, scope, current)
             if found != current.kind:
                 current.kind = found
-                self._stale += self._readers[current]
+                self._stale.update(dict.fromkeys(self._readers[current]))
         for solved in self._readers:
             solved.kind, solved.settled = solved.kind or UNKNOWN, True
         self._solving, self._readers = None, {}
@@ -245,29 +245,27 @@ class Inference:
         return None
 
     @functools.cached_property
-    def _stores(self) -> dict[Scope | None, list[tuple[str, tuple[ast.AST, Scope]]]]:
-        """The attributes that each class sets on `self`, and under None those set on anything else."""
-        stores: dict[Scope | None, list[tuple[str, tuple[ast.AST, Scope]]]] = defaultdict(list)
+    def _stores(self) -> dict[tuple[Scope | None, object], list[tuple[ast.AST, Scope]]]:
+        """Where each class sets each attribute of `self`, and under None where anything else has it set."""
+        stores: dict[tuple[Scope | None, object], list[tuple[ast.AST, Scope]]] = defaultdict(list)
         for scope in self._names.outline.scopes:
             for node in scope.attributes:
                 if type(node.ctx) is ast.Store:
-                    stores[self._owner(node.value, scope)].append((node.attr, (node, scope)))
+                    stores[self._owner(node.value, scope), node.attr].append((node, scope))
                 elif node.attr in ("register_buffer", "register_parameter"):
                     for given in getattr(self._parents[node], "args", ())[:1]:
-                        stores[self._owner(node.value, scope)].append((getattr(given, "value", ""), (node, scope)))
+                        stores[self._owner(node.value, scope), getattr(given, "value", "")].append((node, scope))
         return stores
 
     def _field(self, owner: Scope, name: str) -> int:
-        if owner not in self._fields:
-            fields = self._fields[owner] = {}
-            own = [(variable.name, binding) for variable in owner.variables.values() for binding in variable.bindings]
-            for key, binding in own + self._stores[owner]:
-                fields.setdefault(key, Variable(key, owner)).bindings.append(binding)
+        if (owner, name) not in self._fields:
+            field = self._fields[owner, name] = Variable(name, owner)
+            field.bindings += self._stores[owner, name]
+            field.bindings += owner.variables[name].bindings if name in owner.variables else []
             # What the file stores on other objects may be stored on this one.
-            for key, binding in self._stores[None]:
-                if key in fields:
-                    fields[key].bindings.append(binding)
-        found = self._variable(self._fields[owner][name]) if name in self._fields[owner] else UNKNOWN
+            field.bindings += self._stores[None, name] if field.bindings else []
+        field = self._fields[owner, name]
+        found = self._variable(field) if field.bindings else UNKNOWN
         # What the class only ever sets to None is filled in from outside, or by register_buffer.
         return UNKNOWN if found & NONE and not found & ~NONE else found
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import functools
 import json
+import re
 from typing import Literal, NamedTuple
 
 from paddleport_mappings.libraries import RUNTIME
@@ -19,6 +21,7 @@ Package = Literal["paddle", "paddleport_rt"]
 PADDLE: Package = "paddle"
 RT: Package = "paddleport_rt"
 
+_EVAL = re.compile(rb"e(?:val|xec)\(")
 _LOCAL_NAMES = {PADDLE: ("paddle", "pp"), RT: ("rt", RUNTIME)}
 
 
@@ -47,6 +50,11 @@ class Job:
         # Imports that a skipped line depends on.
         self.kept: set[Variable] = set()
         self._local_names: dict[Package, str] = {}
+
+    @functools.cached_property
+    def evaluates_text(self) -> bool:
+        loads = (node.id for scope in self.outline.scopes for node in scope.loads)
+        return bool(_EVAL.search(self.text.data)) and not {"eval", "exec"}.isdisjoint(loads)
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines

@@ -54,8 +54,12 @@ def new_meaning(job: Job, origin: Origin) -> str:
 
 
 def is_still_bound(job: Job, variable: Variable) -> bool:
-    """Whether the name `torch` has to stay: it is also assigned, or is listed in `__all__`."""
-    if variable not in job.names.imported or not all(isinstance(node, ast.alias) for node, _ in variable.bindings):
+    """Whether the name `torch` has to stay: it is also assigned, is listed in `__all__`, or `eval` may need it."""
+    if (
+        job.evaluates_text
+        or variable not in job.names.imported
+        or not all(isinstance(node, ast.alias) for node, _ in variable.bindings)
+    ):
         return True
     exported = variable.scope.variables.get("__all__")
     lists = [getattr(job.parents[node], "value", None) for node, _ in exported.bindings] if exported else []

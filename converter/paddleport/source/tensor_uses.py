@@ -13,7 +13,7 @@ from paddleport_mappings.signatures import Binding, tensor_members
 from .job import Job
 from .scopes import Scope
 from .shapes import Reshape, attribute_to_call, reshape_call
-from .usage import is_called_later, is_pattern, is_unpacked, paddle_shape_serves
+from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, paddle_shape_serves
 
 _IN_PLACE = {
     ast.Add: ("+=", "iadd"),
@@ -140,7 +140,7 @@ def _is_plain(
         return True
     keywords = frozenset(each.arg or "**" for each in call.keywords)
     made_by = getattr(node.value.func, "attr", "") if isinstance(node.value, ast.Call) else ""
-    facts = receiver & TENSOR, made_by, is_unpacked(job, call)
+    facts = receiver & TENSOR, made_by, is_unpacked(job, call), is_guarded(job, call)
     return bool(bindings) and all(
         row.when.holds(Call(each.arguments, keywords, each.complete, *facts)) for each in bindings
     )

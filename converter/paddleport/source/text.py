@@ -42,6 +42,7 @@ _BEFORE_ALL = -(1 << 62)
 class SourceText:
     def __init__(self, text: str) -> None:
         self.data = text.encode()
+        self._is_ascii = text.isascii()
         self.edits: list[Edit] = []
         self._comments_above: list[tuple[int, str]] = []
         self._marks: dict[tuple[int, str], int] = {}
@@ -69,6 +70,8 @@ class SourceText:
     def position(self, offset: int) -> tuple[int, int]:
         """The line, and the column in characters, both from 1."""
         line = self.line_at(offset)
+        if self._is_ascii:
+            return line, offset - self._line_starts[line] + 1
         return line, len(self.data[self._line_starts[line] : offset].decode(errors="replace")) + 1
 
     def indent(self, line: int) -> str:

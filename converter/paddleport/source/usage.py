@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from paddleport_mappings.signatures import tensor_members
 
@@ -10,7 +11,9 @@ from .job import Job
 from .scopes import Scope
 
 _TAKE_ANY_SEQUENCE = {"len", "list", "tuple", "print", "zip", "enumerate", "reversed", "sorted", "max", "min", "sum"}
+_EXPECTS_ERROR = re.compile("[Rr]aises|suppress")
 _MAX_STEPS = 4
+_MAX_READS = 20
 
 
 def is_unpacked(job: Job, node: ast.expr) -> bool:
@@ -42,6 +45,20 @@ def is_called_later(job: Job, node: ast.expr, scope: Scope) -> bool:
         return False
     name = getattr(parent.func, "id", None) or getattr(parent.func, "attr", "")
     return parent.func is node or (name in ("map", "partial", "reduce", "starmap") and parent.args[0] is node)
+
+
+def is_guarded(job: Job, node: ast.AST) -> bool:
+    """Whether an error here is evidently expected: by a `try`, or by a `with` or a call that has "raises" in its name."""
+    while parent := job.parents.get(node):
+        if isinstance(parent, ast.Try) and parent.handlers and node in parent.body:
+            return True
+        if isinstance(parent, (ast.With, ast.Call)):
+            calls = [item.context_expr for item in parent.items] if isinstance(parent, ast.With) else [parent]
+            functions = (getattr(call, "func", None) for call in calls)
+            if any(_EXPECTS_ERROR.search(getattr(each, "attr", "") or getattr(each, "id", "")) for each in functions):
+                return True
+        node = parent
+    return False
 
 
 def is_pattern(job: Job, node: ast.expr) -> bool:
@@ -77,4 +94,5 @@ def later_reads(job: Job, node: ast.expr, scope: Scope) -> list[ast.Name] | None
     name = getattr(parent.targets[0], "id", "")
     if name not in scope.variables or name in job.outline.read_from_inside(scope):
         return None
-    return job.outline.reads(scope).get(name, [])
+    reads = job.outline.reads(scope).get(name, [])
+    return reads if len(reads) <= _MAX_READS else None

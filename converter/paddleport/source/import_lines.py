@@ -1,0 +1,106 @@
+"""What each imported name becomes, as a share of an import statement."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from paddleport_mappings import TENSOR_TYPE, resolve
+from paddleport_mappings.index import is_runtime_module
+from paddleport_mappings.libraries import SUPPLIED, library_of
+
+from .job import PADDLE, Job
+from .meanings import PLACEHOLDER, counterpart, is_replaced, is_still_bound
+from .scopes import Scope, bound_name, imported_name
+
+Statement = ast.Import | ast.ImportFrom
+
+_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
+
+
+class Line(NamedTuple):
+    """One name's share of a statement. Lines of the same form and source make one statement."""
+
+    form: Literal["import", "from", "assign", "other"]
+    text: str
+    source: str = ""
+
+
+def aliased(name: str, local: str) -> str:
+    return name if name == local else f"{name} as {local}"
+
+
+def render(lines: list[Line]) -> list[str]:
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for line in dict.fromkeys(lines):
+        groups[line.form, line.source or line.text].append(line.text)
+    spellings = {"import": "import {0}", "from": "from {0} import {1}", "assign": "{2} = {0}", "other": "{0}"}
+    return [
+        spellings[form].format(source, ", ".join(texts), " = ".join(texts)) for (form, source), texts in groups.items()
+    ]
+
+
+def as_written(statement: Statement, alias: ast.alias) -> Line:
+    text = f"{alias.name} as {alias.asname}" if alias.asname else alias.name
+    if isinstance(statement, ast.Import):
+        return Line("import", text)
+    return Line("from", text, "." * statement.level + (statement.module or ""))
+
+
+def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list[Line] | None:
+    """What one name of an import statement becomes; None if it stays."""
+    local = bound_name(alias)
+    written, meaning = imported_name(statement, alias), job.names.bound_by(alias)
+    variable = job.names.variable_of(alias, scope)
+    if variable in job.kept or job.is_skipped(statement):
+        return None
+    if is_replaced(meaning) and job.context.is_torch(meaning) and variable:
+        return [Line("import", aliased(counterpart(meaning), local))] if is_still_bound(job, variable) else []
+    if not job.context.is_torch(written):
+        return None
+    if isinstance(statement, ast.Import) and not alias.asname and not library_of(local):
+        return [Line("import", local)]  # of `import safetensors.torch`, only `safetensors` is left
+    if alias.name == "*":
+        meaning = written.removesuffix(".*")
+    target = counterpart(meaning)
+    if target == PLACEHOLDER:
+        return _plan_mark(job, statement, alias, scope, meaning)
+    found = resolve(meaning)
+    if found and target == TENSOR_TYPE and variable not in job.names.imported:
+        target = found.path  # the name has other bindings, so its uses cannot be told apart
+    module, _, last = target.rpartition(".")
+    if alias.name == "*":
+        return [Line("from", "*", target)]
+    if isinstance(statement, ast.Import) and (is_runtime_module(target) or (found and not found.exists)):
+        return [Line("import", aliased(target, local))]
+    if module == PADDLE or is_runtime_module(module) or (found and not found.exists):
+        return [Line("from", aliased(last, local), module)]
+    return [Line("assign", local, job.spell(target, scope, statement.lineno))]
+
+
+def _plan_mark(job: Job, statement: Statement, alias: ast.alias, scope: Scope, name: str) -> list[Line]:
+    found = resolve(name)
+    assert found
+    # One mark serves all the names that a statement takes from a module that is missing as a whole.
+    whole = resolve(getattr(statement, "module", None) or name)
+    found = whole if whole and whole.why_marked and job.context.is_torch(whole.written) else found
+    call = job.mark(found.name, found.why_marked, job.text.start(statement))
+    if _has_fallback(job, statement):
+        return [Line("other", f"raise {job.runtime(call, scope, statement)}.as_import_error()")]
+    if alias.name == "*":
+        return [Line("other", "pass")]
+    return [Line("assign", bound_name(alias), job.runtime(call, scope, statement))]
+
+
+def _has_fallback(job: Job, statement: Statement) -> bool:
+    """Whether the author's `except ImportError` is about this import, and so takes over when it fails."""
+    guard = job.parents[statement]
+    if not isinstance(guard, ast.Try) or statement not in guard.body:
+        return False
+    caught = {getattr(node, "id", "") for each in guard.handlers if each.type for node in ast.walk(each.type)}
+    if not caught & _IMPORT_ERRORS and all(each.type for each in guard.handlers):
+        return False
+    imports = [each for each in guard.body if isinstance(each, (ast.Import, ast.ImportFrom))]
+    names = [imported_name(each, alias) for each in imports for alias in each.names]
+    return all(library_of(name) not in SUPPLIED or counterpart(name) == PLACEHOLDER for name in names)
