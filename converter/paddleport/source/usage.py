@@ -48,9 +48,11 @@ def is_called_later(job: Job, node: ast.expr, scope: Scope) -> bool:
 
 
 def is_guarded(job: Job, node: ast.AST) -> bool:
-    """Whether an error here is evidently expected: by a `try`, or by a `with` or a call that has "raises" in its name."""
+    """Whether an error here may be expected: by a `try`, by `pytest.raises` and its like, or by who calls a thunk."""
     while parent := job.parents.get(node):
         if isinstance(parent, ast.Try) and parent.handlers and node in parent.body:
+            return True
+        if isinstance(parent, ast.Lambda) and not parent.args.args:
             return True
         if isinstance(parent, (ast.With, ast.Call)):
             calls = [item.context_expr for item in parent.items] if isinstance(parent, ast.With) else [parent]
