@@ -91,3 +91,11 @@ def thawed(*tensors: Tensor | None) -> Sequence[Any]:
             found[index] = stand_in = tensor.detach()
             stand_in.stop_gradient = False
     return found
+
+
+def flatten(input: Tensor, start: int = 0, end: int = -1) -> Tensor:
+    """As a reshape, since Paddle's own has no second derivative."""
+    shape = input.shape
+    if not is_recording(input) or 0 in shape or not shape:
+        return paddle.flatten(input, start, end)
+    return _C_ops.reshape(input, [*shape[:start], -1, *shape[end % len(shape) + 1 :]])

@@ -10,7 +10,7 @@ import numpy as np
 import paddle
 
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
-from ._shared import Sizes, is_unbatched, per_axis
+from ._shared import Sizes, flatten, is_unbatched, per_axis
 
 
 class Windows(NamedTuple):
@@ -84,7 +84,7 @@ def take_maxima(flat: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
     planes, (_, windows, taps) = flat.shape[0], table.shape
     table = paddle.expand(table, [planes, windows, taps])
     comparable = flat.detach() if flat.dtype == paddle.int64 else cast(flat.detach(), paddle.float64)
-    values = paddle.reshape(paddle.take_along_axis(comparable, paddle.flatten(table, 1), 1, False), table.shape)
+    values = paddle.reshape(paddle.take_along_axis(comparable, flatten(table, 1), 1, False), table.shape)
     best = paddle.argmax(values, 2, keepdim=True)
     if kind(flat.dtype) == FLOATING:
         last_nan = paddle.max(cast(paddle.isnan(values), paddle.int64) * paddle.arange(1, taps + 1), 2, keepdim=True)

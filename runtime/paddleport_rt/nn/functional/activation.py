@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Callable
 
@@ -9,15 +10,17 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.dims import is_empty, wrap_dim
-from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
+from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.random import Generator, draw
 from ..._core.registry import FUNCTIONS, in_place, operation
 from ..._core.second_order import fused_kernel
-from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel
+from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel, widened
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 # Beyond this, log(1 + exp(x)) is x even in float64.
 _SOFTPLUS_IS_LINEAR = 40.0
+# A little below this, Paddle's gradient of silu overflows to NaN.
+_SILU_IS_FLAT = -80.0
 
 
 def _pointwise(
@@ -28,7 +31,7 @@ def _pointwise(
     inplace: bool,
 ) -> Tensor:
     def run(x: Tensor) -> Tensor:
-        return fused_kernel(kernel, lambda grad, x: grad * slope(x), x, grad_kernel=grad_kernel)
+        return cast(fused_kernel(kernel, lambda grad, x: grad * slope(x), widened(x), grad_kernel=grad_kernel), x.dtype)
 
     return apply(run, input, inplace)
 
@@ -137,9 +140,16 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
 
 @operation
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
-    if kind(input.dtype) < FLOATING:
-        check_floating(input, "silu")
-    return apply(_C_ops.silu, input, inplace)
+    if kind(input.dtype) == COMPLEX:
+        return apply(_C_ops.silu, input, inplace)
+    check_floating(input, "silu")
+    return _pointwise(
+        _C_ops.silu,
+        lambda grad, x: _C_ops.silu_grad(_C_ops.clip(x, _SILU_IS_FLAT, math.inf), x, grad),
+        lambda x: _C_ops.sigmoid(x) * (1 + x * _C_ops.sigmoid(-x)),
+        input,
+        inplace,
+    )
 
 
 def _mish_slope(x: Tensor) -> Tensor:

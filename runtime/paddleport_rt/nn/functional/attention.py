@@ -12,7 +12,7 @@ from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
-from ._shared import check_floating, check_same_dtype, fill_where, widened
+from ._shared import check_floating, check_same_dtype, fill_where, flatten, widened
 from .activation import softmax
 from .dropouts import dropout
 from .linear_maps import linear
@@ -69,7 +69,7 @@ def _shared_heads(tensor: Tensor, heads: int) -> Tensor:
     if heads == tensor.shape[-3]:
         return tensor
     copies = [-1] * (tensor.ndim - 2) + [heads // tensor.shape[-3], -1, -1]
-    return paddle.flatten(paddle.expand(paddle.unsqueeze(tensor, -3), copies), -4, -3)
+    return flatten(paddle.expand(paddle.unsqueeze(tensor, -3), copies), -4, -3)
 
 
 @operation

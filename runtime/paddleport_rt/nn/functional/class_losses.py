@@ -12,7 +12,7 @@ from ..._core.promotion import promote
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ._reduction import chosen_reduction, reduced
-from ._shared import check_floating, fill_where, per_channel
+from ._shared import check_floating, fill_where, flatten, per_channel
 from .activation import log_softmax, softmax
 from .linear_maps import linear
 
@@ -99,7 +99,7 @@ def _negative_likelihood(
     else:
         if weight.dtype != logs.dtype:
             raise RuntimeError(f"expected scalar type {logs.dtype} but found {weight.dtype}")
-        counted = fill_where(ignored, 0.0, paddle.reshape(paddle.gather(weight, paddle.flatten(labels)), labels.shape))
+        counted = fill_where(ignored, 0.0, paddle.reshape(paddle.gather(weight, flatten(labels)), labels.shape))
         losses = losses * counted
     if smoothing:
         spread = paddle.mean(logs if weight is None else logs * per_channel(weight, logs.ndim), axis)
@@ -174,8 +174,8 @@ def linear_cross_entropy(
     options: object = None,
 ) -> Tensor:
     """`options` only choose how torch trades memory for time."""
-    bias = None if linear_bias is None else paddle.flatten(linear_bias)
-    logits = linear(input, paddle.flatten(linear_weight, 0, -2), bias)
+    bias = None if linear_bias is None else flatten(linear_bias)
+    logits = linear(input, flatten(linear_weight, 0, -2), bias)
     if not is_empty(logits):
         logits = paddle.reshape(logits, [*input.shape[:-1], *linear_weight.shape[:-1]])
     ignored = -100 if ignore_index is None else ignore_index

@@ -13,7 +13,7 @@ from ..._core.dims import as_int, empty_result
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
-from ._shared import Sizes, check_same_dtype, is_unbatched, named, per_axis, per_channel
+from ._shared import Sizes, check_same_dtype, flatten, is_unbatched, named, per_axis, per_channel
 from .padding import pad_constant
 
 
@@ -49,7 +49,7 @@ def _transposed_gradients(grad: Tensor, input: Tensor, weight: Tensor, geometry:
     stride, padding, dilation, groups, _ = geometry
     swap = [1, 0, *range(2, input.ndim)]
     by_group = paddle.reshape(grad, [-1, groups, weight.shape[1], *grad.shape[2:]])
-    over_batch = paddle.flatten(paddle.transpose(by_group, [2, 1, 0, *range(3, by_group.ndim)]), 1, 2)
+    over_batch = flatten(paddle.transpose(by_group, [2, 1, 0, *range(3, by_group.ndim)]), 1, 2)
     taps = _convolve(over_batch, paddle.transpose(input, swap), _Geometry(dilation, padding, stride, groups, []))
     return (
         _crop(_convolve(grad, weight, geometry), list(input.shape[2:])),

@@ -11,7 +11,7 @@ from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
 from ..._ops.norms import norm
-from ._shared import fill_where
+from ._shared import fill_where, flatten
 
 
 def _check_range(indices: Tensor, count: int) -> None:
@@ -26,11 +26,11 @@ def _rows(weight: Tensor, indices: Tensor) -> Tensor:
     if is_empty(indices) or is_empty(weight):
         return empty_result([*indices.shape, weight.shape[1]], weight.dtype, weight)
     if kind(weight.dtype) != FLOATING:
-        return paddle.reshape(paddle.index_select(weight, paddle.flatten(indices)), [*indices.shape, -1])
+        return paddle.reshape(paddle.index_select(weight, flatten(indices)), [*indices.shape, -1])
 
     def formula(grad: Tensor, table: Tensor) -> Tensor:
         rows = paddle.reshape(grad, [-1, table.shape[1]])
-        return paddle.index_add(paddle.zeros_like(table), paddle.flatten(indices), 0, rows)
+        return paddle.index_add(paddle.zeros_like(table), flatten(indices), 0, rows)
 
     return fused_kernel(
         lambda table: _C_ops.embedding(indices, table, -1, False),
@@ -88,7 +88,7 @@ def embedding(
     if paddle.in_dynamic_mode() and not is_recording(rows):
         return rows
     if scale_grad_by_freq:
-        flat = paddle.flatten(input)
+        flat = flatten(input)
         uses = _sum_into(paddle.ones(flat.shape, rows.dtype), flat, weight.shape[0])
         rows = rows.detach() + (rows - rows.detach()) / paddle.reshape(paddle.gather(uses, flat), [*input.shape, 1])
     return rows if padding is None else paddle.where(paddle.unsqueeze(input == padding, -1), rows.detach(), rows)
@@ -156,7 +156,7 @@ def embedding_bag(
     bags, count = _bags(input, offsets, include_last_offset)
     if is_empty(input) or not count:
         return empty_result([count, weight.shape[1]], weight.dtype, weight)
-    indices = cast(paddle.flatten(input), paddle.int64)
+    indices = cast(flatten(input), paddle.int64)
     try:
         rows = embedding(indices, weight, None, max_norm, norm_type, scale_grad_by_freq)
     except IndexError as error:

@@ -144,7 +144,8 @@ def interpolate(
     if is_empty(input):
         return empty_result([*input.shape[:2], *counts], input.dtype, input)
     if mode not in _WEIGHTED:
-        return _nearest(input, axes, mode == "nearest-exact")
+        selectable = cast(input, paddle.int32) if input.dtype is paddle.uint8 else input
+        return cast(_nearest(selectable, axes, mode == "nearest-exact"), input.dtype)
     if input.dtype is paddle.uint8 and len(axes) == 2:
         return _resize_bytes(input, axes, _WEIGHTED[mode][0], antialias)
     check_floating(input, f"upsample_{mode}")

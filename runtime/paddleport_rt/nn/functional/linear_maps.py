@@ -9,7 +9,7 @@ from ..._core.autocast import autocasts
 from ..._core.dims import empty_result
 from ..._core.dtypes import Tensor
 from ..._core.registry import operation
-from ._shared import check_same_dtype
+from ._shared import check_same_dtype, flatten
 
 
 @operation
@@ -40,6 +40,6 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     if 0 in input1.shape or 0 in weight.shape:
         output = empty_result([*batch, outputs], input1.dtype, input1, input2, weight)
     else:
-        partial = paddle.reshape(linear(input2, paddle.flatten(weight, 0, 1)), [*batch, outputs, width1])
+        partial = paddle.reshape(linear(input2, flatten(weight, 0, 1)), [*batch, outputs, width1])
         output = paddle.sum(partial * paddle.unsqueeze(input1, -2), -1, dtype=partial.dtype)
     return output if bias is None else output + bias

@@ -12,7 +12,7 @@ from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ._reduction import chosen_reduction, reduced
-from ._shared import fill_where
+from ._shared import fill_where, flatten
 from .distance import pairwise_distance
 
 
@@ -158,7 +158,7 @@ def multi_margin_loss(
     excess = fill_where((excess <= 0) | (labels == paddle.arange(classes)), 0, excess)
     losses = paddle.mean(excess * excess if p == 2 else excess, 1)
     if weight is not None:
-        losses = losses * paddle.gather(weight.detach(), paddle.flatten(labels))
+        losses = losses * paddle.gather(weight.detach(), flatten(labels))
     return reduced(paddle.reshape(losses, target.shape), size_average, reduce, reduction)
 
 

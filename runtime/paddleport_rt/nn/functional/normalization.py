@@ -15,7 +15,7 @@ from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write
 from ..._ops.norms import norm
-from ._shared import check_floating, per_channel, thawed, widened
+from ._shared import check_floating, flatten, per_channel, thawed, widened
 from .padding import pad_constant
 from .pooling import avg_pool2d
 
@@ -170,7 +170,7 @@ def unchecked_batch_norm(
     if 0 in shape:
         return cast(_affine(wide.clone(), weight, bias), input.dtype)
     if len(shape) > 5:
-        wide = paddle.flatten(wide, 2)
+        wide = flatten(wide, 2)
     if training:
         output, mean, variance = _by_batch_statistics(wide, weight, bias, eps)
         if running_mean is not None and running_var is not None:
@@ -209,7 +209,7 @@ def instance_norm(
         raise ValueError(f"Expected more than 1 spatial element when training, got input size {list(input.shape)}")
     _check_channels(input, running_mean=running_mean, running_var=running_var)
     if running_mean is not None and running_var is not None and not is_empty(input):
-        planes = paddle.flatten(widened(input).detach(), 2)
+        planes = flatten(widened(input).detach(), 2)
         _blend(running_mean, paddle.mean(planes, [0, 2]), momentum)
         _blend(running_var, paddle.mean(paddle.var(planes, 2), 0), momentum)
     return _normalize_groups(input, input.shape[1], weight, bias, eps)
@@ -283,7 +283,7 @@ def layer_norm(
         return empty_result(shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
     if axes == 1 and len(shape) > 1:
         return cast(_normalize_rows(wide, weight, bias, float(eps)), input.dtype)
-    weight, bias = (None if each is None else paddle.flatten(each) for each in (weight, bias))
+    weight, bias = (None if each is None else flatten(each) for each in (weight, bias))
     rows = _normalize_rows(paddle.reshape(wide, [-1, math.prod(shape[-axes:])]), weight, bias, float(eps))
     return cast(paddle.reshape(rows, shape), input.dtype)
 
@@ -309,7 +309,7 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
         raise ValueError(f"Expected 3D or higher dimensionality input (got {input.ndim} dimensions)")
     if is_empty(input):
         return input
-    squares = pad_constant(paddle.flatten(input * input, 2), [(size // 2, (size - 1) // 2), (0, 0)])
+    squares = pad_constant(flatten(input * input, 2), [(size // 2, (size - 1) // 2), (0, 0)])
     mean = paddle.reshape(avg_pool2d(squares, (size, 1), 1), input.shape)
     return FUNCTIONS["div"](input, paddle.pow(to_floating(mean) * alpha + k, beta))
 

@@ -15,7 +15,7 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel, linear_kernel
-from ._shared import Sizes, is_all_finite, is_unbatched, named, per_axis
+from ._shared import Sizes, flatten, is_all_finite, is_unbatched, named, per_axis
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
 
@@ -47,7 +47,7 @@ def max_kernel(
         starts = paddle.arange(x.shape[0] * x.shape[1]) * math.prod(x.shape[2:])
         indices = cast(paddle.reshape(found[0], [len(starts), -1]), paddle.int64) + paddle.unsqueeze(starts, 1)
         zeros = paddle.zeros([math.prod(x.shape)], x.dtype)
-        return paddle.reshape(paddle.index_add(zeros, paddle.flatten(indices), 0, paddle.flatten(grad)), x.shape)
+        return paddle.reshape(paddle.index_add(zeros, flatten(indices), 0, flatten(grad)), x.shape)
 
     output = fused_kernel(forward, formula, planes, grad_kernel=grad_kernel)
     return from_planes(output, added), from_planes(found[0], added)

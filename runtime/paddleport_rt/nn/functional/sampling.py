@@ -16,7 +16,7 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ._resampling import cubic
-from ._shared import check_floating, check_same_dtype, fill_where, is_all_finite, thawed, widened
+from ._shared import check_floating, check_same_dtype, fill_where, flatten, is_all_finite, thawed, widened
 
 
 def _alignment(align_corners: bool | None) -> bool:
@@ -61,7 +61,7 @@ def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bo
 
 
 def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> Tensor:
-    sizes, flat = input.shape[2:], paddle.flatten(input, 2)
+    sizes, flat = input.shape[2:], flatten(input, 2)
     coordinates = paddle.split(paddle.reshape(grid, [0, 1, -1, len(sizes)]), len(sizes), 3)[::-1]
     along = [_taps(paddle.squeeze(each, 3), size, mode, padding_mode, align) for each, size in zip(coordinates, sizes)]
     terms = []
