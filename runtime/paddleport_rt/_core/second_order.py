@@ -7,6 +7,8 @@ crashes the process.
 
 from __future__ import annotations
 
+import functools
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,17 +21,29 @@ from .py_layers import ManyInputs
 Kernel = Callable[..., Any]
 
 
+class _Kernels:
+    """Lives as long as Paddle keeps the layer's context, which is until one backward pass has run it."""
+
+    def __init__(self, forward: Kernel, backward: Kernel, formula: Kernel) -> None:
+        self.forward, self.backward, self.formula = forward, backward, formula
+
+
+def _stop_if_freed(kernels: weakref.ref[_Kernels], _: Tensor) -> None:
+    if kernels() is None:  # Paddle would crash
+        raise RuntimeError("Trying to backward through the graph a second time. Specify retain_graph=True at first.")
+
+
 class _Fused(ManyInputs):
     @staticmethod
-    def forward(ctx: Any, kernels: tuple[Kernel, Kernel, Kernel], *tensors: Tensor | None) -> Tensor:
+    def forward(ctx: Any, kernels: _Kernels, *tensors: Tensor | None) -> Tensor:
         ctx.save_for_backward(*tensors)
         ctx.kernels = kernels
         ctx.wanted = [None if tensor is None else not tensor.stop_gradient for tensor in tensors]
-        return kernels[0](*tensors)
+        return kernels.forward(*tensors)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> Any:
-        grads = ctx.kernels[2 if core._has_grad() else 1](grad, *ctx.saved_tensor())
+        grads = (ctx.kernels.formula if core._has_grad() else ctx.kernels.backward)(grad, *ctx.saved_tensor())
         grads = grads if isinstance(grads, (tuple, list)) else (grads,)
         return tuple(each if wanted else None for each, wanted in zip(grads, ctx.wanted) if wanted is not None)
 
@@ -81,7 +95,10 @@ def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_
     if grad_kernel is None:
         recorded = _Recorded(kernel)
         kernel, grad_kernel = recorded.forward, recorded.backward
-    return _Fused.apply((kernel, grad_kernel, formula), *tensors)
+    kernels = _Kernels(kernel, grad_kernel, formula)
+    output = _Fused.apply(kernels, *tensors)
+    output._register_grad_hook(functools.partial(_stop_if_freed, weakref.ref(kernels)))
+    return output
 
 
 def linear_kernel(kernel: Kernel, tensor: Tensor) -> Tensor:

@@ -177,7 +177,9 @@ def backward(
     outputs = as_tuple(tensors)
     seeds = _seeds(outputs, grad_variables if grad_tensors is None else grad_tensors)
     retain = bool(create_graph if retain_graph is None else retain_graph)
-    if inputs is None and not create_graph:
+    # Paddle frees a PyLayer once it has run, and crashes on the next pass; a partial pass runs on copies of the nodes.
+    on_copies = retain and any(node.name().startswith("GradNodePyLayer") for node in graph_nodes(outputs))
+    if inputs is None and not create_graph and not on_copies:
         _run(Pass(retain, False, False), outputs, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
         return
     targets = leaves(outputs) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())
