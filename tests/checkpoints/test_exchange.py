@@ -89,7 +89,8 @@ def test_training_resumes(tmp_path, writer, reader):
 def test_whole_modules(tmp_path, writer, reader):
     path = str(tmp_path / "model.pt")
     use = "result = model(torch.linspace(0, 1, 24).reshape(2, 3, 4)), model.state_dict(), model.training"
-    layers = "nn.Conv1d(3, 2, 1),nn.BatchNorm1d(2),nn.TransformerEncoderLayer(4, 2, 8, 0, 'gelu'), nn.GRU(4, 2)"
+    layers = "nn.Conv1d(3, 2, 1), nn.BatchNorm1d(2), "
+    layers += "nn.TransformerEncoderLayer(4, 2, 8, activation='gelu'), nn.GRU(4, 2)"
     expected = writer(
         f"import torch\nfrom torch import nn\nmodel = nn.Sequential({layers}).eval()\ntorch.save(model, {path!r})\n{use}"
     )

@@ -46,6 +46,7 @@ result = [train(options, dtype) for dtype in {dtypes} for options in {options}]
 """
 NAMES = "Adadelta Adafactor Adagrad Adam Adamax AdamW ASGD LBFGS Muon NAdam RAdam RMSprop Rprop SGD"
 NOTES = {
+    "LBFGS": "# parity: tol=1e-4 because near the minimum each iteration magnifies rounding errors about tenfold",
     "Muon": "# parity: tol=5e-3 because it iterates in bfloat16, where one rounding the other way moves 1 part in 256",
 }
 

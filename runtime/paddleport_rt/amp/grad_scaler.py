@@ -86,7 +86,7 @@ class GradScaler:
         if not self._enabled:
             return
         if new_scale is not None:
-            self._scale = new_scale.item() if isinstance(new_scale, Tensor) else new_scale
+            self._scale = new_scale.item() if isinstance(new_scale, paddle.Tensor) else new_scale
         elif not self._stages:
             raise AssertionError("No inf checks were recorded prior to update.")
         elif self._overflowed:

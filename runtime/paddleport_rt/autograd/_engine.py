@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,11 @@ from ._leaves import leaves
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
+
+_SEVERAL_RESULTS = (
+    *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
+    *("GradNodePyLayer__WithAdjoint", "GradNodePyLayer__Tap"),
+)
 
 
 @dataclass
@@ -104,15 +110,6 @@ def _explain(error: Exception) -> None:
     if "doesn't have any grad op" in text:
         name = text.partition("The Op ")[2].split()[0]
         refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")
-    if "GradTensorHolder::add" in text:
-        _refuse_siblings()
-
-
-def _refuse_siblings() -> None:
-    refuse(
-        "torch.autograd.grad",
-        "Paddle cannot stop at one of several results of an operation; clone() that input before using it",
-    )
 
 
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
@@ -139,6 +136,39 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
             check.remove()
 
 
+def _has_siblings(tensor: Tensor) -> bool:
+    """Whether it is one of several results of an operation, which Paddle confuses when a pass ends there."""
+    return not tensor.is_leaf and tensor.grad_fn.name().startswith(_SEVERAL_RESULTS)
+
+
+def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor], this: Pass) -> list[Any]:
+    found: dict[int, Tensor | None] = {id(tensor): None for tensor in inputs}
+    siblings = [tensor for tensor in inputs if _has_siblings(tensor)]
+    targets = {id(tensor): tensor for tensor in inputs if not _has_siblings(tensor)}
+    for tensor in siblings:  # the pass runs on to a leaf beyond it, and a hook sees its gradient go by
+        if (beyond := next(leaves([tensor]), None)) is None:
+            refuse(
+                "torch.autograd.grad",
+                "Paddle cannot stop at one of several results of an operation; clone() that input before using it",
+            )
+        targets[id(beyond)] = beyond
+        this.retain_graph = True
+
+    def note(key: int, gradient: Tensor) -> None:
+        found[key] = paddle.assign(gradient) if this.create_graph else gradient.detach().clone()
+
+    hooks = [tensor._register_grad_hook(functools.partial(note, id(tensor))) for tensor in siblings]
+    ends, options = list(targets.values()), (this.retain_graph, this.create_graph)
+    try:
+        with PartialPass(outputs, ends):
+            results = _run(this, outputs, lambda: paddle.grad(outputs, ends, seeds, *options, allow_unused=True))
+    finally:
+        for tensor, hook in zip(siblings, hooks):
+            tensor._remove_grad_hook(hook)
+    found.update(zip(targets, results))
+    return [found[id(tensor)] for tensor in inputs]
+
+
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     if any(outer.partial for outer in _running.passes):
         refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
@@ -146,16 +176,11 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
         if tensor.stop_gradient:
             raise RuntimeError("One of the differentiated Tensors does not require grad")
     distinct = list({id(tensor): tensor for tensor in inputs}.values())
-    nodes = [tensor.grad_fn.node_ptr() for tensor in distinct if not tensor.is_leaf]
-    if len(set(nodes)) < len(nodes):
-        _refuse_siblings()
     # Paddle mishandles an output that is repeated or is an input too; a copy is neither.
     if len(outputs) > 1 or any(outputs[0] is tensor for tensor in distinct):
         with set_grad_enabled(True):
             outputs = [paddle.assign(output) for output in outputs]
-    options = this.retain_graph, this.create_graph
-    with PartialPass(outputs, distinct):
-        results = _run(this, outputs, lambda: paddle.grad(outputs, distinct, seeds, *options, allow_unused=True))
+    results = _towards(outputs, seeds, distinct, this)
     found = {}
     with set_grad_enabled(this.create_graph):
         for tensor, gradient in zip(distinct, results):
@@ -182,7 +207,7 @@ def backward(
     if inputs is None and not create_graph and not on_copies:
         _run(Pass(retain, False, False), outputs, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
         return
-    targets = leaves(outputs) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())
+    targets = list(leaves(outputs)) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())
     if not targets:
         if inputs is None:
             return
@@ -227,8 +252,8 @@ def grad(
         results = _partial(outputs, _seeds(outputs, grad_outputs), targets, this)
     for position, target in enumerate(targets):
         if results[position] is None and materialize_grads:
-            results[position] = paddle.zeros_like(target)
-            results[position].stop_gradient = not create_graph
+            results[position] = zeros = paddle.zeros_like(target)
+            zeros.stop_gradient = not create_graph
         elif results[position] is None and not allow_unused:
             raise RuntimeError(
                 f"The differentiated Tensor at index {position} appears to not have been used in the graph. "

@@ -7,6 +7,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
+import paddle
+
 from .._core.dtypes import Tensor
 from ..utils.hooks import RemovableHandle
 from ._engine import call_back, incoming
@@ -62,7 +64,7 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
         result = hook(gradient)
         if result is None:
             return gradient
-        if not isinstance(result, Tensor):
+        if not isinstance(result, paddle.Tensor):
             raise TypeError(f"expected Variable, but hook returned '{type(result).__name__}'")
         if result.shape != gradient.shape or result.dtype != gradient.dtype:
             raise RuntimeError("hook has changed the size or type of value")
@@ -85,7 +87,8 @@ def register_post_accumulate_grad_hook(tensor: Tensor, hook: Callable[[Tensor], 
     if not tensor.is_leaf:
         raise RuntimeError("post accumulate grad hooks cannot be registered on non-leaf tensors")
     if "_accumulation_hooks" not in vars(tensor):
-        hooks = vars(tensor)["_accumulation_hooks"] = OrderedDict()
+        hooks: OrderedDict[int, Callable[[Tensor], None]] = OrderedDict()
+        vars(tensor)["_accumulation_hooks"] = hooks
         owner = weakref.ref(tensor)
 
         def run() -> None:

@@ -19,7 +19,8 @@ _known: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 def _live_objects() -> Iterator[Any]:
     """Likeliest first. The collector tracks Parameters, but sees a plain tensor only through what holds it."""
     yield from list(_known.values())
-    frame, variables = inspect.currentframe(), []
+    frame = inspect.currentframe()
+    variables: list[Any] = []
     while frame := frame and frame.f_back:
         variables += frame.f_locals.values()
     yield from variables
@@ -32,10 +33,9 @@ def _live_objects() -> Iterator[Any]:
         holders = [each for each in held if type(each) in (dict, tuple)]
 
 
-def leaves(outputs: Sequence[Tensor]) -> list[Tensor]:
+def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:
     """The graph does not lead back to Python's objects, so they are looked for among the live ones."""
     wanted = {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
-    found = []
     for each in _live_objects():
         if not wanted:
             break
@@ -43,5 +43,4 @@ def leaves(outputs: Sequence[Tensor]) -> list[Tensor]:
             node = each.grad_fn and each.grad_fn.node_ptr()
             if node in wanted:
                 wanted.remove(node)
-                found.append(_known.setdefault(id(each), each))
-    return found
+                yield _known.setdefault(id(each), each)

@@ -107,8 +107,8 @@ class _Call:
                 f"function {self.name} returned an incorrect number of gradients "
                 f"(expected {len(self.inputs)}, got {len(results)})"
             )
-        for position, (form, result) in enumerate(zip(self.inputs, results)):
-            if form is None and result is not None:
+        for position, (argument, result) in enumerate(zip(self.inputs, results)):
+            if argument is None and result is not None:
                 raise RuntimeError(
                     f"function {self.name} returned a gradient different than None at position {position + 1}, "
                     "but the corresponding forward input was not a Variable"
@@ -195,7 +195,7 @@ def _record(function: type[Function], ctx: FunctionCtx, args: Any, outputs: tupl
             positions[id(output)] = at
 
     def save(tensor: Tensor | None) -> Callable[[], Tensor | None]:
-        restore = _save(tensor)
+        restore: Callable[[], Any] = _save(tensor)
         if id(tensor) not in positions or any(tensor is arg for arg in args):
             return restore
         # A saved result gets its history only when asked: holding it would be a cycle that Python cannot collect.

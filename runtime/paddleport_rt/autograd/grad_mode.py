@@ -6,11 +6,14 @@ import functools
 import inspect
 import threading
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import Any, TypeVar
 
 from paddle.base import core
 
 __all__ = ["enable_grad", "inference_mode", "no_grad", "set_grad_enabled", "set_multithreading_enabled"]
+
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
 class _Inference(threading.local):
@@ -33,7 +36,7 @@ class _GradMode:
 
     mode: bool
 
-    def __new__(cls, mode: Any = None) -> Any:
+    def __new__(cls, mode: Any = None) -> _GradMode:
         # Used as a decorator without brackets.
         return cls()(mode) if callable(mode) else super().__new__(cls)
 
@@ -49,7 +52,7 @@ class _GradMode:
         copy.mode = self.mode
         return copy
 
-    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def __call__(self, function: Decorated) -> Decorated:
         def call(*args: Any, **kwargs: Any) -> Any:
             with self.clone():
                 return function(*args, **kwargs)
@@ -69,7 +72,8 @@ class _GradMode:
                 except BaseException as error:
                     resume, value = generator.throw, error
 
-        return functools.wraps(function)(generate if inspect.isgeneratorfunction(function) else call)
+        wrapper: Any = generate if inspect.isgeneratorfunction(function) else call
+        return functools.wraps(function)(wrapper)  # type: ignore[return-value]
 
 
 class no_grad(_GradMode):
@@ -90,7 +94,7 @@ class set_grad_enabled(_GradMode):
     def __enter__(self) -> None:
         core._set_has_grad(self.mode)
 
-    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def __call__(self, function: Decorated) -> Decorated:
         core._set_has_grad(self.prev)
         return (enable_grad if self.mode else no_grad)()(function)
 

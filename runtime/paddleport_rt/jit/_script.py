@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..compiler import is_compiling, set_stance, unchanged
-from ..nn import Module
+from ..nn.modules.module import Module
 
 script = script_method = script_if_tracing = _script_if_tracing = unchanged
 export = ignore = unused = interface = _overload = _overload_method = unchanged

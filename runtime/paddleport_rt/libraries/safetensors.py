@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import paddle
 
 from .._core.dtypes import Tensor
 from .._root import rt
@@ -109,7 +110,7 @@ def _aliases(tensors: dict[str, Tensor]) -> list[list[str]]:
 
 
 def _stored(tensors: dict[str, Tensor]) -> dict[str, Stored]:
-    if not isinstance(tensors, dict) or not all(isinstance(tensor, Tensor) for tensor in tensors.values()):
+    if not isinstance(tensors, dict) or not all(isinstance(tensor, paddle.Tensor) for tensor in tensors.values()):
         raise ValueError("Expected a dict of [str, torch.Tensor]")
     if shared := _aliases(tensors):
         raise RuntimeError(f"Some tensors share memory, and would not after loading: {shared}. Use `save_model`.")

@@ -27,7 +27,7 @@ def options_of(arguments: dict[str, Any]) -> Options:
     options = {name: value for name, value in arguments.items() if name not in ("self", "params", "__class__")}
     for name in (*_NOT_NEGATIVE, "initial_accumulator_value"):
         value = options.get(name, 0)
-        if isinstance(value, Tensor) and value.size != 1:
+        if isinstance(value, paddle.Tensor) and value.size != 1:
             raise ValueError(f"Tensor {name} must be 1-element")
         if not isinstance(value, (tuple, list)) and not value >= 0:
             raise ValueError(f"Invalid {'learning rate' if name == 'lr' else f'{name} value'}: {value}")
@@ -142,7 +142,9 @@ class PerParameter(Optimizer):
                     group.setdefault(name, None if default is None else False)
         for values in self.state.values():
             for name in self._counters:
-                if name in values and not (isinstance(values[name], Tensor) and values[name].place.is_cpu_place()):
+                if name in values and not (
+                    isinstance(values[name], paddle.Tensor) and values[name].place.is_cpu_place()
+                ):
                     values[name] = counter(float(values[name]))
 
     def _has_state(self, options: Options) -> bool:
@@ -177,7 +179,9 @@ class PerParameter(Optimizer):
         if (dtype is _FLOAT32 or dtype is _FLOAT64) and param.is_contiguous():
             self._update(param, grad, state, options)
             return
-        stored = {name: each for name, each in state.items() if isinstance(each, Tensor) and name not in self._counters}
+        stored = {
+            name: each for name, each in state.items() if isinstance(each, paddle.Tensor) and name not in self._counters
+        }
         copy, copies = _working_copy(param), {**state, **{name: _working_copy(each) for name, each in stored.items()}}
         self._update(copy, _working_copy(grad), copies, options)
         _write_back(param, copy)

@@ -32,7 +32,7 @@ def corrections(param: Tensor, betas: Any, step: float) -> tuple[float, float]:
 
 @functools.lru_cache(maxsize=16)
 def _as_float32(*betas: float) -> list[float]:
-    return np.float32(betas).tolist()
+    return np.array(betas, np.float32).tolist()
 
 
 class Adam(PerParameter):

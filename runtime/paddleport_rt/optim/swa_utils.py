@@ -12,8 +12,8 @@ from .. import method
 from .._core.dtypes import FLOATING, Tensor, cast, kind
 from .._core.writes import write
 from ..autograd.grad_mode import no_grad
-from ..nn import Module
 from ..nn.modules.batchnorm import _BatchNorm
+from ..nn.modules.module import Module
 from .lr_scheduler import LRScheduler
 from .lr_scheduler._base import for_each_group, group_values
 from .lr_scheduler._cyclic import annealing

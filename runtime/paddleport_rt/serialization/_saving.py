@@ -32,10 +32,11 @@ def _torch_name(definition: Any) -> Any:
     root, *path = (definition.__module__ or "").replace(rt.__name__, "torch", 1).split(".")
     if root != "torch":
         return NotImplemented
+    name = definition.__name__
     for depth in range(len(path) + 1):
         home = sys.modules[".".join([rt.__name__, *path[:depth]])]
-        if getattr(home, definition.__name__, None) is definition:
-            return Global(".".join([root, *path[:depth]]), definition.__name__)
+        if getattr(home, name, None) is definition:
+            return Global(".".join([root, *path[:depth]]), name)
     return NotImplemented
 
 
@@ -50,6 +51,7 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
     stored = saver.stored(tensor)
     if isinstance(tensor, EagerParamBase):
         fields = fields if type(tensor) is not EagerParamBase else {}
+        arguments: tuple[Any, ...]
         arguments = dataclasses.replace(stored, requires_grad=False), stored.requires_grad, OrderedDict()
         if fields:
             return Global("torch._utils", "_rebuild_parameter_with_state"), (*arguments, fields)
@@ -67,7 +69,7 @@ class _Call:
 
 
 def _translate(value: Any, saver: Saver) -> Any:
-    if isinstance(value, Tensor):
+    if isinstance(value, paddle.Tensor):
         return _reduce_tensor(value, saver)
     if isinstance(value, (type, types.FunctionType)):
         return _torch_name(value)

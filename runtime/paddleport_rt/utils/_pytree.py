@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 __all__ = [
     "Context",
@@ -24,7 +24,8 @@ __all__ = [
     "tree_unflatten",
 ]
 
-PyTree = Context = Any
+PyTree: TypeAlias = Any
+Context: TypeAlias = Any
 IsLeaf = Callable[[Any], bool] | None
 
 _NODES: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {

@@ -97,7 +97,7 @@ class CheckpointFunction(Function):
         pairs = [(output, g) for output, g in zip(outputs, gradients) if is_tensor(output) and not output.stop_gradient]
         if not pairs:
             raise RuntimeError("none of output has requires_grad=True, this checkpoint() is not necessary")
-        backward(*zip(*pairs))
+        backward([output for output, _ in pairs], [gradient for _, gradient in pairs])
         return None, None, *(each._grad_ivar() if is_tensor(each) else None for each in inputs)
 
 

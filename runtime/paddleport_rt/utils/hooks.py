@@ -11,6 +11,8 @@ __all__ = ["RemovableHandle"]
 
 class RemovableHandle:
     next_id = 0
+    hooks_dict_ref: weakref.ref[Any]
+    extra_dict_ref: list[weakref.ref[Any]]
 
     def __init__(self, hooks_dict: Any, *, extra_dict: Any = None) -> None:
         extras = extra_dict if isinstance(extra_dict, list) else [] if extra_dict is None else [extra_dict]

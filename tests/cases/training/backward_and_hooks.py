@@ -44,8 +44,10 @@ result["create_graph"] = [held["a"].grad, held["b"].grad, grad(held["a"].grad.su
 
 q, p = (leaf(1.0, 2.0, 3.0, 4.0) * 2).chunk(2)
 result["parts"] = grad((q * q * p).sum(), [q, p])
-q, p = (leaf(1.0, 2.0) * 2).unbind()
+state = leaf(1.0, 2.0)
+q, p = (state * 2).unbind()
 result["unbound"] = [grad(q * q * p, [q, p]), grad(q * 3, p, allow_unused=True)]
+result["unbound twice"] = grad(grad(q * q * p * p, p, create_graph=True), [q, state])
 
 failing = leaf()
 failing.register_hook(lambda g: {}["missing"])

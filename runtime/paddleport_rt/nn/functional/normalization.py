@@ -12,7 +12,7 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
-from ..._core.second_order import fused_kernel
+from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
 from ..._ops.norms import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened
@@ -129,6 +129,9 @@ def _by_given_statistics(
 ) -> Tensor:
     if eps > _LARGEST_EPS:
         variance, eps = variance + eps, 0.0
+    if input.ndim != 4 and is_recording(input):  # Paddle's second derivative knows only images
+        image = paddle.reshape(input, [*input.shape[:2], math.prod(input.shape[2:]), 1])
+        return paddle.reshape(_by_given_statistics(image, mean, variance, weight, bias, eps), input.shape)
     return _C_ops.batch_norm(input, mean, variance, *_paired(weight, bias), True, 0.0, eps, "NCHW", True, False)[0]
 
 

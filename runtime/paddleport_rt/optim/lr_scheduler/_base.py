@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ..._core.dtypes import Tensor
+import paddle
+
 from ..optimizer import Optimizer
 
 
@@ -16,7 +17,7 @@ def check_optimizer(optimizer: Any) -> Optimizer:
 
 
 def _snapshot(value: Any) -> Any:
-    return value.clone() if isinstance(value, Tensor) else value
+    return value.clone() if isinstance(value, paddle.Tensor) else value
 
 
 def group_values(optimizer: Optimizer, key: str = "lr") -> list[Any]:
@@ -25,8 +26,8 @@ def group_values(optimizer: Optimizer, key: str = "lr") -> list[Any]:
 
 def set_rates(optimizer: Optimizer, rates: Iterable[Any]) -> None:
     for group, rate in zip(optimizer.param_groups, rates):
-        if isinstance(group["lr"], Tensor):
-            group["lr"].fill_(rate.item() if isinstance(rate, Tensor) else rate)
+        if isinstance(group["lr"], paddle.Tensor):
+            group["lr"].fill_(rate.item() if isinstance(rate, paddle.Tensor) else rate)
         else:
             group["lr"] = rate
 

@@ -8,6 +8,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
+import paddle
+
 from ..._core.dtypes import Tensor
 from ..._root import rt
 
@@ -129,7 +131,7 @@ class Subset(Dataset[T_co]):
 
     def __getitem__(self, idx: Any) -> T_co:
         index = [self.indices[each] for each in idx] if isinstance(idx, list) else self.indices[idx]
-        return rt.at(self.dataset)[index] if isinstance(self.dataset, Tensor) else self.dataset[index]
+        return rt.at(self.dataset)[index] if isinstance(self.dataset, paddle.Tensor) else self.dataset[index]
 
     def __getitems__(self, indices: list[int]) -> list[T_co]:
         if type(self).__getitem__ is not Subset.__getitem__:

@@ -70,7 +70,7 @@ def _tensor_from(array: Any) -> Tensor:
 
 class _BatchPickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        if not isinstance(value, Tensor) or not value.is_dense():
+        if not isinstance(value, paddle.Tensor) or not value.is_dense():
             return NotImplemented
         if not value.stop_gradient and not value.is_leaf:
             raise RuntimeError("Cowardly refusing to serialize non-leaf tensor which requires_grad; detach() it")
