@@ -69,10 +69,13 @@ class _Recorded:
 
     def forward(self, *tensors: Tensor | None) -> Tensor:
         self.graph = self.record(tensors)
+        self.version = self.graph[0].inplace_version
         return self.graph[0].detach()
 
     def backward(self, grad: Tensor, *tensors: Tensor | None) -> list[Tensor | None]:
-        (output, leaves), self.graph = self.graph or self.record(tensors), None
+        # A kernel's gradient may read its output, which the caller is free to overwrite.
+        usable = self.graph if self.graph and self.graph[0].inplace_version == self.version else None
+        (output, leaves), self.graph = usable or self.record(tensors), None
         core.eager.run_backward([output], [grad], False, None)
         return [None if leaf is None else leaf._grad_ivar() for leaf in leaves]
 

@@ -109,7 +109,15 @@ def rrelu(
 @operation
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     check_floating(input, "elu")
-    return apply(lambda x: _C_ops.elu(x, float(alpha)), input, inplace)
+    alpha = float(alpha)
+    return _pointwise(
+        lambda x: _C_ops.elu(x, alpha),
+        # The output is computed again, since the caller may have overwritten it.
+        lambda grad, x: _C_ops.elu_grad(x, _C_ops.elu(x, alpha), grad, alpha),
+        lambda x: fill_where(x > 0, 1.0, paddle.exp(fill_where(x > 0, 0.0, x)) * alpha),
+        input,
+        inplace,
+    )
 
 
 @operation
