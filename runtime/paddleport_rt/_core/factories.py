@@ -22,9 +22,16 @@ _CPU_ONLY = not paddle.is_compiled_with_cuda() and not paddle.is_compiled_with_x
 
 
 def to_place(device: Any) -> Any:
-    if str(device).lower() in ("cpu", "cpu:0", "place(cpu)"):
+    if isinstance(device, paddle.base.core.Place):
+        return device
+    name = str(device).partition(":")[0]
+    if name == "cpu":
         return paddle.CPUPlace()
-    refuse("device", f"{device} is not available")
+    if name != "cuda" and not isinstance(device, int):
+        refuse("torch.device", f"Paddle cannot make a tensor on {name!r}")
+    from ..cuda._devices import index_of
+
+    return paddle.CUDAPlace(index_of(device))
 
 
 def _call_with_options(

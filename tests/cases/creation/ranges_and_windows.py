@@ -31,4 +31,4 @@ result = {
 }
 windows = [torch.hann_window, torch.hamming_window, torch.blackman_window, torch.bartlett_window, torch.kaiser_window]
 result["windows"] = [make(n, periodic) for make in windows for n in (0, 1, 2, 7) for periodic in (True, False)]
-result["coefficients"] = [torch.hamming_window(5, True, 0.6, 0.3), torch.kaiser_window(5, beta=3, dtype=torch.float64)]
+result["coefficients"] = [torch.hamming_window(5, True, 0.6, 0.3), torch.kaiser_window(5, False, 3, dtype=torch.float64)]
