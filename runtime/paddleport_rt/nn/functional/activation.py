@@ -9,6 +9,7 @@ from collections.abc import Callable
 import paddle
 from paddle import _C_ops
 
+from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.random import Generator, draw
@@ -79,6 +80,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 
 
 @operation
+@autocasts
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
     check_same_dtype(input, weight, "weight")
     channels = input.shape[1] if input.ndim > 1 else 1

@@ -12,7 +12,7 @@ from ..._core.promotion import promote
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ._reduction import chosen_reduction, reduced
-from ._shared import check_floating, fill_where, flatten, per_channel
+from ._shared import check_floating, fill_where, flatten, per_channel, widened
 from .activation import log_softmax, softmax
 from .linear_maps import linear
 
@@ -87,6 +87,9 @@ def _negative_likelihood(
     logs: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, reduction: str, smoothing: float
 ) -> Tensor:
     check_floating(logs, "nll_loss")
+    if (wide := widened(logs)) is not logs:
+        weight = None if weight is None else widened(weight)
+        return cast(_negative_likelihood(wide, target, weight, ignore_index, reduction, smoothing), logs.dtype)
     axis = _class_axis(logs, weight)
     target, _ = _checked_labels(logs, target, axis, ignore_index)
     ignored = target == ignore_index

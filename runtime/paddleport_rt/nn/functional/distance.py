@@ -7,11 +7,11 @@ import math
 import paddle
 
 from ..._core.dims import empty_result, wrap_dim
-from ..._core.dtypes import Tensor
+from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import FUNCTIONS, operation
 from ..._ops.norms import norm
-from ._shared import check_floating
+from ._shared import check_floating, widened
 
 
 @operation
@@ -32,8 +32,8 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
         # torch raises a tiny norm to eps without telling autograd.
         return x / (length + paddle.clip(eps - length.detach(), 0.0))
 
-    product = unit(x1) * unit(x2)
-    return paddle.sum(product, dim) if product.ndim else product
+    product = unit(widened(x1)) * unit(widened(x2))
+    return cast(paddle.sum(product, dim) if product.ndim else product, x1.dtype)
 
 
 @operation

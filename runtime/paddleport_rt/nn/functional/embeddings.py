@@ -112,7 +112,9 @@ def _bags(input: Tensor, offsets: Tensor | None, include_last_offset: bool) -> t
         return paddle.zeros([length], paddle.int64), 0
     if paddle.in_dynamic_mode() and (offsets[0].item() != 0 or offsets[-1].item() > length):
         raise RuntimeError(f"offsets[0] has to be 0, and offsets[-1] can not be greater than input's length {length}")
-    return paddle.searchsorted(offsets, paddle.arange(length), right=True) - 1, len(offsets) - bool(include_last_offset)
+    return paddle.searchsorted(offsets, paddle.arange(length), right=True) - 1, offsets.shape[0] - bool(
+        include_last_offset
+    )
 
 
 def _first_maxima(rows: Tensor, bags: Tensor, count: int) -> Tensor:
@@ -167,7 +169,7 @@ def embedding_bag(
         rows = rows * paddle.reshape(per_sample_weights, [-1, 1])
     pooled = _first_maxima(rows, bags, count + 1) if mode == "max" else _sum_into(rows, bags, count + 1)
     if mode == "mean":
-        pooled = pooled / paddle.clip(_sum_into(paddle.ones([len(indices), 1], rows.dtype), bags, count + 1), 1.0)
+        pooled = pooled / paddle.clip(_sum_into(paddle.ones([indices.shape[0], 1], rows.dtype), bags, count + 1), 1.0)
     return paddle.split(pooled, [count, 1])[0].clone()
 
 
