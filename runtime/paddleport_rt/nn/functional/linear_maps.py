@@ -26,6 +26,8 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     if bias is None:
         return output
     check_same_dtype(input, bias, "bias")
+    if bias.shape == weight_shape[:-1] and paddle.in_dynamic_mode() and 0 not in output.shape:
+        return _C_ops.add_(output, bias)  # saves a second buffer
     return _C_ops.add(output, bias)
 
 
