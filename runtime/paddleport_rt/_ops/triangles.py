@@ -164,4 +164,4 @@ def as_strided_scatter(
 
 
 def _storage_length(tensor: Tensor) -> int:
-    return int(tensor.get_tensor()._holder_size() // tensor.element_size())
+    return int(tensor._holder_size() // tensor.element_size())

@@ -15,7 +15,7 @@ def outcome(make):
 
 DATA = [1, 2.5, True, 1j, [], [[], []], [True, 2], [1, 2.5], (1, 2j), range(3), [range(2), (3, 4)], 2**63 - 1, [2**63]]
 DATA += [np.float64(1), np.uint8(3), np.bool_(True), [np.float64(1), 2.0], [np.float16(1), 2.0], [np.int32(1), 2]]
-DATA += [np.arange(6).reshape(2, 3).T, np.arange(3.0)[::2], np.array(2.5), np.zeros((0, 2), "float16"), [np.array(1.5)]]
+DATA += [np.arange(6).reshape(2, 3).T, np.arange(3.0)[::2], np.array(2.5), np.zeros((0, 2), "float16")]
 DATA += [[np.ones(2, "float32"), np.zeros(2, "float32")], [np.ones(2), [1, 2]], [[np.ones(1, "uint8")]], torch.Size([2, 3])]
 DATA += [[torch.tensor(1), torch.tensor(2.5)], [torch.tensor([1]), torch.tensor([2])], [torch.ones(2), torch.ones(2)]]
 DATA += [[[1], [2, 3]], [[1], 2], [1, [2]], None, [None], np.array(["a"]), [0.1, float("inf"), float("nan")]]

@@ -15,6 +15,9 @@ OPERATIONS = {
     "diag": lambda x: torch.diag_embed(torch.diag(x), 1),
     "gather": lambda x: torch.gather(x, 1, index),
     "index_select": lambda x: torch.index_select(x, 1, index[0]),
+    "index_add": lambda x: torch.index_add(x, 0, index[0], x * x, alpha=2),
+    "index_add into zeros": lambda x: torch.index_add(torch.zeros_like(x), 1, index[0], x),
+    "index_add of a constant": lambda x: torch.index_add(x, 1, index[0], torch.ones_like(x)),
     "scatter": lambda x: torch.scatter(x, 1, index, x * x),
     "scatter_add": lambda x: torch.scatter_add(x, 0, index, x * x),
     "amax": lambda x: torch.scatter_reduce(x, 0, index, x * x, "amax"),
@@ -31,6 +34,6 @@ result = {}
 for name, operation in OPERATIONS.items():
     x = torch.sin(torch.arange(1.0, 10.0, dtype=torch.float64)).reshape(3, 3).requires_grad_()
     y = operation(x)
-    weights = torch.arange(1, y.numel() + 1).reshape(y.shape)
+    weights = torch.arange(1, y.numel() + 1, dtype=y.dtype).reshape(y.shape)
     (first,) = torch.autograd.grad((y * y * y * weights).sum(), x, create_graph=True)
     result[name] = [first, torch.autograd.grad((first * first).sum(), x)]
