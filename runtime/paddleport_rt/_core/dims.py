@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import paddle
 
-from .dtypes import Tensor
+from .dtypes import Tensor, cast
 
 Dims: TypeAlias = int | Sequence[int] | None
 
@@ -58,6 +58,6 @@ def empty_result(shape: Sequence[int], dtype: Any, *inputs: Tensor) -> Tensor:
     result = paddle.zeros(list(shape), dtype)
     for tensor in inputs:
         if not tensor.stop_gradient:
-            nothing = paddle.real(paddle.flatten(tensor)[:0].astype("complex128"))
+            nothing = cast(tensor if is_empty(tensor) else paddle.reshape(tensor, [-1])[:0], paddle.float64)
             result = result + paddle.sum(nothing).astype(dtype)
     return result

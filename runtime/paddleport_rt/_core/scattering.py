@@ -15,7 +15,7 @@ from .dims import empty_result
 from .dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .factories import filled, shape_of
 from .kernels import by_parts
-from .second_order import is_recording
+from .second_order import is_recording, linear_kernel
 from .surrogates import with_gradient_of
 
 
@@ -44,7 +44,11 @@ def on_any_dtype(kernel: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
     if dtype is paddle.float32 or dtype is paddle.int64 or dtype is paddle.float64 or dtype is paddle.int32:
         return kernel(*tensors)
     if kind(dtype) == COMPLEX:
-        return by_parts(kernel, *tensors)
+        if not is_recording(*tensors):
+            return by_parts(kernel, *tensors)
+        # Taking complex numbers apart and joining them has no second derivative of its own.
+        parts = [kernel(*(linear_kernel(part, tensor) for tensor in tensors)) for part in (paddle.real, paddle.imag)]
+        return linear_kernel(lambda pair: paddle.complex(*paddle.unstack(pair)), paddle.stack(parts))
     wide = paddle.float32 if kind(dtype) == FLOATING else paddle.int32
     return cast(kernel(*(cast(tensor, wide) for tensor in tensors)), dtype)
 

@@ -12,8 +12,10 @@ from .._core.dtypes import Tensor, cast
 from .._core.factories import counting, filled, shape_of
 from .._core.registry import op
 from .._core.scattering import (
+    add_along,
     assign_along,
     choose,
+    count_along,
     expanded,
     flat,
     on_any_dtype,
@@ -21,6 +23,7 @@ from .._core.scattering import (
     take_slices,
 )
 from .._core.second_order import is_recording
+from .._core.surrogates import with_gradient_of
 from .._core.writes import write
 from .creation.constants import full
 from .joining import cat
@@ -159,8 +162,12 @@ def as_strided_scatter(
             "as_strided_scatter: the sizes, strides and storage offset are out of bounds for the storage"
         )
     storage = assign_along(filled([_storage_length(input)], 0, input.dtype), 0, own, flat(input))
-    storage = assign_along(storage, 0, places, flat(cast(src, input.dtype)))
-    return reshaped(take_slices(storage, 0, own), input.shape)
+    source = flat(cast(src, input.dtype))
+    result = assign_along(storage, 0, places, source)
+    if is_recording(input):  # torch gives the input the gradient of the overwritten region, not of the rest
+        overwritten = choose(count_along(storage.shape, 0, places) > 0, storage, 0)
+        result = with_gradient_of(add_along(overwritten, 0, places, source), result.detach())
+    return reshaped(take_slices(result, 0, own), input.shape)
 
 
 def _storage_length(tensor: Tensor) -> int:

@@ -37,3 +37,9 @@ for name, operation in OPERATIONS.items():
     weights = torch.arange(1, y.numel() + 1, dtype=y.dtype).reshape(y.shape)
     (first,) = torch.autograd.grad((y * y * y * weights).sum(), x, create_graph=True)
     result[name] = [first, torch.autograd.grad((first * first).sum(), x)]
+
+for name in ("roll", "index_add", "gather"):
+    z = (torch.arange(9.0).reshape(3, 3) * (0.1 + 0.2j) - 0.3j).requires_grad_()
+    y = OPERATIONS[name](z)
+    (first,) = torch.autograd.grad(y * y, z, torch.full_like(y, 1 - 2j), create_graph=True)
+    result[f"complex {name}"] = [first, torch.autograd.grad(first, z, torch.full_like(z, 2 + 1j))]
