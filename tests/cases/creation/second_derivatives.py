@@ -22,7 +22,7 @@ OPERATIONS = {
     "scatter_add": lambda x: torch.scatter_add(x, 0, index, x * x),
     "amax": lambda x: torch.scatter_reduce(x, 0, index, x * x, "amax"),
     "mean": lambda x: torch.scatter_reduce(x, 0, index, x * x, "mean", include_self=False),
-    "index_fill": lambda x: torch.index_fill(x, 0, index[0], x[1, 1]),
+    "index_fill": lambda x: torch.index_fill(x, 0, index[0], x.sum()),
     "masked_select": lambda x: torch.masked_select(x, mask),
     "masked_scatter": lambda x: torch.masked_scatter(x, mask, x * x),
     "sort": lambda x: torch.sort(x, 0).values,
@@ -38,8 +38,9 @@ for name, operation in OPERATIONS.items():
     (first,) = torch.autograd.grad((y * y * y * weights).sum(), x, create_graph=True)
     result[name] = [first, torch.autograd.grad((first * first).sum(), x)]
 
+MOVES = OPERATIONS | {"index_add": lambda z: torch.index_add(z, 0, index[0], z)}
 for name in ("roll", "index_add", "gather"):
     z = (torch.arange(9.0).reshape(3, 3) * (0.1 + 0.2j) - 0.3j).requires_grad_()
-    y = OPERATIONS[name](z)
-    (first,) = torch.autograd.grad(y * y, z, torch.full_like(y, 1 - 2j), create_graph=True)
-    result[f"complex {name}"] = [first, torch.autograd.grad(first, z, torch.full_like(z, 2 + 1j))]
+    seed = (z.detach() + 1).requires_grad_()
+    (first,) = torch.autograd.grad(MOVES[name](z), z, seed, create_graph=True)
+    result[f"complex {name}"] = [first, torch.autograd.grad(first, seed, z.detach())]
