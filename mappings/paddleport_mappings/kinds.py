@@ -38,3 +38,8 @@ LETTERS = {
 def only(kind: int, allowed: int) -> bool:
     """Whether a value is sure to be one of the allowed kinds."""
     return bool(kind) and not kind & ~allowed
+
+
+def is_tensor(kind: int) -> bool:
+    """Whether a value is sure to be a tensor, wherever it is not None."""
+    return bool(kind & TENSOR) and only(kind, TENSOR | NONE)

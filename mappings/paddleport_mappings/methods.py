@@ -3,7 +3,7 @@
 A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
 """
 
-from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, only
+from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, NUMBER, only
 from .rows import Call, Condition, Plain, Row, Runtime, each
 
 _FLOATING = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
@@ -33,9 +33,9 @@ ROWS: dict[str, Row] = {
     **each("size dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
-    **each("repeat masked_fill new_zeros new_ones new_empty", Plain()),
+    **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
-    **each("exp sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
+    **each("exp log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
         Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
@@ -63,6 +63,10 @@ ROWS: dict[str, Row] = {
         "Paddle neither checks nor casts the gradient, and accepts a constant or a tensor of several elements",
     ),
     "mean": Plain(Condition("errors are not caught", lambda call: not call.guarded), "Paddle accepts integers"),
+    "masked_fill": Plain(
+        Condition("the value is a number", lambda call: call.has("value", NUMBER)),
+        "Paddle's gradient for a tensor value is wrong",
+    ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
     **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),
@@ -84,4 +88,4 @@ ROWS: dict[str, Row] = {
 }
 
 # Names that Python's own containers and common libraries use far more often than tensors do.
-COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter", "log"})
+COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter"})

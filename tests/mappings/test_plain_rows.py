@@ -19,7 +19,7 @@ CALLS = """
     x.double(); x.half(); x.bfloat16(); x.type_as(wide); x.cpu(); x.to(torch.float64); x.to("cpu"); x.to(wide)
     x.to(device=x.device, dtype=wide.dtype); x.repeat(2, 1, 1); x.masked_fill(x == 3, 2)
     x.new_zeros(2, 3); x.new_ones((2,)); x.new_empty(0); x.mean(); x.mean((0, -1), keepdim=True)
-    x.amax(-1); x.amin(dim=0, keepdim=True); x.any(); x.all(dim=0); x.exp(); x.sin(); x.cos(); x.tanh()
+    x.amax(-1); x.amin(dim=0, keepdim=True); x.any(); x.all(dim=0); x.exp(); x.log(); x.sin(); x.cos(); x.tanh()
     x.sigmoid(); x.rsqrt(); x.square(); x.neg(); x.floor(); x.isnan(); x.isfinite(); x.flip(0)
     x.flip([0, -1]); x.float().sum(); x.float().sum(dim=0, keepdim=True); x.isnan().sum(); [*x.unbind(0)]
     x.isnan().long(); x.isnan().int(); x.isnan().byte(); x.isnan().bool()

@@ -12,6 +12,7 @@ from .checks import blocks, convert_body, lines
     B, N, C = x.shape; n = x.shape[0] * len(x.shape[1:]); y = z.view(*x.shape[:-1], -1)
     y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "max", 1), getattr(x, key)
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
+    y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
     q, k, v = qkv.unbind(0)
     y = x.float().sum(), (x.float() > 0).sum(), x.flip(0), x.flip([0, 1])
     """)
@@ -40,6 +41,9 @@ def test_left_as_written(before, after):
     y = getattr(x, how)(1), getattr(x, "real")  ->  y = getattr(rt.at(x), how)(1), getattr(rt.at(x), "real")
     y = x.real + (a * b).imag  ->  y = rt.attr.real(x) + rt.attr.imag(a * b)
     y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
+    y = x[:, None, i], x[None, :, None, 0]  ->  y = rt.at(x)[:, None, i], rt.at(x)[None, :, None, 0]
+    x[i, None, j] += y  ->  rt.at(x)[i, None, j] += y
+    a = torch.rand(2) > 0; y = (a & a) / a  ->  a = rt.rand(2) > 0; y = rt.div(a & a, a)
     cache[x.shape] = 1  ->  cache[rt.attr.shape(x)] = 1
     y = f"{x.max(1)[0]:.{x.min(0)}f}"  ->  y = f"{rt.method.max(x, 1)[0]:.{rt.method.min(x, 0)}f}"
     """)  # noqa: E501

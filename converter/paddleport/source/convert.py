@@ -13,12 +13,13 @@ from paddleport_mappings.libraries import ROOTS, RUNTIME
 
 from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
+from .members import edit_members
+from .operators import edit_operators
 from .parsing import TOO_DEEP, parse
 from .project import ModuleContext
 from .result import Conversion, UnreadableSource
 from .scopes import Outline, imported_name
 from .strings import keep_labels
-from .tensor_uses import edit_tensor_uses
 from .text import SourceText
 from .torch_names import edit_torch_names
 
@@ -65,7 +66,8 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
         keep_skipped_imports(job)
         edit_torch_names(job)
         if _holds_torch_tensors(job):
-            edit_tensor_uses(job)
+            edit_members(job)
+            edit_operators(job)
         keep_labels(job)
         ImportEditor(job, boundaries[:-1]).edit()
     outline.release()

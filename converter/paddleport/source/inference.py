@@ -37,6 +37,7 @@ from .project import PROJECT_MODULE
 from .scopes import Scope, Variable
 
 _MAX_DEPTH = 40
+_ANYTHING = Argument()
 _CONSTANTS = {bool: INT, int: INT, float: FLOAT, complex: FLOAT, str: STRING, bytes: STRING, type(None): NONE}
 _DISPLAYS = {
     ast.JoinedStr: STRING,
@@ -120,7 +121,14 @@ class Inference:
 
     def bind(self, name: str, call: ast.Call, scope: Scope) -> list[signatures.Binding]:
         keywords = {each.arg: self.argument(each.value, scope) for each in call.keywords if each.arg}
-        positional = [self.argument(each, scope) for each in call.args]
+        # A long list of arguments is nearly always sizes, and what they are made of decides nothing.
+        is_long = len(call.args) > 2
+        positional = [
+            _ANYTHING
+            if is_long and isinstance(each, (ast.Name, ast.BinOp, ast.Attribute))
+            else self.argument(each, scope)
+            for each in call.args
+        ]
         return signatures.bind(name, positional, keywords, len(keywords) < len(call.keywords))
 
     def _variable(self, variable: Variable) -> int:
@@ -286,6 +294,8 @@ class Inference:
     def _call(self, node: ast.Call, scope: Scope) -> int:
         function = node.func
         if name := self._names.dotted(function, scope):
+            if name == f"{RUNTIME}.at":
+                return FOREIGN  # what is done to the proxy has torch's meaning already
             if self._names.context.is_torch(name):
                 return results.of_torch_call(name)
             return self._paddle_result if name.startswith("paddle.") else results.of_library_call(name)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from paddleport_mappings.libraries import RUNTIME
 
 from .inference import Inference
-from .names import Names
+from .names import Names, Origin
 from .project import ModuleContext
 from .result import MARK, Outcome, Use
 from .scopes import Outline, Scope, Variable
@@ -49,6 +49,7 @@ class Job:
         self.claimed: set[ast.AST] = set()
         # Imports that a skipped line depends on.
         self.kept: set[Variable] = set()
+        self.meanings: dict[Origin, str] = {}
         self._local_names: dict[Package, str] = {}
 
     @functools.cached_property

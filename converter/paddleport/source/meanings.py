@@ -43,6 +43,12 @@ def counterpart(name: str) -> str:
 
 def new_meaning(job: Job, origin: Origin) -> str:
     """What a local name means after conversion; "" if it is gone or still torch's."""
+    if origin not in job.meanings:
+        job.meanings[origin] = _new_meaning(job, origin)
+    return job.meanings[origin]
+
+
+def _new_meaning(job: Job, origin: Origin) -> str:
     variable = origin.variable
     if origin.from_torch_star:  # it brings only what the runtime's module lists
         meaning = counterpart(origin.name)

@@ -40,7 +40,7 @@ def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
 def edit_quoted_types(job: Job) -> None:
     text = job.text
     for scope in job.outline.scopes:
-        pending: list[ast.expr] = list(scope.annotations)
+        pending: list[ast.expr] = [each for each in scope.annotations if type(each) is not ast.Name]
         pending += [each for each in scope.subscripts if getattr(each.value, "id", "") in ("Optional", "Union")]
         seen = set()
         while pending:

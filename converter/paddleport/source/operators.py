@@ -1,0 +1,114 @@
+"""Editing the operators and subscripts that Paddle accepts, but answers in another way."""
+
+from __future__ import annotations
+
+import ast
+
+from paddleport_mappings import attributes
+from paddleport_mappings.kinds import BOOL_TENSOR, INT, SEQUENCES, STRING, TENSOR, is_tensor, only
+
+from .job import Job
+from .scopes import Scope
+from .shapes import operator_to_call
+
+_IN_PLACE = {
+    ast.Add: ("+=", "iadd"),
+    ast.Sub: ("-=", "isub"),
+    ast.Mult: ("*=", "imul"),
+    ast.Div: ("/=", "itruediv"),
+    ast.FloorDiv: ("//=", "ifloordiv"),
+    ast.Mod: ("%=", "imod"),
+    ast.Pow: ("**=", "ipow"),
+    ast.BitAnd: ("&=", "iand"),
+    ast.BitOr: ("|=", "ior"),
+    ast.BitXor: ("^=", "ixor"),
+    ast.LShift: ("<<=", "ilshift"),
+    ast.RShift: (">>=", "irshift"),
+    ast.MatMult: ("@=", "imatmul"),
+}
+
+
+def edit_operators(job: Job) -> None:
+    for scope in job.outline.scopes:
+        for node in scope.operators:
+            if isinstance(node, ast.AugAssign):
+                if not job.is_skipped(node):
+                    _edit_augmented(job, node, scope)
+            elif isinstance(node.op, ast.Div):
+                _edit_division(job, node, scope)
+        for subscript in scope.subscripts:
+            if isinstance(subscript.slice, ast.Tuple) and _misplaces_new_axis(job, subscript, scope):
+                job.record("torch.Tensor.__getitem__", "runtime", job.text.start(subscript))
+                through_proxy(job, subscript.value, subscript, scope)
+
+
+def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope) -> None:
+    """`x[i]` becomes `rt.at(x)[i]`."""
+    text = job.text
+    start, end, size = text.start(base), text.end(base), text.end(node) - text.start(node)
+    extra = isinstance(base, (ast.Yield, ast.YieldFrom))
+    text.surround(start, end, job.runtime("at", scope, node) + "(" * (1 + extra), ")" * (1 + extra), size)
+
+
+def _edit_division(job: Job, node: ast.BinOp, scope: Scope) -> None:
+    """Paddle's quotient of two bool tensors is bool."""
+    operands = node.right, node.left
+    if all(job.inference.kind(each, scope) == BOOL_TENSOR for each in operands) and not job.is_skipped(node):
+        job.record("torch.Tensor.__truediv__", "runtime", job.text.start(node))
+        operator_to_call(job.text, node, job.runtime("div", scope, node))
+
+
+def _misplaces_new_axis(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+    """Paddle miscounts dimensions when a None comes before an index tensor, or two come before an integer."""
+    new_axes = 0
+    for part in getattr(node.slice, "elts", ()):
+        if getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis":
+            new_axes += 1
+        elif new_axes and not _is_slice(part) and (new_axes > 1 or job.inference.kind(part, scope) != INT):
+            return _may_be_indexed_tensor(job, node, scope)
+    return False
+
+
+def _may_be_indexed_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+    """A generic type, as in `Generator[None, int, None]`, is subscripted with None too."""
+    name = getattr(node.value, "id", None) or getattr(node.value, "attr", "")
+    is_type = name[:1].isupper() and name[1:2].islower()
+    return not is_type and bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
+
+
+def _is_slice(part: ast.expr) -> bool:
+    return isinstance(part, ast.Slice) or getattr(part, "value", None) is ...
+
+
+def _is_simple(node: ast.expr) -> bool:
+    """Whether a target can be written twice: a name with plain attributes."""
+    while isinstance(node, ast.Attribute) and node.attr not in attributes.ASSIGNED and node.attr not in attributes.READ:
+        node = node.value
+    return isinstance(node, ast.Name)
+
+
+def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
+    text, target, kind = job.text, node.target, job.inference.kind
+    if not kind(target, scope) & TENSOR or only(kind(node.value, scope), STRING | SEQUENCES):
+        return
+    if isinstance(target, ast.Subscript):
+        parts = getattr(target.slice, "elts", [target.slice])
+        if any(map(_is_slice, parts)) or is_tensor(kind(target.value, scope)):
+            return  # the result is stored back into the tensor
+        if _misplaces_new_axis(job, target, scope):
+            return  # the subscript gets its proxy anyway
+    symbol, function = _IN_PLACE[type(node.op)]
+    job.record(f"torch.Tensor.__{function}__", "runtime", text.start(node))
+    if isinstance(target, (ast.Attribute, ast.Subscript)) and (
+        not _is_simple(target) or target.lineno != target.end_lineno
+    ):
+        through_proxy(job, target.value, target, scope)
+        return
+    at, value_start = text.data.index(symbol.encode(), text.end(target)), text.start(node.value)
+    bracket = isinstance(node.value, (ast.Yield, ast.YieldFrom))
+    opening = f"{job.runtime(function, scope, node)}({text.of(target)}, " + "(" * bracket
+    gap = text.between(at + len(symbol), value_start)
+    space = gap[: len(gap) - len(gap.lstrip(" "))]
+    size = text.end(node) - text.start(node)
+    text.replace(at, at + len(symbol) + len(space), f"={space}{opening}")
+    text.replace(text.end(node), text.end(node), ")" * (1 + bracket), size + 1)
