@@ -49,7 +49,7 @@ BUILTINS = {
 
 # Libraries whose results hold no tensors. Of the others, only that their own names are not tensors is known.
 _FOREIGN_LIBRARIES = _words(
-    "numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os pathlib glob string textwrap datetime "
+    "paddle numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os pathlib glob string textwrap datetime "
     "hashlib decimal fractions subprocess io struct urllib logging"
 )
 _LIBRARY_CALLS = {
@@ -86,6 +86,8 @@ _SAME_DTYPE = _words(
 )
 _KEEP_FLOATING = _words("sum cumsum sqrt rsqrt exp log sin cos tanh sigmoid relu")
 _TENSOR_ATTRIBUTES = _words("data T mT")
+# Met when a converted file is converted again.
+_RUNTIME_HELPERS = {"torch.at": OBJECT, "torch.attr.shape": SIZES}
 _TENSOR_CLASSES = ("Tensor", "Parameter", "Buffer", "Variable")
 
 
@@ -109,6 +111,8 @@ def of_torch_value(name: str) -> int:
 
 @functools.cache
 def of_torch_call(name: str) -> int:
+    if name in _RUNTIME_HELPERS:
+        return _RUNTIME_HELPERS[name]
     found = resolve(name)
     known = torch_name(found.name) if found and found.written == name else None
     if not found or not known:

@@ -88,7 +88,15 @@ class Inference:
         self._stale: OrderedDict[Variable, None] = OrderedDict()
         roots = {name.partition(".")[0] for name in names.imported.values()}
         # Beside torch, Paddle's tensors keep Paddle's meaning; in a converted file they stand for torch's.
-        self._paddle_result = UNKNOWN if RUNTIME in roots else FOREIGN
+        self._stand_ins = (RUNTIME, "paddle") if RUNTIME in roots else ()
+
+    def _as_torch(self, name: str) -> str:
+        root, dot, rest = name.partition(".")
+        return f"torch{dot}{rest}" if root in self._stand_ins else name
+
+    def _dotted(self, node: ast.expr, scope: Scope) -> str:
+        name = self._names.dotted(node, scope)
+        return self._as_torch(name) if self._stand_ins else name
 
     def kind(self, node: ast.expr, scope: Scope) -> int:
         node_type = type(node)
@@ -116,7 +124,7 @@ class Inference:
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant):
             literal = -node.operand.value if isinstance(node.operand.value, (int, float)) else literal
         elif kind == DTYPE:
-            literal = self._names.dotted(node, scope) or literal
+            literal = self._dotted(node, scope) or literal
         return Argument(kind, literal)
 
     def bind(self, name: str, call: ast.Call, scope: Scope) -> list[signatures.Binding]:
@@ -164,7 +172,7 @@ class Inference:
                 return self._instance(scope.parent.node)
             return self._annotation(node.annotation, scope)
         if isinstance(node, ast.alias):
-            return self._imported(self._names.bound_by(node), isinstance(parent, ast.Import))
+            return self._imported(self._as_torch(self._names.bound_by(node)), isinstance(parent, ast.Import))
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
             return UNKNOWN if node.decorator_list and scope.sort == "class" else OBJECT
         if not isinstance(node, (ast.Name, ast.Attribute)):
@@ -217,7 +225,7 @@ class Inference:
         head = node.value if isinstance(node, ast.Subscript) else node
         if not isinstance(head, (ast.Name, ast.Attribute)):
             return UNKNOWN
-        name = self._names.dotted(head, scope) or getattr(head, "id", "")
+        name = self._dotted(head, scope) or getattr(head, "id", "")
         generic = name.rpartition(".")[2].lower()
         if isinstance(node, ast.Subscript):
             given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -234,7 +242,7 @@ class Inference:
         root = name.partition(".")[0]
         if is_module or root in (RUNTIME, PROJECT_MODULE) or self._names.context.origins.get(name):
             return OBJECT
-        return self._paddle_result | OBJECT if root == "paddle" else results.of_library_value(name)
+        return results.of_library_value(name)
 
     @staticmethod
     def _is_self(node: ast.AST, scope: Scope) -> bool:
@@ -285,7 +293,7 @@ class Inference:
         return self._imported(origin.name) if origin else OBJECT if node.id in results.BUILTINS else UNKNOWN
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> int:
-        if name := self._names.dotted(node, scope):
+        if name := self._dotted(node, scope):
             return self._imported(name)
         if (owner := self._owner(node.value, scope)) and (found := self._field(owner, node.attr)) != UNKNOWN:
             return found
@@ -293,12 +301,11 @@ class Inference:
 
     def _call(self, node: ast.Call, scope: Scope) -> int:
         function = node.func
-        if name := self._names.dotted(function, scope):
-            if name == f"{RUNTIME}.at":
-                return FOREIGN  # what is done to the proxy has torch's meaning already
-            if self._names.context.is_torch(name):
-                return results.of_torch_call(name)
-            return self._paddle_result if name.startswith("paddle.") else results.of_library_call(name)
+        if name := self._dotted(function, scope):
+            if name.startswith("torch.method.") and node.args:
+                receiver = self.kind(node.args[0], scope)
+                return receiver and results.of_method(name.rpartition(".")[2], receiver, len(node.args) - 1)
+            return results.of_torch_call(name) if self._names.context.is_torch(name) else results.of_library_call(name)
         if isinstance(function, ast.Attribute):
             receiver = self.kind(function.value, scope)
             return receiver and results.of_method(function.attr, receiver, len(node.args) + len(node.keywords))

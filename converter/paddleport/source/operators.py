@@ -6,6 +6,7 @@ import ast
 
 from paddleport_mappings import attributes
 from paddleport_mappings.kinds import BOOL_TENSOR, INT, SEQUENCES, STRING, TENSOR, is_tensor, only
+from paddleport_mappings.libraries import RUNTIME
 
 from .job import Job
 from .scopes import Scope
@@ -44,6 +45,8 @@ def edit_operators(job: Job) -> None:
 
 def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope) -> None:
     """`x[i]` becomes `rt.at(x)[i]`."""
+    if isinstance(base, ast.Call) and job.names.dotted(base.func, scope) == f"{RUNTIME}.at":
+        return
     text = job.text
     start, end, size = text.start(base), text.end(base), text.end(node) - text.start(node)
     extra = isinstance(base, (ast.Yield, ast.YieldFrom))

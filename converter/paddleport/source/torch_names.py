@@ -34,7 +34,7 @@ def edit_torch_names(job: Job) -> None:
         variable.name
         for variable, name in names.imported.items()
         if name.partition(".")[0] in ROOTS
-        or name.startswith("importlib")
+        or name.startswith(("importlib", RUNTIME))
         or any(f"{module}.".startswith(f"{name}.") for module in through_modules)
     } | {"__import__"}
     uses = []
@@ -67,9 +67,10 @@ def _find_use(job: Job, local: ast.Name, scope: Scope) -> _Use | None:
         if not is_read:
             break
     found = resolve(chain[-1][0]) if job.context.is_torch(chain[-1][0]) else None
+    if found or origin.name.startswith(RUNTIME):
+        job.claimed.update(node for _, node in chain)
     if not found:
         return None
-    job.claimed.update(node for _, node in chain)
     root = chain[0][1]
     return _Use(origin, found, root, next((node for name, node in chain if name == found.written), root), scope)
 
