@@ -12,9 +12,11 @@ from ._core.errors import unsupported
 from ._core.registry import FUNCTIONS
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
+from ._ops import gradients
 
 _ops.load()
 _tensor.install()
+gradients.install()
 exempt_from_rewriting(__file__)
 globals().update(NAMED_DTYPES, **FUNCTIONS)
 

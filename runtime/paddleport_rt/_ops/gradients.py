@@ -7,8 +7,12 @@ import importlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import paddle
+
 from .._core.dtypes import Tensor
 from .._core.registry import op
+
+_paddle_backward = paddle.Tensor.backward
 
 
 @functools.cache
@@ -40,3 +44,20 @@ def register_post_accumulate_grad_hook(input: Tensor, hook: Callable[[Tensor], N
 @op(function=False)
 def retain_grad(input: Tensor) -> None:
     _autograd("_hooks").retain_grad(input)
+
+
+def install() -> None:
+    """Run Paddle's own `backward` as one of the runtime's passes.
+
+    The usual fallback would answer an error half way through the graph by starting again.
+    """
+
+    @functools.wraps(_paddle_backward)
+    def run(self: Tensor, *args: Any, **kwargs: Any) -> None:
+        if len(args) > 2 or not kwargs.keys().isdisjoint(("gradient", "create_graph", "inputs")):
+            backward(self, *args, **kwargs)
+        else:
+            retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
+            _autograd("_engine").run_whole([self], retain_graph, lambda: _paddle_backward(self, *args, **kwargs))
+
+    paddle.Tensor.backward = run

@@ -136,6 +136,10 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
             check.remove()
 
 
+def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Callable[[], Any]) -> None:
+    _run(Pass(bool(retain_graph), False, False), outputs, start)
+
+
 def _has_siblings(tensor: Tensor) -> bool:
     """Whether it is one of several results of an operation, which Paddle confuses when a pass ends there."""
     return not tensor.is_leaf and tensor.grad_fn.name().startswith(_SEVERAL_RESULTS)
@@ -205,7 +209,7 @@ def backward(
     # Paddle frees a PyLayer once it has run, and crashes on the next pass; a partial pass runs on copies of the nodes.
     on_copies = retain and any(node.name().startswith("GradNodePyLayer") for node in graph_nodes(outputs))
     if inputs is None and not create_graph and not on_copies:
-        _run(Pass(retain, False, False), outputs, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
+        run_whole(outputs, retain, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
         return
     targets = list(leaves(outputs)) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())
     if not targets:

@@ -46,7 +46,7 @@ q, p = (leaf(1.0, 2.0, 3.0, 4.0) * 2).chunk(2)
 result["parts"] = grad((q * q * p).sum(), [q, p])
 state = leaf(1.0, 2.0)
 q, p = (state * 2).unbind()
-result["unbound"] = [grad(q * q * p, [q, p]), grad(q * 3, p, allow_unused=True)]
+result["unbound"] = [grad(q * q * p, [q, p]), grad(q * 3, p, materialize_grads=True)]
 result["unbound twice"] = grad(grad(q * q * p * p, p, create_graph=True), [q, state])
 
 failing = leaf()
