@@ -35,7 +35,7 @@ ROWS: dict[str, Row] = {
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
-    **each("exp log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
+    **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
         Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
@@ -77,6 +77,9 @@ ROWS: dict[str, Row] = {
     **each("add_ sub_ mul_ div_", Runtime("Paddle changes the tensor's dtype to that of the other operand")),
     **each("add sub mul div", Runtime("Paddle promotes bool and 0-d operands to other dtypes")),
     **each("softmax log_softmax", Runtime("Paddle gives a masked score a probability above zero")),
+    "exp": Runtime("Paddle's result stays above zero where torch's underflows, even at -inf"),
+    "sqrt": Runtime("Paddle misses the exact roots of perfect squares, and gives NaN at inf"),
+    **each("eq ne", Runtime("Paddle takes floats less than 1e-15 apart to be equal")),
     "tile": Runtime("Paddle's second derivative is wrong"),
     **each("tril triu ceil", Runtime("Paddle has no second derivative")),
     "abs": Runtime("Paddle's gradient at NaN is NaN, even where a mask has dropped it"),

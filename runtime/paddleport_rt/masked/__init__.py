@@ -60,7 +60,7 @@ def _reduction(reduce: Operation, neutral: float) -> Operation:
 
 def _cast_after(reduce: Operation) -> Operation:
     def function(input: Tensor, dim: Dims, keepdim: bool, dtype: DType | None) -> Tensor:
-        return _as(reduce(input, dim, keepdim), dtype)
+        return cast(reduce(input, dim, keepdim), input.dtype if dtype is None else dtype)  # positions too, in torch
 
     return function
 

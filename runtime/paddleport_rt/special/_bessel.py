@@ -9,7 +9,7 @@ import paddle
 from .._core.dtypes import Tensor
 from .._core.registry import Operation, operation
 from .._ops.elementwise.gamma import bessel_i0, bessel_i0e, bessel_i1, bessel_i1e
-from .._ops.elementwise.operands import Formula, in_double, real_pointwise, select
+from .._ops.elementwise.operands import Formula, in_double, is_zero, real_pointwise, select
 
 # Here the power series and the asymptotic one are both good to about eleven digits.
 _LARGE = 12.0
@@ -45,7 +45,7 @@ def _second_kind(order: int, x: Tensor) -> Tensor:
     for k, term in enumerate(_power_terms(order, x)):
         total = total + term * (logarithm - (harmonic + order / (2 * k + 2)))
         harmonic += 1 / (k + 1)
-    return select(x == 0, -math.inf, select(x < _LARGE, total * (2 / math.pi), _wave(order, x, math.pi / 2)))
+    return select(is_zero(x), -math.inf, select(x < _LARGE, total * (2 / math.pi), _wave(order, x, math.pi / 2)))
 
 
 def _scaled_k(order: float, x: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ def _scaled_k(order: float, x: Tensor) -> Tensor:
         total = total + paddle.exp(-2 * x * paddle.square(paddle.sinh(step * (node / 2)))) * paddle.cosh(
             step * (node * order)
         )
-    return select(x == 0, math.inf, select(x == math.inf, 0, total * step))
+    return select(is_zero(x), math.inf, select(x == math.inf, 0, total * step))
 
 
 def _airy(x: Tensor) -> Tensor:
@@ -93,5 +93,5 @@ modified_bessel_k1 = _function("modified_bessel_k1", lambda x: _scaled_k(1, x) *
 scaled_modified_bessel_k0 = _function("scaled_modified_bessel_k0", lambda x: _scaled_k(0, x))
 scaled_modified_bessel_k1 = _function("scaled_modified_bessel_k1", lambda x: _scaled_k(1, x))
 spherical_bessel_j0 = _function(
-    "spherical_bessel_j0", lambda x: select(x == 0, 1, select(paddle.isinf(x), 0, paddle.sin(x) / x))
+    "spherical_bessel_j0", lambda x: select(is_zero(x), 1, select(paddle.isinf(x), 0, paddle.sin(x) / x))
 )

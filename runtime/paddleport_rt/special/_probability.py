@@ -10,7 +10,16 @@ from .._core.adjoints import with_adjoint
 from .._core.dtypes import Tensor
 from .._core.registry import operation
 from .._ops.elementwise.gamma import erfc, erfc_tail, erfinv
-from .._ops.elementwise.operands import Formula, Operand, broadcast, in_double, real_pointwise, select, with_slopes
+from .._ops.elementwise.operands import (
+    Formula,
+    Operand,
+    broadcast,
+    in_double,
+    is_zero,
+    real_pointwise,
+    select,
+    with_slopes,
+)
 from .._ops.elementwise.transcendental import log1p, times_logarithm
 
 _ROOT_TWO, _LOG_ROOT_TWO_PI = math.sqrt(2), math.log(2 * math.pi) / 2
@@ -44,7 +53,7 @@ _erfcx: Formula = with_slopes(_scaled_erfc, lambda x: 2 * x * _erfcx(x) - 2 / ma
 _log_ndtr: Formula = with_slopes(_log_probability, _hazard)
 _ndtri: Formula = with_slopes(_quantile, lambda p: paddle.exp(paddle.square(_ndtri(p)) / 2 + _LOG_ROOT_TWO_PI))
 _entr = with_slopes(
-    lambda x: select(x < 0, -math.inf, select(x == 0, 0, -x * paddle.log(x))), lambda x: -1 - paddle.log(x)
+    lambda x: select(x < 0, -math.inf, select(is_zero(x), 0, -x * paddle.log(x))), lambda x: -1 - paddle.log(x)
 )
 
 
@@ -99,10 +108,10 @@ def _hurwitz(s: Tensor, q: Tensor) -> Tensor:
         total, start = total + paddle.pow(start, -s), start + 1
     term = paddle.pow(start, -s)
     total = total + paddle.pow(start, 1 - s) / (s - 1) + term / 2
-    term = select(term == 0, 0, term * s / start)
+    term = select(is_zero(term), 0, term * s / start)
     for order, bernoulli in enumerate(_BERNOULLI, 1):
         total = total + term * (bernoulli / math.factorial(2 * order))
-        term = select(term == 0, 0, term * (s + 2 * order - 1) * (s + 2 * order) / (start * start))
+        term = select(is_zero(term), 0, term * (s + 2 * order - 1) * (s + 2 * order) / (start * start))
     total = select(pole, math.inf, select(undefined, math.nan, total))
     return select(s == 1, math.inf, select(s < 1, math.nan, total))
 

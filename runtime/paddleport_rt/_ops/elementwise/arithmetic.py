@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import paddle
 from paddle import _C_ops
 
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Number, Tensor, is_tensor, kind
-from ..._core.factories import as_number
+from ..._core.factories import as_number, filled
 from ..._core.promotion import number_dtype, result_type
 from ..._core.registry import op
 from .operands import (
@@ -124,11 +125,21 @@ _remainder = with_slopes(
 )
 
 
+def _over_number(tensor: Tensor, number: Any) -> Tensor:
+    mantissa, exponent = math.frexp(number)
+    if mantissa == 0.5 and abs(exponent) < 100:  # any other reciprocal would round a second time
+        return scaled(tensor, 1 / number)
+    return _C_ops.divide(tensor, filled([], float(number), tensor.dtype))
+
+
 @op(aliases=["divide"])
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     if rounding_mode is None:
-        if is_wide_float(input) and _is_pair(input, other):
-            return run(_C_ops.divide, input, other)
+        if is_wide_float(input):
+            if _is_pair(input, other):
+                return run(_C_ops.divide, input, other)
+            if type(other) in REAL_NUMBERS:
+                return _over_number(input, other)
         return pointwise(_C_ops.divide, input, other, floating=True)
     if rounding_mode not in _ROUNDED_QUOTIENTS:
         raise RuntimeError(

@@ -11,7 +11,7 @@ from paddle import _C_ops
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import Operation, op
-from .operands import Formula, Operand, as_operand, common_dtype, pointwise, real_pointwise, run
+from .operands import Formula, Operand, as_operand, common_dtype, pointwise, real_pointwise, run, same
 
 
 def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: Formula | None = None) -> Operation:
@@ -29,8 +29,8 @@ def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: F
     return op(name=name, aliases=aliases, inplace=True)(compare)
 
 
-eq = _comparison("eq", _C_ops.equal, join=_C_ops.logical_and)
-ne = _comparison("ne", _C_ops.not_equal, ["not_equal"], join=_C_ops.logical_or)
+eq = _comparison("eq", same, join=_C_ops.logical_and)
+ne = _comparison("ne", lambda x, y: _C_ops.logical_not(same(x, y)), ["not_equal"], join=_C_ops.logical_or)
 lt = _comparison("lt", _C_ops.less_than, ["less"])
 le = _comparison("le", _C_ops.less_equal, ["less_equal"])
 gt = _comparison("gt", _C_ops.greater_than, ["greater"])
@@ -39,7 +39,7 @@ ge = _comparison("ge", _C_ops.greater_equal, ["greater_equal"])
 
 @op()
 def isnan(input: Tensor) -> Tensor:
-    return ne(input, input)
+    return _C_ops.isnan(input) if kind(input.dtype) == FLOATING else ne(input, input)
 
 
 @op()

@@ -11,7 +11,17 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from ..._core.registry import op, register
 from ..._core.writes import call_in_place
-from .operands import broadcast, check_not_bool, float32, float64, is_wide_float, pointwise, select, with_slopes
+from .operands import (
+    broadcast,
+    check_not_bool,
+    float32,
+    float64,
+    is_wide_float,
+    is_zero,
+    pointwise,
+    select,
+    with_slopes,
+)
 
 
 @op(name="abs", aliases=["absolute"])
@@ -44,13 +54,13 @@ def sign(input: Tensor) -> Tensor:
 def sgn(input: Tensor) -> Tensor:
     if kind(input.dtype) != COMPLEX:
         return sign(input)
-    at_zero = input == 0
+    at_zero = is_zero(input)
     safe = select(at_zero, 1, input)
     return select(at_zero, 0, safe / cast(_modulus(safe), input.dtype))
 
 
 def _angle_adjoint(z: Tensor, _: Tensor, grad: Tensor) -> Tensor:
-    at_zero = z == 0
+    at_zero = is_zero(z)
     return select(at_zero, 0, _complex(paddle.zeros_like(grad), grad) / _C_ops.conj(select(at_zero, 1, z)))
 
 

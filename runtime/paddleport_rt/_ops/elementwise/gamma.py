@@ -11,8 +11,10 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dims import as_int
 from ..._core.dtypes import Tensor
 from ..._core.registry import op
-from .operands import Formula, broadcast, in_double, real_pointwise, select, with_slopes
+from .operands import Formula, broadcast, in_double, is_zero, real_pointwise, same, select, with_slopes
+from .transcendental import exp
 
+_HUGE = 3e38  # stands in for infinity, where the kernel gives NaN
 _ERF_SLOPE = 2 / math.sqrt(math.pi)
 
 
@@ -31,7 +33,7 @@ def erfc_tail(x: Tensor) -> Tensor:
 
 def _erfc_value(x: Tensor) -> Tensor:
     far = _C_ops.clip(x, 4.0, math.inf)
-    return select(x < 4, 1 - _C_ops.erf(x), erfc_tail(far) * _C_ops.exp(-far * far))
+    return select(x < 4, 1 - _C_ops.erf(x), erfc_tail(far) * exp(-far * far))
 
 
 _erfc = with_slopes(in_double(_erfc_value), lambda x: _C_ops.exp(-x * x) * -_ERF_SLOPE)
@@ -67,7 +69,7 @@ def digamma(input: Tensor) -> Tensor:
 
 def _trigamma(x: Tensor) -> Tensor:
     reflected = x < 0.5
-    value = _C_ops.polygamma(select(reflected, 1 - x, x), 1)
+    value = _C_ops.polygamma(select(reflected, 1 - x, _C_ops.clip(x, 0.5, _HUGE)), 1)
     return select(reflected, _C_ops.square(math.pi / _C_ops.sin(x * math.pi)) - value, value)
 
 
@@ -99,8 +101,8 @@ def _upper_share(a: Tensor, x: Tensor) -> Tensor:
     a, x = broadcast(a, x)
     usual = (a > 0) & (x > 0) & paddle.isfinite(a) & paddle.isfinite(x)
     inner = _C_ops.gammaincc(select(usual, a, 1), select(usual, x, 1))
-    edge = select((x == 0) | paddle.isinf(a), 1, paddle.zeros_like(a))
-    undefined = ~((a >= 0) & (x >= 0)) | ((a == x) & ~usual)
+    edge = select((is_zero(x)) | paddle.isinf(a), 1, paddle.zeros_like(a))
+    undefined = ~((a >= 0) & (x >= 0)) | (same(a, x) & ~usual)
     return select(usual, inner, select(undefined, math.nan, edge))
 
 
@@ -139,7 +141,7 @@ def igammac(input: Tensor, other: Tensor) -> Tensor:
 
 def _over_x(value: Tensor, x: Tensor) -> Tensor:
     """For a first-order Bessel function, which starts as x / 2."""
-    at_zero = x == 0
+    at_zero = is_zero(x)
     return select(at_zero, 0.5, value / select(at_zero, 1, x))
 
 

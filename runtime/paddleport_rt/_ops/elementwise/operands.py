@@ -145,6 +145,17 @@ def _constant_like(tensor: Tensor, number: Any) -> Tensor:
     return filled([] if -1 in shape else shape, number, tensor.dtype)
 
 
+def same(x: Tensor, y: Tensor) -> Tensor:
+    """`x == y` for real tensors. Paddle's own takes floats less than 1e-15 apart to be equal."""
+    if kind(x.dtype) < FLOATING:
+        return _C_ops.equal(x, y)
+    return _C_ops.logical_and(_C_ops.less_equal(x, y), _C_ops.greater_equal(x, y))
+
+
+def is_zero(x: Tensor) -> Tensor:
+    return _C_ops.logical_not(cast(x.detach(), paddle.bool))
+
+
 def conjugate(tensor: Tensor) -> Tensor:
     return _C_ops.conj(tensor) if kind(tensor.dtype) == COMPLEX else tensor
 
@@ -155,7 +166,12 @@ def may_have_nan(tensor: Tensor) -> bool:
         return False
     if not is_readable(tensor):
         return True
-    return math.isnan(_C_ops.sum(tensor.detach(), [], None, False).item())
+    return math.isnan(_C_ops.sum(tensor, [], None, False).item())
+
+
+def peek(reduction: Formula, tensor: Tensor) -> float:
+    """The largest or smallest element of a readable tensor, which is NaN if any is."""
+    return reduction(tensor, [], False).item()
 
 
 def is_readable(tensor: Tensor) -> bool:

@@ -18,17 +18,18 @@ from .operands import (
     float32,
     float64,
     is_wide_float,
+    is_zero,
     pointwise,
     select,
     with_slopes,
 )
-from .transcendental import reciprocal, rsqrt
+from .transcendental import reciprocal, rsqrt, sqrt
 
 _SPECIAL_POWERS: dict[float, Formula] = {
     2: _C_ops.square,
     3: lambda x: _C_ops.multiply(_C_ops.square(x), x),
     1: _C_ops.assign,
-    0.5: _C_ops.sqrt,
+    0.5: sqrt,
     -0.5: rsqrt,
     -1: reciprocal,
 }
@@ -41,7 +42,7 @@ def _integer_power(base: Tensor, exponent: Tensor) -> Tensor:
     known = isinstance(rest, paddle.Tensor)
     for _ in range(int(rest.numpy().max(initial=0)).bit_length() if known else 63):
         result = select(rest % 2 == 1, result * square, result)
-        square, rest = square * square, rest // 2
+        square, rest = square * square, _C_ops.floor_divide(rest, paddle.full_like(rest, 2))
     return select((exponent < 0) & (paddle.abs(base) != 1), 0, result)
 
 
@@ -49,17 +50,17 @@ def _power(base: Tensor, exponent: Tensor) -> Tensor:
     if kind(base.dtype) < FLOATING:
         return _integer_power(base, exponent)
     result = _C_ops.elementwise_pow(base, exponent)
-    return select(exponent == 0, 1, result) if kind(base.dtype) == COMPLEX else result
+    return select(is_zero(exponent), 1, result) if kind(base.dtype) == COMPLEX else result
 
 
 def _slope_of_exponent(base: Tensor, exponent: Tensor) -> Tensor:
-    flat = (base == 0) & (paddle.real(exponent) >= 0 if kind(base.dtype) == COMPLEX else exponent >= 0)
+    flat = (is_zero(base)) & (paddle.real(exponent) >= 0 if kind(base.dtype) == COMPLEX else exponent >= 0)
     base = select(flat, 1, base)
     return _pow(base, exponent) * _C_ops.log(base)
 
 
 _pow: Formula = with_slopes(
-    _power, lambda base, exponent: select(exponent == 0, 0, exponent * _pow(base, exponent - 1)), _slope_of_exponent
+    _power, lambda base, exponent: select(is_zero(exponent), 0, exponent * _pow(base, exponent - 1)), _slope_of_exponent
 )
 
 

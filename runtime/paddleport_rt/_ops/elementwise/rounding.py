@@ -20,6 +20,7 @@ from .operands import (
     in_double,
     pointwise,
     real_pointwise,
+    same,
     select,
     with_slopes,
 )
@@ -90,7 +91,7 @@ def signbit(input: Tensor) -> Tensor:
     return real_pointwise(lambda x: _sign_of_bit(x) < 0, input)
 
 
-_nextafter = with_slopes(lambda x, y: _C_ops.nextafter(*broadcast(x, y)), lambda x, y: cast(x != y, x.dtype), None)
+_nextafter = with_slopes(lambda x, y: _C_ops.nextafter(*broadcast(x, y)), lambda x, y: cast(~same(x, y), x.dtype), None)
 
 
 @op(inplace=True)

@@ -12,6 +12,7 @@ from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, check_fits
 from ..._core.kernels import by_parts
 from ..._core.registry import FUNCTIONS, op
+from ..._core.second_order import is_recording
 from .operands import (
     REAL_NUMBERS,
     Operand,
@@ -19,6 +20,7 @@ from .operands import (
     check_not_bool,
     common_dtype,
     is_wide_float,
+    is_zero,
     may_have_nan,
     pointwise,
     select,
@@ -123,8 +125,14 @@ def clamp_max(input: Tensor, max: Operand) -> Tensor:
 
 
 def _rectify(x: Tensor) -> Tensor:
-    # Paddle's kernel turns NaN into 0.
-    return select(x <= 0, 0, x) if kind(x.dtype) < FLOATING or may_have_nan(x) else _C_ops.relu(x)
+    if kind(x.dtype) < FLOATING:
+        return select(x <= 0, 0, x)
+    if not isinstance(x, paddle.Tensor):
+        return _C_ops.hardtanh(x, 0.0, math.inf)
+    if not is_recording(x):
+        return _C_ops.clip(x, 0.0, math.inf)
+    # Paddle's relu turns NaN into 0, but the two kernels above lack its second derivative or its gradient at 0.
+    return select(x <= 0, 0, x) if may_have_nan(x) else _C_ops.relu(x)
 
 
 @op(inplace=True)
@@ -139,7 +147,7 @@ def relu(input: Tensor) -> Tensor:
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     if input.dtype != values.dtype:
         raise RuntimeError("heaviside is not yet implemented for tensors with different dtypes.")
-    return pointwise(lambda x, y: select(x == 0, y, cast(x > 0, x.dtype)), input, values, highest=FLOATING)
+    return pointwise(lambda x, y: select(is_zero(x), y, cast(x > 0, x.dtype)), input, values, highest=FLOATING)
 
 
 @op(inplace=True)

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import paddle
 from paddle import _C_ops
 
-from ..._core.dtypes import COMPLEX, Tensor, kind
+from ..._core.dims import is_empty
+from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ..._core.registry import Operation, op
+from ..._core.second_order import is_recording
 from .arithmetic import scaled
 from .operands import (
     Formula,
@@ -18,6 +20,9 @@ from .operands import (
     float32,
     float64,
     in_double,
+    is_readable,
+    is_zero,
+    peek,
     pointwise,
     real_pointwise,
     select,
@@ -25,6 +30,7 @@ from .operands import (
 )
 
 _LN2, _LN10 = math.log(2), math.log(10)
+_MANY = 4096  # elements, from which a detour through float64 costs more than several calls
 
 
 def _unary(
@@ -36,12 +42,40 @@ def _unary(
         formula = with_slopes(formula, slope)
 
     def function(input: Tensor) -> Tensor:
-        if not hasattr(input, "stop_gradient"):
+        if not is_tensor(input):
             raise TypeError(f"{name}(): argument 'input' must be Tensor, not {type(input).__name__}")
         dtype = input.dtype
         return formula(input) if dtype is float32 or dtype is float64 else pointwise(formula, input, floating=True)
 
     return op(name=name, aliases=aliases, inplace=True)(function)
+
+
+def vanishing_exp(x: Tensor) -> Tensor:
+    """`exp` that underflows to zero, where Paddle's CPU kernel stops at a tiny positive number."""
+    return _C_ops.square(_C_ops.exp(scaled(x, 0.5)))
+
+
+def _exp(x: Tensor) -> Tensor:
+    if kind(x.dtype) == COMPLEX or is_empty(x):
+        return _C_ops.exp(x)
+    if isinstance(x, paddle.Tensor) and (not is_readable(x) or peek(_C_ops.min, x) > -87):
+        return _C_ops.exp(x)
+    return vanishing_exp(x)
+
+
+def _sqrt(x: Tensor) -> Tensor:
+    # Paddle's float32 CPU kernel is an estimate: it misses the roots of many perfect squares, and of infinity.
+    if x.dtype is not float32:
+        return _C_ops.sqrt(x)
+    if math.prod(x.shape) > _MANY and isinstance(x, paddle.Tensor):
+        if not is_readable(x):
+            return _C_ops.sqrt(x)
+        if not is_recording(x) and peek(_C_ops.max, x) < math.inf:
+            root = _C_ops.sqrt(x)
+            # One step of Newton's method. The floor keeps 0 / 0 out.
+            other = _C_ops.divide(x, _C_ops.clip(root, 1e-19, math.inf))
+            return _C_ops.scale_(_C_ops.add_(root, other), 0.5, -0.0, True)
+    return _C_ops.cast(_C_ops.sqrt(_C_ops.cast(x, float64)), float32)
 
 
 def _rsqrt(x: Tensor) -> Tensor:
@@ -53,15 +87,15 @@ def _exp2(x: Tensor) -> Tensor:
 
 
 def _sinc(x: Tensor) -> Tensor:
-    at_zero = x == 0
+    at_zero = is_zero(x)
     angle = select(at_zero, 1, x) * math.pi
     # The series gives the derivatives at zero.
     return select(at_zero, 1 - _C_ops.square(select(at_zero, x, 0)) * (math.pi**2 / 6), _C_ops.sin(angle) / angle)
 
 
-exp = _unary("exp")
+exp = _unary("exp", kernel=_exp)
 log = _unary("log")
-sqrt = _unary("sqrt")
+sqrt = _unary("sqrt", kernel=_sqrt)
 sin = _unary("sin")
 cos = _unary("cos")
 tanh = _unary("tanh")
@@ -81,7 +115,9 @@ asin = _unary("asin", lambda x: rsqrt(1 - x * x), ["arcsin"])
 acos = _unary("acos", lambda x: -rsqrt(1 - x * x), ["arccos"])
 atan = _unary("atan", lambda x: reciprocal(1 + x * x), ["arctan"])
 asinh = _unary("asinh", lambda x: rsqrt(x * x + 1), ["arcsinh"])
-acosh = _unary("acosh", lambda x: rsqrt(x + 1) * rsqrt(x - 1), ["arccosh"])
+acosh = _unary(
+    "acosh", lambda x: rsqrt(x + 1) * rsqrt(x - 1) if kind(x.dtype) == COMPLEX else rsqrt(x * x - 1), ["arccosh"]
+)
 atanh = _unary("atanh", lambda x: reciprocal(1 - x * x), ["arctanh"])
 
 
@@ -113,7 +149,7 @@ def logit(input: Tensor, eps: float | None = None) -> Tensor:
 
 def _over_squared_radius(numerator: Tensor, x: Tensor, y: Tensor) -> Tensor:
     squared = x * x + y * y
-    return numerator / select(squared == 0, math.inf, squared)
+    return numerator / select(is_zero(squared), math.inf, squared)
 
 
 _atan2 = with_slopes(
@@ -144,7 +180,7 @@ def _log_of_sum(x: Tensor, y: Tensor) -> Tensor:
     first, second = (paddle.real(x), paddle.real(y)) if kind(x.dtype) == COMPLEX else (x, y)
     swapped = first < second
     high, low = select(swapped, y, x), select(swapped, x, y)
-    return high + _C_ops.log1p(_C_ops.exp(select((first == second) & paddle.isinf(first), 0, low - high)))
+    return high + _C_ops.log1p(_exp(select((first == second) & paddle.isinf(first), 0, low - high)))
 
 
 _logaddexp = with_slopes(_log_of_sum, lambda x, y: sigmoid(x - y), lambda x, y: sigmoid(y - x))
@@ -163,8 +199,8 @@ def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
 def times_logarithm(logarithm: Operation, shift: int) -> Formula:
     """`x * logarithm(y)`, which is 0 where x is. The logarithm is that of `y + shift`."""
     return with_slopes(
-        lambda x, y: select((x == 0) & ~paddle.isnan(y), 0, x * logarithm(y)),
-        lambda x, y: select((x == 0) & (y <= -shift), 0, logarithm(y)),
+        lambda x, y: select((is_zero(x)) & ~paddle.isnan(y), 0, x * logarithm(y)),
+        lambda x, y: select((is_zero(x)) & (y <= -shift), 0, logarithm(y)),
         lambda x, y: x / (y + shift),
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 import paddle
 
 from ..._core.dims import Dims, as_int, empty_result, is_empty, wrap_dim, wrap_dims
-from ..._core.dtypes import BOOL, Tensor, is_tensor, kind
+from ..._core.dtypes import BOOL, INTEGER, Tensor, is_tensor, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import op
 from ..._core.scattering import along
@@ -58,7 +58,10 @@ def _trapezoids(y: Tensor, x: Tensor | None, dx: Any, dim: int) -> Tensor:
 @op(aliases=["trapz"], method=False)
 def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Any = 1, dim: int = -1) -> Tensor:
     dim = wrap_dim(dim, y.ndim)
-    return total(y, dim) if not y.shape[dim] else total(_trapezoids(y, x, dx, dim), dim)
+    if not y.shape[dim]:
+        return total(y, dim)
+    widens = x is None and kind(y.dtype) == INTEGER  # as in torch, only this form cannot overflow
+    return total(_trapezoids(to_floating(y) if widens else y, x, dx, dim), dim)
 
 
 @op(method=False)

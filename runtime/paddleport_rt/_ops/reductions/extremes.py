@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 import paddle
@@ -47,6 +48,10 @@ def _position(kernel: Formula, input: Tensor, dim: int | None, keepdim: bool) ->
         return paddle.zeros([], paddle.int64)
     if dim is None:
         return paddle.reshape(_position(kernel, paddle.flatten(x), 0, False), [1] * x.ndim if keepdim else [])
+    if x.ndim > 6:  # the kernel's limit
+        axis, shape = axes[0], x.shape
+        index = _position(kernel, paddle.reshape(x, [math.prod(shape[:axis]), shape[axis], -1]), 1, False)
+        return paddle.reshape(index, [*shape[:axis], *[1] * keepdim, *shape[axis + 1 :]])
     index = kernel(x, axes[0], keepdim)
     if may_have_nan(x):  # the first NaN wins; Paddle passes over them
         is_nan = paddle.isnan(x)

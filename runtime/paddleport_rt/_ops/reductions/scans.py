@@ -11,18 +11,21 @@ from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op, register
 from ..._core.results import ValuesIndices
 from ..._core.writes import call_in_place
-from ..elementwise.operands import Formula, conjugate, float64, pointwise, select
+from ..elementwise.operands import Formula, conjugate, float32, float64, pointwise, select
 from ..elementwise.transcendental import logaddexp
 from .axes import accumulator_dtype, part
 
 # torch keeps the running value in double precision.
 _RUNNING_DTYPES = (paddle.int64, paddle.int64, float64, paddle.complex128)
+_SHORT_SUM = 256  # too few terms for that to show
 
 
 def _scan(formula: Formula, input: Tensor, dim: int, dtype: DType) -> Tensor:
     dim, x = wrap_dim(dim, input.ndim), cast(input, dtype)
     if is_empty(x) or not x.ndim:
         return _C_ops.assign(x)
+    if x.dtype is float32 and formula is _running_sum and 0 < x.shape[dim] <= _SHORT_SUM:
+        return formula(x, dim)
     return cast(formula(cast(x, _RUNNING_DTYPES[kind(dtype)]), dim=dim), dtype)
 
 

@@ -1,7 +1,7 @@
 """softmax and its logarithm.
 
 Paddle's CPU kernels treat a score more than 64 below the largest as exactly 64 below, so a masked score would get a
-probability above zero and a finite logarithm. Their result stands only if no score was that low.
+probability above zero and a finite logarithm. The kernel serves only where no score is that low.
 """
 
 from __future__ import annotations
@@ -11,43 +11,66 @@ import math
 import paddle
 from paddle import _C_ops
 
+from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op
-from ..elementwise.operands import Formula, is_readable, is_wide_float, pointwise
+from ..elementwise.operands import Formula, float32, is_readable, is_wide_float, peek, pointwise
+from ..elementwise.transcendental import vanishing_exp
 
-_CLIPPED = math.exp(-63.9)
+_KERNEL_RANGE = 64
 
 
 def _shifted(x: Tensor, dim: int) -> Tensor:
     return _C_ops.subtract(x, _C_ops.max(x.detach(), [dim], True))
 
 
+def _sum(x: Tensor, dim: int) -> Tensor:
+    return _C_ops.sum(x, [dim], None, True)
+
+
+def _weights(shifted: Tensor) -> Tensor:
+    # The clip changes no result, and spares the processor its slow subnormal numbers.
+    return vanishing_exp(_C_ops.clip(shifted, -120.0 if shifted.dtype is float32 else -800.0, math.inf))
+
+
+def _softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> Tensor:
+    if not paddle.is_grad_enabled():
+        return _C_ops.softmax_grad(result, grad, dim)
+    return result * (grad - _sum(grad * result, dim))
+
+
+@with_adjoint(_softmax_adjoint)
+def _unclipped_softmax(x: Tensor, dim: int) -> Tensor:
+    weights = _weights(_shifted(x, dim))
+    return _C_ops.divide(weights, _sum(weights, dim))
+
+
 def _softmax(x: Tensor, dim: int) -> Tensor:
-    if isinstance(x, paddle.Tensor):
-        result = _C_ops.softmax(x, dim)
-        if not is_readable(x) or result.numpy().min() > _CLIPPED:
-            return result
-    weights = _C_ops.exp(_shifted(x, dim))
-    return _C_ops.divide(weights, _C_ops.sum(weights, [dim], None, True))
+    if isinstance(x, paddle.Tensor) and (
+        not is_readable(x) or peek(_C_ops.max, x) - peek(_C_ops.min, x) < _KERNEL_RANGE
+    ):
+        return _C_ops.softmax(x, dim)
+    return _unclipped_softmax(x, dim=dim)
 
 
+@with_adjoint(lambda x, result, grad, dim: grad - _weights(result) * _sum(grad, dim))
 def _log_softmax(x: Tensor, dim: int) -> Tensor:
     shifted = _shifted(x, dim)
-    return _C_ops.subtract(shifted, _C_ops.log(_C_ops.sum(_C_ops.exp(shifted), [dim], None, True)))
+    return _C_ops.subtract(shifted, _C_ops.log(_sum(_C_ops.exp(_C_ops.clip(shifted, -80.0, math.inf)), dim)))
 
 
 def _normalize(formula: Formula, input: Tensor, dim: int, dtype: DType | None) -> Tensor:
     dim = wrap_dim(dim, input.ndim)
     if dtype is not None:
         input = cast(input, dtype)
-    if kind(input.dtype) != FLOATING:
-        raise NotImplementedError(f"softmax is not implemented for {input.dtype}")
     if is_empty(input):
         return _C_ops.assign(input)
+    if kind(input.dtype) != FLOATING:
+        raise NotImplementedError(f"softmax is not implemented for {input.dtype}")
     if not input.ndim:
         return paddle.reshape(_normalize(formula, paddle.reshape(input, [1]), 0, None), [])
-    return formula(input, dim) if is_wide_float(input) else pointwise(lambda x: formula(x, dim), input)
+    return formula(input, dim=dim) if is_wide_float(input) else pointwise(lambda x: formula(x, dim=dim), input)
 
 
 @op()

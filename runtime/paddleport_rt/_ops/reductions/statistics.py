@@ -14,7 +14,7 @@ from ..._core.kernels import by_parts
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, Operation, op
 from ..elementwise.arithmetic import div, mul, sub
-from ..elementwise.operands import conjugate, select, working_dtype
+from ..elementwise.operands import conjugate, is_zero, select, working_dtype
 from ..elementwise.selection import clamp
 from ..elementwise.transcendental import sqrt
 from .axes import axes_of, count_of
@@ -30,9 +30,9 @@ def squared_size(x: Tensor) -> Tensor:
 def _root(variance: Tensor) -> Tensor:
     """A square root whose gradient at zero is zero."""
     if variance.stop_gradient:
-        return _C_ops.sqrt(variance)
-    constant = variance == 0
-    return select(constant, 0, _C_ops.sqrt(select(constant, 1, variance)))
+        return sqrt(variance)
+    constant = is_zero(variance)
+    return select(constant, 0, sqrt(select(constant, 1, variance)))
 
 
 def _spread(name: str) -> Operation:
@@ -52,7 +52,7 @@ def _spread(name: str) -> Operation:
             freedom = 0
         # Measuring from a member of each group makes the variance of equal values exactly zero.
         origin = x.detach()
-        if axes and not is_empty(x):
+        if axes and not is_empty(x) and x.ndim <= 6:  # the most that `slice` takes
             x = x - paddle.slice(origin, axes, [0] * len(axes), [1] * len(axes))
         result = div(total(squared_size(x - mean(x, axes, True)), axes, keepdim), freedom)
         result = cast(_root(result) if name.startswith("std") else result, real_dtype(input.dtype))

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from ..._core.adjoints import with_adjoint
 from ..._core.dims import Dims, as_ints, is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.promotion import to_floating
@@ -15,8 +16,9 @@ from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..elementwise.arithmetic import div
 from ..elementwise.comparison import isnan
-from ..elementwise.operands import float32, float64, is_wide_float, select, working_dtype
+from ..elementwise.operands import conjugate, float32, float64, is_wide_float, select, working_dtype
 from ..elementwise.selection import masked_fill
+from ..elementwise.transcendental import exp
 from .axes import accumulator_dtype, axes_of, count_of, part, reduce_nothing
 from .scans import cumprod
 
@@ -98,7 +100,7 @@ def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype:
     if not axes:
         return cast(_C_ops.assign(x), dtype)
     # The kernel's gradient divides by each factor.
-    if is_recording(x) and (kind(dtype) == COMPLEX or not paddle.all(x != 0)):
+    if is_recording(x) and (kind(dtype) == COMPLEX or not paddle.all(cast(x, paddle.bool))):
         if dim is None:
             x = paddle.reshape(x, [*[1] * (x.ndim - 1), -1])
         return cast(_total(part(cumprod(x, axes[-1]), axes[-1], -1), axes, keepdim), dtype)
@@ -126,15 +128,17 @@ def all_true(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
     return _truth(_C_ops.all, True, input, dim, keepdim)
 
 
+@with_adjoint(lambda x, result, grad, axes: grad * conjugate(exp(x - result)))
+def _log_sum(x: Tensor, axes: list[int]) -> Tensor:
+    peak = _C_ops.max(paddle.real(x.detach()) if kind(x.dtype) == COMPLEX else x.detach(), axes, True)
+    peak = cast(select(paddle.isinf(peak), 0, peak), x.dtype)
+    return _C_ops.log(_total(exp(x - peak), axes, True)) + peak
+
+
 @op()
 def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
     input, axes = to_floating(input), axes_of(input, dim)
     if is_empty(input):
         return reduce_nothing(input, axes, keepdim, -math.inf, input.dtype)
-    x = _widened(input, input.dtype)
-    peak = _C_ops.max(paddle.real(x.detach()) if kind(x.dtype) == COMPLEX else x.detach(), axes, True)
-    peak = cast(select(paddle.isinf(peak), 0, peak), x.dtype)
-    result = _C_ops.log(_total(_C_ops.exp(x - peak), axes, keepdim))
-    return cast(
-        result + _C_ops.reshape(peak, paddle.shape(result) if -1 in result.shape else result.shape), input.dtype
-    )
+    result = _log_sum(_widened(input, input.dtype), axes=axes)
+    return cast(result if keepdim or not axes else _C_ops.squeeze(result, axes), input.dtype)
