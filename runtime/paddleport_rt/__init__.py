@@ -18,10 +18,10 @@ _ops.load()
 _tensor.install()
 gradients.install()
 exempt_from_rewriting(__file__)
-globals().update(NAMED_DTYPES, **FUNCTIONS)
+globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 
 __all__ = ["unsupported"]
-__all__ += [name for name in (*NAMED_DTYPES, *FUNCTIONS) if not name.startswith("_")]
+__all__ += [name for name in _NAMES if not name.startswith("_")]
 
 
 def __getattr__(name: str) -> Any:

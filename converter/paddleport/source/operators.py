@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.kinds import BOOL_TENSOR, INT, SEQUENCES, STRING, TENSOR, is_tensor, only
+from paddleport_mappings.kinds import BOOL_TENSOR, INT, NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
 from .job import Job
@@ -38,19 +38,22 @@ def edit_operators(job: Job) -> None:
             elif isinstance(node.op, ast.Div):
                 _edit_division(job, node, scope)
         for subscript in scope.subscripts:
-            if isinstance(subscript.slice, ast.Tuple) and _misplaces_new_axis(job, subscript, scope):
-                job.record("torch.Tensor.__getitem__", "runtime", job.text.start(subscript))
+            if isinstance(job.parents[subscript], ast.AugAssign) and isinstance(subscript.ctx, ast.Store):
+                continue
+            stores = isinstance(subscript.ctx, ast.Store)
+            if _stores_in_tensor(job, subscript, scope) if stores else _misplaces_axes(job, subscript, scope):
+                job.record(f"torch.Tensor.__{'set' if stores else 'get'}item__", "runtime", job.text.start(subscript))
                 through_proxy(job, subscript.value, subscript, scope)
 
 
-def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope) -> None:
+def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope, proxy: str = "at") -> None:
     """`x[i]` becomes `rt.at(x)[i]`."""
-    if isinstance(base, ast.Call) and job.names.dotted(base.func, scope) == f"{RUNTIME}.at":
+    if isinstance(base, ast.Call) and job.names.dotted(base.func, scope) in (f"{RUNTIME}.at", f"{RUNTIME}.update"):
         return
     text = job.text
     start, end, size = text.start(base), text.end(base), text.end(node) - text.start(node)
     extra = isinstance(base, (ast.Yield, ast.YieldFrom))
-    text.surround(start, end, job.runtime("at", scope, node) + "(" * (1 + extra), ")" * (1 + extra), size)
+    text.surround(start, end, job.runtime(proxy, scope, node) + "(" * (1 + extra), ")" * (1 + extra), size)
 
 
 def _edit_division(job: Job, node: ast.BinOp, scope: Scope) -> None:
@@ -61,13 +64,29 @@ def _edit_division(job: Job, node: ast.BinOp, scope: Scope) -> None:
         operator_to_call(job.text, node, job.runtime("div", scope, node))
 
 
-def _misplaces_new_axis(job: Job, node: ast.Subscript, scope: Scope) -> bool:
-    """Paddle miscounts dimensions when a None comes before an index tensor, or two come before an integer."""
-    new_axes = 0
-    for part in getattr(node.slice, "elts", ()):
-        if getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis":
-            new_axes += 1
-        elif new_axes and not _is_slice(part) and (new_axes > 1 or job.inference.kind(part, scope) != INT):
+def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+    """Paddle's assignment gives no gradient to the views of a tensor, or to the base of a view."""
+    if only(job.inference.kind(node.slice, scope), STRING):
+        return False
+    assignment = job.parents[node]
+    if isinstance(assignment, ast.Assign) and only(
+        job.inference.kind(assignment.value, scope), STRING | SEQUENCES | NONE
+    ):
+        return False
+    return bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
+
+
+def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+    """Paddle miscounts dimensions after a None, and lets an integer move the result of an index tensor."""
+    new_axes, groups, has_tensor, after_gap = 0, 0, False, True
+    for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else ():
+        is_new_axis = getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis"
+        if is_new_axis or _is_slice(part):
+            new_axes, after_gap = new_axes + is_new_axis, True
+            continue
+        has_tensor |= job.inference.kind(part, scope) != INT
+        groups, after_gap = groups + after_gap, False
+        if new_axes > 1 or (has_tensor and (new_axes or groups > 1)):
             return _may_be_indexed_tensor(job, node, scope)
     return False
 
@@ -94,18 +113,12 @@ def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
     text, target, kind = job.text, node.target, job.inference.kind
     if not kind(target, scope) & TENSOR or only(kind(node.value, scope), STRING | SEQUENCES):
         return
-    if isinstance(target, ast.Subscript):
-        parts = getattr(target.slice, "elts", [target.slice])
-        if any(map(_is_slice, parts)) or is_tensor(kind(target.value, scope)):
-            return  # the result is stored back into the tensor
-        if _misplaces_new_axis(job, target, scope):
-            return  # the subscript gets its proxy anyway
     symbol, function = _IN_PLACE[type(node.op)]
     job.record(f"torch.Tensor.__{function}__", "runtime", text.start(node))
     if isinstance(target, (ast.Attribute, ast.Subscript)) and (
         not _is_simple(target) or target.lineno != target.end_lineno
     ):
-        through_proxy(job, target.value, target, scope)
+        through_proxy(job, target.value, target, scope, "update")
         return
     at, value_start = text.data.index(symbol.encode(), text.end(target)), text.start(node.value)
     bracket = isinstance(node.value, (ast.Yield, ast.YieldFrom))

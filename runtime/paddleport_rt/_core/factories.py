@@ -55,7 +55,7 @@ def _call_with_options(
     if layout is not None and "strided" not in str(layout):
         refuse(f"torch.{function.__name__}", f"cannot make a tensor with layout {layout}; call to_sparse() on it")
     if dtype is not None or out is not None:
-        kwargs["dtype"] = _checked_dtype(out.dtype if dtype is None and out is not None else dtype)
+        kwargs["dtype"] = checked_dtype(out.dtype if dtype is None and out is not None else dtype)
     place = None if device is None else to_place(device)
     if place is None or _CPU_ONLY or not paddle.in_dynamic_mode():
         result = function(*args, **kwargs)
@@ -72,7 +72,7 @@ def _call_with_options(
     return result
 
 
-def _checked_dtype(dtype: Any) -> DType:
+def checked_dtype(dtype: Any) -> DType:
     if isinstance(dtype, paddle.dtype):
         return dtype
     if dtype not in _PYTHON_DTYPES:

@@ -1,25 +1,133 @@
-"""Writing into an existing tensor: in-place variants and `out=`."""
+"""Writing into an existing tensor: in-place variants and `out=`.
+
+A write that autograd records gives the base tensor new memory and history, and makes its live views again. The old
+memory stays as the backward pass saved it, which matters because Paddle saves more tensors than torch.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import paddle
+from paddle import _C_ops
 
-from .dtypes import Tensor, cast
+from . import aliases
+from .aliases import CopyLink, Link, native_detach
+from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
+from .errors import refuse
 from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
 
 
+def store(target: Tensor, value: Tensor) -> None:
+    """Copy into the target's memory, unknown to autograd."""
+    value = native_detach(value)
+    _C_ops.assign_out_(_C_ops.assign(value) if value._is_shared_buffer_with(target) else value, native_detach(target))
+
+
+def take_history(tensor: Tensor, source: Tensor, memory: Tensor | None = None) -> None:
+    """Make the tensor a copy of `source` for autograd. It lies in `memory`, or in new memory."""
+    tensor._set_impl(_C_ops.empty([0], source.dtype, source.place))
+    _C_ops.assign_out_(source, tensor)
+    if memory is not None:
+        tensor._set_impl(memory)
+
+
+def _as_real(tensor: Tensor) -> Tensor:
+    if kind(tensor.dtype) == COMPLEX:
+        tensor = paddle.stack([paddle.real(tensor), paddle.imag(tensor)], -1)
+    return paddle.reshape(tensor, [-1])
+
+
+def _shaped_like(flat: Tensor, tensor: Tensor) -> Tensor:
+    if kind(tensor.dtype) == COMPLEX:
+        return paddle.as_complex(paddle.reshape(flat, [*tensor.shape, 2]))
+    return paddle.reshape(flat, tensor.shape)
+
+
+def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tensor:
+    """The root's new value. Making the same view of a tensor of positions shows where each element goes."""
+    from .scattering import put_along
+
+    old = _as_real(root)
+    positions = _shaped_like(paddle.arange(1, math.prod(old.shape) + 1, dtype="float64"), root)
+    for link in links:
+        positions = link.make(positions, *link.args)
+    index, values = cast(_as_real(positions), paddle.int64) - 1, _as_real(value)
+    if index.shape != values.shape or values.dtype != old.dtype or paddle.min(index) < 0:
+        refuse("torch.Tensor.copy_", "cannot write through a conjugate view, or with a gradient through another dtype")
+    if old.stop_gradient and values.stop_gradient:
+        return _shaped_like(put_along(old, 0, index, values, "assign"), root)
+    # A gather has second derivatives, which Paddle's scatters lack.
+    own = paddle.arange(old.shape[0])
+    sources = put_along(own, 0, index, paddle.arange(index.shape[0]) + old.shape[0], "assign")
+    return _shaped_like(_C_ops.gather(paddle.concat([old, values]), sources, 0), root)
+
+
+def _check_writable(root: Tensor, target: Tensor) -> None:
+    if root.is_leaf and not root.stop_gradient:
+        what = "a leaf Variable" if root is target else "a view of a leaf Variable"
+        raise RuntimeError(f"{what} that requires grad is being used in an in-place operation.")
+
+
+def _write_recorded(root: Tensor, value: Tensor) -> None:
+    views = list(aliases.descendants(root))
+    if value is root or value._is_shared_buffer_with(root):
+        value = _C_ops.assign(value)
+    if aliases.is_pinned(root):
+        store(root, value)
+        take_history(root, value, native_detach(root))
+    else:
+        take_history(root, value)
+    for view, link in views:
+        if not view.is_leaf or view.stop_gradient:
+            again = link.make(link.parent, *link.args)
+            take_history(view, again, native_detach(again))
+
+
 def write(target: Tensor, value: Tensor) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
-    if 0 not in target.shape:
-        if target.ndim:
-            target[...] = value
-        else:
-            paddle.assign(value, target)
+    if not isinstance(target, paddle.Tensor):
+        paddle.assign(value, target)
+        return target
+    if 0 in target.shape:
+        if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
+            take_history(target, value)
+        return target
+    root, links = aliases.ancestry(target)
+    if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
+        _check_writable(root, target)
+        if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
+            value = paddle.where(paddle.ones(value.shape, "bool"), value, root)
+        _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
+    elif not aliases.has_copies(root):
+        store(target, value)
+    else:
+        views = list(aliases.descendants(root))
+        with paddle.no_grad():
+            if any(type(link) is CopyLink for link in links):
+                store(root, _with_view_replaced(root, links, value))
+            else:
+                store(target, value)
+            for view, link in views:
+                if type(link) is CopyLink and 0 not in view.shape:
+                    store(view, link.make(link.parent, *link.args))
     return target
+
+
+def is_plain_write(target: Tensor) -> bool:
+    """Whether a Paddle kernel may write values with no gradient straight into the target's memory."""
+    return (target.stop_gradient or not paddle.is_grad_enabled()) and not aliases.has_copies(target)
+
+
+def replace_memory(target: Tensor, source: Tensor) -> Tensor:
+    """The target takes the source's memory, shape and dtype, and keeps its own place in autograd."""
+    memory = native_detach(aliases.pin(source))
+    aliases.cut(target)
+    target._set_impl(memory)
+    return aliases.pin(target)
 
 
 def _check_cast(result: Tensor, target: Tensor) -> None:
@@ -29,10 +137,22 @@ def _check_cast(result: Tensor, target: Tensor) -> None:
 
 def call_in_place(function: Callable[..., Tensor], target: Tensor, args: Any, kwargs: dict[str, Any]) -> Tensor:
     old = target
-    if paddle.is_grad_enabled() and not all(tensor.stop_gradient for tensor in tensors_in((target, args, kwargs))):
+    if (
+        paddle.is_grad_enabled()
+        and isinstance(target, paddle.Tensor)
+        and aliases.is_pinned(aliases.ancestry(target)[0])
+        and not all(tensor.stop_gradient for tensor in tensors_in((target, args, kwargs)))
+    ):
         old = target.clone()  # the backward pass may need the values that are about to be overwritten
         args, kwargs = map_tensors(lambda tensor: old if tensor is target else tensor, (args, kwargs))
     result = function(old, *args, **kwargs)
+    if (
+        old is target
+        and not result.stop_gradient
+        and isinstance(target, paddle.Tensor)
+        and aliases.is_pinned(aliases.ancestry(target)[0])
+    ):
+        return call_in_place(function, target, args, kwargs)  # it has been detached just now
     _check_cast(result, target)
     if result.shape != target.shape:
         raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {result.shape}")
@@ -46,5 +166,4 @@ def write_out(out: Any, result: Any) -> Any:
     _check_cast(result, out)
     if out.shape == result.shape:
         return write(out, cast(result, out.dtype))
-    cast(result, out.dtype).clone()._share_underline_tensor_to(out)
-    return out
+    return replace_memory(out, cast(result, out.dtype).clone())

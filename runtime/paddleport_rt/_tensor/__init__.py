@@ -1,7 +1,33 @@
 """What the runtime adds to Paddle's tensor: missing methods, and cases that Paddle refuses."""
 
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import paddle
+
+from .._core import constants
+from .._core.sizes import Size
+from .attributes import install_attributes
 from .methods import install_methods
+from .operators import install_operators
+from .subscripts import install_subscripts
 
 
 def install() -> None:
     install_methods()
+    install_operators()
+    install_subscripts()
+    install_attributes()
+
+
+def top_level_names() -> dict[str, Any]:
+    """The names beside torch's functions and dtypes. Some are made from the operations, so they load after them."""
+    from .assignments import AUGMENTED, at, update
+    from .classes import Tensor, typed_constructors
+
+    named = {name: getattr(constants, name) for name in constants.__all__}
+    named |= {name: getattr(math, name) for name in ("e", "inf", "nan", "pi")}
+    named |= {"Size": Size, "Tensor": Tensor, "dtype": paddle.dtype, "newaxis": None, "at": at, "update": update}
+    return named | AUGMENTED | typed_constructors("cpu")

@@ -5,27 +5,63 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+import paddle
+
+from .._core.aliases import track
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
 
+# Those of Paddle's methods that converted code calls for a view.
+_VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
+_COPIED_VIEWS = ("expand", "expand_as")
 
-def _with_fallback(native: Operation, fallback: Operation) -> Operation:
+
+def with_fallback(native: Operation, fallback: Operation, refusals: type[Exception] = Exception) -> Operation:
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
         try:
             return native(self, *args, **kwargs)
-        except Exception:  # Paddle refuses with every type of error; the fallback raises torch's
+        except refusals:  # Paddle refuses with every type of error; the fallback raises torch's
             pass
         return fallback(self, *args, **kwargs)
 
     return method
 
 
+def _tracking(native: Operation, fallback: Operation, copy: bool) -> Operation:
+    @functools.wraps(native)
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            view = native(self, *args, **kwargs)
+        except Exception:
+            view = None
+        if view is None:
+            return fallback(self, *args, **kwargs)
+        return track(view, self, functools.partial(method, **kwargs) if kwargs else method, args, copy)
+
+    return method
+
+
+def _unbind(native: Operation) -> Operation:
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        pieces = native(self, *args, **kwargs)
+        dim = next(iter((*args, *kwargs.values())), 0)
+        return [track(piece, self, METHODS["select"], (dim, n)) for n, piece in enumerate(pieces)]
+
+    return method
+
+
 def install_methods() -> None:
-    for tensor_type in TENSOR_TYPES:
+    paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
+    for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():
-            native = getattr(tensor_type, name, None)
+            native = getattr(owner, name, None)
             if native is None:
-                setattr(tensor_type, name, implementation)
+                setattr(owner, name, implementation)
+            elif owner is paddle.Tensor and name in (*_VIEWS, *_COPIED_VIEWS):
+                setattr(owner, name, _tracking(native, implementation, name in _COPIED_VIEWS))
             elif callable(native):
-                setattr(tensor_type, name, _with_fallback(native, implementation))
+                # A backward pass that failed half way must not run again.
+                setattr(
+                    owner, name, with_fallback(native, implementation, TypeError if name == "backward" else Exception)
+                )

@@ -64,7 +64,11 @@ def holder(target: ast.expr) -> str | None:
         if isinstance(target, ast.Attribute):
             names.append(target.attr)
             target = target.value
-        elif isinstance(target, ast.Call) and getattr(target.func, "attr", "") == "at" and len(target.args) == 1:
+        elif (
+            isinstance(target, ast.Call)
+            and getattr(target.func, "attr", "") in ("at", "update")
+            and len(target.args) == 1
+        ):
             target = target.args[0]  # the runtime's proxy, rt.at(x)
         else:
             return None

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ..._core.aliases import pin
 from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, factory, filled, from_array, or_default, with_options
@@ -149,7 +150,9 @@ def from_numpy(ndarray: Any, /) -> Tensor:
     if not ndarray.size or not paddle.in_dynamic_mode():
         return from_array(ndarray)
     # Paddle calls a tensor contiguous only if its dimensions of size 1 have the usual strides too.
-    return paddle.from_dlpack(ndarray.reshape(-1).reshape(ndarray.shape) if ndarray.flags.c_contiguous else ndarray)
+    return pin(
+        paddle.from_dlpack(ndarray.reshape(-1).reshape(ndarray.shape) if ndarray.flags.c_contiguous else ndarray)
+    )
 
 
 @with_options

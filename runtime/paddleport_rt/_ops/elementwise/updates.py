@@ -9,6 +9,7 @@ import paddle
 from paddle import _C_ops
 from paddle.base import core
 
+from ..._core.aliases import has_copies
 from ..._core.dtypes import Tensor
 from ..._core.registry import Operation, in_place, register
 from . import arithmetic
@@ -28,7 +29,7 @@ def _is_direct(target: Tensor, *operands: Any) -> bool:
             return False
         if recording and not each.stop_gradient:
             return False
-    return target.is_contiguous() and 0 not in shape
+    return target.is_contiguous() and 0 not in shape and not has_copies(target)
 
 
 def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:

@@ -1,0 +1,121 @@
+"""Which tensors are views of which.
+
+Paddle's views share memory but not history: a write through one changes no other's gradient. So each live view is
+remembered with the call that made it, and `writes.py` makes it again after a write.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import paddle
+
+from .dtypes import Tensor
+
+# Paddle's own methods, from before the runtime wraps them.
+native_detach = paddle.Tensor.detach
+native_getitem = paddle.Tensor._getitem_dygraph
+native_setitem = paddle.Tensor._setitem_dygraph
+
+
+class Link(weakref.ref[Any]):
+    """The referent is `make(parent, *args)`."""
+
+    __slots__ = ("args", "key", "make", "parent")
+    args: tuple[Any, ...]
+    key: int
+    make: Callable[..., Tensor]
+    parent: Tensor
+
+
+class CopyLink(Link):
+    """A view in torch that Paddle can only copy, such as `expand`'s. Writes keep the two in step."""
+
+    __slots__ = ()
+
+
+_LINKS: dict[int, Link] = {}
+_CHILDREN: dict[int, dict[int, Link]] = {}
+_COPIES: set[int] = set()
+
+
+def _forget(link: Link, links: Any = _LINKS, children: Any = _CHILDREN, copies: Any = _COPIES) -> None:
+    if links.pop(link.key, None):
+        copies.discard(link.key)
+        siblings = children[parent := id(link.parent)]
+        del siblings[link.key]
+        if not siblings:
+            del children[parent]
+
+
+def track(
+    view: Tensor, parent: Tensor, make: Callable[..., Tensor], args: tuple[Any, ...], copy: bool = False
+) -> Tensor:
+    if view is parent or type(view) is not Tensor:
+        return view
+    key = id(view)
+    if key in _LINKS:  # made by another tracked call
+        _forget(_LINKS[key])
+    link = _LINKS[key] = (CopyLink if copy else Link)(view, _forget)
+    link.key, link.parent, link.make, link.args = key, parent, make, args
+    _CHILDREN.setdefault(id(parent), {})[key] = link
+    if copy:
+        _COPIES.add(key)
+    return view
+
+
+def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:
+    """`make(parent, *args)`, which is always a view in torch."""
+    view = make(parent, *args)
+    return track(view, parent, make, args, type(view) is Tensor and not view._is_shared_buffer_with(parent))
+
+
+def _holds(link: Link, view: Tensor) -> bool:
+    """False where the call copied in torch too, as `reshape` may, or the parent has been given other memory."""
+    return type(link) is CopyLink or view._is_shared_buffer_with(link.parent)
+
+
+def ancestry(tensor: Tensor) -> tuple[Tensor, list[Link]]:
+    """The tensor that owns the memory, and the calls that lead from it to this one."""
+    links = []
+    while (link := _LINKS.get(id(tensor))) and _holds(link, tensor):
+        links.append(link)
+        tensor = link.parent
+    return tensor, links[::-1]
+
+
+def descendants(root: Tensor) -> Iterator[tuple[Tensor, Link]]:
+    """Each live view, after its parent."""
+    parents = [root]
+    for parent in parents:
+        for link in list(_CHILDREN.get(id(parent), {}).values()):
+            if (view := link()) is not None and _holds(link, view):
+                parents.append(view)
+                yield view, link
+
+
+def has_copies(tensor: Tensor) -> bool:
+    if not _COPIES or (id(tensor) not in _LINKS and id(tensor) not in _CHILDREN):
+        return False
+    return any(type(link) is CopyLink for _, link in descendants(ancestry(tensor)[0]))
+
+
+def cut(tensor: Tensor) -> None:
+    """The tensor is about to take other memory, and so is no view and has none."""
+    for link in (_LINKS.get(id(tensor)), *_CHILDREN.get(id(tensor), {}).values()):
+        if link:
+            _forget(link)
+
+
+def pin(tensor: Tensor) -> Tensor:
+    """Something untracked, such as an array or a detached tensor, shares this memory, so it must stay where it is."""
+    root = ancestry(tensor)[0] if id(tensor) in _LINKS else tensor
+    if type(root) is Tensor:
+        root._pinned = True
+    return tensor
+
+
+def is_pinned(root: Tensor) -> bool:
+    return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not root.is_contiguous()

@@ -1,0 +1,201 @@
+"""torch's subscripts: a view for integers and slices, then a gather or a scatter for index tensors."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import paddle
+
+from .aliases import native_getitem, native_setitem, track
+from .dims import as_int
+from .dtypes import TENSOR_TYPES, Tensor, cast
+from .factories import from_array
+from .promotion import as_dtype
+from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
+from .writes import is_plain_write, write
+
+_EVERYTHING = slice(None)
+
+
+def _is_mask(item: Any) -> bool:
+    return isinstance(item, TENSOR_TYPES) and item.dtype in (paddle.bool, paddle.uint8)
+
+
+def _item(item: Any) -> Any:
+    """None, ..., an int, a slice of ints, or a tensor."""
+    if item is None or item is ... or type(item) is int:
+        return item
+    if isinstance(item, slice):
+        start, stop, step = (None if each is None else as_int(each) for each in (item.start, item.stop, item.step))
+        if type(step) is int and step <= 0:
+            raise ValueError("step must be greater than zero")
+        return slice(start, stop, step)
+    if isinstance(item, (bool, np.bool_, list, tuple, range, np.ndarray)):
+        array = np.array(
+            [each.tolist() if isinstance(each, Tensor) else each for each in item]
+            if isinstance(item, (list, tuple))
+            else item
+        )
+        item = from_array(array if array.size or isinstance(item, np.ndarray) else array.astype(np.int64))
+    if not isinstance(item, TENSOR_TYPES):
+        if not hasattr(item, "__index__"):
+            raise IndexError(
+                f"only integers, slices, ellipsis, None and tensors are valid indices, not {type(item).__name__}"
+            )
+        return operator.index(item)
+    if not _is_mask(item) and item.dtype not in (paddle.int64, paddle.int32):
+        raise IndexError("tensors used as indices must be long, int, byte or bool tensors")
+    return item.item() if isinstance(item, Tensor) and not item.ndim and not _is_mask(item) else item
+
+
+def _items(index: Any, ndim: int) -> list[Any]:
+    # torch still reads a short list of sequences or slices as a tuple.
+    nested = (*TENSOR_TYPES, list, tuple, slice, np.ndarray, type(None), type(...))
+    as_tuple = isinstance(index, list) and len(index) < 32 and any(isinstance(each, nested) for each in index)
+    items = [_item(each) for each in (index if isinstance(index, tuple) or as_tuple else [index])]
+    used = sum(each.ndim if _is_mask(each) else each is not None and each is not ... for each in items)
+    if used > ndim:
+        raise IndexError(f"too many indices for tensor of dimension {ndim}")
+    whole, rest = [], [_EVERYTHING] * (ndim - used)
+    for each in items:
+        whole, rest = (whole + rest, []) if each is ... else ([*whole, each], rest)
+    return whole + rest
+
+
+def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+    if not isinstance(tensor, Tensor):
+        return tensor[index]
+    return track(native_getitem(tensor, index), tensor, native_getitem, (index,))
+
+
+def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:
+    """The view that integers, slices and None select, and the index tensor for some of its dimensions."""
+    basic: list[Any] = []
+    tensors, dim, source = {}, 0, 0
+    for item in _items(index, tensor.ndim):
+        if not isinstance(item, TENSOR_TYPES):
+            if (
+                type(item) is int
+                and tensor.shape[source] >= 0
+                and not -tensor.shape[source] <= item < tensor.shape[source]
+            ):
+                raise IndexError(
+                    f"index {item} is out of bounds for dimension {source} with size {tensor.shape[source]}"
+                )
+            basic.append(item)
+            dim, source = dim + (type(item) is not int), source + (item is not None)
+            continue
+        columns, covered = [item], item.ndim if _is_mask(item) else 1
+        if _is_mask(item):
+            if isinstance(item, Tensor) and item.shape != tensor.shape[source : source + covered]:
+                raise IndexError(
+                    f"The shape of the mask {item.shape} does not match the indexed tensor's, {tensor.shape}"
+                )
+            columns = _true_positions(item)
+        basic += [_EVERYTHING] * covered or [None]
+        tensors |= dict(enumerate(columns, dim))
+        dim, source = dim + len(columns), source + covered
+    unchanged = tensors and all(each is _EVERYTHING or each == _EVERYTHING for each in basic)
+    return tensor if unchanged else basic_view(tensor, tuple(basic) or (...,)), tensors
+
+
+def _true_positions(mask: Tensor) -> list[Tensor]:
+    if 0 in mask.shape:
+        return [paddle.zeros([0], "int64")] * mask.ndim
+    found = paddle.nonzero(cast(mask if mask.ndim else paddle.reshape(mask, [1]), paddle.bool))
+    return [found[:, n] for n in range(max(mask.ndim, 1))]
+
+
+class _Rows:
+    """A tensor as a matrix with one row for each combination of its indexed dimensions."""
+
+    def __init__(self, tensor: Tensor, indices: dict[int, Tensor]) -> None:
+        shape, dims = tensor.shape, list(indices)
+        try:
+            self.picked = list(np.broadcast_shapes(*(tuple(each.shape) for each in indices.values())))
+        except ValueError:
+            raise IndexError("shape mismatch: indexing tensors could not be broadcast together") from None
+        rows: Any = None
+        for dim, index in indices.items():
+            index = expanded(cast(index, paddle.int64), self.picked)
+            index = check_indices(index, shape[dim], dim, IndexError, negative=True)
+            rows = index if rows is None else rows * shape[dim] + index
+        self.rows = reshaped(rows, [math.prod(self.picked)])
+        self.order = dims + [dim for dim in range(len(shape)) if dim not in indices]
+        self.rest = [shape[dim] for dim in self.order[len(dims) :]]
+        self.matrix = reshaped(_permuted(tensor, self.order), [math.prod(shape[d] for d in dims), math.prod(self.rest)])
+        # Index tensors side by side leave their result in their place; others put it first.
+        before, count = dims[0] if dims[-1] - dims[0] < len(dims) else 0, len(self.picked)
+        self.result_order = [
+            *range(count, count + before),
+            *range(count),
+            *range(count + before, count + len(self.rest)),
+        ]
+
+
+def _permuted(tensor: Tensor, order: Sequence[int]) -> Tensor:
+    return tensor if list(order) == sorted(order) else paddle.transpose(tensor, list(order))
+
+
+def _inverse(order: Sequence[int]) -> list[int]:
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+def get_item(tensor: Tensor, index: Any) -> Tensor:
+    view, indices = _split(tensor, index)
+    if not indices:
+        return view
+    table = _Rows(view, indices)
+    taken = reshaped(take_slices(table.matrix, 0, table.rows), table.picked + table.rest)
+    return taken if (result := _permuted(taken, table.result_order)) is taken else result.clone()
+
+
+def fitted(value: Any, shape: Sequence[int], dtype: Any) -> Tensor:
+    """A number or a tensor, cast and broadcast as an assignment does."""
+    if isinstance(value, (np.ndarray, list, tuple)):
+        raise TypeError(f"can't assign a {type(value).__name__} to a tensor")
+    value, shape = as_dtype(value, dtype), list(shape)
+    sizes = list(value.shape)
+    if sizes == shape:
+        return value
+    while len(sizes) > len(shape) and sizes[0] == 1:
+        del sizes[0]
+    if len(sizes) > len(shape) or any(have not in (1, -1, want) for have, want in zip(sizes[::-1], shape[::-1])):
+        raise RuntimeError(f"shape mismatch: a value of shape {value.shape} cannot be broadcast to {shape}")
+    return expanded(reshaped(value, sizes) if len(sizes) < value.ndim else value, shape)
+
+
+def with_items(view: Tensor, indices: dict[int, Tensor], value: Any, accumulate: bool = False) -> Tensor:
+    """A copy with the value stored at the indices."""
+    table = _Rows(view, indices)
+    shape = table.picked + table.rest
+    value = _permuted(
+        fitted(value, [shape[dim] for dim in table.result_order], view.dtype), _inverse(table.result_order)
+    )
+    size = [table.rows.shape[0], table.matrix.shape[1]]
+    places = expanded(reshaped(table.rows, [size[0], 1]), size)
+    matrix = (add_along if accumulate else assign_along)(table.matrix, 0, places, reshaped(value, size))
+    return _permuted(reshaped(matrix, [view.shape[dim] for dim in table.order]), _inverse(table.order))
+
+
+def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) -> Tensor:
+    view, indices = _split(tensor, index)
+    if indices:
+        write(view, with_items(view, indices, value, accumulate))
+    else:
+        value = fitted(value, view.shape, view.dtype)
+        write(view, view + value if accumulate else value)
+    return tensor
+
+
+def set_item(tensor: Tensor, index: Any, value: Any) -> None:
+    if not isinstance(tensor, Tensor):
+        tensor[index] = value
+    elif type(index) is int and type(value) is float and tensor.dtype is paddle.float32 and is_plain_write(tensor):
+        native_setitem(tensor, index, value)
+    else:
+        put_items(tensor, index, value)

@@ -1,0 +1,123 @@
+"""A tensor in another dtype, on another device, or outside Paddle."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import paddle
+
+from .._core.aliases import native_detach, pin
+from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, is_tensor
+from .._core.errors import refuse
+from .._core.factories import checked_dtype, to_place
+from .._core.registry import op, register
+
+TYPE_NAMES = {
+    "Bool": "bool", "Byte": "uint8", "Char": "int8", "Short": "int16", "Int": "int32", "Long": "int64",
+    "Half": "float16", "BFloat16": "bfloat16", "Float": "float32", "Double": "float64",
+    "ComplexFloat": "complex64", "ComplexDouble": "complex128",
+}
+_native_to, _native_item = paddle.Tensor.to, paddle.Tensor.item
+
+
+def _moved(input: Tensor, device: Any) -> Tensor:
+    if device is None or not isinstance(input, Tensor) or input.place._equals(place := to_place(device)):
+        return input
+    return _native_to(input, place)
+
+
+@op(function=False)
+def to(
+    input: Tensor,
+    *args: Any,
+    device: Any = None,
+    dtype: Any = None,
+    other: Any = None,
+    tensor: Any = None,
+    non_blocking: bool = False,
+    copy: bool = False,
+    memory_format: Any = None,
+) -> Tensor:
+    flags = [each for each in args if isinstance(each, bool)]
+    for given in (*args, other, tensor):
+        if is_tensor(given):
+            device, dtype = given.place if isinstance(given, Tensor) else None, given.dtype
+        elif isinstance(given, (paddle.dtype, type)):
+            dtype = given
+        elif given is not None and not isinstance(given, bool):
+            device = given
+    result = _moved(input if dtype is None else cast(input, checked_dtype(dtype)), device)
+    return input.clone() if result is input and (copy or flags[1:] == [True]) else result
+
+
+def _cast_method(dtype: DType) -> Any:
+    return lambda input, *, memory_format=None: cast(input, dtype)
+
+
+for _name in ("bool", "short", "int", "long", "half", "bfloat16", "float", "double", "cfloat", "cdouble"):
+    register(_name, _cast_method(NAMED_DTYPES[_name]), function=False)
+register("byte", _cast_method(paddle.uint8), function=False)
+register("char", _cast_method(paddle.int8), function=False)
+
+
+@op(name="type", function=False)
+def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
+    if dtype is None:
+        name = next(name for name, each in TYPE_NAMES.items() if NAMED_DTYPES[each] == input.dtype)
+        return f"torch.{'cuda.' * input.place.is_gpu_place()}{name}Tensor"
+    if isinstance(dtype, str):
+        name = dtype.rpartition(".")[2].removesuffix("Tensor")
+        if name not in TYPE_NAMES:
+            raise ValueError(f"invalid type: {dtype!r}")
+        return to(input, "cuda" if ".cuda." in dtype else "cpu", NAMED_DTYPES[TYPE_NAMES[name]])
+    if dtype is Tensor or getattr(dtype, "dtype", dtype) is None:
+        return cast(input, NAMED_DTYPES[paddle.get_default_dtype()])
+    return to(input, getattr(dtype, "device", None), getattr(dtype, "dtype", dtype))
+
+
+@op(function=False)
+def type_as(input: Tensor, other: Tensor) -> Tensor:
+    return to(input, other)
+
+
+@op(function=False)
+def cpu(input: Tensor, memory_format: Any = None) -> Tensor:
+    return _moved(input, "cpu")
+
+
+@op(function=False)
+def cuda(input: Tensor, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Tensor:
+    return _moved(input, "cuda" if device is None else device)
+
+
+@op(function=False, aliases=["share_memory_"])
+def pin_memory(input: Tensor, device: Any = None) -> Tensor:
+    """Where the memory lies changes no value."""
+    return input
+
+
+@op(function=False)
+def numpy(input: Tensor, *, force: bool = False) -> Any:
+    if not force and not input.stop_gradient and paddle.is_grad_enabled():
+        raise RuntimeError("Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead.")
+    if input.dtype == paddle.bfloat16:
+        raise TypeError("Got unsupported ScalarType BFloat16")
+    if 0 in input.shape or not input.place.is_cpu_place():
+        return input.numpy()
+    return np.from_dlpack(native_detach(pin(input)))
+
+
+@op(function=False)
+def item(input: Tensor) -> Any:
+    if not isinstance(input, Tensor):
+        refuse("torch.Tensor.item", "a function traced by to_static has no values to read")
+    if (count := math.prod(input.shape)) != 1:
+        raise RuntimeError(f"a Tensor with {count} elements cannot be converted to Scalar")
+    return _native_item(input)
+
+
+@op(function=False)
+def tolist(input: Tensor) -> Any:
+    return (cast(input, paddle.float32) if input.dtype == paddle.bfloat16 else input).numpy().tolist()

@@ -1,0 +1,124 @@
+"""Copying a tensor, and writing into one."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import paddle
+from paddle import _C_ops
+
+from .._core import aliases
+from .._core.dtypes import Tensor, is_tensor
+from .._core.factories import as_shape, check_fits, filled
+from .._core.indexing import fitted, put_items
+from .._core.registry import op
+from .._core.scattering import flat, reshaped
+from .._core.writes import replace_memory, store, write
+
+
+@op()
+def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
+    return _C_ops.assign(input)
+
+
+@op(function=False)
+def is_contiguous(input: Tensor, memory_format: Any = None) -> bool:
+    if not isinstance(input, Tensor) or 0 in input.shape:
+        return True
+    dims = list(range(input.ndim))
+    if "channels_last" in str(memory_format):
+        if input.ndim != (5 if "3d" in str(memory_format) else 4):
+            return False
+        dims = [0, *dims[2:], 1]
+    sizes = [input.shape[dim] for dim in dims]
+    return all(sizes[n] == 1 or input.strides[dim] == math.prod(sizes[n + 1 :]) for n, dim in enumerate(dims))
+
+
+@op(function=False)
+def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
+    if not isinstance(input, Tensor):
+        return input
+    stands_for_view = any(type(link) is aliases.CopyLink for link in aliases.ancestry(input)[1])
+    return input if not stands_for_view and (input.is_contiguous() or is_contiguous(input)) else _C_ops.assign(input)
+
+
+@op()
+def detach(input: Tensor) -> Tensor:
+    return input.detach()
+
+
+@op()
+def detach_(input: Tensor) -> Tensor:
+    return _native_detach_(input)
+
+
+_native_detach_ = paddle.Tensor.detach_
+
+
+@op(function=False)
+def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: Any = None) -> Tensor:
+    """The copy has ended, or is ordered before any later use, whatever `non_blocking` says."""
+    source = other if src is None else src
+    if isinstance(source, Tensor):
+        if source.ndim > input.ndim:
+            raise RuntimeError(f"output with shape {input.shape} doesn't match the broadcast shape {source.shape}")
+        source = source if source.place._equals(input.place) else source.to(input.place)
+    return write(input, fitted(source, input.shape, input.dtype))
+
+
+@op()
+def fill_(input: Tensor, value: Any) -> Tensor:
+    if is_tensor(value):
+        if value.ndim:
+            raise RuntimeError(
+                f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."
+            )
+        return copy_(input, value)
+    check_fits(value, input.dtype)
+    return write(input, filled(input.shape, value.item() if hasattr(value, "item") else value, input.dtype))
+
+
+@op(method=False)
+def fill(input: Tensor, value: Any) -> Tensor:
+    return fill_(clone(input), value)
+
+
+@op()
+def zero_(input: Tensor) -> Tensor:
+    return fill_(input, 0)
+
+
+@op()
+def index_put_(input: Tensor, indices: Any, values: Tensor, accumulate: bool = False) -> Tensor:
+    return put_items(input, tuple(slice(None) if each is None else each for each in indices), values, accumulate)
+
+
+@op()
+def index_put(input: Tensor, indices: Any, values: Tensor, accumulate: bool = False) -> Tensor:
+    return index_put_(clone(input), indices, values, accumulate)
+
+
+@op(function=False)
+def resize_(input: Tensor, *sizes: Any, size: Any = None, memory_format: Any = None) -> Tensor:
+    shape = as_shape(sizes, size)
+    if shape == list(input.shape):
+        return input
+    if not input.stop_gradient:
+        raise RuntimeError("cannot resize variables that require grad")
+    old, count = flat(input), math.prod(shape)
+    if count > old.shape[0]:
+        old, kept = filled([count], 0, input.dtype), old
+        if kept.shape[0]:
+            store(old[: kept.shape[0]], kept)
+    return replace_memory(input, reshaped(old[:count], shape))
+
+
+@op()
+def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None) -> Tensor:
+    return resize_(input, size=the_template.shape)
+
+
+@op(function=False)
+def set_(input: Tensor, source: Tensor | None = None) -> Tensor:
+    return replace_memory(input, filled([0], 0, input.dtype) if source is None else source)

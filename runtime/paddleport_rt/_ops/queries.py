@@ -1,0 +1,145 @@
+"""Questions about a tensor or a dtype."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import paddle
+
+from .._core import dtypes, promotion
+from .._core.dims import wrap_dim
+from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, kind
+from .._core.factories import shape_of
+from .._core.registry import op, register
+from .._core.sizes import Size
+from .conversions import item
+
+
+def _pick(values: Any, dim: int | None, whole: Any) -> Any:
+    if dim is not None and not values:
+        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+    return whole(values) if dim is None else values[wrap_dim(dim, len(values))]
+
+
+@op(function=False)
+def size(input: Tensor, dim: int | None = None) -> Any:
+    return _pick(input.shape if isinstance(input, Tensor) else shape_of(input), dim, Size)
+
+
+@op(function=False)
+def stride(input: Tensor, dim: int | None = None) -> Any:
+    return _pick(input.strides, dim, tuple)
+
+
+@op(function=False, aliases=["ndimension"])
+def dim(input: Tensor) -> int:
+    return input.ndim
+
+
+@op(aliases=["nelement"])
+def numel(input: Tensor) -> int:
+    return math.prod(shape_of(input))
+
+
+@op(function=False)
+def element_size(input: Tensor) -> int:
+    return input.itemsize
+
+
+@op(function=False)
+def get_device(input: Tensor) -> int:
+    return input.place.gpu_device_id() if input.place.is_gpu_place() else -1
+
+
+@op(function=False)
+def requires_grad_(input: Tensor, requires_grad: bool = True, *, mode: bool | None = None) -> Tensor:
+    wanted = requires_grad if mode is None else mode
+    if wanted and kind(input.dtype) < FLOATING:
+        raise RuntimeError("only Tensors of floating point dtype can require gradients")
+    if not wanted and not input.is_leaf and not input.stop_gradient:
+        raise RuntimeError("you can only change requires_grad flags of leaf variables.")
+    input.stop_gradient = not wanted
+    return input
+
+
+@op()
+def is_floating_point(input: Tensor) -> bool:
+    return kind(input.dtype) == FLOATING
+
+
+@op()
+def is_complex(input: Tensor) -> bool:
+    return kind(input.dtype) == COMPLEX
+
+
+@op()
+def is_signed(input: Tensor) -> bool:
+    return input.dtype not in (paddle.bool, paddle.uint8)
+
+
+@op()
+def is_nonzero(input: Tensor) -> bool:
+    if (count := math.prod(input.shape)) != 1:
+        raise RuntimeError(
+            f"Boolean value of Tensor with {'more than one value' if count else 'no values'} is ambiguous"
+        )
+    return bool(item(input))
+
+
+@op()
+def is_same_size(input: Tensor, other: Tensor) -> bool:
+    return input.shape == other.shape
+
+
+@op(method=False)
+def result_type(tensor: Any, other: Any) -> DType:
+    return promotion.result_type(tensor, other)
+
+
+@op(method=False)
+def promote_types(type1: DType, type2: DType) -> DType:
+    return promotion.promote_types(type1, type2)
+
+
+@op(method=False)
+def can_cast(from_: DType, to: DType) -> bool:
+    return promotion.can_cast(from_, to)
+
+
+register("is_tensor", lambda obj: dtypes.is_tensor(obj), method=False)
+register("get_default_dtype", dtypes.default_dtype, method=False)
+
+
+@op(method=False)
+def set_default_dtype(d: DType) -> None:
+    if kind(d) != FLOATING:
+        raise TypeError("only floating-point types are supported as the default type")
+    paddle.set_default_dtype(d)
+
+
+@op(method=False)
+def finfo(type: Any = None) -> Any:
+    return paddle.finfo(
+        dtypes.real_dtype(dtypes.default_dtype() if type is None else paddle.float64 if type is float else type)
+    )
+
+
+@op(method=False)
+def iinfo(type: Any) -> Any:
+    return paddle.iinfo(paddle.int64 if type is int else type)
+
+
+class _DeviceType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, paddle.device.Device)
+
+
+class device(metaclass=_DeviceType):
+    """Makes Paddle's own device, which is what a tensor's `.device` gives."""
+
+    def __new__(cls, type: Any = None, index: int | None = None, *, device: Any = None) -> Any:
+        return paddle.device(type if device is None else device) if index is None else paddle.device(type, index)
+
+
+register("device", device, method=False)

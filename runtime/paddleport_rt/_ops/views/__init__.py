@@ -1,0 +1,1 @@
+"""Operations whose result shares memory with their input."""

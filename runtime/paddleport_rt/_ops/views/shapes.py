@@ -1,0 +1,204 @@
+"""The same elements under another shape."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import _C_ops
+
+from ..._core.aliases import native_detach, pin, track, viewed
+from ..._core.dims import Dims, as_ints, wrap_dim, wrap_dims
+from ..._core.dtypes import Tensor
+from ..._core.factories import shape_of
+from ..._core.registry import op
+from ..._core.scattering import expanded, reshaped
+from ..._core.sizes import Size
+
+
+def given_sizes(sizes: tuple[Any, ...], *named: Any) -> list[Any]:
+    return as_ints(*sizes) if sizes else as_ints(next(each for each in named if each is not None))
+
+
+def _resolved(input: Tensor, shape: list[Any]) -> list[Any]:
+    """With -1 replaced by its size."""
+    if not isinstance(input, Tensor):
+        return shape
+    count, known = math.prod(input.shape), math.prod(size for size in shape if size != -1)
+    if shape.count(-1) == 1 and known > 0 and count % known == 0:
+        return [count // known if size == -1 else size for size in shape]
+    if known != count or min(shape, default=0) < 0:
+        raise RuntimeError(f"shape '{shape}' is invalid for input of size {count}")
+    return shape
+
+
+def reshaped_view(input: Tensor, shape: list[Any]) -> Tensor:
+    """A view where the strides allow one, else a copy."""
+    return track(_reshape(input, shape := _resolved(input, shape)), input, _reshape, (shape,))
+
+
+def _reshape(input: Tensor, shape: list[Any]) -> Tensor:
+    return _C_ops.reshape(input, shape) if isinstance(input, Tensor) and 0 not in shape else reshaped(input, shape)
+
+
+@op()
+def reshape(input: Tensor, *sizes: Any, shape: Any = None) -> Tensor:
+    return reshaped_view(input, given_sizes(sizes, shape))
+
+
+@op(function=False)
+def reshape_as(input: Tensor, other: Tensor) -> Tensor:
+    return reshaped_view(input, shape_of(other))
+
+
+@op(function=False)
+def view(input: Tensor, *sizes: Any, size: Any = None, dtype: Any = None) -> Tensor:
+    dtype = sizes[0] if sizes and isinstance(sizes[0], paddle.dtype) else dtype
+    if dtype is not None:
+        return input if dtype == input.dtype else _C_ops.view_dtype(native_detach(pin(input)), dtype)
+    # Paddle's strides are not always torch's, so where it has to copy, the copy stands for the view.
+    return viewed(input, _reshape, _resolved(input, given_sizes(sizes, size)))
+
+
+@op(function=False)
+def view_as(input: Tensor, other: Tensor) -> Tensor:
+    return viewed(input, _reshape, _resolved(input, shape_of(other)))
+
+
+@op()
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    start, end, shape = wrap_dim(start_dim, input.ndim), wrap_dim(end_dim, input.ndim), shape_of(input)
+    if start > end:
+        raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim")
+    if start == end and shape:
+        return input
+    return reshaped_view(input, [*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]])
+
+
+@op()
+def ravel(input: Tensor) -> Tensor:
+    return reshaped_view(input if input.is_contiguous() else input.clone(), [math.prod(shape_of(input))])
+
+
+@op()
+def unflatten(input: Tensor, dim: int, sizes: Any) -> Tensor:
+    dim, shape, sizes = wrap_dim(dim, input.ndim), shape_of(input), as_ints(sizes)
+    known = math.prod(size for size in sizes if type(size) is not int or size != -1)
+    sizes = [shape[dim] // known if type(size) is int and size == -1 else size for size in sizes]
+    return viewed(input, _reshape, _resolved(input, [*shape[:dim], *sizes, *shape[dim + 1 :]]))
+
+
+@op()
+def squeeze(input: Tensor, *dims: int, dim: Dims = None) -> Tensor:
+    chosen = range(input.ndim) if not dims and dim is None else wrap_dims(given_sizes(dims, dim), input.ndim)
+    return viewed(input, _reshape, [s for n, s in enumerate(shape_of(input)) if n not in chosen or input.shape[n] != 1])
+
+
+@op()
+def unsqueeze(input: Tensor, dim: int) -> Tensor:
+    dim, shape = wrap_dim(dim, input.ndim + 1), shape_of(input)
+    return viewed(input, _reshape, [*shape[:dim], 1, *shape[dim:]])
+
+
+def _at_least(ndim: int) -> Any:
+    def one(input: Tensor) -> Tensor:
+        shapes = {0: [1] * ndim, 1: [1, *input.shape, 1][:ndim], 2: [*input.shape, 1]}
+        return input if input.ndim >= ndim else viewed(input, _reshape, shapes[input.ndim])
+
+    def call(*tensors: Any) -> Any:
+        given = tensors[0] if len(tensors) == 1 else tensors
+        return tuple(map(one, given)) if isinstance(given, (list, tuple)) else one(given)
+
+    return op(name=f"atleast_{ndim}d", method=False)(call)
+
+
+atleast_1d, atleast_2d, atleast_3d = map(_at_least, (1, 2, 3))
+
+
+def _expand(input: Tensor, shape: list[Any]) -> Tensor:
+    return (
+        _reshape(input, shape)
+        if isinstance(input, Tensor) and math.prod(shape) == math.prod(input.shape)
+        else expanded(input, shape)
+    )
+
+
+@op(function=False)
+def expand(input: Tensor, *sizes: Any, size: Any = None, implicit: bool = False) -> Tensor:
+    shape, own = given_sizes(sizes, size), shape_of(input)
+    added = len(shape) - len(own)
+    shape = [
+        own[n - added] if type(want) is int and want == -1 and n >= added >= 0 else want for n, want in enumerate(shape)
+    ]
+    if isinstance(input, Tensor) and (
+        added < 0 or min(shape, default=0) < 0 or any(have not in (1, want) for have, want in zip(own, shape[added:]))
+    ):
+        raise RuntimeError(f"The expanded size of the tensor {shape} must match the existing size {own}")
+    return viewed(input, _expand, shape)
+
+
+@op(function=False)
+def expand_as(input: Tensor, other: Tensor) -> Tensor:
+    return expand(input, shape_of(other))
+
+
+@op()
+def broadcast_to(input: Tensor, *sizes: Any, size: Any = None) -> Tensor:
+    return expand(input, given_sizes(sizes, size))
+
+
+@op(method=False)
+def broadcast_shapes(*shapes: Any) -> Any:
+    try:
+        return Size(np.broadcast_shapes(*(tuple(as_ints(shape)) for shape in shapes)))
+    except ValueError as error:
+        raise RuntimeError(str(error)) from None
+
+
+@op(method=False)
+def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
+    if any(-1 in tensor.shape for tensor in tensors):
+        return tuple(paddle.broadcast_tensors(list(tensors)))
+    shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
+    return tuple(expand(tensor, shape) for tensor in tensors)
+
+
+def _permute(input: Tensor, order: list[int]) -> Tensor:
+    return _C_ops.transpose(input, order) if order else _reshape(input, [])
+
+
+@op()
+def permute(input: Tensor, *order: Any, dims: Any = None) -> Tensor:
+    wrapped = wrap_dims(given_sizes(order, dims), input.ndim)
+    if len(wrapped) != input.ndim:
+        raise RuntimeError(f"permute: got {len(wrapped)} dimensions for a tensor with {input.ndim}")
+    return viewed(input, _permute, wrapped)
+
+
+@op(aliases=["swapdims"])
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    first, second = wrap_dim(dim0, input.ndim), wrap_dim(dim1, input.ndim)
+    return viewed(input, _permute, [{first: second, second: first}.get(dim, dim) for dim in range(input.ndim)])
+
+
+@op()
+def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    return transpose(input, axis0, axis1)
+
+
+@op()
+def t(input: Tensor) -> Tensor:
+    if input.ndim > 2:
+        raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {input.ndim}D")
+    return transpose(input, 0, -1)
+
+
+@op(aliases=["moveaxis"])
+def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
+    sources, places = wrap_dims(source, input.ndim), wrap_dims(destination, input.ndim)
+    if len(sources) != len(places):
+        raise RuntimeError("movedim: source and destination should contain the same number of dims")
+    moved, rest = dict(zip(places, sources)), (dim for dim in range(input.ndim) if dim not in sources)
+    return viewed(input, _permute, [moved[n] if n in moved else next(rest) for n in range(input.ndim)])

@@ -1,0 +1,68 @@
+"""Attributes that Paddle's tensors and dtypes lack, and those of its own that make an alias."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import paddle
+
+from .._core import aliases
+from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
+from .._core.registry import METHODS
+
+_ADDED = {
+    "H": lambda self: METHODS["conj"](METHODS["t"](self)),
+    "mH": lambda self: METHODS["adjoint"](self),
+    "nbytes": lambda self: math.prod(self.shape) * self.itemsize,
+    "is_cpu": lambda self: self.place.is_cpu_place(),
+    "names": lambda self: (None,) * self.ndim,
+    "_version": lambda self: self.inplace_version,
+    "_base": lambda self: found[0] if (found := aliases.ancestry(self))[1] else None,
+    # Paddle has no tensors of these kinds.
+    **dict.fromkeys(
+        ("is_meta", "is_mps", "is_xla", "is_xpu", "is_mkldnn", "is_nested", "is_quantized"), lambda _: False
+    ),
+}
+_ADDED_TO_DTYPES = {
+    "is_floating_point": property(lambda self: kind(self) == FLOATING),
+    "is_complex": property(lambda self: kind(self) == COMPLEX),
+    "is_signed": property(lambda self: self not in (paddle.bool, paddle.uint8)),
+    "itemsize": property(paddle.base.core.size_of_dtype),
+    "to_real": real_dtype,
+    "to_complex": complex_dtype,
+}
+
+
+def _transposing(native: Any, dims: Any) -> property:
+    def get(self: Tensor) -> Tensor:
+        try:
+            return aliases.track(native.fget(self), self, native.fget, ())
+        except ValueError:
+            return METHODS["permute"](self, dims(self.ndim))
+
+    return property(get)
+
+
+def _data(self: Tensor) -> Tensor:
+    """With a version of its own, as in torch, so that a backward pass does not refuse after `p.data.clamp_()`."""
+    alias = aliases.native_detach(aliases.pin(self))
+    if alias._is_initialized() and alias.is_dense():
+        own = paddle._C_ops.empty([0], alias.dtype, alias.place)
+        own.get_tensor()._share_data_with(alias.get_tensor())
+        alias._set_impl(own)
+    return alias
+
+
+def install_attributes() -> None:
+    for owner in TENSOR_TYPES:
+        for name, get in _ADDED.items():
+            if not hasattr(owner, name):
+                setattr(owner, name, property(get))
+    for name, member in _ADDED_TO_DTYPES.items():
+        setattr(paddle.base.core.DataType, name, member)
+    tensor = paddle.Tensor
+    tensor.T = _transposing(tensor.T, lambda ndim: range(ndim)[::-1])
+    tensor.mT = _transposing(tensor.mT, lambda ndim: [*range(ndim - 2), -1, -2] if ndim else [])
+    tensor.data = property(_data, tensor.data.__set__)
+    tensor.detach = lambda self: aliases.native_detach(aliases.pin(self))

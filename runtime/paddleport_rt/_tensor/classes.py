@@ -1,0 +1,53 @@
+"""`torch.Tensor` and the typed constructors, such as `FloatTensor`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import paddle
+
+from .._core.dtypes import NAMED_DTYPES, TENSOR_TYPES, cast, default_dtype
+from .._core.errors import refuse
+from .._core.registry import FUNCTIONS, METHODS
+from .._core.sizes import Size
+from .._ops.conversions import TYPE_NAMES
+
+
+class _TensorType(type):
+    dtype: Any
+    device: str | None
+
+    def __instancecheck__(cls, instance: Any) -> bool:
+        if cls.__module__ != __name__:
+            return super().__instancecheck__(instance)
+        if not isinstance(instance, TENSOR_TYPES) or cls.dtype is None:
+            return isinstance(instance, TENSOR_TYPES)
+        return instance.dtype == cls.dtype and instance.is_cuda == (cls.device == "cuda")
+
+    def __getattr__(cls, name: str) -> Any:
+        return METHODS[name] if name in METHODS else getattr(paddle.Tensor, name)
+
+    def __call__(cls, *args: Any, device: Any = None) -> Any:
+        if cls.__module__ != __name__:
+            refuse(
+                "torch.Tensor", "Paddle's operations do not keep a subclass; hold the tensor in an attribute instead"
+            )
+        options = {"dtype": default_dtype() if cls.dtype is None else cls.dtype, "device": device or cls.device}
+        if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
+            return args[0] if cls.dtype is None else cast(args[0], cls.dtype)
+        if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):
+            return FUNCTIONS["tensor"](args[0], **options)
+        return FUNCTIONS["zeros"](*(args or [0]), **options)
+
+
+class Tensor(metaclass=_TensorType):
+    dtype = device = None
+
+
+def typed_constructors(device: str) -> dict[str, Any]:
+    members = {"device": device, "is_cuda": device == "cuda", "__module__": __name__}
+    return {
+        f"{name}Tensor": _TensorType(f"{name}Tensor", (), {"dtype": NAMED_DTYPES[dtype], **members})
+        for name, dtype in TYPE_NAMES.items()
+        if "Complex" not in name
+    }

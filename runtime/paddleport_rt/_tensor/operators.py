@@ -1,0 +1,84 @@
+"""Operators and conversions to Python: Paddle's own, and torch's operation where Paddle refuses."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import paddle
+
+from .._core.autocast import state as autocast
+from .._core.dtypes import TENSOR_TYPES, Tensor
+from .._core.factories import from_array
+from .._core.registry import FUNCTIONS, METHODS, Operation
+from .methods import with_fallback
+
+ARITHMETIC = {
+    "add": "add", "sub": "sub", "mul": "mul", "truediv": "true_divide", "floordiv": "floor_divide",
+    "mod": "remainder", "pow": "pow", "matmul": "matmul", "and": "bitwise_and", "or": "bitwise_or",
+    "xor": "bitwise_xor", "lshift": "bitwise_left_shift", "rshift": "bitwise_right_shift",
+}
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+_UNARY = {"neg": "neg", "pos": "positive", "abs": "abs", "invert": "bitwise_not"}
+OPERANDS = (*TENSOR_TYPES, numbers.Number, np.bool_)
+
+
+def _binary(native: Operation | None, function: Operation, reflected: bool = False) -> Operation:
+    def torchs(self: Tensor, other: Any) -> Any:
+        other = from_array(other) if isinstance(other, np.ndarray) else other
+        if not isinstance(other, OPERANDS):
+            return NotImplemented
+        return function(other, self) if reflected else function(self, other)
+
+    def operator(self: Tensor, other: Any) -> Any:
+        try:
+            return native(self, other)  # type: ignore[misc]
+        except Exception:
+            pass
+        return torchs(self, other)
+
+    return operator if native else torchs
+
+
+def _autocasting(usual: Operation) -> Operation:
+    # Only converted code enters torch's autocast.
+    return lambda self, other: FUNCTIONS["matmul"](self, other) if autocast.enabled else usual(self, other)
+
+
+def _as_python(convert: Callable[[Any], Any]) -> Operation:
+    return lambda self: convert(METHODS["item"](self))
+
+
+def _rows(self: Tensor) -> Iterator[Tensor]:
+    if not self.ndim:
+        raise TypeError("iteration over a 0-d tensor")
+    return (self[n] for n in range(self.shape[0]))
+
+
+def _length(self: Tensor) -> int:
+    if not self.ndim:
+        raise TypeError("len() of a 0-d tensor")
+    return self.shape[0]
+
+
+def install_operators() -> None:
+    for owner in TENSOR_TYPES:
+        forms = [(f"__{name}__", function, False) for name, function in ARITHMETIC.items()]
+        forms += [(f"__r{name}__", function, True) for name, function in ARITHMETIC.items()]
+        forms += [("__rdiv__", "true_divide", True), *((f"__{name}__", name, False) for name in _COMPARISONS)]
+        for name, function, reflected in forms:
+            setattr(owner, name, _binary(getattr(owner, name, None), FUNCTIONS[function], reflected))
+        for name, function in _UNARY.items():
+            setattr(owner, f"__{name}__", with_fallback(getattr(owner, f"__{name}__"), FUNCTIONS[function]))
+        owner.__matmul__ = _autocasting(owner.__matmul__)
+
+    tensor = paddle.Tensor
+    fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
+    fallbacks |= {"__index__": _as_python(lambda value: value.__index__()), "__len__": _length}
+    for name, fallback in (fallbacks | {"__bool__": METHODS["is_nonzero"]}).items():
+        setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
+    tensor.__iter__ = _rows
+    tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self
+    tensor.__contains__ = lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element)))

@@ -1,0 +1,63 @@
+"""`x[i]`: Paddle's own, with views tracked, indices checked, and torch's indexing where Paddle refuses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import paddle
+
+from .._core.aliases import native_getitem, track
+from .._core.dtypes import Tensor
+from .._core.indexing import get_item, put_items
+from .._core.scattering import check_indices
+
+_BASIC = frozenset({int, slice, type(None), type(...)})
+_paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
+
+
+def _check_bounds(tensor: Tensor, index: Any) -> bool:
+    """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
+    items = [
+        paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item
+        for item in (index if isinstance(index, tuple) else (index,))
+    ]
+    is_mask = [isinstance(item, Tensor) and item.dtype is paddle.bool for item in items]
+    widths = [
+        item.ndim if mask else not (item is None or item is ... or type(item) is bool)
+        for item, mask in zip(items, is_mask)
+    ]
+    dim = 0
+    for item, mask, width in zip(items, is_mask, widths):
+        if isinstance(item, Tensor):
+            if 0 in item.shape:
+                return False
+            if not mask:
+                check_indices(item, tensor.shape[dim], dim, IndexError, negative=True)
+        dim += tensor.ndim - sum(widths) if item is ... else width
+    return 0 not in tensor.shape
+
+
+def _getitem(self: Tensor, index: Any) -> Tensor:
+    try:
+        if type(index) in _BASIC or (type(index) is tuple and _BASIC.issuperset(map(type, index))):
+            return track(native_getitem(self, index), self, native_getitem, (index,))
+        if _check_bounds(self, index):
+            return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
+    except Exception:
+        pass
+    return get_item(self, index)
+
+
+def _setitem(self: Tensor, index: Any, value: Any) -> None:
+    try:
+        if type(index) in _BASIC or _check_bounds(self, index):
+            return _paddles_setitem(self, index, value)
+    except Exception:
+        pass
+    put_items(self, index, value)
+    return None
+
+
+def install_subscripts() -> None:
+    paddle.Tensor.__getitem__, paddle.Tensor.__setitem__ = _getitem, _setitem
