@@ -32,7 +32,7 @@ def build():
 model, x = build().double(), data(2, 3, 4, 4).double()
 weight = model[0].weight
 result = [repr(model), isinstance(weight, nn.UninitializedParameter), error_of(lambda: weight.shape)]
-twin = copy.deepcopy(model)
+twin = copy.deepcopy(model[2:])
 result += [model(x).shape, twin(x).shape, repr(model), weight is model[0].weight, type(weight).__name__]
 loaded = build().double()
 loaded.load_state_dict(seeded(model).state_dict() | {"1.running_mean": data(2), "1.running_var": data(2).abs()})

@@ -70,6 +70,9 @@ class LayerMixin(Layer):
         # to_static rewrites the outermost forward even in an exempt package, unless it is marked.
         if "forward" in vars(cls) and cls.__module__.startswith(f"{rt.__name__}."):
             unified(cls.forward, for_sot=False)
+        # __call__ is _call_impl itself, which saves a frame on every call.
+        if "_call_impl" in vars(cls) and "__call__" not in vars(cls):
+            cls.__call__ = cls._call_impl
 
     def _state_dict_impl(
         self,
