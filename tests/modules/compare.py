@@ -3,6 +3,13 @@
 from tests.support.parity import ProgramFailed, run_converted, run_text
 from tests.support.values import difference
 
+# In float32, CTC's gradients are differences of log-probabilities near 150, so three digits are left on either side.
+LOOSER = {"nn.CTCLoss": 3e-3}
+
+
+def tolerance_for(label):
+    return next((value for name, value in LOOSER.items() if name in label and "float32" in label), None)
+
 
 def module_programs(patterns, limit, folder):
     arguments = list(patterns), limit, str(folder)
@@ -21,6 +28,6 @@ def compare(program):
         found = actual[label]
         if isinstance(found, dict):  # a layer may keep more settings than torch's, but not fewer
             found["settings"] = {name: value for name, value in found["settings"].items() if name in seen["settings"]}
-        if problem := found if isinstance(found, str) else difference(seen, found):
+        if problem := found if isinstance(found, str) else difference(seen, found, tolerance=tolerance_for(label)):
             faults.append(f"{label:.300}\n      {problem:.300}")
     return len(expected), faults

@@ -23,8 +23,8 @@ def gradients(module):
 x, result = data(2, 4, 4, 4), []
 for layer in [
     nn.Flatten(), nn.Unflatten(1, (2, 2)), nn.Identity(1), nn.Hardsigmoid(), nn.RReLU(), nn.Dropout(), nn.Dropout2d(),
-    nn.AlphaDropout(), nn.PixelShuffle(2), nn.PixelUnshuffle(2), nn.ChannelShuffle(2), nn.CrossMapLRN2d(3, 0.5),
-    nn.CrossMapLRN2d(4, 0.5), nn.Sequential(nn.Unfold(2), nn.Fold(4, 2)), nn.Upsample(scale_factor=(1, 2)),
+    nn.AlphaDropout(), nn.PixelShuffle(2), nn.PixelUnshuffle(2), nn.ChannelShuffle(2),
+    nn.Sequential(nn.Unfold(2), nn.Fold(4, 2)), nn.Upsample(scale_factor=(1, 2)),
     nn.UpsamplingBilinear2d(3), nn.DataParallel(nn.Conv2d(4, 1, 2, padding="same", padding_mode="reflect")),
     nn.SyncBatchNorm.convert_sync_batchnorm(nn.Sequential(nn.BatchNorm2d(4, bias=False))),
 ]:

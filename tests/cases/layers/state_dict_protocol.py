@@ -34,12 +34,12 @@ class Versioned(nn.Module):
 
 model, log = nn.Sequential(Versioned()), []
 model[0].register_state_dict_pre_hook(lambda m, prefix, keep: log.append(prefix))
-model[0].register_state_dict_post_hook(lambda m, state, prefix, meta: log.append(meta))
+model[0].register_state_dict_post_hook(lambda m, state, prefix, meta: log.append(dict(meta)))
 model[0].register_load_state_dict_pre_hook(lambda m, state, prefix, *rest: log.append(sorted(state)))
 model.register_load_state_dict_post_hook(lambda m, keys: log.append([list(each) for each in keys]))
 state = model.state_dict()
 state["0.weight"].add_(1)
-result = [copy.deepcopy(state), state._metadata, state["0.weight"].requires_grad, model[0].weight.clone()]
+result = [copy.deepcopy(state), copy.deepcopy(state._metadata), state["0.weight"].requires_grad, model[0].weight.clone()]
 old = {"0.gamma": data(2).double(), "0._extra_state": {"step": 4}, "0.norm.other": data(1), "1.weight": data(1)}
 result += [repr(model.load_state_dict(old, strict=False)), model[0].step, model[0].weight.clone(), list(old)]
 for bad, strict in ((old, True), ({"0.weight": data(3)}, False)):

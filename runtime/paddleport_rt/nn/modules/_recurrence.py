@@ -11,6 +11,7 @@ from paddle import _C_ops
 
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor
+from ..._core.py_layers import ManyInputs
 from ..._core.second_order import is_recording
 from .. import functional as F
 
@@ -160,7 +161,7 @@ def _kernel(stack: Stack, tensors: Sequence[Tensor], for_backward: bool) -> list
     return [output, *final]
 
 
-class _Fused(paddle.autograd.PyLayer):
+class _Fused(ManyInputs):
     """The kernel, run in a graph of its own because it has no second derivative and accepts no frozen weight."""
 
     @staticmethod
@@ -175,6 +176,7 @@ class _Fused(paddle.autograd.PyLayer):
     def forward(ctx: Any, stack: Stack, *tensors: Tensor) -> Any:
         ctx.save_for_backward(*tensors)
         ctx.stack, ctx.graph = stack, _Fused.record(stack, tensors)
+        ctx.frozen = [tensor.stop_gradient for tensor in tensors]
         output, *final = ctx.graph[0]
         # The kernel's backward pass reads its output, which the caller is free to overwrite.
         return output.clone(), *(each.detach() for each in final)
@@ -188,7 +190,7 @@ class _Fused(paddle.autograd.PyLayer):
             (outputs, leaves), ctx.graph = ctx.graph or _Fused.record(ctx.stack, tensors), None
             paddle.base.core.eager.run_backward(outputs, list(grads), False, None)
             found = [leaf._grad_ivar() for leaf in leaves]
-        return tuple(None if tensor.stop_gradient else grad for grad, tensor in zip(found, tensors))
+        return tuple(None if frozen else grad for grad, frozen in zip(found, ctx.frozen))
 
 
 def _has_kernel(inputs: Tensor, weights: Weights) -> bool:

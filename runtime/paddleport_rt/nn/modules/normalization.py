@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._core.dtypes import Tensor
+from ..._core.errors import refuse
 from .. import functional as F
 from ._shared import (
     add_weight_and_bias,
@@ -123,6 +124,4 @@ class CrossMapLRN2d(_ResponseNorm):
         super().__init__(size, alpha, beta, k)
 
     def forward(self, input: Tensor) -> Tensor:
-        # An even window loses one channel here, but the sum is still divided by the full size.
-        window = self.size - 1 + self.size % 2
-        return F.local_response_norm(input, window, self.alpha * window / self.size, self.beta, self.k)
+        refuse("torch.nn.CrossMapLRN2d", "torch's window never lets go of the first channel; use LocalResponseNorm")
