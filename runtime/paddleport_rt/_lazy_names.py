@@ -118,4 +118,5 @@ LAZY_NAMES: dict[str, str] = {
     "rrelu": ".nn.functional._top_level",
     "rrelu_": ".nn.functional._top_level",
     "triplet_margin_loss": ".nn.functional._top_level",
+    "sparse_coo_tensor": ".sparse",
 }

@@ -1,0 +1,16 @@
+"""How dense operations recognise a sparse tensor without loading the sparse package."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class SparseOperand:
+    """No Paddle kernel accepts one, so an operation fails on it, and then hands the call over."""
+
+    def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+
+def sparse_among(*values: Any) -> SparseOperand | None:
+    return next((value for value in values if isinstance(value, SparseOperand)), None)

@@ -1,0 +1,293 @@
+"""The sparse COO tensor: two dense tensors, through whose values gradients flow.
+
+It is not a `paddle.Tensor`, because Paddle's dense kernels read its own sparse tensors wrongly or crash on them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+import paddle
+
+from .. import (
+    Size,
+    add,
+    cat,
+    div,
+    index_select,
+    method,
+    mul,
+    ne,
+    nonzero,
+    reshape,
+    sparse_coo,
+    stack,
+    transpose,
+    unbind,
+)
+from .. import any as any_over
+from .._core.dims import Dims, reduction_dims, wrap_dim
+from .._core.dtypes import DType, Tensor, is_tensor
+from .._core.errors import UnsupportedError, refuse
+from .._core.registry import FUNCTIONS
+from .._core.sparse_operand import SparseOperand
+from .._ops.products import check_same_dtype
+from ._kernels import coalesced, densified, flat_positions, matching_pairs, times_dense
+
+_ADVICE = "is not supported on a sparse tensor; call to_dense() first"
+
+
+class _MissingOnSparse(UnsupportedError, AttributeError):
+    pass
+
+
+def _on_values(name: str) -> Callable[..., SparseTensor]:
+    def apply(self: SparseTensor, *args: Any, **kwargs: Any) -> SparseTensor:
+        return self._with(getattr(method, name)(self._data, *args, **kwargs))
+
+    return apply
+
+
+def _refusing(name: str) -> Callable[..., NoReturn]:
+    return lambda *args, **kwargs: refuse(name, _ADVICE)
+
+
+class SparseTensor(SparseOperand):
+    is_sparse = True
+    is_sparse_csr = is_quantized = False
+    layout = sparse_coo
+    dtype = property(lambda self: self._data.dtype)
+    device = property(lambda self: self._data.device)
+    is_cuda = property(lambda self: self._data.place.is_gpu_place())
+    ndim = property(lambda self: len(self.shape))
+    requires_grad = property(lambda self: not self._data.stop_gradient)
+    T = property(lambda self: self.t())
+
+    __slots__ = ("_coalesced", "_data", "_positions", "shape")
+
+    def __init__(self, indices: Tensor, values: Tensor, shape: Sequence[int], is_coalesced: bool = False) -> None:
+        self._positions, self._data, self.shape = indices, values, Size(shape)
+        self._coalesced = is_coalesced or values.shape[0] < 2
+
+    def _with(self, values: Tensor) -> SparseTensor:
+        return self if values is self._data else SparseTensor(self._positions, values, self.shape, self._coalesced)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _MissingOnSparse(f"Tensor.{name}: {_ADVICE}")
+
+    def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if name in _FUNCTIONS:
+            return _FUNCTIONS[name](*args, **kwargs)
+        if not args or args[0] is not self or not callable(getattr(SparseTensor, name, None)):
+            refuse(f"torch.{name}", _ADVICE)
+        return getattr(self, name)(*args[1:], **kwargs)
+
+    # These keep zero at zero and commute with adding up duplicates.
+    to, cpu, cuda, clone, detach, neg = map(_on_values, ("to", "cpu", "cuda", "clone", "detach", "neg"))
+    __neg__ = neg
+    __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))  # type: ignore[assignment]
+    __hash__ = SparseOperand.__hash__
+
+    def size(self, dim: int | None = None) -> Any:
+        return self.shape if dim is None else self.shape[wrap_dim(dim, self.ndim)]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def dim(self) -> int:
+        return self.ndim
+
+    def numel(self) -> int:
+        return math.prod(self.shape)
+
+    def sparse_dim(self) -> int:
+        return self._positions.shape[0]
+
+    def dense_dim(self) -> int:
+        return self._data.ndim - 1
+
+    def _nnz(self) -> int:
+        return self._data.shape[0]
+
+    def _indices(self) -> Tensor:
+        return self._positions
+
+    def _values(self) -> Tensor:
+        return self._data.detach()
+
+    def _require_coalesced(self, what: str) -> None:
+        if not self._coalesced:
+            raise RuntimeError(f"Cannot get {what} on an uncoalesced tensor, please call .coalesce() first")
+
+    def indices(self) -> Tensor:
+        self._require_coalesced("indices")
+        return self._positions
+
+    def values(self) -> Tensor:
+        self._require_coalesced("values")
+        return self._data
+
+    def is_coalesced(self) -> bool:
+        return self._coalesced
+
+    def coalesce(self) -> SparseTensor:
+        return (
+            self
+            if self._coalesced
+            else SparseTensor(*coalesced(self._positions, self._data, self.shape), self.shape, True)
+        )
+
+    def to_dense(self) -> Tensor:
+        return densified(self._positions, self._data, self.shape)
+
+    def to_sparse(self) -> SparseTensor:
+        return self
+
+    to_sparse_coo = to_sparse
+
+    def transpose(self, dim0: int, dim1: int) -> SparseTensor:
+        order, first, second = list(range(self.ndim)), wrap_dim(dim0, self.ndim), wrap_dim(dim1, self.ndim)
+        if max(first, second) >= self.sparse_dim():
+            raise RuntimeError("sparse transpose: transposed dimensions must be sparse")
+        order[first], order[second] = second, first
+        indices = index_select(self._positions, 0, paddle.to_tensor(order[: self.sparse_dim()]))
+        return SparseTensor(indices, self._data, [self.shape[dim] for dim in order])
+
+    def t(self) -> SparseTensor:
+        if self.ndim > 2:
+            raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {self.ndim}D")
+        return self.transpose(0, 1) if self.ndim == 2 else self
+
+    def add(self, other: Any, *, alpha: Any = 1) -> Any:
+        return _add(self, other, alpha=alpha)
+
+    def sub(self, other: Any, *, alpha: Any = 1) -> Any:
+        return _add(self, other, alpha=-alpha)
+
+    def mul(self, other: Any) -> SparseTensor:
+        if isinstance(other, SparseTensor):
+            _check_alike(self, other)
+            left, right = self.coalesce(), other.coalesce()
+            mine, theirs = matching_pairs(
+                *(flat_positions(each._positions, self.shape[: self.sparse_dim()]) for each in (left, right))
+            )
+            values = mul(index_select(left._data, 0, mine), index_select(right._data, 0, theirs))
+            return SparseTensor(index_select(left._positions, 1, mine), values, self.shape, True)
+        if is_tensor(other) and other.ndim:
+            other = paddle.gather_nd(paddle.expand(other, list(self.shape)), self._positions.T)
+        return self._with(mul(self._data, other))
+
+    def div(self, other: Any) -> SparseTensor:
+        if getattr(other, "ndim", 0):
+            raise RuntimeError("Sparse division requires a scalar or zero-dim dense tensor divisor")
+        return self._with(div(self._data, other))
+
+    def pow(self, exponent: Any) -> SparseTensor:
+        if is_tensor(exponent) or exponent == 0:
+            refuse("Tensor.pow", _ADVICE)
+        return self.coalesce()._with(FUNCTIONS["pow"](self.coalesce()._data, exponent))
+
+    def sum(self, dim: Dims = None, *, dtype: DType | None = None) -> Any:
+        total = self._sum(dim, dtype)
+        return total.to_sparse(0) if dim is not None and is_tensor(total) else total
+
+    def _sum(self, dim: Dims, dtype: DType | None) -> Any:
+        dims, rank = reduction_dims(dim, self.ndim), self.sparse_dim()
+        kept, within = (
+            [axis for axis in range(rank) if axis not in dims],
+            [axis - rank + 1 for axis in dims if axis >= rank],
+        )
+        if not kept:
+            return FUNCTIONS["sum"](self._data, [0, *within], dtype=dtype)
+        values = FUNCTIONS["sum"](self._data.unsqueeze(-1), [*within, self._data.ndim], dtype=dtype or self.dtype)
+        shape = [size for axis, size in enumerate(self.shape) if axis not in dims]
+        return SparseTensor(index_select(self._positions, 0, paddle.to_tensor(kept)), values, shape).coalesce()
+
+    def matmul(self, other: Any) -> Any:
+        return matmul(self, other)
+
+    def mm(self, mat2: Any) -> Any:
+        return matmul(self, mat2)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return matmul(other, self)
+
+    def __radd__(self, other: Any) -> Any:
+        return _add(other, self)
+
+    def __rsub__(self, other: Any) -> Any:
+        return _add(other, self, alpha=-1)
+
+    __add__, __sub__, __mul__, __rmul__, __truediv__, __pow__, __matmul__ = add, sub, mul, mul, div, pow, matmul
+
+    def __repr__(self) -> str:
+        return f"tensor(indices={self._positions},\n values={self._data},\n size={tuple(self.shape)}, nnz={self._nnz()}, layout=torch.sparse_coo)"
+
+
+# Attached here because in the class body these names would hide the built-in types.
+for _name in ("float", "double", "half", "long", "int", "type_as", "type"):
+    setattr(SparseTensor, _name, _on_values(_name))
+
+
+def from_dense(dense: Tensor, sparse_dim: int) -> SparseTensor:
+    if not 0 <= sparse_dim <= dense.ndim:
+        raise RuntimeError(f"to_sparse: sparse_dim must be between 0 and {dense.ndim}, but got {sparse_dim}")
+    sizes, event = dense.shape[:sparse_dim], dense.shape[sparse_dim:]
+    present = any_over(reshape(ne(dense.detach(), 0), [*sizes, math.prod(event)]), -1)
+    indices = transpose(nonzero(present), 0, 1)
+    values = index_select(reshape(dense, [math.prod(sizes), *event]), 0, flat_positions(indices, sizes))
+    return SparseTensor(indices, values, dense.shape, True)
+
+
+def _check_alike(first: Any, second: Any) -> None:
+    if tuple(first.shape) != tuple(second.shape):
+        raise RuntimeError(f"expected sizes of 'self' and 'other' to match, but {first.shape} != {second.shape}")
+
+
+def _add(input: Any, other: Any, *, alpha: Any = 1) -> Any:
+    if not isinstance(other, SparseTensor):
+        raise RuntimeError("add(sparse, dense) is not supported. Use add(dense, sparse) instead.")
+    _check_alike(input, other)
+    if not isinstance(input, SparseTensor):
+        return add(input, other.to_dense(), alpha=alpha)
+    values = cat([input._data, other._data if alpha == 1 else mul(other._data, alpha)])
+    total = SparseTensor(cat([input._positions, other._positions], 1), values, input.shape)
+    return total.coalesce() if input._coalesced and other._coalesced else total
+
+
+def matmul(input: Any, other: Any) -> Any:
+    if not isinstance(input, SparseTensor):
+        rows = reshape(input, [math.prod(input.shape[:-1]), input.shape[-1]])
+        return reshape(transpose(matmul(other.t(), transpose(rows, 0, 1)), 0, 1), [*input.shape[:-1], other.shape[1]])
+    if (input.sparse_dim(), input.ndim) != (2, 2) or other.ndim not in (1, 2):
+        refuse("torch.sparse.mm", "a sparse tensor multiplies only as a matrix, with a matrix or a vector")
+    if input.shape[1] != other.shape[0]:
+        raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({input.shape} and {other.shape})")
+    check_same_dtype("sparse.mm", input, other)
+    if other.ndim == 1:
+        return matmul(input, other.unsqueeze(1)).squeeze(1)
+    rows, columns = unbind(input._positions)
+    if not isinstance(other, SparseTensor):
+        return times_dense(input._data, other, rows=rows, columns=columns, height=input.shape[0])
+    other = other.coalesce()
+    left, right = matching_pairs(columns, other._positions[0])
+    indices = stack([index_select(rows, 0, left), index_select(other._positions[1], 0, right)])
+    values = index_select(input._data, 0, left) * index_select(other._data, 0, right)
+    return SparseTensor(indices, values, [input.shape[0], other.shape[1]]).coalesce()
+
+
+def addmm(mat: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    term = mul(matmul(mat1, mat2), alpha)
+    return term if beta == 0 else add(term, mat, alpha=beta)
+
+
+# The functions whose first argument may be dense.
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("matmul", "mm", "mv"), matmul),
+    "addmm": addmm,
+    "add": _add,
+    "sub": lambda input, other, alpha=1: _add(input, other, alpha=-alpha),
+    "mul": lambda input, other: input.mul(other) if isinstance(input, SparseTensor) else other.mul(input),
+}
