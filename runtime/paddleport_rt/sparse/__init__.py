@@ -8,7 +8,7 @@ import paddle
 
 from .. import amax, amin, as_tensor, zeros
 from .._core.dims import Dims, as_ints
-from .._core.dtypes import DType, Tensor
+from .._core.dtypes import DType
 from .._core.errors import refuse
 from .._core.registry import FUNCTIONS
 from ._tensor import SparseTensor, addmm, matmul

@@ -223,7 +223,8 @@ class SparseTensor(SparseOperand):
     __add__, __sub__, __mul__, __rmul__, __truediv__, __pow__, __matmul__ = add, sub, mul, mul, div, pow, matmul
 
     def __repr__(self) -> str:
-        return f"tensor(indices={self._positions},\n values={self._data},\n size={tuple(self.shape)}, nnz={self._nnz()}, layout=torch.sparse_coo)"
+        form = f"size={tuple(self.shape)}, nnz={self._nnz()}, layout=torch.sparse_coo"
+        return f"tensor(indices={self._positions},\n values={self._data},\n {form})"
 
 
 # Attached here because in the class body these names would hide the built-in types.

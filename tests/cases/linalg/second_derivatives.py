@@ -1,0 +1,48 @@
+import numpy as np
+import torch
+from torch import fft, linalg
+
+rng = np.random.default_rng(0)
+
+
+def positive(a):
+    return a @ a.mH + torch.eye(a.shape[-1], dtype=a.dtype)
+
+
+functions = {
+    "inv": linalg.inv,
+    "det": linalg.det,
+    "slogdet": lambda a: linalg.slogdet(a).logabsdet,
+    "solve": lambda a: linalg.solve(a, a[0].T),
+    "cholesky": lambda a: linalg.cholesky(positive(a)),
+    "triangular": lambda a: linalg.solve_triangular(a, a * a, upper=True),
+    "lu": lambda a: linalg.lu_factor(a).LU,
+    "qr": lambda a: linalg.qr(a[..., :2]).Q,
+    "eigh": lambda a: linalg.eigh(positive(a)).eigenvectors[..., 0].abs(),
+    "eigvals": lambda a: (linalg.eigvals(a) ** 3).sum(-1),
+    "svd": lambda a: linalg.svd(a[..., :2], full_matrices=False).U.abs(),
+    "pinv": lambda a: linalg.pinv(a[..., :2, :]),
+    "matrix_exp": linalg.matrix_exp,
+    "norm": lambda a: linalg.norm(a, dim=-1),
+    "3-norm": lambda a: a.norm(3, dim=1),
+    "cross": lambda a: linalg.cross(a[0], a[1]),
+    "einsum": lambda a: torch.einsum("bij,bkj,k->ib", a, a, a[0, 0]),
+    "fft": lambda a: fft.fft2(a, s=(4, 2)),
+    "irfft": lambda a: fft.irfft(a, n=5),
+}
+
+
+def loss(value):
+    weights = torch.tensor(rng.normal(size=tuple(value.shape)))
+    parts = (value.real, value.imag) if value.is_complex() else (value,)
+    return sum((weights * part * (part + 1)).sum() for part in parts)
+
+
+result = {}
+for name, function in functions.items():
+    for kind in ("real", "complex"):
+        values = rng.normal(size=(2, 3, 3))
+        a = torch.tensor(values if kind == "real" else values + 1j * rng.normal(size=(2, 3, 3)), requires_grad=True)
+        (first,) = torch.autograd.grad(loss(function(a)), a, create_graph=True)
+        loss(first).backward()
+        result[f"{kind} {name}"] = [first, a.grad]
