@@ -12,6 +12,7 @@ TOLERANCES = {
     ),
     "logcumsumexp": ({"float32": 2e-3, "complex64": 2e-3}, "torch's gradient subtracts float32 logarithms near 10,000"),
     "special.bessel_[jy][01]": ({"float64": 1e-4}, "beyond 5, torch's own values are off by up to 1e-6"),
+    "linalg.householder_product": ({"complex64": 5e-3}, "torch's backward pass inverts reflections, losing digits"),
 }
 
 # torch leaves these results' memory uninitialised, so only dtype and shape are compared.

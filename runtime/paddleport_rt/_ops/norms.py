@@ -14,7 +14,7 @@ from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dt
 from .._core.promotion import promote, promote_types
 from .._core.registry import op
 from .._core.writes import write_out
-from .products import broadcast_shape, check_same_dtype
+from .products import broadcast_shape, check_same_dtype, product
 
 
 def in_norm_dtype(name: str, input: Tensor, dtype: DType | None) -> Tensor:
@@ -131,7 +131,7 @@ def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:
     left, right = (paddle.sum(paddle.square(x), -1, keepdim=True) for x in (x1, x2))
     left = paddle.concat([x1 * -2, left, paddle.ones_like(left)], -1)
     right = paddle.concat([x2, paddle.ones_like(right), right], -1)
-    squares = paddle.matmul(left, right, transpose_y=True)
+    squares = product(left, paddle.swapaxes(right, -2, -1))
     return _power(squares * cast(squares > 0, squares.dtype), 0.5)
 
 

@@ -15,6 +15,7 @@ from .._core.dims import as_int, empty_result, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Number, Tensor, cast, is_tensor, kind
 from .._core.promotion import as_dtype, promote
 from .._core.registry import op
+from .._core.writes import write
 
 
 def check_same_dtype(name: str, first: Tensor, second: Tensor) -> None:
@@ -58,6 +59,12 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     left_shape, right_shape = left.shape, right.shape
     if 0 in left_shape or 0 in right_shape:
         return empty_result(_product_shape(list(left_shape), list(right_shape)), left.dtype, left, right)
+    extra = len(left_shape) - len(right_shape)
+    if extra and len(left_shape) > 2 < len(right_shape):  # Paddle's backward pass fails on batches of unequal rank
+        padding = list(range(abs(extra)))
+        left, right = (
+            (left, _C_ops.unsqueeze(right, padding)) if extra > 0 else (_C_ops.unsqueeze(left, padding), right)
+        )
     try:
         return _C_ops.matmul(left, right, False, False)
     except (ValueError, RuntimeError):
@@ -184,13 +191,20 @@ def baddbmm(
     return _accumulate("baddbmm", input, _batch_product("baddbmm", batch1, batch2), beta, alpha)
 
 
-@op(inplace=True)
+@op()
 @autocasts
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
     _check_ranks("addbmm", batch1, batch2, (3, 3))
     if batch1.shape[::2] != batch2.shape[:2]:
         raise RuntimeError(f"addbmm: batches of shapes {batch1.shape} and {batch2.shape} cannot be multiplied")
     return _accumulate("addbmm", input, tensordot(batch1, batch2, ([0, 2], [0, 1])), beta, alpha)
+
+
+@op(function=False)
+def addbmm_(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+    """Alone in its family, this resizes an input that broadcasts."""
+    result = cast(addbmm(input.clone(), batch1, batch2, beta=beta, alpha=alpha), input.dtype)
+    return write(input, result) if result.shape == input.shape else paddle.assign(result, input)
 
 
 @op(inplace=True)
@@ -279,7 +293,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     if input.stop_gradient and other.stop_gradient:
         return paddle.cross(input, other, dim)
     # Paddle's kernel has no second derivative.
-    (x, y, z), (u, v, w) = paddle.split(input, 3, dim), paddle.split(other, 3, dim)
+    (x, y, z), (u, v, w) = ([paddle.slice(each, [dim], [i], [i + 1]) for i in range(3)] for each in (input, other))
     return paddle.concat([y * w - z * v, z * u - x * w, x * v - y * u], dim)
 
 

@@ -10,7 +10,6 @@ from .._core.dtypes import COMPLEX, FLOATING, Tensor, kind, real_dtype
 from .._core.kernels import by_parts
 from .._core.promotion import promote
 from .._core.registry import op
-from .products import conjugate
 
 
 def _hop_and_window(
@@ -115,7 +114,7 @@ def istft(
     transform = fft.ifft if return_complex else fft.irfft
     frames, window = promote(transform(input, n_fft, -2, "ortho" if normalized else None), paddle.unsqueeze(window, 1))
     signal = paddle._C_ops.overlap_add(frames * window, hop, -1)
-    envelope = paddle._C_ops.overlap_add(paddle.expand(window * conjugate(window), [n_fft, count]), hop, -1)
+    envelope = paddle._C_ops.overlap_add(paddle.expand(window * window, [n_fft, count]), hop, -1)
     start = n_fft // 2 if center else 0
     end = signal.shape[-1] - start if length is None else start + as_int(length)
     signal, envelope = signal[..., start:end], envelope[start:end]

@@ -47,8 +47,12 @@ def matrix_norm(
         values = svdvals(matrices)
     else:
         values = p_norm(matrices, 1, [input.ndim - (2 if abs(ord) == 1 else 1)], False)
-    order = 1 if ord == "nuc" or (ord > 0 and is_empty(values)) else math.copysign(math.inf, ord)
-    result = p_norm(values, order, [values.ndim - 1], False)
+    if ord == "nuc" or (ord > 0 and is_empty(values)):
+        result = paddle.sum(values, -1)
+    elif ord in (2, -2) and not is_empty(values):
+        result = values[..., 0 if ord > 0 else -1]
+    else:
+        result = p_norm(values, math.copysign(math.inf, ord), [values.ndim - 1], False)
     return (
         paddle.reshape(result, [1 if axis in dims else size for axis, size in enumerate(input.shape)])
         if keepdim

@@ -71,9 +71,9 @@ def _cholesky_by_columns(A: Tensor) -> tuple[Tensor, Tensor]:
         info = paddle.where((info == 0) & ~(pivot > 0), paddle.full_like(info, step + 1), info)
         root = per_matrix(cast(paddle.sqrt(pivot), A.dtype))
         column = A[..., step : step + 1] / root
-        column = choose(paddle.unsqueeze(positions != step, 1), column, paddle.expand_as(root, column))
+        column = choose(paddle.unsqueeze(positions != step, 1), column, paddle.expand(root, column.shape))
         rest = A - choose(positions > step, column * adjoint(column))
-        A = choose(per_matrix(info == 0), choose(positions != step, rest, paddle.expand_as(column, A)), A)
+        A = choose(per_matrix(info == 0), choose(positions != step, rest, paddle.expand(column, A.shape)), A)
     return paddle.tril(A), info
 
 

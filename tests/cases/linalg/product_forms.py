@@ -33,6 +33,9 @@ result = [
     torch.cross(make(3, 3), make(3, 3)),
     torch.linalg.solve(make(120, 120).double(), make(120, 2).double()),
 ]
+for multiply in (torch.matmul, lambda x, y: x @ y, lambda x, y: x.matmul(y)):
+    many, few = make(3, 2, 3, 4).requires_grad_(), make(2, 4, 5).requires_grad_()
+    result.append(torch.autograd.grad(multiply(many, few).square().sum(), [many, few]))
 with torch.autocast("cpu", dtype=torch.bfloat16):
     lowered = [a @ b, torch.bmm(a, b), torch.einsum("bij,bjk", a, b), torch.einsum("j,j->j", v, v), torch.dot(v, v)]
     result += [*lowered, torch.linalg.inv((b[0] @ b[0].T).float() + 50 * torch.eye(4)).dtype]
