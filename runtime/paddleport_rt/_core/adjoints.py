@@ -75,5 +75,5 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
 
 
 def no_derivative(*_: Any, **__: Any) -> Any:
-    """The adjoint of a factorization that torch does not differentiate either."""
-    raise NotImplementedError("the derivative of this factorization is not implemented")
+    """The adjoint of a function that torch does not differentiate either."""
+    raise NotImplementedError("the derivative of this operation is not implemented")

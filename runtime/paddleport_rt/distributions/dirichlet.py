@@ -4,15 +4,29 @@ from __future__ import annotations
 
 from typing import Any
 
+from .. import _dirichlet_grad, _sample_dirichlet, arange, clamp, digamma, lgamma, where, xlogy
 from .. import all as all_over
-from .. import arange, clamp, digamma, lgamma, where, xlogy
+from .._core.adjoints import no_derivative, with_adjoint
 from .._core.dtypes import Tensor, cast
 from . import constraints
-from ._implicit import dirichlet_sample
 from ._tensors import Shape, spread
 from .exp_family import ExponentialFamily
 
 __all__ = ["Dirichlet"]
+
+
+@with_adjoint(no_derivative)
+def _slope(concentration: Tensor, drawn: Tensor) -> Tensor:
+    return _dirichlet_grad(drawn, concentration, spread(concentration.sum(-1, keepdim=True), drawn.shape))
+
+
+def _sample_adjoint(concentration: Tensor, drawn: Tensor, sample: Tensor, gradient: Tensor) -> tuple[Tensor, None]:
+    return _slope(concentration, drawn) * (gradient - (drawn * gradient).sum(-1, keepdim=True)), None
+
+
+@with_adjoint(_sample_adjoint)
+def _reparameterized(concentration: Tensor, drawn: Tensor) -> Tensor:
+    return drawn.clone()
 
 
 class Dirichlet(ExponentialFamily):
@@ -37,7 +51,8 @@ class Dirichlet(ExponentialFamily):
         return where(all_over(self.concentration < 1, -1, True), corner, excess / excess.sum(-1, keepdim=True))
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return dirichlet_sample(spread(self.concentration, self._extended_shape(sample_shape)))
+        concentration = spread(self.concentration, self._extended_shape(sample_shape))
+        return _reparameterized(concentration, _sample_dirichlet(concentration))
 
     def log_prob(self, value: Tensor) -> Tensor:
         return xlogy(self.concentration - 1, self._checked(value)).sum(-1) - self._log_normalizer(self.concentration)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import as_tensor, clamp, digamma, igamma, lgamma, log, square, xlogy
+from .. import _standard_gamma, as_tensor, clamp, digamma, igamma, lgamma, log, square, xlogy
 from .._core.dtypes import Tensor
 from . import constraints
-from ._implicit import standard_gamma
 from ._tensors import Shape, above_zero, spread
 from .exp_family import ExponentialFamily
 
@@ -30,7 +29,7 @@ class Gamma(ExponentialFamily):
         self._set_parameters(validate_args, concentration=concentration, rate=rate)
 
     def rsample(self, sample_shape: Shape = ()) -> Tensor:
-        return above_zero(standard_gamma(spread(self.concentration, self._extended_shape(sample_shape))) / self.rate)
+        return above_zero(_standard_gamma(spread(self.concentration, self._extended_shape(sample_shape))) / self.rate)
 
     def log_prob(self, value: Tensor) -> Tensor:
         value = self._checked(as_tensor(value, dtype=self.rate.dtype))
