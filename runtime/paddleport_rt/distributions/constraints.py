@@ -298,7 +298,7 @@ class _Stack(Constraint):
 
 
 dependent = _Dependent()
-dependent_property: Any = _DependentProperty
+dependent_property = _DependentProperty
 independent = _IndependentConstraint
 greater_than = _GreaterThan
 greater_than_eq = _GreaterThanEq

@@ -87,7 +87,7 @@ class SparseTensor(SparseOperand):
     # These keep zero at zero and commute with adding up duplicates.
     to, cpu, cuda, clone, detach, neg = map(_on_values, ("to", "cpu", "cuda", "clone", "detach", "neg"))
     __neg__ = neg
-    __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))  # type: ignore[assignment]
+    __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))
     __hash__ = SparseOperand.__hash__
 
     def size(self, dim: int | None = None) -> Any:
