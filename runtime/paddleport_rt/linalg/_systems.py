@@ -13,6 +13,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty, wrap_dims
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
+from .._core.promotion import promote_types
 from .._core.registry import operation
 from .._ops.products import conjugate
 from ._lu import factor, solve_factored
@@ -36,7 +37,7 @@ from ._matrices import (
     transpose,
 )
 
-# From this size on, Paddle's inverse is many times faster than its LU kernel.
+# From this size on, Paddle's inverse and determinant are many times faster than its LU kernel.
 _LARGE = 96
 
 
@@ -101,6 +102,8 @@ def solve_system(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
         ):
             return X, info
     LU, pivots, info = factor(A)
+    if LU.shape[:-2] == B.shape[:-2] and not is_empty(B):
+        return _C_ops.lu_solve(B, LU, pivots, "N"), info
     return solve_factored(LU, pivots, B), info
 
 
@@ -164,6 +167,13 @@ def _slogdet_adjoint(A: Tensor, sign: Tensor, _: Tensor, of_sign: Tensor | None,
 def _slogdet(A: Tensor) -> tuple[Tensor, Tensor]:
     if is_empty(A):
         return paddle.ones(A.shape[:-2], A.dtype), paddle.zeros(A.shape[:-2], real_dtype(A.dtype))
+    if A.shape[-1] >= _LARGE and paddle.in_dynamic_mode():
+        # The kernel takes the logarithm of the determinant itself, which has to stay within the range of a double.
+        wide = cast(A, promote_types(A.dtype, paddle.float64))
+        scale = paddle.sqrt(paddle.sum(paddle.square(paddle.abs(wide)), [-2, -1]) / A.shape[-1])
+        sign, log = _C_ops.slogdet_v2(wide / per_matrix(cast(scale, wide.dtype)))
+        if not holds_anywhere(~(paddle.abs(log) < 600)):
+            return cast(sign, A.dtype), cast(log + A.shape[-1] * paddle.log(scale), real_dtype(A.dtype))
     LU, pivots, _ = factor(A)
     diagonal = diagonal_of(LU)
     magnitude = paddle.abs(diagonal)

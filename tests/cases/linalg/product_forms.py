@@ -31,6 +31,7 @@ result = [
     torch.kron(a, b[0]),
     torch.tensordot(a, b, dims=torch.tensor([[0, 2], [0, 1]])),
     torch.cross(make(3, 3), make(3, 3)),
+    [torch.linalg.slogdet(make(2, 100, 100).double() * factor) for factor in (1e-9, 30j, 0)],
     torch.linalg.solve(make(120, 120).double(), make(120, 2).double()),
 ]
 for multiply in (torch.matmul, lambda x, y: x @ y, lambda x, y: x.matmul(y)):
