@@ -28,7 +28,7 @@ TransformedDistribution(Normal(a, p), [D.TanhTransform(), D.AffineTransform(1, -
 DISTRIBUTIONS = [each for line in DISTRIBUTIONS.strip().splitlines() for each in line.split("; ")]
 NAMES = sorted({each.partition("(")[0] for each in DISTRIBUTIONS})
 # torch approximates the gradients of gamma and beta samples, and Bessel functions, to about three digits.
-APPROXIMATED = ("Beta", "Chi2", "Dirichlet", "Fisher", "Gamma", "InverseGamma", "StudentT", "Wishart", "VonMises")
+APPROXIMATED = ("Beta", "Chi2", "Dirichlet", "Fisher", "Gamma", "InverseGamma", "StudentT", "VonMises")
 
 PRELUDE = f"""
 import numpy as np
@@ -64,7 +64,8 @@ for name, make in makers.items():
     value, wide = d.sample((4,)), d.expand((2, *d.batch_shape))
     calls = {
         "sample": lambda: value,
-        "rsample": lambda: d.rsample((2,)),
+        # torch cannot differentiate its own Wishart samples.
+        "rsample": lambda: d.rsample((2,)).detach() if "Wishart" in name else d.rsample((2,)),
         "log_prob": lambda: d.log_prob(value),
         "cdf": lambda: d.cdf(value).detach(),
         "icdf": lambda: d.icdf(torch.tensor(0.3, dtype=DTYPE)),

@@ -7,6 +7,7 @@ can be differentiated again.
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ import paddle
 
 from .dtypes import FLOATING, Tensor, cast, kind
 from .py_layers import ManyInputs
+from .second_order import stop_if_freed
 
 
 def _fit(gradient: Tensor | None, tensor: Tensor) -> Tensor:
@@ -67,7 +69,12 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
                 paddle.in_dynamic_mode() and paddle.is_grad_enabled()
             ):
                 return kernel(*inputs, **options)
-            return _WithAdjoint.apply([functools.partial(each, **options) for each in (kernel, adjoint, call)], *inputs)
+            functions = [functools.partial(each, **options) for each in (kernel, adjoint, call)]
+            result = _WithAdjoint.apply(functions, *inputs)
+            for output in _as_tuple(result):
+                if not output.stop_gradient:
+                    output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(functions[1])))
+            return result
 
         return call
 

@@ -28,7 +28,7 @@ class _Kernels:
         self.forward, self.backward, self.formula = forward, backward, formula
 
 
-def _stop_if_freed(kernels: weakref.ref[_Kernels], _: Tensor) -> None:
+def stop_if_freed(kernels: weakref.ref[Any], _: Tensor) -> None:
     if kernels() is None:  # Paddle would crash
         raise RuntimeError("Trying to backward through the graph a second time. Specify retain_graph=True at first.")
 
@@ -100,7 +100,7 @@ def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_
         kernel, grad_kernel = recorded.forward, recorded.backward
     kernels = _Kernels(kernel, grad_kernel, formula)
     output = _Fused.apply(kernels, *tensors)
-    output._register_grad_hook(functools.partial(_stop_if_freed, weakref.ref(kernels)))
+    output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(kernels)))
     return output
 
 

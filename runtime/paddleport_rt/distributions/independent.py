@@ -9,7 +9,7 @@ from .._core.dtypes import Tensor
 from . import constraints
 from ._tensors import Shape
 from .distribution import Distribution
-from .transforms._combined import with_event_dim
+from .transforms._base import with_event_dim
 from .utils import _sum_rightmost
 
 __all__ = ["Independent"]

@@ -15,7 +15,7 @@ from ._tensors import Shape
 from .distribution import Distribution
 from .independent import Independent
 from .transforms import ComposeTransform, Transform
-from .transforms._combined import with_event_dim
+from .transforms._base import with_event_dim
 from .utils import _sum_rightmost, broadcast_all
 
 __all__ = ["TransformedDistribution"]

@@ -49,7 +49,7 @@ result += [
     cached.inv(cached(x)) is x,
     [AffineTransform(0, 2) == AffineTransform(0, 2), AffineTransform(0, 2) == AffineTransform(0, scale)],
     [ExpTransform().inv == ExpTransform().inv, ExpTransform() != TanhTransform()],
-    copy.deepcopy(ExpTransform().inv)(x.exp()),
+    copy.deepcopy(ExpTransform()).inv(x.exp()),
     vec_to_tril_matrix(tril_matrix_to_vec(x)),
     vec_to_tril_matrix(x[0, 0], diag=-1),
 ]

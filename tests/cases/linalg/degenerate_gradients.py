@@ -17,7 +17,7 @@ result += [
     gradient(lambda x: torch.cdist(x, x, compute_mode="use_mm_for_euclid_dist"), rows),
     gradient(lambda x: torch.dist(x, x.detach()), rows),
     gradient(lambda x: x.renorm(2, 0, 3.0), rows),
-    [gradient(lambda x: (x * (1 + 2j) + 1).renorm(p, 0, 3.0).imag, rows) for p in (1, 2, 3)],
+    [gradient(lambda x: torch.imag((x * (1 + 2j) + 1).renorm(p, 0, 3.0)), rows) for p in (1, 2, 3)],
     gradient(linalg.det, rows),
     gradient(linalg.det, [[1.0, 2], [2, 4]]),
     gradient(linalg.eigvalsh, identity),

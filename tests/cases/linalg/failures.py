@@ -52,4 +52,6 @@ calls = [
     lambda: torch.fft.rfft(ones.to(torch.complex64)),
     lambda: torch.stft(torch.ones(64), 16),
 ]
+eigenvalues = linalg.eigh(indefinite.clone().requires_grad_()).eigenvalues
+calls += [lambda: eigenvalues.sum().backward(retain_graph=True)] + [lambda: eigenvalues.sum().backward()] * 2
 result = [outcome(call) for call in calls]

@@ -34,7 +34,7 @@ functions = {
 
 def loss(value):
     weights = torch.tensor(rng.normal(size=tuple(value.shape)))
-    parts = (value.real, value.imag) if value.is_complex() else (value,)
+    parts = (torch.real(value), torch.imag(value)) if value.is_complex() else (value,)
     return sum((weights * part * (part + 1)).sum() for part in parts)
 
 

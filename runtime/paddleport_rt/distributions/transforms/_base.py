@@ -12,6 +12,11 @@ from .. import constraints
 from .._tensors import Shape, everywhere
 
 
+def with_event_dim(constraint: Any, event_dim: int) -> Any:
+    extra = event_dim - constraint.event_dim
+    return constraints.independent(constraint, extra) if extra > 0 else constraint
+
+
 def _same(first: Any, second: Any) -> bool:
     if is_tensor(first) or is_tensor(second):
         return everywhere(eq(first, second) if is_tensor(first) else eq(second, first))

@@ -13,13 +13,8 @@ from ..._core.dtypes import Tensor
 from .. import constraints
 from .._tensors import Shape, constant
 from ..utils import _sum_rightmost
-from ._base import Transform
+from ._base import Transform, with_event_dim
 from ._structured import check_rank
-
-
-def with_event_dim(constraint: Any, event_dim: int) -> Any:
-    extra = event_dim - constraint.event_dim
-    return constraints.independent(constraint, extra) if extra > 0 else constraint
 
 
 def _input_event_dim(steps: Sequence[tuple[Any, Any]]) -> int:

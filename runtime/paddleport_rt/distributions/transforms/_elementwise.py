@@ -15,8 +15,7 @@ from ...nn.functional import logsigmoid, softplus
 from .. import constraints
 from .._tensors import Shape, constant, inside_unit_interval, spread
 from ..utils import _sum_rightmost, broadcast_all
-from ._base import Transform
-from ._combined import with_event_dim
+from ._base import Transform, with_event_dim
 
 
 class _Increasing(Transform):
