@@ -17,7 +17,7 @@ Categorical(logits=a); Cauchy(a, b); Chi2(a); ContinuousBernoulli(p); Continuous
 Dirichlet(a); Exponential(a); FisherSnedecor(a * 2, b * 3); Gamma(a, b); GeneralizedPareto(a, b, p - 0.4)
 Geometric(p); Gumbel(a, b); HalfCauchy(a); HalfNormal(a); Independent(Normal(a, b), 1); InverseGamma(a, b)
 Kumaraswamy(a, b); LKJCholesky(4, a); Laplace(a, b); LogNormal(a, p); LogisticNormal(a, b)
-LowRankMultivariateNormal(a, b.T, p); MixtureSameFamily(Categorical(p), Normal(a, b))
+LowRankMultivariateNormal(a, b.T, p[0]); MixtureSameFamily(Categorical(p), Normal(a, b))
 MixtureSameFamily(Categorical(p[:, 0]), Independent(Gamma(a, b), 1)); Multinomial(4, p); MultivariateNormal(a, m)
 MultivariateNormal(a, precision_matrix=m); MultivariateNormal(a[0], scale_tril=m.tril() * b[:, :, None])
 NegativeBinomial(a, p); Normal(a, b); OneHotCategorical(p); OneHotCategoricalStraightThrough(logits=a)
@@ -57,6 +57,7 @@ makers = {{{", ".join(f"{each!r}: lambda a, b, p, m: {each}" for each in DISTRIB
 """
 
 MEMBERS = """
+torch.set_default_dtype(DTYPE)
 result = {}
 for name, make in makers.items():
     leaves = parameters(0, DTYPE)
