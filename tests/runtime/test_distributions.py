@@ -128,6 +128,7 @@ def test_members_match_given_the_same_draws(name, dtype):
     expected, actual = (side[name] for side in members_on_both(dtype))
     for member in expected:
         loose = name.startswith(APPROXIMATED) and (member == "rsample" or name.startswith("VonMises"))
+        loose |= name.startswith("ContinuousBernoulli") and dtype == "float32"  # its variance cancels badly
         # Samples near the edge of a support magnify float32 rounding.
         tolerance = 1e-2 if loose else 2e-3 if dtype == "float32" else None
         assert difference(expected[member], actual[member], tolerance=tolerance, where=member) is None

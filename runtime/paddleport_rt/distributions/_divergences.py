@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import diag_embed, digamma, erf, exp, expm1, full, lgamma, log, log1p, sqrt, square, where, xlogy
+from .. import as_tensor, diag_embed, digamma, erf, exp, expm1, full, lgamma, log, log1p, sqrt, square, where, xlogy
 from .._core.dtypes import Tensor
 from ..nn.functional import logsigmoid
 from ._tensors import EULER_GAMMA, everywhere, log_beta, whitened_square
@@ -60,7 +60,8 @@ def _outcome_term(p_probs: Tensor, q_probs: Tensor, log_ratio: Tensor) -> Tensor
 def _bregman(p: Any, q: Any) -> Tensor:
     if type(p) is not type(q):
         raise NotImplementedError("The divergence between different exponential families has no general form")
-    return q._log_normalizer(*q._natural_params) - p._tangent_at(q._natural_params)
+    # torch sums every parameter over the event dimensions here, even one that has none.
+    return q._log_normalizer(*q._natural_params) - p._tangent_at(q._natural_params, len(q.event_shape))
 
 
 @_between([Bernoulli])
@@ -168,7 +169,9 @@ def _log_mean_exp(p: Any, t: Tensor) -> Tensor:
 def _within(p: Any, low: Any, high: Any, divergence: Tensor) -> Tensor:
     """Infinite where p reaches beyond these bounds."""
     start, end = getattr(p.support, "lower_bound", -math.inf), getattr(p.support, "upper_bound", math.inf)
-    return where(start < low, math.inf, where(end > high, math.inf, divergence))
+    for beyond in (start < low, end > high):
+        divergence = _infinite_where(as_tensor(beyond), divergence)
+    return divergence
 
 
 @_between([Beta, ContinuousBernoulli, Exponential, Gamma, Gumbel, Laplace, Pareto, Uniform], Normal)

@@ -20,12 +20,13 @@ class ExponentialFamily(Distribution):
     def _log_normalizer(self, *natural_params: Any) -> Tensor:
         raise NotImplementedError
 
-    def _tangent_at(self, point: Sequence[Any]) -> Tensor:
+    def _tangent_at(self, point: Sequence[Any], event_dim: int | None = None) -> Tensor:
         """The log normalizer's tangent plane at this distribution's natural parameters, evaluated at others."""
         own = [parameter.detach().requires_grad_() for parameter in self._natural_params]
         result = self._log_normalizer(*own)
         for slope, start, end in zip(autograd.grad(result.sum(), own, create_graph=True), own, point):
-            result = result + _sum_rightmost(slope * (end - start), start.ndim - len(self._batch_shape))
+            count = start.ndim - len(self._batch_shape) if event_dim is None else min(event_dim, start.ndim)
+            result = result + _sum_rightmost(slope * (end - start), count)
         return result
 
     def entropy(self) -> Tensor:

@@ -139,9 +139,14 @@ def _cofactors(A: Tensor) -> Tensor:
 
 
 def _determinant_adjoint(A: Tensor, determinant: Tensor, gradient: Tensor) -> Tensor:
-    if holds_anywhere(~cast(determinant, paddle.bool)) and not holds_anywhere(~paddle.isfinite(A)):
+    singular = ~cast(determinant, paddle.bool)
+    if A.shape[-1] == 1:
+        return per_matrix(gradient)
+    if paddle.is_grad_enabled() and holds_anywhere(singular) and not holds_anywhere(~paddle.isfinite(A)):
         return _cofactors(A) * per_matrix(gradient)
-    return adjoint(_inverse(A)[0]) * per_matrix(gradient * conjugate(determinant))
+    # Without create_graph, torch gives a singular matrix a zero gradient.
+    invertible = choose(per_matrix(~singular), A, identity(A)) if holds_anywhere(singular) else A
+    return adjoint(_inverse(invertible)[0]) * per_matrix(gradient * conjugate(determinant))
 
 
 @with_adjoint(_determinant_adjoint)

@@ -6,7 +6,7 @@ rng = np.random.default_rng(0)
 
 
 def positive(a):
-    return a @ a.mH + torch.eye(a.shape[-1], dtype=a.dtype)
+    return a @ a.conj().transpose(-2, -1) + torch.eye(a.shape[-1], dtype=a.dtype)
 
 
 functions = {
