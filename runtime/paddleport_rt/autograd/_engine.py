@@ -14,7 +14,7 @@ from paddle.base import core
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.py_layers import PartialPass, graph_nodes
-from . import anomaly_mode
+from . import _complex, anomaly_mode
 from ._leaves import leaves
 from .grad_mode import set_grad_enabled
 
@@ -113,7 +113,9 @@ def _explain(error: Exception) -> None:
 
 
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
-    checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.is_anomaly_check_nan_enabled() else ()
+    checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.is_anomaly_check_nan_enabled() else []
+    if this.create_graph:
+        checks += _complex.watch(outputs, this)
     decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
     # Decomposed into primitives, many more gradients have gradients of their own.
     if this.create_graph != decomposing:
@@ -121,7 +123,10 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
     core._set_has_grad(True)
     _running.passes.append(this)
     try:
-        return start()
+        result = start()
+        if this.error is not None:  # a node's hook leaves its error here: raising in one crashes the next pass
+            raise this.error
+        return result
     except Exception as error:
         if this.error is not None:
             raise this.error from None

@@ -33,8 +33,8 @@ def watch(nodes: Iterable[Any], backward_pass: Any) -> list[Any]:
 
     def check(name: str, produced: Any, received: Any) -> Any:
         if any(tensor._is_initialized() and paddle.isnan(tensor).any() for tensor in tensors_in(produced)):
-            backward_pass.error = RuntimeError(f"Function '{name}' returned nan values in its output.")
-            raise backward_pass.error
+            error = RuntimeError(f"Function '{name}' returned nan values in its output.")
+            backward_pass.error = backward_pass.error or error
         return produced
 
     return [

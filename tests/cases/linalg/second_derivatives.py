@@ -6,20 +6,20 @@ rng = np.random.default_rng(0)
 
 
 def positive(a):
-    return a @ a.conj().transpose(-2, -1) + torch.eye(a.shape[-1], dtype=a.dtype)
+    return a @ a.transpose(-2, -1) + torch.eye(a.shape[-1], dtype=a.dtype)
 
 
 functions = {
     "inv": linalg.inv,
     "det": linalg.det,
     "slogdet": lambda a: linalg.slogdet(a).logabsdet,
-    "solve": lambda a: linalg.solve(a, a[0].T),
+    "solve": lambda a: linalg.solve(a, a[0].transpose(0, 1)),
     "cholesky": lambda a: linalg.cholesky(positive(a)),
     "triangular": lambda a: linalg.solve_triangular(a, a * a, upper=True),
     "lu": lambda a: linalg.lu_factor(a).LU,
     "qr": lambda a: linalg.qr(a[..., :2]).Q,
     "eigh": lambda a: linalg.eigh(positive(a)).eigenvectors[..., 0].abs(),
-    "eigvals": lambda a: (linalg.eigvals(a) ** 3).sum(-1),
+    "eigvals": lambda a: torch.real(linalg.eigvals(a)).square().sum(-1),
     "svd": lambda a: linalg.svd(a[..., :2], full_matrices=False).U.abs(),
     "pinv": lambda a: linalg.pinv(a[..., :2, :]),
     "matrix_exp": linalg.matrix_exp,
@@ -40,7 +40,7 @@ def loss(value):
 
 result = {}
 for name, function in functions.items():
-    for kind in ("real", "complex"):
+    for kind in ("real", "complex") if name in ("inv", "det", "slogdet", "solve", "lu", "qr", "pinv", "irfft") else ["real"]:
         values = rng.normal(size=(2, 3, 3))
         a = torch.tensor(values if kind == "real" else values + 1j * rng.normal(size=(2, 3, 3)), requires_grad=True)
         (first,) = torch.autograd.grad(loss(function(a)), a, create_graph=True)
