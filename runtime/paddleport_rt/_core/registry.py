@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .kernels import call_widened, missing_kernel_dtype
+from .sparse_operand import sparse_among
 from .writes import call_in_place, write_out
 
 Operation = Callable[..., Any]
@@ -35,8 +36,10 @@ def operation(function: Operation) -> Operation:
                 kwargs = {renamed.get(name, name): value for name, value in kwargs.items()}
         try:
             return function(*args, **kwargs)
-        except RuntimeError as error:
-            narrow = missing_kernel_dtype(error)
+        except Exception as error:
+            if (sparse := sparse_among(*args, *kwargs.values())) is not None:
+                return sparse._take_over(function.__name__, args, kwargs)
+            narrow = missing_kernel_dtype(error) if isinstance(error, RuntimeError) else None
             if narrow is None:
                 raise
         return call_widened(function, narrow, args, kwargs)

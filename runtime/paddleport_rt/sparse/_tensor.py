@@ -65,6 +65,9 @@ class SparseTensor(SparseOperand):
     requires_grad = property(lambda self: not self._data.stop_gradient)
     T = property(lambda self: self.t())
 
+    # For `isinstance` and `is_tensor`. Paddle's kernels look at the true type, and refuse it.
+    __class__ = property(lambda self: paddle.Tensor)  # type: ignore[assignment]
+
     __slots__ = ("_coalesced", "_data", "_positions", "shape")
 
     def __init__(self, indices: Tensor, values: Tensor, shape: Sequence[int], is_coalesced: bool = False) -> None:
@@ -73,6 +76,9 @@ class SparseTensor(SparseOperand):
 
     def _with(self, values: Tensor) -> SparseTensor:
         return self if values is self._data else SparseTensor(self._positions, values, self.shape, self._coalesced)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return SparseTensor, (self._positions, self._data, tuple(self.shape), self._coalesced)
 
     def __getattr__(self, name: str) -> NoReturn:
         raise _MissingOnSparse(f"Tensor.{name}: {_ADVICE}")
@@ -191,7 +197,7 @@ class SparseTensor(SparseOperand):
 
     def sum(self, dim: Dims = None, *, dtype: DType | None = None) -> Any:
         total = self._sum(dim, dtype)
-        return total.to_sparse(0) if dim is not None and is_tensor(total) else total
+        return total.to_sparse(0) if dim is not None and not isinstance(total, SparseTensor) else total
 
     def _sum(self, dim: Dims, dtype: DType | None) -> Any:
         dims, rank = reduction_dims(dim, self.ndim), self.sparse_dim()
