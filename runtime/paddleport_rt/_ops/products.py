@@ -53,18 +53,23 @@ def _product_shape(left: list[int], right: list[int]) -> list[int]:
     return [*broadcast_shape(left[:-2], right[:-2]), *left[-2:-1], *right[1:][-1:]]
 
 
+def with_equal_batch_ranks(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
+    """Paddle multiplies batches of unequal rank, but its backward pass fails on them."""
+    extra = left.ndim - right.ndim
+    if not extra or left.ndim < 3 or right.ndim < 3:
+        return left, right
+    padding = list(range(abs(extra)))
+    return (left, _C_ops.unsqueeze(right, padding)) if extra > 0 else (_C_ops.unsqueeze(left, padding), right)
+
+
 def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, with torch's errors."""
     check_same_dtype("matmul", left, right)
     left_shape, right_shape = left.shape, right.shape
     if 0 in left_shape or 0 in right_shape:
         return empty_result(_product_shape(list(left_shape), list(right_shape)), left.dtype, left, right)
-    extra = len(left_shape) - len(right_shape)
-    if extra and len(left_shape) > 2 < len(right_shape):  # Paddle's backward pass fails on batches of unequal rank
-        padding = list(range(abs(extra)))
-        left, right = (
-            (left, _C_ops.unsqueeze(right, padding)) if extra > 0 else (_C_ops.unsqueeze(left, padding), right)
-        )
+    if len(left_shape) != len(right_shape):
+        left, right = with_equal_batch_ranks(left, right)
     try:
         return _C_ops.matmul(left, right, False, False)
     except (ValueError, RuntimeError):

@@ -7,8 +7,7 @@ from typing import Any
 from .._core.dims import as_int
 from .._core.dtypes import DType, Tensor
 from .._core.errors import refuse
-from .._core.registry import op
-from .._core.sparse_operand import SparseOperand
+from .._core.registry import op, register
 from .products import mm
 
 
@@ -34,7 +33,30 @@ def to_sparse(
 def to_dense(input: Any, dtype: DType | None = None, *, masked_grad: bool = True) -> Tensor:
     if dtype is not None:
         raise RuntimeError("dtype argument is not supported by to_dense")
-    return input.to_dense() if isinstance(input, SparseOperand) else input
+    return input if input.is_dense() else input.to_dense()
+
+
+def _sparse_only(name: str) -> None:
+    def method(input: Any) -> Any:
+        if input.is_dense():
+            raise RuntimeError(f"{name} expected sparse coordinate tensor layout but got Strided")
+        return getattr(input, name)()
+
+    register(name, method, function=False)
+
+
+for _name in ("coalesce", "is_coalesced", "indices", "values", "_indices", "_values", "_nnz"):
+    _sparse_only(_name)
+
+
+@op(function=False)
+def sparse_dim(input: Any) -> int:
+    return 0 if input.is_dense() else input.sparse_dim()
+
+
+@op(function=False)
+def dense_dim(input: Any) -> int:
+    return input.ndim - sparse_dim(input)
 
 
 @op(method=False, aliases=["dsmm"])

@@ -13,6 +13,7 @@ from .._core.autocast import state as autocast
 from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.factories import from_array
 from .._core.registry import FUNCTIONS, METHODS, Operation
+from .._ops.products import with_equal_batch_ranks
 from .methods import with_fallback
 
 ARITHMETIC = {
@@ -53,8 +54,14 @@ def _binary(native: Operation | None, function: Operation, reflected: bool = Fal
 
 
 def _autocasting(usual: Operation) -> Operation:
-    # Only converted code enters torch's autocast.
-    return lambda self, other: FUNCTIONS["matmul"](self, other) if autocast.enabled else usual(self, other)
+    def matmul(self: Tensor, other: Any) -> Any:
+        if autocast.enabled:  # only converted code enters torch's autocast
+            return FUNCTIONS["matmul"](self, other)
+        if isinstance(other, TENSOR_TYPES) and other.ndim > 2:
+            self, other = with_equal_batch_ranks(self, other)
+        return usual(self, other)
+
+    return matmul
 
 
 def _as_python(convert: Callable[[Any], Any]) -> Operation:

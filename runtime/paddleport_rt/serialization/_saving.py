@@ -45,7 +45,7 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
         if not tensor.is_sparse_coo():
             refuse("torch.save", "of the sparse layouts, only COO is supported")
         layout = _Call(Global("torch.serialization", "_get_layout"), ("torch.sparse_coo",))
-        parts = paddle._C_ops.sparse_indices(tensor), paddle._C_ops.sparse_values(tensor), tensor.shape
+        parts = tensor._indices(), tensor._values(), tensor.shape
         return Global("torch._utils", "_rebuild_sparse_tensor"), (layout, parts)
     fields = {name: value for name, value in vars(tensor).items() if name not in _BOOKKEEPING}
     stored = saver.stored(tensor)

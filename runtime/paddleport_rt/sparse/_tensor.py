@@ -56,7 +56,7 @@ def _refusing(name: str) -> Callable[..., NoReturn]:
 
 class SparseTensor(SparseOperand):
     is_sparse = True
-    is_sparse_csr = is_quantized = False
+    is_quantized = False
     layout = sparse_coo
     dtype = property(lambda self: self._data.dtype)
     device = property(lambda self: self._data.device)
@@ -95,6 +95,15 @@ class SparseTensor(SparseOperand):
     __neg__ = neg
     __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))
     __hash__ = SparseOperand.__hash__
+
+    # Paddle's spellings, through which the rest of the runtime asks.
+    def is_sparse_coo(self) -> bool:
+        return True
+
+    def is_dense(self) -> bool:
+        return False
+
+    is_sparse_csr = is_dense
 
     def size(self, dim: int | None = None) -> Any:
         return self.shape if dim is None else self.shape[wrap_dim(dim, self.ndim)]

@@ -1,3 +1,6 @@
+import copy
+import io
+
 import numpy as np
 import torch
 from torch import nn
@@ -53,6 +56,10 @@ class Propagate(nn.Module):
 
 model = Propagate().to("cpu").double()
 result += [model(features.double()), list(model.state_dict())]
+file = io.BytesIO()
+torch.save(model.state_dict(), file)
+model.load_state_dict(torch.load(io.BytesIO(file.getvalue())))
+result += [model.adjacency.to_dense(), copy.deepcopy(model)(features.double())]
 try:
     adjacency.indices()
 except RuntimeError:
