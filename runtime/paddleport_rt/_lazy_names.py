@@ -111,6 +111,7 @@ LAZY_NAMES: dict[str, str] = {
     "layer_norm": ".nn.functional._top_level",
     "margin_ranking_loss": ".nn.functional._top_level",
     "native_batch_norm": ".nn.functional._top_level",
+    "_native_batch_norm_legit": ".nn.functional._top_level",
     "native_dropout": ".nn.functional._top_level",
     "native_group_norm": ".nn.functional._top_level",
     "native_layer_norm": ".nn.functional._top_level",

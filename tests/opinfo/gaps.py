@@ -6,4 +6,6 @@ GAPS = {
     "jiterator_*": "compiles CUDA source; torch itself cannot run it on a CPU",
     "torch._scaled_mm*": "float8 products; torch has no samples in the tested dtypes",
     "torch.ops.aten.*": "internal kernels, not torch's API",
+    "_batch_norm_with_update": "an internal kernel, reached only through torch.ops.aten",
+    "native_dropout_backward": "an internal kernel, reached only through torch.ops.aten",
 }

@@ -5,6 +5,8 @@ TOLERANCES = {
     "nn.functional.ctc_loss": ({"float32": 5e-3}, "torch sums 50 frames in float32, and the runtime in float64"),
     "nn.functional.group_norm": ({"float32": 2e-3}, "with two values in a group the gradient is mostly rounding"),
     "nn.functional.layer_norm": ({"float32": 1e-2}, "over one value a gradient is 0, and torch gives its rounding"),
+    "native_layer_norm": ({"float32": 2e-2}, "over one value a gradient is 0, and torch gives its rounding"),
+    "native_group_norm": ({"float32": 2e-3}, "with two values in a group the gradient is mostly rounding"),
     "nn.functional.normalize": ({"float32": 5e-3}, "over one value the gradient is 0, and both give their rounding"),
     "cov": (
         {"float32": 1e-3, "float64": 1e-3, "complex64": 1e-3},

@@ -20,7 +20,7 @@ _REDUCTIONS = ("none", "mean", "sum")
 
 
 def _statistics(input: Tensor, axes: list[int], eps: float, keepdim: bool) -> tuple[Tensor, Tensor]:
-    values = widened(input.detach())
+    values = widened(input)
     mean = paddle.mean(values, axes, keepdim=True)
     scale = paddle.rsqrt(paddle.mean(paddle.square(values - mean), axes, keepdim=keepdim) + eps)
     return cast(mean if keepdim else paddle.squeeze(mean, axes), input.dtype), cast(scale, input.dtype)
@@ -55,7 +55,12 @@ def native_batch_norm(
     output = unchecked_batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
     if not training:
         return output, paddle.zeros([0], input.dtype), paddle.zeros([0], input.dtype)
-    return output, *_statistics(input, [0, *range(2, input.ndim)], eps, False)
+    return output, *_statistics(input.detach(), [0, *range(2, input.ndim)], eps, False)
+
+
+def _native_batch_norm_legit(input: Tensor, weight: Tensor | None, bias: Tensor | None, *rest: Any) -> Any:
+    """Its second form has no running statistics."""
+    return native_batch_norm(input, weight, bias, *[None] * (5 - len(rest)), *rest)
 
 
 @operation
@@ -88,7 +93,7 @@ def native_layer_norm(
     input: Tensor, normalized_shape: Sequence[int], weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
     axes = list(range(-normalized_axes(input, normalized_shape), 0))
-    mean, scale = _statistics(input, axes, eps, True)
+    mean, scale = _statistics(input.detach(), axes, eps, True)
     if 0 in input.shape[axes[0] :]:
         mean = paddle.zeros_like(mean)
     return layer_norm(input, normalized_shape, weight, bias, eps), mean, scale

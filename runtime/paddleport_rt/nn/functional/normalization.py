@@ -67,6 +67,11 @@ def _gradients(
 
 def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
     """Over the last of at least two dimensions."""
+    if eps < 0:  # which Paddle's kernel refuses
+        centred = input - paddle.mean(input, -1, keepdim=True)
+        output = centred * paddle.rsqrt(paddle.mean(centred * centred, -1, keepdim=True) + eps)
+        output = output if weight is None else output * weight
+        return output if bias is None else output + bias
     if eps > _LARGEST_EPS:
         factor = _shrinking(eps)
         input, eps = input * factor, eps * factor**2
