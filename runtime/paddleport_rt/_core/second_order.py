@@ -88,6 +88,11 @@ def is_recording(*tensors: Tensor | None) -> bool:
     return False
 
 
+def _as_it_is_now(tensor: Tensor | None) -> Tensor | None:
+    """A view keeps the values and history that a later write in place takes from the tensor itself."""
+    return tensor if tensor is None or tensor.is_leaf else paddle._C_ops.reshape(tensor, tensor.shape)
+
+
 def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_kernel: Kernel | None = None) -> Tensor:
     """`kernel(*tensors)`, whose gradients under `create_graph` are `formula(grad, *tensors)`, one to a tensor.
 
@@ -99,7 +104,7 @@ def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_
         recorded = _Recorded(kernel)
         kernel, grad_kernel = recorded.forward, recorded.backward
     kernels = _Kernels(kernel, grad_kernel, formula)
-    output = _Fused.apply(kernels, *tensors)
+    output = _Fused.apply(kernels, *map(_as_it_is_now, tensors))
     output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(kernels)))
     return output
 

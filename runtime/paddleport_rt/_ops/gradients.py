@@ -58,6 +58,11 @@ def install() -> None:
             backward(self, *args, **kwargs)
         else:
             retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
-            _autograd("_engine").run_whole([self], retain_graph, lambda: _paddle_backward(self, *args, **kwargs))
+            engine = _autograd("_engine")
+            if retain_graph and engine.has_py_layers([self]):
+                seed = args[0] if args else kwargs.get("grad_tensor")
+                backward(self, paddle.ones_like(self) if seed is None else seed, True)
+            else:
+                engine.run_whole([self], retain_graph, lambda: _paddle_backward(self, *args, **kwargs))
 
     paddle.Tensor.backward = run

@@ -29,16 +29,23 @@ def in_norm_dtype(name: str, input: Tensor, dtype: DType | None) -> Tensor:
     return cast(input, dtype)
 
 
+def _raised(base: Tensor, exponent: float) -> Tensor:
+    """Paddle rounds an exponent that is a number to float32."""
+    return paddle.pow(
+        base, paddle.full([], exponent, base.dtype) if base.dtype is paddle.float64 and exponent % 1 else exponent
+    )
+
+
 def _power(base: Tensor, exponent: float) -> Tensor:
     """A power of non-negative numbers whose slope at zero is zero."""
     if exponent >= 1 or base.stop_gradient:
-        return _C_ops.sqrt(base) if exponent == 0.5 else paddle.pow(base, exponent)
+        return _C_ops.sqrt(base) if exponent == 0.5 else _raised(base, exponent)
     is_zero = _C_ops.logical_not(cast(base, paddle.bool))
     shift = cast(is_zero, base.dtype)
     if exponent < 0:
-        return paddle.where(is_zero, paddle.full_like(base, math.inf), paddle.pow(base + shift, exponent))
+        return paddle.where(is_zero, paddle.full_like(base, math.inf), _raised(base + shift, exponent))
     shifted = _C_ops.add(base, shift)
-    return _C_ops.multiply(_C_ops.sqrt(shifted) if exponent == 0.5 else paddle.pow(shifted, exponent), 1 - shift)
+    return _C_ops.multiply(_C_ops.sqrt(shifted) if exponent == 0.5 else _raised(shifted, exponent), 1 - shift)
 
 
 def extreme(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Tensor:

@@ -51,7 +51,19 @@ def _unbind(native: Operation) -> Operation:
     return method
 
 
+def _flatten(native: Operation) -> Operation:
+    """The same view, made by a reshape where there is a gradient: flatten's kernel has no second derivative."""
+
+    @functools.wraps(native)
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        view = native(self, *args, **kwargs)
+        return view if view.stop_gradient or 0 in view.shape else paddle._C_ops.reshape(self, view.shape)
+
+    return method
+
+
 def install_methods() -> None:
+    paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():

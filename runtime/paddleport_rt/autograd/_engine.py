@@ -141,6 +141,11 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
             check.remove()
 
 
+def has_py_layers(outputs: Sequence[Tensor]) -> bool:
+    """Paddle frees one once it has run, and crashes on the next pass; a partial pass runs on copies of the nodes."""
+    return any(node.name().startswith("GradNodePyLayer") for node in graph_nodes(outputs))
+
+
 def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Callable[[], Any]) -> None:
     _run(Pass(bool(retain_graph), False, False), outputs, start)
 
@@ -211,9 +216,7 @@ def backward(
     outputs = as_tuple(tensors)
     seeds = _seeds(outputs, grad_variables if grad_tensors is None else grad_tensors)
     retain = bool(create_graph if retain_graph is None else retain_graph)
-    # Paddle frees a PyLayer once it has run, and crashes on the next pass; a partial pass runs on copies of the nodes.
-    on_copies = retain and any(node.name().startswith("GradNodePyLayer") for node in graph_nodes(outputs))
-    if inputs is None and not create_graph and not on_copies:
+    if inputs is None and not create_graph and not (retain and has_py_layers(outputs)):
         run_whole(outputs, retain, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
         return
     targets = list(leaves(outputs)) if inputs is None else list({id(each): each for each in as_tuple(inputs)}.values())

@@ -58,9 +58,12 @@ def native_batch_norm(
     return output, *_statistics(input.detach(), [0, *range(2, input.ndim)], eps, False)
 
 
-def _native_batch_norm_legit(input: Tensor, weight: Tensor | None, bias: Tensor | None, *rest: Any) -> Any:
+def _native_batch_norm_legit(
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, *rest: Any, **named: Any
+) -> Any:
     """Its second form has no running statistics."""
-    return native_batch_norm(input, weight, bias, *[None] * (5 - len(rest)), *rest)
+    absent = [None, None] if len(rest) + len(named) == 3 else []
+    return native_batch_norm(input, weight, bias, *absent, *rest, **named)
 
 
 @operation
