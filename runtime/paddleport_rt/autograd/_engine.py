@@ -112,6 +112,14 @@ def _explain(error: Exception) -> None:
         refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")
 
 
+def _drop_failed_graph() -> None:
+    """A failed `paddle.grad` keeps its graph until the next, which crashes if it is then the last to hold a hook."""
+    leaf = paddle.ones([])
+    leaf.stop_gradient = False
+    core._set_has_grad(True)
+    paddle.grad(paddle.assign(leaf), leaf)
+
+
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
     checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.is_anomaly_check_nan_enabled() else []
     if this.create_graph:
@@ -128,6 +136,8 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
             raise this.error
         return result
     except Exception as error:
+        if checks and this.partial:
+            _drop_failed_graph()
         if this.error is not None:
             raise this.error from None
         _explain(error)
