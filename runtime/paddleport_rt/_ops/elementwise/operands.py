@@ -94,7 +94,7 @@ def broadcast(*tensors: Tensor) -> tuple[Tensor, ...]:
 
 def _expand(tensor: Tensor, shape: list[int]) -> Tensor:
     if kind(tensor.dtype) == COMPLEX:
-        return _C_ops.multiply(tensor, filled(shape, 1, tensor.dtype))
+        return _C_ops.subtract(tensor, filled(shape, 0, tensor.dtype))
     return _C_ops.expand(tensor, shape)
 
 

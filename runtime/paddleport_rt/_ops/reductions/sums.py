@@ -83,6 +83,8 @@ def count_nonzero(input: Tensor, dim: Dims = None) -> Tensor:
 @op(function=False)
 def sum_to_size(input: Tensor, *sizes: Any, size: Any = None) -> Tensor:
     shape = as_ints(*sizes) if size is None else as_ints(size)
+    if not shape:
+        return total(input)
     extra = input.ndim - len(shape)
     if extra < 0 or any(wanted not in (1, own) for wanted, own in zip(shape, input.shape[extra:])):
         raise RuntimeError(f"size {shape} is not expandable to size {list(input.shape)}.")
