@@ -183,7 +183,15 @@ def _log_of_sum(x: Tensor, y: Tensor) -> Tensor:
     return high + _C_ops.log1p(_exp(select((first == second) & paddle.isinf(first), 0, low - high)))
 
 
-_logaddexp = with_slopes(_log_of_sum, lambda x, y: sigmoid(x - y), lambda x, y: sigmoid(y - x))
+def _share(x: Tensor, y: Tensor) -> Tensor:
+    """`exp(x)` as a share of `exp(x) + exp(y)`."""
+    gap = x - y
+    if kind(gap.dtype) != COMPLEX:
+        return sigmoid(gap)
+    return select(paddle.real(gap) < -80, exp(gap), sigmoid(gap))  # the complex kernel overflows to NaN
+
+
+_logaddexp = with_slopes(_log_of_sum, _share, lambda x, y: _share(y, x))
 
 
 @op()
