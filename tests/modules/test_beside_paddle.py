@@ -87,3 +87,25 @@ def test_to_static_keeps_the_control_flow_of_a_child_in_a_container(full_graph):
         result = [model(paddle.full([1], value)).item() for value in (3.0, -3.0)]
     """)
     assert result == [2.0, -2.0]
+
+
+def test_to_static_follows_writes_in_place():
+    result = on_paddle("""
+        import paddleport_rt as rt
+
+        class Counting(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.register_buffer("total", paddle.zeros([2]))
+                self.relu = nn.ReLU(inplace=True)
+
+            def forward(self, x):
+                y = x * 2
+                self.relu(y)
+                self.total = rt.iadd(self.total, y)
+                return y + self.total
+
+        model = paddle.jit.to_static(Counting(), full_graph=True, backend=None)
+        result = [model(paddle.to_tensor([-1.0, 1.0])).tolist() for _ in range(2)] + [model.total.tolist()]
+    """)
+    assert result == [[0, 4], [0, 6], [0, 4]]

@@ -19,6 +19,7 @@ from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
 from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
+from .tracing import write_traced
 
 
 def store(target: Tensor, value: Tensor) -> None:
@@ -90,8 +91,7 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
 def write(target: Tensor, value: Tensor) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
     if not isinstance(target, paddle.Tensor):
-        paddle.assign(value, target)
-        return target
+        return write_traced(target, value)
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
             take_history(target, value)

@@ -12,7 +12,6 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
-from .._core.writes import write
 from ._root import rt
 
 __all__ = [
@@ -113,7 +112,7 @@ def trunc_normal_(
 
 @_initializer
 def constant_(tensor: Tensor, val: float) -> None:
-    write(tensor, rt.full_like(tensor, val))
+    rt.method.fill_(tensor, val)
 
 
 def ones_(tensor: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import paddle
 from paddle import _C_ops
 
+from ..._core.aliases import native_detach
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor
 from ..._core.py_layers import ManyInputs
@@ -166,7 +167,7 @@ class _Fused(ManyInputs):
 
     @staticmethod
     def record(stack: Stack, tensors: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        leaves = [tensor.detach() for tensor in tensors]
+        leaves = list(map(native_detach, tensors))
         for leaf in leaves:
             leaf.stop_gradient = False
         with paddle.enable_grad():
@@ -179,7 +180,7 @@ class _Fused(ManyInputs):
         ctx.frozen = [tensor.stop_gradient for tensor in tensors]
         output, *final = ctx.graph[0]
         # The kernel's backward pass reads its output, which the caller is free to overwrite.
-        return output.clone(), *(each.detach() for each in final)
+        return output.clone(), *map(native_detach, final)
 
     @staticmethod
     def backward(ctx: Any, *grads: Tensor) -> Any:

@@ -50,7 +50,7 @@ class _Table(Module):
 
     def _fill_padding_idx_with_zero(self) -> None:
         if self.padding_idx is not None:
-            self.weight.detach()[self.padding_idx] = 0
+            init.zeros_(self.weight.detach()[self.padding_idx])
 
 
 def _table_shape(embeddings: Tensor) -> tuple[int, int]:

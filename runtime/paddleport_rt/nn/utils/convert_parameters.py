@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 
 from ..._core.dtypes import Tensor, is_tensor
+from ..._core.writes import replace_memory
 from .._root import rt
 
 __all__ = ["parameters_to_vector", "vector_to_parameters"]
@@ -22,5 +23,5 @@ def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
     start = 0
     for parameter in parameters:
         stop = start + math.prod(parameter.shape)
-        parameter._set_impl(rt.reshape(vec.detach()[start:stop], parameter.shape))
+        replace_memory(parameter, rt.reshape(vec.detach()[start:stop], parameter.shape))
         start = stop

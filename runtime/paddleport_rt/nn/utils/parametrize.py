@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor, is_tensor
+from ..._core.writes import replace_memory
 from ..modules.container import ModuleDict, ModuleList
 from ..modules.module import Module
 from ..parameter import Parameter
@@ -41,7 +42,7 @@ def _overwrite(tensor: Tensor, value: Tensor) -> None:
     """The tensor stays the same object, because an optimizer may hold it."""
     if value.dtype != tensor.dtype:
         raise ValueError(f"A parametrization may not change the dtype: expected {tensor.dtype}, got {value.dtype}")
-    tensor._set_impl(value.detach())
+    replace_memory(tensor, value)
 
 
 def _check_unchanged(before: Tensor, after: Any) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..._core.dims import wrap_dim
 from ..._core.dtypes import Tensor, cast
+from ..._core.writes import replace_memory
 from .._root import rt
 from ..modules.module import Module
 from ._weight_hooks import find_hook, take_hook
@@ -70,7 +71,7 @@ class BasePruningMethod(ABC):
     def remove(self, module: Module) -> None:
         name = self._tensor_name
         parameter = getattr(module, f"{name}_orig")
-        parameter._set_impl(self.apply_mask(module).detach())
+        replace_memory(parameter, self.apply_mask(module))
         delattr(module, f"{name}_orig")
         delattr(module, f"{name}_mask")
         setattr(module, name, parameter)

@@ -10,6 +10,7 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, cast, kind
 from ...._core.errors import refuse
+from ...._core.writes import replace_memory
 from ..._root import rt
 from ...parameter import is_lazy
 from .tree import TreeMixin
@@ -22,7 +23,7 @@ def _convert_in_place(tensor: Tensor, convert: Callable[[Tensor], Tensor]) -> No
     with paddle.no_grad():
         converted = convert(tensor.detach() if is_lazy(tensor) else tensor)
     if converted is not tensor:
-        tensor._set_impl(converted.detach())
+        replace_memory(tensor, converted)
 
 
 def _destination(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None]:
@@ -52,6 +53,7 @@ class ConversionMixin(TreeMixin):
                 _convert_in_place(parameter, fn)
                 if gradient is not None:
                     _convert_in_place(gradient, fn)
+                    parameter.grad_ = gradient
         for name, buffer in self._buffers.items():
             if is_lazy(buffer):
                 _convert_in_place(buffer, fn)

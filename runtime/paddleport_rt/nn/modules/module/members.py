@@ -6,12 +6,12 @@ from collections import OrderedDict
 from typing import Any
 
 import paddle
-from paddle.base.dygraph.base import _convert_into_variable
 from paddle.base.framework import EagerParamBase, global_var
 from paddle.jit.dy2static.program_translator import StaticFunction
 from paddle.nn import Layer
 
 from ...._core.dtypes import TENSOR_TYPES, Tensor
+from ...._core.tracing import read_traced, write_traced
 from ...parameter import Buffer
 from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
@@ -118,7 +118,7 @@ class MembersMixin(LayerMixin):
         except KeyError:
             pass
         else:
-            return _convert_into_variable(tensor) if global_var._in_to_static_mode_ else tensor
+            return read_traced(tensor) if global_var._in_to_static_mode_ else tensor
         if name in FIELD_ALIASES:
             return getattr(self, FIELD_ALIASES[name])
         if name in LAZY_FIELDS:
@@ -144,7 +144,7 @@ class MembersMixin(LayerMixin):
                 value._patched_name = name  # lets to_static undo itself
             object.__setattr__(self, name, value)
         elif isinstance(value, paddle.pir.Value) and isinstance(fields["_buffers"][name], paddle.Tensor):
-            paddle.assign(value, getattr(self, name))  # a traced program updates the buffer each time it runs
+            write_traced(getattr(self, name), value)  # a traced program updates the buffer each time it runs
         else:
             _store(self, "_buffers", name, value, TENSOR_TYPES)
 
