@@ -1,11 +1,11 @@
 """How much of a package comes out as plain Paddle: `python -m benchmarks.plain_share [PACKAGE]`.
 
-A tensor-operation use is one place in the source that names a function of `torch`, `torch.linalg`, `torch.fft`,
-`torch.special` or `torch.nn.functional`, or a tensor's method or attribute, or that is an augmented assignment to what
-may be a tensor. Layers, optimizers, types, dtypes and switches such as `no_grad` are not operations. Operators and
-subscripts that stay as written are not counted at all. A use is plain only if Paddle has the name natively and the line
-stays free of the runtime; a method or attribute that the runtime adds counts as the runtime's. Receivers are inferred,
-so a few uses belong to other objects: `model.to(device)` counts as plain, and `block.norm(x)` as the runtime's.
+A use is one place in the source that names a function of `torch`, `torch.linalg`, `torch.fft`, `torch.special` or
+`torch.nn.functional`, or a tensor's method or attribute. Layers, optimizers, types, dtypes and switches such as
+`no_grad` are not tensor operations. A use is plain only if Paddle has the name natively and the converter does not
+send it to the runtime; a method that the runtime adds counts as the runtime's. Operators and subscripts are counted
+only where they had to be rewritten, so the row "all" understates the share. Receivers are inferred, so a few uses
+belong to other objects: `model.to(device)` counts as plain, and `block.norm(x)` as the runtime's.
 """
 
 import sys
@@ -23,12 +23,12 @@ SWITCHES = ("is_grad_enabled", "is_inference_mode_enabled", "manual_seed")
 def group(name):
     namespace, _, last = name.rpartition(".")
     if namespace == "torch.Tensor":
-        return "attributes" if last in tensor_members()[1] else "methods and +="
+        return "operators" if last.startswith("__") else "attributes" if last in tensor_members()[1] else "methods"
     if not (known := torch_name(name)) or known.sort != "function" or last in SWITCHES:
         return None
     if namespace == "torch.nn.functional":
         return "nn.functional"
-    is_operation = overloads(name) or last.startswith("_foreach") or last == "is_tensor"
+    is_operation = overloads(name) or last.startswith("_foreach")
     return "functions" if is_operation or namespace in ("torch.linalg", "torch.fft", "torch.special") else None
 
 
@@ -38,9 +38,9 @@ def main(name="timm"):
     index = ProjectIndex(texts, texts.__getitem__, package=name)
     uses = [use for path, text in texts.items() for use in convert_source(text, index.context(path)).uses]
     counts = Counter((group(use.name), use.outcome) for use in uses)
-    calls = ["methods and +=", "functions", "nn.functional"]
-    rows = {each: [each] for each in (*calls, "attributes")}
-    rows |= {"all but attributes": calls, "all": [*calls, "attributes"]}
+    calls = ["methods", "functions", "nn.functional"]
+    rows = {each: [each] for each in (*calls, "attributes", "operators")}
+    rows |= {"calls": calls, "calls and attributes": [*calls, "attributes"], "all": list(rows)}
     print(f"{name:20}{'plain':>8}{'runtime':>8}{'marked':>8}{'share':>8}")
     for label, groups in rows.items():
         found = [sum(counts[each, outcome] for each in groups) for outcome in ("paddle", "runtime", "marked")]

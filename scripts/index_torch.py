@@ -151,6 +151,7 @@ def signature_lines() -> list[str]:
     sources = [
         ("torch", torch, definitions("_C/_VariableFunctions.pyi")),
         ("torch", torch, definitions("functional.py")),
+        ("torch", torch, (node for node in definitions("__init__.py") if getattr(node, "name", "") == "is_tensor")),
         ("torch.nn.functional", torch.nn.functional, definitions("nn/functional.pyi")),
         ("torch.Tensor", torch.Tensor, definitions("_C/__init__.pyi", "TensorBase")),
         ("torch.Tensor", torch.Tensor, definitions("_tensor.py", "Tensor")),

@@ -1,8 +1,8 @@
 """What a value can be, as a set of bits. Signatures, rows and the converter's inference all speak in these."""
 
-FLOAT_TENSOR = 1 << 0
+FLOAT_TENSOR = 1 << 0  # complex too
 BOOL_TENSOR = 1 << 1
-OTHER_TENSOR = 1 << 2  # integer or complex
+OTHER_TENSOR = 1 << 2  # integers
 INT = 1 << 3  # bool too
 FLOAT = 1 << 4  # complex too
 STRING = 1 << 5

@@ -24,14 +24,22 @@ def _is_simple_move(call: Call) -> bool:
     return call.complete and "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
 
 
+def _needs_no_tuple(call: Call) -> bool:
+    return "dim" in call.arguments or call.any_shape_serves
+
+
+def _is_of_fresh_view(call: Call) -> bool:
+    return call.made_by in ("permute", "transpose") and call.passes_only()
+
+
 def _flips_once(call: Call) -> bool:
     dims = call.arguments.get("dims")
     return call.complete and dims is not None and (not dims.spread or len(dims.items or ()) == 1)
 
 
 ROWS: dict[str, Row] = {
-    **each("size dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
-    **each("permute transpose t flatten unflatten squeeze unsqueeze expand expand_as view_as", Plain()),
+    **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
+    **each("permute transpose t flatten unflatten squeeze unsqueeze expand view_as", Plain()),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
@@ -67,6 +75,14 @@ ROWS: dict[str, Row] = {
         Condition("the value is a number", lambda call: call.has("value", NUMBER)),
         "Paddle's gradient for a tensor value is wrong",
     ),
+    "size": Plain(
+        Condition("it asks for one size, or the shape is not hashed, type-checked or passed on", _needs_no_tuple),
+        "Paddle's shape is a list",
+    ),
+    "contiguous": Plain(
+        Condition("it follows permute or transpose", _is_of_fresh_view),
+        "Paddle makes the receiver itself contiguous, which cuts a view from its base",
+    ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
     **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),
@@ -81,12 +97,11 @@ ROWS: dict[str, Row] = {
     "sqrt": Runtime("Paddle misses the exact roots of perfect squares, and gives NaN at inf"),
     **each("eq ne", Runtime("Paddle takes floats less than 1e-15 apart to be equal")),
     "tile": Runtime("Paddle's second derivative is wrong"),
-    **each("tril triu ceil", Runtime("Paddle has no second derivative")),
+    **each("tril triu ceil expand_as", Runtime("Paddle has no second derivative")),
     "abs": Runtime("Paddle's gradient at NaN is NaN, even where a mask has dropped it"),
     "pow": Runtime("Paddle truncates a fractional power of integers"),
     "where": Runtime("in Paddle the receiver is the condition"),
     "copy_": Runtime("Paddle takes the source's shape, does not broadcast, and passes no gradient"),
-    "contiguous": Runtime("Paddle makes the receiver itself contiguous, which cuts a view from its base"),
     "numpy": Runtime("Paddle copies, where torch shares memory"),
 }
 

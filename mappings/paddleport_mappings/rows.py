@@ -34,6 +34,8 @@ class Call(NamedTuple):
     unpacked: bool = False
     # Whether the call stands under `try` or `pytest.raises`, where an error that Paddle fails to raise would show.
     guarded: bool = False
+    # Whether the result, if it is a shape, is used only in ways that Paddle's shape gets right.
+    any_shape_serves: bool = False
 
     def passes_only(self, *names: str) -> bool:
         return self.complete and all(name in names for name in self.arguments)

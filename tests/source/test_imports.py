@@ -148,12 +148,12 @@ from .checks import blocks, convert, without_reasons
     import paddleport_rt as rt
     import torch
     y = rt.method.max(x, 1), rt.at(x)[0], torch.ones(1), torch.rand(1), paddle.ones(1).max(0)
-    rt.at(table)[key] += rt.rand(1).sum()
+    rt.update(table)[key] += rt.rand(1).sum()
     ----
     import paddle
     import paddleport_rt as rt
     y = rt.method.max(x, 1), rt.at(x)[0], paddle.ones(1), rt.rand(1), rt.max(paddle.ones(1), 0)
-    rt.at(table)[key] += rt.rand(1).sum()
+    rt.update(table)[key] += rt.rand(1).sum()
     ====
     import paddle
     y = paddle.ones([2]).max(0), x.max(1), "torch"

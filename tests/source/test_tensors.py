@@ -13,6 +13,9 @@ from .checks import blocks, convert_body, lines
     y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "max", 1), getattr(x, key)
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
+    B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum()
+    table["k"] = x; made = {}; made[k] = x
+    def f(state): state[k] = state.pop(j)
     q, k, v = qkv.unbind(0)
     y = x.float().sum(), (x.float() > 0).sum(), x.flip(0), x.flip([0, 1])
     """)
@@ -42,9 +45,13 @@ def test_left_as_written(before, after):
     y = x.real + (a * b).imag  ->  y = rt.attr.real(x) + rt.attr.imag(a * b)
     y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
     y = x[:, None, i], x[None, :, None, 0]  ->  y = rt.at(x)[:, None, i], rt.at(x)[None, :, None, 0]
-    x[i, None, j] += y  ->  rt.at(x)[i, None, j] += y
+    x[i, None, j] += y  ->  rt.update(x)[i, None, j] += y
     a = torch.rand(2) > 0; y = (a & a) / a  ->  a = rt.rand(2) > 0; y = rt.div(a & a, a)
-    cache[x.shape] = 1  ->  cache[rt.attr.shape(x)] = 1
+    y = cache[x.shape], f(x.size())  ->  y = cache[rt.attr.shape(x)], f(rt.method.size(x))
+    y = x[0, :, i]  ->  y = rt.at(x)[0, :, i]
+    x[i] = y  ->  rt.at(x)[i] = y
+    def f(d): d[k] = d.get(j) if torch.is_tensor(d) else 0  ->  def f(d): rt.at(d)[k] = d.get(j) if paddle.is_tensor(d) else 0
+    y = x.contiguous()  ->  y = rt.method.contiguous(x)
     y = f"{x.max(1)[0]:.{x.min(0)}f}"  ->  y = f"{rt.method.max(x, 1)[0]:.{rt.method.min(x, 0)}f}"
     """)  # noqa: E501
 def test_methods_and_attributes(before, after):
@@ -55,12 +62,11 @@ def test_methods_and_attributes(before, after):
     x += y  ->  x = rt.iadd(x, y)
     x//=y.max(1)  ->  x=rt.ifloordiv(x, rt.method.max(y, 1))
     self.total *= a + b  ->  self.total = rt.imul(self.total, a + b)
-    table[key] -= y  ->  rt.at(table)[key] -= y
-    f().total += y  ->  rt.at(f()).total += y
-    p.data -= step  ->  rt.at(p).data -= step
-    x.max(1)[0][i] += y  ->  rt.at(rt.method.max(x, 1)[0])[i] += y
-    x[:, 0] += y
-    x = torch.rand(2); x[0] += y  ->  x = rt.rand(2); x[0] += y
+    table[key] -= y  ->  rt.update(table)[key] -= y
+    f().total += y  ->  rt.update(f()).total += y
+    p.data -= step  ->  rt.update(p).data -= step
+    x.max(1)[0][i] += y  ->  rt.update(rt.method.max(x, 1)[0])[i] += y
+    x[:, 0] += y  ->  rt.update(x)[:, 0] += y
     items += [y]; text += f"{y}"; shape += 1, 2
     n = 0; n += 1; n *= len(y); n += y.item()
     total = 0; total += y  ->  total = 0; total = rt.iadd(total, y)

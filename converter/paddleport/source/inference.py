@@ -61,17 +61,20 @@ def _arithmetic(left: int, op: ast.operator, right: int) -> int:
     both = left | right
     if not left or not right:
         return 0
+    # A fraction is floating whatever it is made of; so is anything that has met a floating tensor.
+    floating = isinstance(op, ast.Div) or any(
+        side & TENSOR == FLOAT_TENSOR and only(side, TENSOR) for side in (left, right)
+    )
+    tensors = FLOAT_TENSOR if floating or FLOAT in (left, right) else TENSOR
     for sure, other in ((left, right), (right, left)):
         if only(sure, STRING) or (only(sure, SEQUENCES) and isinstance(op, ast.Add)):
             return sure if only(sure, STRING) or sure == other else SEQUENCE
         if only(sure, TENSOR):
-            if sure == FLOAT_TENSOR and only(other, FLOAT_TENSOR | BOOL_TENSOR | NUMBER):
-                return FLOAT_TENSOR
             return (
-                BOOL_TENSOR if both == BOOL_TENSOR and isinstance(op, (ast.BitAnd, ast.BitOr, ast.BitXor)) else TENSOR
+                BOOL_TENSOR if both == BOOL_TENSOR and isinstance(op, (ast.BitAnd, ast.BitOr, ast.BitXor)) else tensors
             )
     if both & (TENSOR | OBJECT):
-        return UNKNOWN
+        return UNKNOWN & ~TENSOR | tensors
     return both | (FLOAT if isinstance(op, (ast.Div, ast.Pow)) else 0)
 
 

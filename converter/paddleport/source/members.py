@@ -53,7 +53,7 @@ def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     bindings = job.inference.bind(name, call, scope) if needs_binding else []
     if not certain and not _may_be_tensor_method(job, call, method, bindings):
         return
-    if isinstance(row, Plain) and _is_plain(job, call, node, row, bindings, receiver):
+    if isinstance(row, Plain) and _is_plain(job, node, row, bindings, scope):
         if certain or method not in methods.COMMON_ELSEWHERE:
             job.record(name, "paddle", offset)
     elif certain and not support.in_runtime:
@@ -104,17 +104,22 @@ def _may_be_tensor_method(job: Job, call: ast.Call, method: str, bindings: list[
     return bool(bindings) and not dropped
 
 
-def _is_plain(
-    job: Job, call: ast.Call, node: ast.Attribute, row: Plain, bindings: list[Binding], receiver: int
-) -> bool:
+def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding], scope: Scope) -> bool:
     if not row.when:
         return True
-    keywords = frozenset(each.arg or "**" for each in call.keywords)
-    made_by = getattr(node.value.func, "attr", "") if isinstance(node.value, ast.Call) else ""
-    facts = receiver & TENSOR, made_by, is_unpacked(job, call), is_guarded(job, call)
-    return bool(bindings) and all(
-        row.when.holds(Call(each.arguments, keywords, each.complete, *facts)) for each in bindings
+    call = job.parents[node]
+    facts = Call(
+        arguments={},
+        keywords=frozenset(each.arg or "**" for each in call.keywords),
+        complete=True,
+        receiver=job.inference.kind(node.value, scope) & TENSOR,
+        made_by=getattr(node.value.func, "attr", "") if isinstance(node.value, ast.Call) else "",
+        unpacked=is_unpacked(job, call),
+        guarded=is_guarded(job, call),
+        any_shape_serves=node.attr == "size" and paddle_shape_serves(job, call, scope),
     )
+    calls = [facts._replace(arguments=each.arguments, complete=each.complete) for each in bindings]
+    return bool(calls) and all(map(row.when.holds, calls))
 
 
 def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:

@@ -11,6 +11,7 @@ from paddleport_mappings.libraries import RUNTIME
 from .job import Job
 from .scopes import Scope
 from .shapes import operator_to_call
+from .usage import is_container
 
 _IN_PLACE = {
     ast.Add: ("+=", "iadd"),
@@ -73,7 +74,8 @@ def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
         job.inference.kind(assignment.value, scope), STRING | SEQUENCES | NONE
     ):
         return False
-    return bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
+    may_be_tensor = job.inference.kind(node.value, scope) & TENSOR and not is_container(job, node.value, scope)
+    return bool(may_be_tensor) and not job.is_skipped(node)
 
 
 def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:

@@ -12,8 +12,16 @@ from .scopes import Scope
 
 _TAKE_ANY_SEQUENCE = {"len", "list", "tuple", "print", "zip", "enumerate", "reversed", "sorted", "max", "min", "sum"}
 _EXPECTS_ERROR = re.compile("[Rr]aises|suppress")
+_CONTAINER_METHODS = {"append", "extend", "insert", "pop", "get", "items", "keys", "update", "setdefault"}
+_TYPE_TESTS = {"isinstance", "is_tensor", "type", "hasattr"}
 _MAX_STEPS = 4
 _MAX_READS = 20
+
+
+def _callee(node: ast.AST) -> str:
+    """The last part of the name that a node calls, or ""."""
+    function = getattr(node, "func", None)
+    return getattr(function, "id", "") or getattr(function, "attr", "")
 
 
 def is_unpacked(job: Job, node: ast.expr) -> bool:
@@ -43,8 +51,23 @@ def is_called_later(job: Job, node: ast.expr, scope: Scope) -> bool:
         return any(getattr(job.parents[read], "func", None) is read for read in reads)
     if not isinstance(parent, ast.Call):
         return False
-    name = getattr(parent.func, "id", None) or getattr(parent.func, "attr", "")
-    return parent.func is node or (name in ("map", "partial", "reduce", "starmap") and parent.args[0] is node)
+    return parent.func is node or (
+        _callee(parent) in ("map", "partial", "reduce", "starmap") and parent.args[0] is node
+    )
+
+
+def is_container(job: Job, node: ast.expr, scope: Scope) -> bool:
+    """Whether a variable that is bound once is used as a dict or a list, and never asked what it is."""
+    variable = scope.find(node.id, node.lineno) if isinstance(node, ast.Name) else None
+    if not variable or len(variable.bindings) > 1:
+        return False
+    users = [job.parents[read] for read in job.outline.reads(scope)[variable.name][:_MAX_READS]]
+    is_asked = any(_callee(user) in _TYPE_TESTS for user in users)
+    return not is_asked and any(
+        getattr(user, "attr", "") in _CONTAINER_METHODS
+        or (isinstance(user, ast.Subscript) and isinstance(getattr(user.slice, "value", None), str))
+        for user in users
+    )
 
 
 def is_guarded(job: Job, node: ast.AST) -> bool:
@@ -56,8 +79,7 @@ def is_guarded(job: Job, node: ast.AST) -> bool:
             return True
         if isinstance(parent, (ast.With, ast.Call)):
             calls = [item.context_expr for item in parent.items] if isinstance(parent, ast.With) else [parent]
-            functions = (getattr(call, "func", None) for call in calls)
-            if any(_EXPECTS_ERROR.search(getattr(each, "attr", "") or getattr(each, "id", "")) for each in functions):
+            if any(_EXPECTS_ERROR.search(_callee(call)) for call in calls):
                 return True
         node = parent
     return False
