@@ -139,10 +139,11 @@ class Run:
 def main(task_file: str) -> None:
     with open(task_file) as file:
         task = json.load(file)
+    first = task["command"][0]
+    sys.path.insert(0, os.getcwd() if first == "-m" else os.path.dirname(os.path.realpath(first)))
+    run = Run(task)  # imports the framework, which sets signal handlers of its own
     stack = open(task["stack"], "w")  # noqa: SIM115 (written when the process dies)
     faulthandler.enable(stack, all_threads=False)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
-    first = task["command"][0]
-    sys.path.insert(0, os.getcwd() if first == "-m" else os.path.dirname(os.path.realpath(first)))
-    Run(task).run()
+    run.run()
