@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle import _C_ops
 
+from ..._core.aliases import native_detach
 from ..._core.dims import as_ints
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.second_order import is_recording
@@ -78,7 +79,7 @@ def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
 
 def is_all_finite(input: Tensor) -> bool:
     """In one pass. While tracing, values cannot be read and are taken to be finite."""
-    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(input.detach(), [], None, False).item())
+    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(native_detach(input), [], None, False).item())
 
 
 def thawed(*tensors: Tensor | None) -> Sequence[Any]:

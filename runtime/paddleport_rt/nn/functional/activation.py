@@ -9,13 +9,14 @@ from collections.abc import Callable
 import paddle
 from paddle import _C_ops
 
+from ..._core import aliases
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.random import Generator, draw
 from ..._core.registry import FUNCTIONS, in_place, operation
-from ..._core.second_order import fused_kernel
-from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel, widened
+from ..._core.second_order import fused_kernel, is_recording
+from ._shared import apply, check_floating, check_same_dtype, fill_where, is_all_finite, per_channel, widened
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 # Beyond this, log(1 + exp(x)) is x even in float64.
@@ -37,7 +38,18 @@ def _pointwise(
     return apply(run, input, inplace)
 
 
+def _is_unshared(input: Tensor) -> bool:
+    """Whether this is an intermediate float32 result whose memory no other tensor shows."""
+    if not is_recording(input) or input.is_leaf or input.dtype is not paddle.float32 or aliases.is_pinned(input):
+        return False
+    return aliases.ancestry(input)[0] is input and next(aliases.descendants(input), None) is None
+
+
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    if inplace and _is_unshared(input) and is_all_finite(input):
+        # New memory, as for any recorded write, with one copy less in each pass.
+        input._set_impl(_C_ops.assign(aliases.native_detach(input)))
+        return _C_ops.relu_(input)
     return FUNCTIONS["relu_" if inplace else "relu"](input)
 
 
