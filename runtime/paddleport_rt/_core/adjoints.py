@@ -33,6 +33,13 @@ def _as_tuple(result: Any) -> tuple[Tensor, ...]:
     return tuple(result) if isinstance(result, (tuple, list)) else (result,)
 
 
+def _held(tensor: Tensor) -> Tensor:
+    """Another object for the same values. A PyLayer saves the object, and a write in place gives that new values."""
+    if 0 in tensor.shape or (tensor.is_leaf and not tensor.stop_gradient):
+        return tensor
+    return paddle._C_ops.reshape(tensor, tensor.shape)
+
+
 class _WithAdjoint(ManyInputs):
     @staticmethod
     def forward(ctx: Any, functions: Sequence[Callable[..., Any]], *inputs: Tensor) -> Any:
@@ -70,7 +77,7 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
             ):
                 return kernel(*inputs, **options)
             functions = [functools.partial(each, **options) for each in (kernel, adjoint, call)]
-            result = _WithAdjoint.apply(functions, *inputs)
+            result = _WithAdjoint.apply(functions, *map(_held, inputs))
             for output in _as_tuple(result):
                 if not output.stop_gradient:
                     output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(functions[1])))
