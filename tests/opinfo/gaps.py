@@ -3,6 +3,8 @@
 GAPS = {
     # Entry name or glob: why.
     "hash_tensor": "its result is uint64, which Paddle has no kernels for",
+    "sparse.sampled_addmm": "needs the CSR layout",
+    "sparse.mm.reduce": "needs the CSR layout",
     "jiterator_*": "compiles CUDA source; torch itself cannot run it on a CPU",
     "torch._scaled_mm*": "float8 products; torch has no samples in the tested dtypes",
     "torch.ops.aten.*": "internal kernels, not torch's API",

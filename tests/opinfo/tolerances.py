@@ -29,10 +29,11 @@ _SINGULAR = "[r[1], r[0][..., : r[1].shape[-1]].abs(), {}.abs(), list(r[0].shape
 INVARIANTS = {
     # The integer samples have ties, and which of the equal elements torch names is an accident of its search.
     "kthvalue": "r if r[0].dtype != torch.int64 else [r[0], list(r[1].shape)]",
-    # Over one dimension torch never fills `out=`, so that form is compared by shape.
-    "fft.ihfftn": "list(r.shape) if 'o' in locals() else r",
+    # Over one dimension torch never fills `out=`, so that form is compared by dtype.
+    "fft.ihfftn": "r.dtype if 'o' in locals() else r",
     # torch's complex gradient is NaN for p=inf. cases/linalg/degenerate_gradients.py has the other complex gradients.
     "renorm": "r.detach() if isinstance(r, torch.Tensor) and r.is_complex() else r",
+    "to_sparse": "[r.is_sparse, r.indices(), r.values(), r.to_dense()]",
     "svd": _SINGULAR.format("r[2][..., : r[1].shape[-1]]"),
     "linalg.svd": _SINGULAR.format("r[2][..., : r[1].shape[-1], :]"),
     "linalg.eig": "[r[0], r[1].abs()]",

@@ -10,7 +10,7 @@ import paddle
 from .._core.dims import Dims, as_ints, empty_result, is_empty, reduction_dims, wrap_dims
 from .._core.dtypes import DType, Tensor, real_dtype
 from .._core.registry import operation
-from .._ops.norms import in_norm_dtype, p_norm
+from .._ops.norms import extreme, in_norm_dtype, p_norm
 from ._matrices import check_matrix, choose, decomposition, per_matrix
 from ._singular import svdvals
 from ._systems import inv_ex
@@ -50,7 +50,7 @@ def matrix_norm(
     if ord == "nuc" or (ord > 0 and is_empty(values)):
         result = paddle.sum(values, -1)
     elif ord in (2, -2) and not is_empty(values):
-        result = values[..., 0 if ord > 0 else -1]
+        result = extreme(values, ord > 0, [values.ndim - 1], False)
     else:
         result = p_norm(values, math.copysign(math.inf, ord), [values.ndim - 1], False)
     return (

@@ -77,14 +77,14 @@ def _cholesky_by_columns(A: Tensor) -> tuple[Tensor, Tensor]:
     return paddle.tril(A), info
 
 
-def _cholesky_adjoint(A: Tensor, L: Tensor, info: Tensor, gL: Tensor, _: None) -> Tensor:
+def _cholesky_adjoint(A: Tensor, L: Tensor, info: Tensor, gL: Tensor, _: None, *, upper: bool) -> Tensor:
+    L, gL = (adjoint(L), adjoint(gL)) if upper else (L, gL)
     middle = triangle(times(adjoint(L), gL), upper=False)
     middle = (middle + adjoint(triangle(middle, upper=False, strict=True))) * 0.5
     return substitute_right(L, substitute(adjoint(L), middle, upper=True), upper=False)
 
 
-@with_adjoint(_cholesky_adjoint)
-def _cholesky(A: Tensor) -> tuple[Tensor, Tensor]:
+def _lower_cholesky(A: Tensor) -> tuple[Tensor, Tensor]:
     if is_empty(A):
         return paddle.zeros_like(A), no_failures(A)
     if kind(A.dtype) != COMPLEX:
@@ -95,10 +95,16 @@ def _cholesky(A: Tensor) -> tuple[Tensor, Tensor]:
     return _cholesky_by_columns(A)
 
 
+@with_adjoint(_cholesky_adjoint)
+def _cholesky(A: Tensor, *, upper: bool) -> tuple[Tensor, Tensor]:
+    L, info = _lower_cholesky(adjoint(A) if upper else A)
+    return adjoint(L).clone() if upper else L, info
+
+
 @decomposition
 def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = False) -> CholeskyResult:
     check_matrix("cholesky", input, square=True)
-    L, info = _cholesky(adjoint(input) if upper else input)
+    L, info = _cholesky(input, upper=bool(upper))
     if check_errors:
         raise_on_info(
             "cholesky",
@@ -106,7 +112,7 @@ def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = Fals
             "The factorization could not be completed because the input is not positive-definite "
             "(the leading minor of order {} is not positive-definite).",
         )
-    return CholeskyResult(adjoint(L) if upper else L, info)
+    return CholeskyResult(L, info)
 
 
 @decomposition

@@ -29,7 +29,7 @@ from .. import (
 )
 from .. import any as any_over
 from .._core.dims import Dims, reduction_dims, wrap_dim
-from .._core.dtypes import DType, Tensor, is_tensor
+from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
 from .._core.registry import FUNCTIONS
 from .._core.sparse_operand import SparseOperand
@@ -153,6 +153,13 @@ class SparseTensor(SparseOperand):
             if self._coalesced
             else SparseTensor(*coalesced(self._positions, self._data, self.shape), self.shape, True)
         )
+
+    def copy_(self, src: Any, non_blocking: bool = False) -> SparseTensor:
+        if not isinstance(src, SparseTensor):
+            raise RuntimeError("copy_() between dense and sparse Tensors is not implemented!")
+        self._positions, self._data = src._positions.clone(), cast(src._data, self.dtype).clone()
+        self.shape, self._coalesced = src.shape, src._coalesced
+        return self
 
     def to_dense(self) -> Tensor:
         return densified(self._positions, self._data, self.shape)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import paddle
 from paddle.nn import Layer
 
-from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, cast, kind
+from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
 from ...._core.writes import replace_memory
 from ..._root import rt
@@ -77,7 +77,7 @@ class ConversionMixin(TreeMixin):
                 tensor = rt.method.to(tensor, device=device, non_blocking=non_blocking)
             if memory_format is not None and tensor.ndim in (4, 5):
                 tensor = rt.method.to(tensor, memory_format=memory_format)
-            return tensor if dtype is None or kind(tensor.dtype) < FLOATING else cast(tensor, dtype)
+            return tensor if dtype is None or kind(tensor.dtype) < FLOATING else rt.method.to(tensor, dtype)
 
         return self._apply(convert)
 
@@ -113,4 +113,4 @@ class ConversionMixin(TreeMixin):
 
 
 def _floats_to(dtype: DType) -> Callable[[Tensor], Tensor]:
-    return lambda tensor: cast(tensor, dtype) if kind(tensor.dtype) == FLOATING else tensor
+    return lambda tensor: rt.method.to(tensor, dtype) if kind(tensor.dtype) == FLOATING else tensor
