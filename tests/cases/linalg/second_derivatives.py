@@ -19,7 +19,7 @@ functions = {
     "lu": lambda a: linalg.lu_factor(a).LU,
     "qr": lambda a: linalg.qr(a[..., :2]).Q,
     "eigh": lambda a: linalg.eigh(positive(a)).eigenvectors[..., 0].abs(),
-    "eigvals": lambda a: torch.real(linalg.eigvals(a)).square().sum(-1),
+    "eigvals": lambda a: linalg.eigvals(a),
     "svd": lambda a: linalg.svd(a[..., :2], full_matrices=False).U.abs(),
     "pinv": lambda a: linalg.pinv(a[..., :2, :]),
     "matrix_exp": linalg.matrix_exp,
@@ -32,17 +32,18 @@ functions = {
 }
 
 
-def loss(value):
-    weights = torch.tensor(rng.normal(size=tuple(value.shape)))
-    parts = (torch.real(value), torch.imag(value)) if value.is_complex() else (value,)
-    return sum((weights * part * (part + 1)).sum() for part in parts)
+def random(shape, is_complex):
+    values = rng.normal(size=tuple(shape))
+    return torch.tensor(values + 1j * rng.normal(size=values.shape) if is_complex else values, requires_grad=True)
 
 
+ALSO_COMPLEX = ("inv", "det", "slogdet", "solve", "lu", "qr", "pinv", "fft", "irfft")
 result = {}
 for name, function in functions.items():
-    for kind in ("real", "complex") if name in ("inv", "det", "slogdet", "solve", "lu", "qr", "pinv", "irfft") else ["real"]:
-        values = rng.normal(size=(2, 3, 3))
-        a = torch.tensor(values if kind == "real" else values + 1j * rng.normal(size=(2, 3, 3)), requires_grad=True)
-        (first,) = torch.autograd.grad(loss(function(a)), a, create_graph=True)
-        loss(first).backward()
-        result[f"{kind} {name}"] = [first, a.grad]
+    for is_complex in (False, True) if name in ALSO_COMPLEX else (False,):
+        a = random((2, 3, 3), is_complex)
+        value = function(a)
+        seed = random(value.shape, value.is_complex())
+        (first,) = torch.autograd.grad(value, a, seed, create_graph=True)
+        first.backward(random(a.shape, is_complex).detach())
+        result[f"{name} {is_complex}"] = [first, seed.grad, None if "fft" in name else a.grad]
