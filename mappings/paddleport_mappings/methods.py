@@ -3,10 +3,10 @@
 A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
 """
 
-from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, NUMBER, only
+from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, NUMBER, only
 from .rows import Call, Condition, Plain, Row, Runtime, each
 
-_FLOATING = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
+FLOATING_DTYPES = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
 
 
 def _sizes_are_not_zero(call: Call) -> bool:
@@ -20,7 +20,7 @@ def _views_sizes(call: Call) -> bool:
 
 def _is_simple_move(call: Call) -> bool:
     dtype = call.arguments.get("dtype")
-    to_integer = dtype is not None and str(dtype.literal).startswith("torch.") and dtype.literal not in _FLOATING
+    to_integer = dtype is not None and str(dtype.literal).startswith("torch.") and dtype.literal not in FLOATING_DTYPES
     return call.complete and "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
 
 
@@ -32,6 +32,11 @@ def _is_of_fresh_view(call: Call) -> bool:
     return call.made_by in ("permute", "transpose") and call.passes_only()
 
 
+def _names_a_dimension(call: Call) -> bool:
+    dim = call.arguments.get("dim")
+    return call.complete and (dim is None or call.has("dim", INT) or bool(dim.items))
+
+
 def _flips_once(call: Call) -> bool:
     dims = call.arguments.get("dims")
     return call.complete and dims is not None and (not dims.spread or len(dims.items or ()) == 1)
@@ -39,7 +44,7 @@ def _flips_once(call: Call) -> bool:
 
 ROWS: dict[str, Row] = {
     **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
-    **each("permute transpose t flatten unflatten squeeze unsqueeze expand view_as", Plain()),
+    **each("permute transpose t flatten unflatten unsqueeze expand view_as", Plain()),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
@@ -82,6 +87,9 @@ ROWS: dict[str, Row] = {
     "contiguous": Plain(
         Condition("it follows permute or transpose", _is_of_fresh_view),
         "Paddle makes the receiver itself contiguous, which cuts a view from its base",
+    ),
+    "squeeze": Plain(
+        Condition("the dimensions cannot be an empty tuple", _names_a_dimension), "to Paddle an empty tuple means all"
     ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),

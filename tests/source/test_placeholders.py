@@ -69,3 +69,19 @@ def test_guards_take_their_fallback():
         result = [has_apex, isinstance(torch.nn.ReLU(), torch.fx.GraphModule)]
     """
     assert list(run_converted(program)) == [False, False]
+
+
+def test_a_method_that_the_runtime_lacks_stops_only_for_a_tensor():
+    program = """
+        import torch
+        class Puzzle:
+            def solve(self, depth):
+                return depth
+        def solve(problem):
+            try:
+                return problem.solve(3)
+            except NotImplementedError as error:
+                return str(error)
+        result = [solve(Puzzle()), solve(torch.ones(2))]
+    """
+    assert run_converted(program) == [3, "torch.Tensor.solve: it has no counterpart here"]

@@ -13,7 +13,7 @@ from .checks import blocks, convert_body, lines
     y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "max", 1), getattr(x, key)
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
-    B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum()
+    B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum(), x.squeeze(1)
     table["k"] = x; made = {}; made[k] = x
     def f(state): state[k] = state.pop(j)
     q, k, v = qkv.unbind(0)
@@ -35,7 +35,8 @@ def test_left_as_written(before, after):
     y = (z := x).max(1)  ->  y = rt.method.max(z := x, 1)
     def f(): return (yield x).max(1)  ->  def f(): return rt.method.max((yield x), 1)
     y = x.flip(0, 1), x.reshape(0, 3)  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, 0, 3)
-    y = x.to(torch.long), x.to(torch.half)  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16)
+    y = x.to(torch.long), x.to(torch.half).sum()  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16).sum()
+    y = x.squeeze(dims)  ->  y = rt.method.squeeze(x, dims)
     with pytest.raises(RuntimeError): y.backward()  ->  with pytest.raises(RuntimeError): rt.method.backward(y)
     parts = x.unbind(0)  ->  parts = rt.method.unbind(x, 0)
     y = a if(x).max(1)else(z).real  ->  y = a if rt.method.max(x, 1)else rt.attr.real(z)

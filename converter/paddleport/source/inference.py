@@ -30,6 +30,7 @@ from paddleport_mappings.kinds import (
     only,
 )
 from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.methods import FLOATING_DTYPES
 from paddleport_mappings.rows import NOT_LITERAL, Argument
 
 from .names import Names
@@ -310,8 +311,11 @@ class Inference:
                 return receiver and results.of_method(name.rpartition(".")[2], receiver, len(node.args) - 1)
             return results.of_torch_call(name) if self._names.context.is_torch(name) else results.of_library_call(name)
         if isinstance(function, ast.Attribute):
-            receiver = self.kind(function.value, scope)
-            return receiver and results.of_method(function.attr, receiver, len(node.args) + len(node.keywords))
+            receiver, given = self.kind(function.value, scope), [*node.args, *(each.value for each in node.keywords)]
+            found = receiver and results.of_method(function.attr, receiver, len(given))
+            if function.attr == "to" and any(self._dotted(each, scope) in FLOATING_DTYPES for each in given):
+                return found & ~TENSOR | found & FLOAT_TENSOR
+            return found
         if not isinstance(function, ast.Name):
             return UNKNOWN
         variable = scope.find(function.id, function.lineno)

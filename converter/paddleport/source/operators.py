@@ -11,7 +11,7 @@ from paddleport_mappings.libraries import RUNTIME
 from .job import Job
 from .scopes import Scope
 from .shapes import operator_to_call
-from .usage import is_container
+from .usage import callee, is_container
 
 _IN_PLACE = {
     ast.Add: ("+=", "iadd"),
@@ -67,7 +67,12 @@ def _edit_division(job: Job, node: ast.BinOp, scope: Scope) -> None:
 
 def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     """Paddle's assignment gives no gradient to the views of a tensor, or to the base of a view."""
-    if only(job.inference.kind(node.slice, scope), STRING):
+    if only(job.inference.kind(node.slice, scope), STRING) or callee(node.slice) in (
+        "replace",
+        "format",
+        "lower",
+        "join",
+    ):
         return False
     assignment = job.parents[node]
     if isinstance(assignment, ast.Assign) and only(

@@ -18,7 +18,7 @@ _MAX_STEPS = 4
 _MAX_READS = 20
 
 
-def _callee(node: ast.AST) -> str:
+def callee(node: ast.AST) -> str:
     """The last part of the name that a node calls, or ""."""
     function = getattr(node, "func", None)
     return getattr(function, "id", "") or getattr(function, "attr", "")
@@ -51,9 +51,7 @@ def is_called_later(job: Job, node: ast.expr, scope: Scope) -> bool:
         return any(getattr(job.parents[read], "func", None) is read for read in reads)
     if not isinstance(parent, ast.Call):
         return False
-    return parent.func is node or (
-        _callee(parent) in ("map", "partial", "reduce", "starmap") and parent.args[0] is node
-    )
+    return parent.func is node or (callee(parent) in ("map", "partial", "reduce", "starmap") and parent.args[0] is node)
 
 
 def is_container(job: Job, node: ast.expr, scope: Scope) -> bool:
@@ -62,7 +60,7 @@ def is_container(job: Job, node: ast.expr, scope: Scope) -> bool:
     if not variable or len(variable.bindings) > 1:
         return False
     users = [job.parents[read] for read in job.outline.reads(scope)[variable.name][:_MAX_READS]]
-    is_asked = any(_callee(user) in _TYPE_TESTS for user in users)
+    is_asked = any(callee(user) in _TYPE_TESTS for user in users)
     return not is_asked and any(
         getattr(user, "attr", "") in _CONTAINER_METHODS
         or (isinstance(user, ast.Subscript) and isinstance(getattr(user.slice, "value", None), str))
@@ -79,7 +77,7 @@ def is_guarded(job: Job, node: ast.AST) -> bool:
             return True
         if isinstance(parent, (ast.With, ast.Call)):
             calls = [item.context_expr for item in parent.items] if isinstance(parent, ast.With) else [parent]
-            if any(_EXPECTS_ERROR.search(_callee(call)) for call in calls):
+            if any(_EXPECTS_ERROR.search(callee(call)) for call in calls):
                 return True
         node = parent
     return False
