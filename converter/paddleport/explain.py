@@ -13,6 +13,7 @@ from paddleport_mappings.signatures import tensor_members
 from .source import MARK
 
 _SHORTHANDS = ("torch.", "torch.nn.", "torch.nn.functional.", "torch.Tensor.", "torch.optim.")
+_USUAL_NAMES = {"F": "torch.nn.functional", "x": "torch.Tensor"}
 _METHOD_PREFIX = "torch.Tensor."
 _NOT_PROVEN = "Paddle lacks it, or its own is not known to give torch's result for every dtype, shape and gradient"
 
@@ -20,7 +21,8 @@ _NOT_PROVEN = "Paddle lacks it, or its own is not known to give torch's result f
 def explain(name: str) -> str:
     """`name` may be short, as `F.pad`, `nn.Linear` or `Tensor.view` are. Raises ValueError for one torch lacks."""
     name = name.strip().removesuffix("()")
-    full = "torch.nn.functional" + name[1:] if name.startswith("F.") else name
+    root, dot, rest = name.partition(".")
+    full = _USUAL_NAMES.get(root, root) + dot + rest
     for candidate in (full, *(prefix + full for prefix in _SHORTHANDS)):
         if lines := _explain(candidate):
             return "\n".join([candidate, *(f"  {label + ':':9}{text}" for label, text in lines)])
@@ -97,7 +99,7 @@ def _suggestions(name: str) -> str:
     by_last_part: dict[str, list[str]] = {}
     for each in names:
         by_last_part.setdefault(each.rpartition(".")[2].lower(), []).append(each)
-    close = difflib.get_close_matches(name.rpartition(".")[2].lower(), by_last_part, n=3, cutoff=0.7)
+    close = difflib.get_close_matches(name.rpartition(".")[2].lower(), by_last_part, n=3, cutoff=0.75)
     near = [
         max(by_last_part[part], key=lambda each: difflib.SequenceMatcher(None, each, name).ratio()) for part in close
     ]

@@ -321,8 +321,8 @@ class Inference:
         variable = scope.find(function.id, function.lineno)
         if variable is None:
             if function.id in ("min", "max", "abs", "round", "sum") and node.args:
-                given = _union(self.kind(each, scope) for each in node.args)
-                return given and (NUMBER if only(given, NUMBER | SIZES) else UNKNOWN)
+                found = _union(self.kind(each, scope) for each in node.args)
+                return found and (NUMBER if only(found, NUMBER | SIZES) else UNKNOWN)
             return results.BUILTINS.get(function.id, UNKNOWN)
         (definition, where), *others = variable.bindings[:2]
         if isinstance(definition, ast.ClassDef) and not others:

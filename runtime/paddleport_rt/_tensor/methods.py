@@ -62,18 +62,7 @@ def _flatten(native: Operation) -> Operation:
     return method
 
 
-def _flatten(native: Operation) -> Operation:
-    """The same view by a reshape, where it is recorded, since Paddle's flatten has no second derivative."""
-
-    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        flat = native(self, *args, **kwargs)
-        return flat if flat.stop_gradient or 0 in (shape := flat.shape) else paddle._C_ops.reshape(self, shape)
-
-    return method
-
-
 def install_methods() -> None:
-    paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
