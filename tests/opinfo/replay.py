@@ -37,7 +37,8 @@ def gradient_difference(call, result, roots, tolerance):
     linked = [n for n in call.differentiable if not outputs[n].stop_gradient]
     if not linked:
         return "the result does not require a gradient"
-    paddle.autograd.backward([outputs[n] for n in linked], [to_paddle(output_weights(expected[n])) for n in linked])
+    copies = [paddle.assign(outputs[n]) for n in linked]  # Paddle refuses the same tensor twice
+    paddle.autograd.backward(copies, [to_paddle(output_weights(expected[n])) for n in linked])
     actual = [freeze(root.grad) for root, given in zip(roots, call.inputs) if given.requires_grad]
     # No gradient and a gradient of zeros say the same.
     pairs = [
