@@ -12,5 +12,6 @@ READ: dict[str, Row] = {
 
 ASSIGNED: dict[str, Row] = {
     "data": Runtime("Paddle's assignment copies the values"),
+    "grad": Runtime("Paddle's assignment overwrites or empties the old gradient, which the program may have kept"),
     **each("real imag", Runtime("in Paddle it is a method")),
 }

@@ -91,12 +91,10 @@ def test_whole_modules(tmp_path, writer, reader):
     use = "result = model(torch.linspace(0, 1, 24).reshape(2, 3, 4)), model.state_dict(), model.training"
     layers = "nn.Conv1d(3, 2, 1), nn.BatchNorm1d(2), "
     layers += "nn.TransformerEncoderLayer(4, 2, 8, activation='gelu'), nn.GRU(4, 2)"
-    expected = writer(
-        f"import torch\nfrom torch import nn\nmodel = nn.Sequential({layers}).eval()\ntorch.save(model, {path!r})\n{use}"
-    )
-    assert (
-        difference(expected, reader(f"import torch\nmodel = torch.load({path!r}, weights_only=False)\n{use}")) is None
-    )
+    build = f"import torch\nfrom torch import nn\nmodel = nn.Sequential({layers}).eval()"
+    expected = writer(f"{build}\ntorch.save(model, {path!r})\n{use}")
+    actual = reader(f"import torch\nmodel = torch.load({path!r}, weights_only=False)\n{use}")
+    assert difference(expected, actual) is None
     with pytest.raises(ProgramFailed, match="Weights only load failed"):
         run_converted(f"import torch\ntorch.load({path!r})")
 

@@ -14,6 +14,7 @@ from typing import Any
 import paddle
 
 from .dtypes import Tensor
+from .errors import refuse
 
 
 def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
@@ -71,6 +72,10 @@ class ManyInputs(paddle.autograd.PyLayer):
             return forward(ctx, *args)
 
         def skipping_cut_edges(ctx: Any, *gradients: Any) -> Any:
+            if paddle.is_grad_enabled() and (saved := ctx.container) is not None:
+                tracked = [each for each in saved if each is not None and not each.stop_gradient]
+                if len(tracked) < len(list(filter(None, ctx.sources))):
+                    refuse("create_graph=True", "saved_tensors_hooks dropped the history of a saved tensor")
             results = backward(ctx, *gradients)
             if (partial := _running.partial) is None or len(ctx.sources) < 2:
                 return results

@@ -12,6 +12,7 @@ import numpy as np
 from .. import attr
 from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.factories import from_array
+from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
 from .._core.registry import METHODS
 from .._core.writes import replace_memory
@@ -65,6 +66,8 @@ class at:
         held = _held(self)
         if isinstance(held, Tensor) and name == "data":
             replace_memory(held, value)
+        elif isinstance(held, Tensor) and name == "grad":
+            assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):
             METHODS["copy_"](getattr(attr, name)(held), value)
         else:

@@ -9,6 +9,7 @@ import paddle
 
 from .._core import aliases
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
+from .._core.grads import untracked_grad
 from .._core.registry import METHODS
 
 _ADDED = {
@@ -65,4 +66,5 @@ def install_attributes() -> None:
     tensor.T = _transposing(tensor.T, lambda ndim: range(ndim)[::-1])
     tensor.mT = _transposing(tensor.mT, lambda ndim: [*range(ndim - 2), -1, -2] if ndim else [])
     tensor.data = property(_data, tensor.data.__set__)
+    tensor.grad = untracked_grad(tensor.grad)
     tensor.detach = lambda self: aliases.native_detach(aliases.pin(self))

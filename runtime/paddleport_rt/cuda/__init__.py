@@ -1,6 +1,7 @@
 """`torch.cuda`."""
 
 from .._core.submodules import lazy_submodules
+from .._tensor.classes import typed_constructors
 from ._devices import (
     current_device,
     device,
@@ -82,6 +83,9 @@ __all__ = [
     "synchronize",
 ]
 __getattr__ = lazy_submodules(__name__)
+
+globals().update(_constructors := typed_constructors("cuda"))
+__all__ += list(_constructors)
 
 # What Paddle raises when a GPU is full.
 OutOfMemoryError = MemoryError

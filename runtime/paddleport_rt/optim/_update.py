@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle import _C_ops
 
-from .._core.dtypes import COMPLEX, DType, Tensor, cast, kind
+from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.writes import write
 from ..autograd.grad_mode import enable_grad, no_grad
@@ -57,18 +57,23 @@ _CPU = paddle.CPUPlace()
 
 def advance(state: State) -> float:
     """Count this step, and return its number."""
-    return _C_ops.increment_(state["step"], 1.0).item()
+    return _C_ops.increment_(state["step"], 1.0)._getitem_from_offset().item()
+
+
+def _place_of(tensor: Tensor) -> str:
+    place = tensor.place
+    return "cpu" if place.is_cpu_place() else str(place).removeprefix("Place(").removesuffix(")")
 
 
 @functools.lru_cache(maxsize=64)
-def _constant(value: float, dtype: DType, place: str) -> Tensor:
-    return paddle.to_tensor([value], dtype, place.removeprefix("Place(").removesuffix(")"))
+def _constants(value: float, single: bool, place: str) -> list[Tensor]:
+    """The value and zero."""
+    return [paddle.to_tensor([each], "float32" if single else "float64", place) for each in (float(value), 0.0)]
 
 
 def constant(value: float, like: Tensor) -> Tensor:
     """Fused kernels take their learning rate as a tensor."""
-    place = like.place
-    return _constant(value, "float32" if is_single(like) else "float64", "cpu" if place.is_cpu_place() else str(place))
+    return _constants(value, like.dtype is _FLOAT32, _place_of(like))[0]
 
 
 def is_single(tensor: Tensor) -> bool:
@@ -89,14 +94,21 @@ def descend_(param: Tensor, direction: Tensor, rate: float) -> None:
 
 
 def adam_(
-    param: Tensor, grad: Tensor, moments: tuple[Tensor, Tensor, Tensor | None], betas: Any, rate: float, eps: float
+    param: Tensor,
+    grad: Tensor,
+    moments: tuple[Tensor, Tensor, Tensor | None],
+    betas: Any,
+    rate: float,
+    eps: float,
+    decay: float = 0.0,
 ) -> None:
-    """Update both moments, then `param -= rate * first / (sqrt(second) + eps)`, with no bias correction."""
-    zero = constant(0.0, param)
-    _C_ops.adam_(
-        *(param, grad, constant(rate, param), *moments, zero, zero, None, None),
-        *(float(betas[0]), float(betas[1]), float(eps), False, 1000, False, True, moments[2] is not None),
-    )
+    """Update both moments, then `param -= rate * (decay * param + first / (sqrt(second) + eps))`."""
+    learning_rate, zero = _constants(rate, param.dtype is _FLOAT32, _place_of(param))
+    arguments = param, grad, learning_rate, *moments, zero, zero, None, None, betas[0], betas[1], eps
+    if decay:
+        _C_ops.adamw_(*arguments, 1.0, decay, True, False, 1000, False, True, moments[2] is not None)
+    else:
+        _C_ops.adam_(*arguments, False, 1000, False, True, moments[2] is not None)
 
 
 def _working_copy(tensor: Tensor) -> Tensor:

@@ -58,7 +58,11 @@ class Adam(PerParameter):
         return fresh_state(param, "exp_avg", "exp_avg_sq", *["max_exp_avg_sq"] * options["amsgrad"])
 
     def _update(self, param: Tensor, grad: Tensor, state: State, options: Options) -> None:
-        grad = self._decay(param, grad, options)
-        first, second = corrections(param, options["betas"], advance(state))
+        betas, rate, decay = options["betas"], options["lr"], options["weight_decay"]
+        first, second = corrections(param, betas, advance(state))
         moments = state["exp_avg"], state["exp_avg_sq"], state["max_exp_avg_sq"] if options["amsgrad"] else None
-        adam_(param, grad, moments, options["betas"], options["lr"] * second / first, options["eps"] * second)
+        if decay and options["decoupled_weight_decay"] and is_single(param):
+            decay *= first / second  # the kernel multiplies it by the corrected rate
+        elif decay:
+            grad, decay = self._decay(param, grad, options), 0.0
+        adam_(param, grad, moments, betas, rate * second / first, options["eps"] * second, decay)

@@ -35,7 +35,7 @@ def _torch_name(definition: Any) -> Any:
     name = definition.__name__
     for depth in range(len(path) + 1):
         home = sys.modules[".".join([rt.__name__, *path[:depth]])]
-        if getattr(home, name, None) is definition:
+        if (depth == len(path) or name in getattr(home, "__all__", ())) and getattr(home, name, None) is definition:
             return Global(".".join([root, *path[:depth]]), name)
     return NotImplemented
 

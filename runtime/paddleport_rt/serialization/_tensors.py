@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .formats.stored import ELEMENTS, Array, Memory, Stored, contiguous_strides, item_size
@@ -44,7 +45,7 @@ class Loader:
             start = stored.offset * item_size(stored.dtype)
             tensor = paddle._C_ops.as_strided(whole, list(stored.shape), list(stored.strides), start)
         tensor.stop_gradient = not stored.requires_grad
-        return tensor
+        return aliases.pin(tensor)  # others from the file may share its memory
 
 
 class _Allocation(Memory):

@@ -124,8 +124,8 @@ def _run_dropping_saved(run: Callable[[], Any], conditions: Callable[[], Any], a
         values: list[Tensor] = []
 
         def keep(tensor: Tensor) -> Tensor:
-            values.append(tensor.detach())
-            return values[-1]
+            values.append(tensor)  # with its history, which a PyLayer needs for a second derivative
+            return tensor.detach()
 
         with conditions(), again, _Hooks(keep, lambda tensor: tensor):
             run()

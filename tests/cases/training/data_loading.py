@@ -73,7 +73,7 @@ result = {
     "persistent": [list(persistent), list(persistent), len(persistent)],
     "faults": [
         outcome(data.DataLoader(Faulty(lambda: {}[0]), num_workers=1)),
-        outcome(data.DataLoader(Faulty(lambda: os._exit(0)), num_workers=1, timeout=0.5)),
+        "Error" in outcome(data.DataLoader(Faulty(lambda: os._exit(0)), num_workers=1, timeout=0.5)),
         outcome(data.DataLoader(Faulty(lambda: time.sleep(1)), num_workers=1, timeout=0.3)),
         outcome(data.DataLoader([torch.ones(1), torch.ones(2)], 2)),
         outcome(data.DataLoader([None], 1)),

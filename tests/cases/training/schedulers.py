@@ -57,7 +57,7 @@ def run(make, kind):
     optimizer = optimizer_of(kind)
     scheduler = make(optimizer)
     optimizer.load_state_dict(saved[0])
-    scheduler.load_state_dict(saved[1])
+    scheduler.load_state_dict(dict(saved[1]))
     seen += follow(optimizer, scheduler, 8)
     if make in MAKERS[:-2]:
         seen += follow(optimizer, make(optimizer, last_epoch=5), 4)

@@ -12,7 +12,7 @@ from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
-from ..._core.second_order import fused_kernel, is_recording
+from ..._core.second_order import fused_kernel
 from ..._core.writes import write
 from ..._ops.norms import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened
@@ -134,10 +134,22 @@ def _by_given_statistics(
 ) -> Tensor:
     if eps > _LARGEST_EPS:
         variance, eps = variance + eps, 0.0
-    if input.ndim != 4 and is_recording(input):  # Paddle's second derivative knows only images
-        image = paddle.reshape(input, [*input.shape[:2], math.prod(input.shape[2:]), 1])
-        return paddle.reshape(_by_given_statistics(image, mean, variance, weight, bias, eps), input.shape)
-    return _C_ops.batch_norm(input, mean, variance, *_paired(weight, bias), True, 0.0, eps, "NCHW", True, False)[0]
+    found: list[Tensor] = []
+
+    def kernel(x: Tensor, w: Tensor | None, b: Tensor | None) -> Tensor:
+        output, *found[:] = _C_ops.batch_norm(x, mean, variance, w, b, True, 0.0, eps, "NCHW", True, False)
+        return output
+
+    def grad_kernel(grad: Tensor, x: Tensor, w: Tensor | None, b: Tensor | None) -> Sequence[Tensor]:
+        return _C_ops.batch_norm_grad(x, w, b, mean, variance, *found[2:], grad, 0.0, eps, "NCHW", False, True, False)
+
+    def formula(grad: Tensor, x: Tensor, w: Tensor | None, _: Tensor | None) -> Sequence[Tensor]:
+        """Paddle's own second derivative crashes the process unless the output is used in it too."""
+        axes, scaled = [0, *range(2, x.ndim)], grad * per_channel(paddle.rsqrt(variance + eps), x.ndim)
+        by_weight = paddle.sum(scaled * (x - per_channel(mean, x.ndim)), axes)
+        return scaled if w is None else scaled * per_channel(w, x.ndim), by_weight, paddle.sum(grad, axes)
+
+    return fused_kernel(kernel, formula, input, *_paired(weight, bias), grad_kernel=grad_kernel)
 
 
 @operation
