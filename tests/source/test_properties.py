@@ -93,7 +93,7 @@ def test_long_chains_convert_up_to_what_python_can_parse():
     assert convert(f"{HEADER}x0 = torch.rand(1)\n{aliases}y = x3000.max(0)").endswith("rt.max(x3000, 0)")
 
 
-@pytest.mark.parametrize("code", ["x" + ".max(1)" * 300, "(" * 300 + ")" * 300, "x" + ".a" * 50_000])
+@pytest.mark.parametrize("code", ["x" + ".max(1)" * 300, "(" * 300 + ")" * 300, "-" * 50_000 + "x"], ids=len)
 def test_deeper_nesting_is_refused(code):
     with pytest.raises(UnreadableSource, match="nested more deeply"):
         convert_source(HEADER + code)
