@@ -7,11 +7,16 @@ RUNTIME = "paddleport_rt"
 SUPPLIED = {
     "torch": RUNTIME,
     "torchvision": f"{RUNTIME}.vision",
-    "einops.layers.torch": f"{RUNTIME}.libraries.einops",
+    **dict.fromkeys(
+        ("einops", "einops.einops", "einops.packing", "einops.layers.torch", "einops._torch_specific"),
+        f"{RUNTIME}.libraries.einops",
+    ),
     "safetensors.torch": f"{RUNTIME}.libraries.safetensors",
     "safetensors.safe_open": f"{RUNTIME}.libraries.safetensors.safe_open",
     "flash_attn": f"{RUNTIME}.libraries.flash_attn",
 }
+# Parts of those libraries that have nothing to do with torch.
+_LEFT_ALONE = frozenset({"einops.parsing", "einops.array_api", "einops._backends", "einops.layers"})
 
 _WRITTEN_IN_PYTHON = """
     accelerate albumentations.pytorch botorch captum clip diffusers efficientnet_pytorch ema_pytorch fairscale fastai
@@ -42,5 +47,5 @@ ROOTS = frozenset(name.partition(".")[0] for name in (*SUPPLIED, *NEED_TORCH))
 def library_of(name: str) -> str:
     """The key of SUPPLIED or NEED_TORCH that a dotted name falls under, or ""."""
     while name and name not in SUPPLIED and name not in NEED_TORCH:
-        name = name.rpartition(".")[0]
+        name = "" if name in _LEFT_ALONE else name.rpartition(".")[0]
     return name
