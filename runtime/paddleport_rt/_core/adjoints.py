@@ -50,7 +50,6 @@ class _WithAdjoint(ManyInputs):
         ctx.outputs = [output.detach() for output in _as_tuple(result)]
         ctx.save_for_backward(*inputs)
         ctx.set_materialize_grads(False)
-        ctx.mark_non_differentiable(*(output for output in _as_tuple(result) if kind(output.dtype) < FLOATING))
         return result
 
     @staticmethod
@@ -79,7 +78,9 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
             functions = [functools.partial(each, **options) for each in (kernel, adjoint, call)]
             result = _WithAdjoint.apply(functions, *map(_held, inputs))
             for output in _as_tuple(result):
-                if not output.stop_gradient:
+                if kind(output.dtype) < FLOATING:  # `mark_non_differentiable` would keep the graph alive for ever
+                    output.stop_gradient = True
+                elif not output.stop_gradient:
                     output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(functions[1])))
             return result
 

@@ -42,9 +42,11 @@ class Categorical(Odds):
 
     def log_prob(self, value: Tensor) -> Tensor:
         index = cast(self._checked(value), paddle.int64)
-        shape = broadcast_shape(index.shape, self.batch_shape)
-        logits = spread(self.logits, [*shape, self._num_events])
-        return gather(logits, -1, spread(index, shape).unsqueeze(-1)).squeeze(-1)
+        logits = self.logits
+        if index.shape != logits.shape[:-1]:
+            shape = broadcast_shape(index.shape, self.batch_shape)
+            logits, index = spread(logits, [*shape, self._num_events]), spread(index, shape)
+        return gather(logits, -1, index.unsqueeze(-1)).squeeze(-1)
 
     def entropy(self) -> Tensor:
         return -(self.probs * clamp(self.logits, min=finfo(self.logits.dtype).min)).sum(-1)

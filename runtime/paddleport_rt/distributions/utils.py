@@ -10,6 +10,7 @@ import numpy as np
 import paddle
 
 from .. import (
+    broadcast_tensors,
     clamp,
     finfo,
     flatten,
@@ -26,8 +27,7 @@ from .. import (
 from .. import sum as sum_over
 from .._core.dtypes import DType, Tensor, default_dtype, is_tensor
 from .._core.promotion import as_dtype
-from .._ops.products import broadcast_shape
-from ._tensors import Shape, spread
+from ._tensors import Shape
 
 __all__ = [
     "_standard_normal",
@@ -50,8 +50,7 @@ def broadcast_all(*values: Any) -> tuple[Tensor, ...]:
     tensors = [value if is_tensor(value) else as_dtype(value, dtype) for value in values]
     if all(each.shape == tensors[0].shape for each in tensors):
         return tuple(tensors)
-    shape = broadcast_shape(*(each.shape for each in tensors))
-    return tuple(spread(each, shape) for each in tensors)
+    return tuple(broadcast_tensors(*tensors))
 
 
 def _standard_normal(shape: Shape, dtype: DType, device: Any = None) -> Tensor:

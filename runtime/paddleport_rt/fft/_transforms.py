@@ -11,6 +11,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import Dims, as_ints, wrap_dims
 from .._core.dtypes import COMPLEX, Tensor, cast, complex_dtype, kind
+from .._core.errors import refuse
 from .._core.promotion import to_floating
 
 # The adjoint of a transform runs the other way with the same scale, which that direction calls by the other name.
@@ -74,6 +75,8 @@ def _dims_and_sizes(input: Tensor, s: Sequence[int] | None, dim: Dims, to_real: 
     if to_real and sizes:
         sizes[-1] = 2 * (sizes[-1] - 1)
     sizes = sizes if given is None else [old if new == -1 else new for old, new in zip(sizes, given)]
+    if not paddle.in_dynamic_mode() and any(input.shape[axis] == -1 for axis in dims):
+        refuse("torch.fft", "under to_static a transformed dimension needs a fixed size")
     if any(size < 1 for size in sizes):
         raise RuntimeError(f"Invalid number of data points ({min(sizes)}) specified")
     return dims, sizes

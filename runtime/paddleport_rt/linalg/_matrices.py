@@ -61,7 +61,8 @@ def raise_on_info(name: str, info: Tensor, message: str, error: type[Exception] 
 
 
 def no_failures(matrix: Tensor) -> Tensor:
-    return paddle.zeros(matrix.shape[:-2], paddle.int32)
+    shape = matrix.shape[:-2] if paddle.in_dynamic_mode() or matrix.ndim == 2 else paddle.shape(matrix)[:-2]
+    return paddle.zeros(shape, paddle.int32)
 
 
 def epsilon(dtype: DType) -> float:

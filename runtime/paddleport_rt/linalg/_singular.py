@@ -98,6 +98,8 @@ def svdvals(A: Tensor, *, driver: str | None = None) -> Tensor:
     if is_empty(A) or kind(A.dtype) == COMPLEX or (paddle.is_grad_enabled() and not A.stop_gradient):
         return _svd(A, full=False)[1]
     _check_finite(A)
+    if A.ndim < 4:
+        return _C_ops.svdvals(A)
     values = _C_ops.svdvals(paddle.reshape(A, [-1, *A.shape[-2:]]))  # the kernel mistakes several batch dimensions
     return paddle.reshape(values, [*A.shape[:-2], -1])
 
