@@ -7,6 +7,7 @@ from typing import Any
 
 from ._core import constants
 from ._core.dtypes import TENSOR_TYPES, Tensor
+from ._core.nodes import node_of
 from ._core.registry import FUNCTIONS, METHODS
 
 __all__ = ["grad_fn", "imag", "is_sparse", "is_sparse_csr", "layout", "real", "shape"]
@@ -19,7 +20,7 @@ def _reader(name: str, on_tensor: Callable[[Tensor], Any]) -> Callable[[Any], An
 shape = _reader("shape", METHODS["size"])
 real = _reader("real", FUNCTIONS["real"])
 imag = _reader("imag", FUNCTIONS["imag"])
-grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else tensor.grad_fn)
+grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else node_of(tensor))
 is_sparse = _reader("is_sparse", lambda tensor: tensor.is_sparse_coo())
 is_sparse_csr = _reader("is_sparse_csr", lambda tensor: tensor.is_sparse_csr())
 layout = _reader("layout", lambda tensor: constants.sparse_coo if tensor.is_sparse_coo() else constants.strided)

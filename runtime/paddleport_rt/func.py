@@ -10,6 +10,7 @@ import paddle
 
 from ._core.dtypes import Tensor, is_tensor
 from ._core.errors import refuse
+from ._core.nodes import node_of
 from ._core.py_layers import graph_nodes
 from ._root import rt
 from .autograd._linearization import Linearization, track
@@ -48,7 +49,7 @@ class _Evaluation:
         if not all(map(is_tensor, outputs)):
             raise RuntimeError("Expected the function to return only Tensors")
         # The results need a graph only if something outside this transform could ask for their gradients.
-        own = {each.grad_fn.node_ptr() for each in inputs if each.is_leaf}
+        own = {node_of(each).node_ptr() for each in inputs if each.is_leaf}
         ends = (node for node in graph_nodes(_recorded(result)) if node.name() == "GradNodeAccumulation")
         self.point = Linearization(inputs, outputs, recording and any(node.node_ptr() not in own for node in ends))
         result = tree_map_only(Tensor, self.point.settle, result)

@@ -1,5 +1,7 @@
 """What linear algebra and sparse tensors refuse, and einsum against NumPy's."""
 
+import gc
+
 import numpy as np
 import paddle
 import pytest
@@ -43,3 +45,15 @@ def test_other_uses_of_a_sparse_tensor_stop(use):
 def test_sparse_indices_are_checked(index):
     with pytest.raises(RuntimeError, match="inconsistent"):
         rt.sparse_coo_tensor([[index], [0]], [1.0], (2, 2))
+
+
+def test_an_unused_decomposition_frees_its_graph():
+    def contexts():
+        gc.collect()
+        return sum(type(each).__name__ == "_WithAdjoint_backward" for each in gc.get_objects())
+
+    matrix, before = rt.eye(2, requires_grad=True), contexts()
+    result = rt.linalg.inv(rt.linalg.inv(matrix))
+    assert contexts() == before + 2
+    del result
+    assert contexts() == before

@@ -15,10 +15,11 @@ import paddle
 
 from .dtypes import Tensor
 from .errors import refuse
+from .nodes import node_of
 
 
 def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
-    seen, waiting = set(), [output.grad_fn for output in outputs]
+    seen, waiting = set(), [node_of(output) for output in outputs]
     while waiting:
         node = waiting.pop()
         if node is not None and node.node_ptr() not in seen:
@@ -46,7 +47,7 @@ class PartialPass:
             cut.add(address := node.node_ptr())
             for source in filter(None, node.next_functions):
                 users[source.node_ptr()].append(address)
-        needed = [tensor.grad_fn.node_ptr() for tensor in self.inputs]
+        needed = [node_of(tensor).node_ptr() for tensor in self.inputs]
         while needed:
             cut.discard(address := needed.pop())
             needed += users.pop(address, ())
@@ -68,7 +69,7 @@ class ManyInputs(paddle.autograd.PyLayer):
 
         def noting_sources(ctx: Any, *args: Any) -> Any:
             tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
-            ctx.sources = [None if tensor.stop_gradient else tensor.grad_fn.node_ptr() for tensor in tensors]
+            ctx.sources = [None if tensor.stop_gradient else node_of(tensor).node_ptr() for tensor in tensors]
             return forward(ctx, *args)
 
         def skipping_cut_edges(ctx: Any, *gradients: Any) -> Any:

@@ -13,6 +13,7 @@ from paddle.base import core
 
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
+from .._core.nodes import node_of
 from .._core.py_layers import PartialPass, graph_nodes
 from . import _complex, anomaly_mode
 from ._leaves import leaves
@@ -162,7 +163,7 @@ def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Calla
 
 def _has_siblings(tensor: Tensor) -> bool:
     """Whether it is one of several results of an operation, which Paddle confuses when a pass ends there."""
-    return not tensor.is_leaf and tensor.grad_fn.name().startswith(_SEVERAL_RESULTS)
+    return not tensor.is_leaf and node_of(tensor).name().startswith(_SEVERAL_RESULTS)
 
 
 def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor], this: Pass) -> list[Any]:

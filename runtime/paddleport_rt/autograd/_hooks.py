@@ -10,6 +10,7 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
+from .._core.nodes import node_of
 from ..utils.hooks import RemovableHandle
 from ._engine import call_back, incoming
 
@@ -19,7 +20,7 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
 
     def __init__(self, tensor: Tensor) -> None:
         super().__init__()
-        self.node = tensor.grad_fn.node_ptr()
+        self.node = node_of(tensor).node_ptr()
         self.retaining: weakref.ref[Tensor] | None = None
         self.passing: list[Tensor] = []
         tensor._register_grad_hook(lambda gradient: call_back(self.run, gradient))
@@ -45,7 +46,7 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
 
 def _gradient_hooks(tensor: Tensor) -> _Hooks:
     hooks = vars(tensor).get("_gradient_hooks")
-    if hooks is None or hooks.node != tensor.grad_fn.node_ptr():  # an in-place write gives the tensor a new node
+    if hooks is None or hooks.node != node_of(tensor).node_ptr():  # an in-place write gives the tensor a new node
         hooks = vars(tensor)["_gradient_hooks"] = _Hooks(tensor)
     return hooks
 

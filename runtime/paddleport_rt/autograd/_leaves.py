@@ -11,6 +11,7 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
+from .._core.nodes import node_of
 from .._core.py_layers import graph_nodes
 
 _known: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
@@ -40,7 +41,7 @@ def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:
         if not wanted:
             break
         if issubclass(type(each), paddle.Tensor) and not each.stop_gradient:
-            node = each.grad_fn and each.grad_fn.node_ptr()
+            node = node_of(each) and node_of(each).node_ptr()
             if node in wanted:
                 wanted.remove(node)
                 yield _known.setdefault(id(each), each)
