@@ -11,10 +11,14 @@ from paddle import _C_ops
 
 from ..._core.aliases import native_detach
 from ..._core.autocast import state as autocast_state
-from ..._core.dtypes import Tensor
+from ..._core.dtypes import Tensor, cast
+from ..._core.kernels import map_tensors
+from ..._core.promotion import promote_types
 from ..._core.py_layers import ManyInputs
 from ..._core.second_order import is_recording
 from .. import functional as F
+
+_HALVES = (paddle.float16, paddle.bfloat16)
 
 State = Sequence[Tensor]  # (h,), or (h, c) for an LSTM
 # From the gradients of a step's new state to those of its two projections and of its old state.
@@ -73,6 +77,19 @@ STEPS: dict[str, Callable[..., tuple[State, Pullback]]] = {
     "GRU": _gru_step,
     "LSTM": _lstm_step,
 }
+
+
+def _widened(tensor: Tensor) -> Tensor:
+    return cast(tensor, paddle.float32) if tensor.dtype in _HALVES else tensor
+
+
+def step(mode: str, from_input: Tensor, from_hidden: Tensor, state: State) -> State:
+    """A cell's next state. Paddle lacks half-precision kernels for its parts."""
+    dtype = from_input.dtype
+    if dtype is paddle.float32 or dtype not in _HALVES:
+        return STEPS[mode](from_input, from_hidden, *state)[0]
+    dtype = promote_types(dtype, state[-1].dtype) if mode in ("GRU", "LSTM") else dtype
+    return [cast(each, dtype) for each in STEPS[mode](*map(_widened, (from_input, from_hidden, *state)))[0]]
 
 
 class Stack(NamedTuple):
@@ -135,7 +152,8 @@ def _unroll(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State, 
 
 
 def _in_kernel_order(weights: Sequence[Weights]) -> list[Tensor]:
-    return [tensor for part in (slice(0, 2), slice(2, 4)) for each in weights for tensor in each[part]]
+    matrices = [tensor for each in weights for tensor in (each.input, each.hidden)]
+    return matrices + [tensor for each in weights for tensor in (each.input_bias, each.hidden_bias)]
 
 
 def _differentiable_gradients(stack: Stack, inputs: Tensor, state: State, grad: Tensor, *to_final: Tensor) -> list[Any]:
@@ -196,11 +214,28 @@ class _Fused(ManyInputs):
 
 def _has_kernel(inputs: Tensor, weights: Weights) -> bool:
     usual = inputs.dtype in (paddle.float32, paddle.float64) and 0 not in inputs.shape
-    return usual and weights.projection is None and not autocast_state.enabled
+    return usual and weights.projection is None
 
 
 def scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
-    """The outputs and the last state."""
+    """The outputs and the last state. Half precision, autocast's included, is computed in float32 and rounded."""
+    if not autocast_state.enabled and (inputs.dtype is paddle.float32 or inputs.dtype not in _HALVES):
+        return _scan(stack, inputs, state)
+    dtype, enabled = inputs.dtype, autocast_state.enabled
+    device = "cuda" if "gpu" in paddle.get_device() else "cpu"
+    if device in enabled and dtype != paddle.float64:
+        dtype = autocast_state.dtypes[device]
+        if device == "cpu" and stack.mode == "GRU":  # torch mixes the old state into each step, which widens it
+            dtype = promote_types(dtype, state[0].dtype)
+    autocast_state.enabled = frozenset()
+    try:
+        output, final = _scan(*map_tensors(_widened, (stack, inputs, state)))
+    finally:
+        autocast_state.enabled = enabled
+    return cast(output, dtype), [cast(each, dtype) for each in final]
+
+
+def _scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
     first = stack.weights[0]
     if not _has_kernel(inputs, first):
         return _unroll(stack, inputs, state)[:2]
@@ -225,7 +260,7 @@ def _scan_stretches(stack: Stack, pieces: list[Tensor], state: State) -> tuple[l
             output, state = scan(stack, piece, state)
         else:
             output, active = scan(stack, piece, [each[:, :batch] for each in state])
-            state = [paddle.concat([new, old[:, batch:]], 1) for new, old in zip(active, state)]
+            state = [paddle.concat([new, cast(old[:, batch:], new.dtype)], 1) for new, old in zip(active, state)]
         outputs.append(output)
     return outputs, state
 

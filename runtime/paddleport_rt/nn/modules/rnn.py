@@ -16,7 +16,7 @@ from ..._core.errors import refuse
 from .. import functional as F
 from .._root import rt
 from ..utils.rnn import PackedSequence
-from ._recurrence import STEPS, Stack, State, Weights, scan, scan_packed
+from ._recurrence import Stack, State, Weights, scan, scan_packed, step
 from ._shared import (
     describe_changed,
     new_parameter,
@@ -230,7 +230,7 @@ class RNNCellBase(Module):
         shapes = [[_batch_size(input, 0), self.hidden_size]] * (2 if mode == "LSTM" else 1)
         state = _initial_state(hx, shapes, input, 0, batched)
         projections = F.linear(input, self.weight_ih, self.bias_ih), F.linear(state[0], self.weight_hh, self.bias_hh)
-        return _as_result(STEPS[mode](*projections, *state)[0], 0, batched)
+        return _as_result(step(mode, *projections, state), 0, batched)
 
     def extra_repr(self) -> str:
         return f"{self.input_size}, {self.hidden_size}{describe_changed(self, bias=True)}"

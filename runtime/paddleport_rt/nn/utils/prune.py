@@ -126,7 +126,7 @@ class _ByAmount(BasePruningMethod):
         if not isinstance(amount, numbers.Real):
             raise TypeError(f"Invalid type for amount: {amount}. Must be int or float.")
         self._is_count = isinstance(amount, numbers.Integral)
-        if amount < 0 or (amount > 1 and not self._is_count):
+        if float(amount) < 0 or (float(amount) > 1 and not self._is_count):
             raise ValueError(f"amount={amount} should either be a float in the range [0, 1] or a non-negative integer")
         self.amount: Any = amount
 
