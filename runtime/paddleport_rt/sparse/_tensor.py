@@ -66,7 +66,7 @@ class SparseTensor(SparseOperand):
     T = property(lambda self: self.t())
 
     # For `isinstance` and `is_tensor`. Paddle's kernels look at the true type, and refuse it.
-    __class__ = property(lambda self: paddle.Tensor)  # type: ignore[assignment]
+    __class__ = property(lambda self: paddle.Tensor)
 
     __slots__ = ("_coalesced", "_data", "_positions", "shape")
 
