@@ -53,7 +53,8 @@ class _Evaluation:
         ends = (node for node in graph_nodes(_recorded(result)) if node.name() == "GradNodeAccumulation")
         self.point = Linearization(inputs, outputs, recording and any(node.node_ptr() not in own for node in ends))
         result = tree_map_only(Tensor, self.point.settle, result)
-        self.value, *self.aux = result if has_aux else [result]
+        self.value = result[0] if has_aux else result
+        self.aux: list[Any] = [result[1]] if has_aux else []
 
     def along(self, vectors: Sequence[Tensor]) -> Linearization:
         graph = self.point.graph or (is_grad_enabled() and bool(_recorded(vectors)))

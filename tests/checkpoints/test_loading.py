@@ -97,3 +97,17 @@ def test_downloads_are_checked_and_cached():
         source.unlink()
         result.append(torch.hub.load_state_dict_from_url(source.as_uri()))
     """)
+
+
+def test_tied_weights_are_saved_once_in_safetensors():
+    assert_same("""
+        import torch
+        from safetensors.torch import load_file, load_model, save_model
+
+        first, second = (torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.Linear(2, 2)) for _ in range(2))
+        first[1].weight, second[1].weight = first[0].weight, second[0].weight
+        save_model(first, "tied.safetensors")
+        missing, unexpected = load_model(second, "tied.safetensors")
+        same = torch.equal(first[1].weight, second[1].weight)
+        result = sorted(load_file("tied.safetensors")), list(missing), unexpected, same
+    """)

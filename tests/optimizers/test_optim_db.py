@@ -41,7 +41,9 @@ def train(options, dtype):
         state["state"] = sorted(state["state"][0])
     return params, state
 
-result = [train(options, dtype) for dtype in {dtypes} for options in {options}]
+configurations = {options}
+result = [train(options, dtype) for dtype in {dtypes} for options in configurations]
+result += [train(options, dtype) for dtype in {complex_dtypes} for options in configurations[{complex_from}:]]
 {note}
 """
 NAMES = "Adadelta Adafactor Adagrad Adam Adamax AdamW ASGD LBFGS Muon NAdam RAdam RMSprop Rprop SGD"
@@ -74,12 +76,14 @@ def test_every_entry_is_covered():
 def test_ten_steps_match(name):
     supports_complex, options = optim_db()[name]
     # Past convergence, single-precision LBFGS wanders with rounding errors, in torch too.
-    dtypes = ["float64", "complex128"] if name == "LBFGS" else ["float32", "float64", "complex64"]
+    real, complex_ = ("float64", "complex128") if name == "LBFGS" else ("float32, torch.float64", "complex64")
     assert_same(
         PROGRAM.format(
             name=name,
             options=re.sub(r"\btensor\(", "torch.tensor(", options),
-            dtypes=f"[{', '.join(f'torch.{dtype}' for dtype in dtypes[: 2 + supports_complex])}]",
+            dtypes=f"[torch.{real}]",
+            complex_dtypes=f"[torch.{complex_}]" if supports_complex else "[]",
+            complex_from=-1 if name == "LBFGS" else 0,  # each of its steps is twenty iterations
             shapes=[(3, 4), (5, 2), (2, 2)] if name == "Muon" else [(3, 4), (5,), (), (2, 1, 3), (2,)],
             note=NOTES.get(name, ""),
         )

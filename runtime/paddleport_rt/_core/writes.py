@@ -37,6 +37,8 @@ def take_history(tensor: Tensor, source: Tensor, memory: Tensor | None = None) -
         _C_ops.assign_out_(source, tensor)
     if memory is not None:
         tensor._set_impl(memory)
+    if "_retains_grad" in vars(tensor) and not tensor.stop_gradient:  # it follows the new values, as in torch
+        tensor.retain_grad()
 
 
 def _as_real(tensor: Tensor) -> Tensor:

@@ -89,7 +89,7 @@ class LBFGS(Optimizer):
             return closure()
 
     @no_grad()
-    def step(self, closure: Callable[[], Any]) -> Any:
+    def step(self, closure: Callable[[], Any]) -> Any:  # type: ignore[override]
         options = {name: number(value) for name, value in self.param_groups[0].items() if name != "params"}
         if options["line_search_fn"] not in (None, "strong_wolfe"):
             raise RuntimeError("only 'strong_wolfe' is supported")

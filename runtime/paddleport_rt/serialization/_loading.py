@@ -92,7 +92,7 @@ def _parameter(data: Tensor, requires_grad: bool, hooks: Any, state: Any = None)
 
 def _of_type(rebuild: Any, kind: Any, arguments: Any, state: Any) -> Tensor:
     tensor = rebuild(*arguments)
-    if kind != "Tensor":
+    if kind is not rt.Tensor:
         tensor = rt.nn.Parameter._make_subclass(kind, tensor, not tensor.stop_gradient)
     return _with_fields(tensor, state)
 
@@ -108,7 +108,7 @@ def _known_globals(loader: Loader) -> dict[str, Any]:
         **torch_reader.tensor_globals(loader.tensor),
         **{f"torch.{name}": getattr(paddle, name, name) for name in ELEMENTS},
         "torch.Size": lambda sizes: rt.Size(sizes),
-        "torch.Tensor": "Tensor",
+        "torch.Tensor": rt.Tensor,
         "torch.device": lambda *parts: rt.device(*parts),
         "torch._tensor._rebuild_from_type_v2": _of_type,
         "torch._utils._rebuild_parameter": _parameter,

@@ -27,6 +27,12 @@ handle.remove()
 loss.backward()
 result["hooks"] = [x.grad, y.grad, seen, error_of(lambda: loss.backward())]
 
+y, seen = leaf() - 2, []
+y.retain_grad()
+y.register_hook(seen.append)
+(y.relu_() + 1).square().sum().backward()
+result["overwritten"] = [y.grad, seen]
+
 x, unused = leaf(), leaf()
 x.register_hook(lambda g: g + 1)
 y = x * x
