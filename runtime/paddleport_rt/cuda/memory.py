@@ -12,9 +12,11 @@ from ._devices import get_device_properties, index_of, is_available
 __all__ = [
     "empty_cache",
     "max_memory_allocated",
+    "max_memory_cached",
     "max_memory_reserved",
     "mem_get_info",
     "memory_allocated",
+    "memory_cached",
     "memory_reserved",
     "memory_summary",
     "reset_max_memory_allocated",
@@ -30,6 +32,11 @@ memory_allocated = _statistic("memory_allocated")
 memory_reserved = _statistic("memory_reserved")
 max_memory_allocated = _statistic("max_memory_allocated")
 max_memory_reserved = _statistic("max_memory_reserved")
+memory_cached, max_memory_cached = memory_reserved, max_memory_reserved
+
+
+def ipc_collect() -> None:
+    """No GPU memory is ever shared between processes."""
 
 
 def empty_cache() -> None:

@@ -18,6 +18,7 @@ __all__ = [
     "Optimizer",
     "ParamsT",
     "StateDict",
+    "_use_grad_for_differentiable",
     "register_optimizer_step_post_hook",
     "register_optimizer_step_pre_hook",
     "required",
@@ -72,6 +73,15 @@ def _with_hooks(step: Hook) -> Hook:
 
     hooked.hooked = True  # type: ignore[attr-defined]
     return hooked
+
+
+def _use_grad_for_differentiable(func: Hook) -> Hook:
+    @functools.wraps(func)
+    def step(self: Optimizer, *args: Any, **kwargs: Any) -> Any:
+        with paddle.set_grad_enabled(self.defaults["differentiable"]):
+            return func(self, *args, **kwargs)
+
+    return step
 
 
 def _beside(param: Tensor, key: str, saved: Any) -> Any:
