@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.grads import reset_grad
 from .._core.kernels import map_tensors
+from ..autograd.grad_mode import set_grad_enabled
 from ..utils.hooks import RemovableHandle
 
 __all__ = [
@@ -78,7 +79,7 @@ def _with_hooks(step: Hook) -> Hook:
 def _use_grad_for_differentiable(func: Hook) -> Hook:
     @functools.wraps(func)
     def step(self: Optimizer, *args: Any, **kwargs: Any) -> Any:
-        with paddle.set_grad_enabled(self.defaults["differentiable"]):
+        with set_grad_enabled(self.defaults["differentiable"]):
             return func(self, *args, **kwargs)
 
     return step
