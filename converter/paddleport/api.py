@@ -67,7 +67,7 @@ def convert_in_place(
 def diff(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
     """Write nothing; each file of the report holds its unified diff."""
     project = _around(paths, options)
-    return Report(files=[result for result, _ in convert_files(project, project.paths, with_diff=True)])
+    return Report(files=[result for result, _, _ in convert_files(project, project.paths, with_diff=True)])
 
 
 def check(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
@@ -76,7 +76,7 @@ def check(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Rep
     Findings name their files relative to the working directory.
     """
     project = _around(paths, options)
-    report = Report(files=[result for result, _ in convert_files(project, project.paths)])
+    report = Report(files=[result for result, _, _ in convert_files(project, project.paths)])
     for file in report.files:
         path = os.path.relpath(project.tree.files[file.path])
         file.findings = [finding._replace(path=path) for finding in file.findings if finding.code != TORCH_LEFT]

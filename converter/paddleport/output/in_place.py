@@ -18,7 +18,7 @@ from .runtime_copy import support_files
 
 def _new_contents(project: Project, report: Report, with_diff: bool, progress: Progress | None) -> dict[str, bytes]:
     contents = {}
-    for result, data in convert_files(project, project.paths, with_diff, progress):
+    for result, data, _ in convert_files(project, project.paths, with_diff, progress):
         report.files.append(result)
         if data is None and result.path in project.library_files:
             data = read_small(project.tree.files[result.path])

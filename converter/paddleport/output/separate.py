@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import errno
 import importlib.util
 import os
@@ -13,11 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..formats.python import with_package_locator
-from ..project.converting import Progress, convert_files, format_of
+from ..project.converting import Progress, convert_files, inputs_of
 from ..project.discovery import RUNTIME
 from ..project.project import Project
 from ..results import NOT_WRITTEN, TORCH_LEFT, UNREADABLE, FileResult, Finding, Report
-from .folder import OutputFolder, identity
+from .folder import OutputFolder, read_small
 from .manifest import digest
 from .runtime_copy import support_files
 
@@ -49,6 +48,7 @@ class SeparateOutput:
         self._project, self._file_name = project, file_name
         self.report = Report(output=root)
         self._folder = OutputFolder(root, source, force, self.report.notes)
+        self._converter = _converter_fingerprint()
         self._is_package = not file_name and "__init__.py" in project.tree.files
 
     def _destination(self, path: str) -> str:
@@ -68,31 +68,33 @@ class SeparateOutput:
             self._folder.manifest.save()
         return self.report
 
-    def _convert(self, with_diff: bool, progress: Progress | None) -> None:
-        project, entries = self._project, self._folder.manifest.entries
-        shared, inputs = f"{_converter_fingerprint()} {project.settings.keep_imports}", {}
-        for path in project.paths:
-            inputs[path] = ""
-            with contextlib.suppress(OSError):
-                source = project.tree.files[path]
-                context = path in project.python_files or path.endswith(".ipynb")
-                facts = (shared, path, identity(source), os.stat(source).st_mode, bool(format_of(project, path)))
-                inputs[path] = digest(repr((facts, context and project.index.context(path).fingerprint)).encode())
-                if not with_diff and self._folder.is_up_to_date(self._destination(path), inputs[path]):
-                    stored = entries[self._destination(path)]["result"]
-                    self.report.files.append(
-                        FileResult(**{**stored, "findings": [Finding(*f) for f in stored["findings"]]})
-                    )
-                    del inputs[path]
+    def _reuse(self, path: str) -> bool:
+        """Take the last run's result, if neither the output nor anything that it depends on has changed."""
+        destination = self._destination(path)
+        entry = self._folder.manifest.entries.get(destination, {})
+        try:
+            if "inputs" not in entry or not (data := read_small(self._project.tree.files[path])):
+                return False
+            if not self._folder.is_up_to_date(destination, f"{self._converter} {inputs_of(self._project, path, data)}"):
+                return False
+        except OSError:
+            return False
+        findings = [Finding(*each) for each in entry["result"]["findings"]]
+        self.report.files.append(FileResult(**(entry["result"] | {"findings": findings})))
+        return True
 
+    def _convert(self, with_diff: bool, progress: Progress | None) -> None:
+        project = self._project
+        pending = [path for path in project.paths if with_diff or not self._reuse(path)]
         package_init = None
-        for result, data in convert_files(project, list(inputs), with_diff, progress):
+        for result, data, inputs in convert_files(project, pending, with_diff, progress):
             self.report.files.append(result)
             if self._is_package and result.path == "__init__.py":
                 package_init = result, data  # depends on whether any other file needs the runtime
-            elif self._put(result, data):
-                stored = dataclasses.asdict(dataclasses.replace(result, diff="", uses=[])) | {"uses": result.uses}
-                entries[self._destination(result.path)].update({"inputs": inputs[result.path], "result": stored})
+            elif self._put(result, data) and inputs:
+                stored = vars(result) | {"diff": ""}
+                entry = self._folder.manifest.entries[self._destination(result.path)]
+                entry.update({"inputs": f"{self._converter} {inputs}", "result": stored})
         if package_init:
             result, data = package_init
             if self._copies_runtime or project.libraries:

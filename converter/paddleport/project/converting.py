@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import hashlib
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +27,8 @@ class Converted(NamedTuple):
     result: FileResult
     # None where the file stays as it is.
     data: bytes | None
+    # A digest of all that the conversion depended on.
+    inputs: str = ""
 
 
 def format_of(project: Project, path: str) -> Format | None:
@@ -60,6 +63,13 @@ def _diff(path: str, before: bytes, after: bytes) -> str:
     return b"".join(ended).decode("utf-8", "surrogateescape")
 
 
+def inputs_of(project: Project, path: str, data: bytes) -> str:
+    is_code = path not in project.excluded and (path in project.python_files or path.endswith(".ipynb"))
+    context = is_code and project.index.context(path).fingerprint
+    facts = path, path in project.excluded, os.stat(project.tree.files[path]).st_mode, context
+    return hashlib.sha256(repr(facts).encode() + data).hexdigest()[:32]
+
+
 def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
     result, convert = FileResult(path), format_of(project, path)
     if convert is None:
@@ -78,7 +88,7 @@ def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
     result.changed = after != before
     if result.changed and with_diff:
         result.diff = _diff(path, before, after)
-    return Converted(result, after if result.changed else None)
+    return Converted(result, after if result.changed else None, inputs_of(project, path, before))
 
 
 _worker_project: Project
@@ -102,7 +112,7 @@ def _in_parallel(project: Project, paths: Sequence[str], with_diff: bool, jobs: 
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(project,))
     try:
-        yield from pool.map(_convert_in_worker, paths, [with_diff] * len(paths), chunksize=2)
+        yield from pool.map(_convert_in_worker, paths, [with_diff] * len(paths), chunksize=3)
     finally:
         pool.shutdown(cancel_futures=True)
 

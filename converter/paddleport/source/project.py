@@ -105,12 +105,13 @@ class ProjectIndex:
         self._roots = sorted({"", "src", *map(posixpath.dirname, self._packages)} - self._packages)
         self._keep = frozenset(keep_imports)
         self._imports = functools.cache(lambda path: list(_scan(self._text(path))))
+        self.context = functools.cache(self._find_context)
         self._base_context = functools.cache(self._find_base_context)
         self._bases = functools.cache(self._find_bases)
         self._exports = functools.cache(self._find_exports)
         self._module_names = functools.cache(self._parse_module_names)
 
-    def context(self, path: str) -> ModuleContext:
+    def _find_context(self, path: str) -> ModuleContext:
         base = self._base_context(path)
         reach = self._uses_torch(path) or path in self._reached
         return ModuleContext(reach, dict(self._origins(path)), base.left_alone)
