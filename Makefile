@@ -4,6 +4,9 @@ DEMO := .venv/demo/bin
 
 .PHONY: test demo
 
+# Tests start many processes, and each would compile the runtime again.
+unexport PYTHONDONTWRITEBYTECODE
+
 test: .venv/test/ready
 	$(TEST)/ruff check .
 	$(TEST)/ruff format --check .
@@ -13,6 +16,7 @@ test: .venv/test/ready
 demo: .venv/demo/ready
 	$(DEMO)/paddleport convert examples -o build/demo --force
 	$(DEMO)/python build/demo/cnn.py
+	$(DEMO)/paddleport verify examples build/demo --steps 5 --report build/demo.html -- cnn.py
 
 .venv/test/ready: pyproject.toml
 	$(PYTHON) -m venv .venv/test
@@ -21,5 +25,5 @@ demo: .venv/demo/ready
 
 .venv/demo/ready: pyproject.toml
 	$(PYTHON) -m venv .venv/demo
-	$(DEMO)/pip install -q -e ".[paddle]"
+	$(DEMO)/pip install -q -e ".[paddle]" torch==2.13.0
 	touch $@

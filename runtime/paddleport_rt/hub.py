@@ -70,7 +70,7 @@ def load_state_dict_from_url(
     progress: bool = True,
     check_hash: bool = False,
     file_name: str | None = None,
-    weights_only: bool = False,
+    weights_only: bool = True,  # torch defaults to False, which lets a downloaded file run code
 ) -> Any:
     folder = Path(get_dir(), "checkpoints") if model_dir is None else Path(model_dir)
     folder.mkdir(parents=True, exist_ok=True)
