@@ -2,6 +2,7 @@
 
 GAPS = {
     # Entry name or glob: why.
+    "chalf": "Paddle has no complex32",
     "hash_tensor": "its result is uint64, which Paddle has no kernels for",
     "sparse.sampled_addmm": "needs the CSR layout",
     "sparse.mm.reduce": "needs the CSR layout",

@@ -117,5 +117,24 @@ def pin(tensor: Tensor) -> Tensor:
     return tensor
 
 
+def detached(tensor: Tensor) -> Tensor:
+    """An alias with no history. Neither may move to other memory from now on."""
+    alias = native_detach(pin(tensor))
+    alias._pinned = True
+    return alias
+
+
+def hand_over(tensor: Tensor, successor: Tensor) -> bool:
+    """Another tensor takes this one's place among its aliases. Returns whether there are any."""
+    own, children = _LINKS.get(id(tensor)), list(_CHILDREN.get(id(tensor), {}).values())
+    if own:
+        track(successor, own.parent, own.make, own.args, type(own) is CopyLink)
+        _forget(own)
+    for link in children:
+        if (view := link()) is not None:
+            track(view, successor, link.make, link.args, type(link) is CopyLink)
+    return bool(own or children)
+
+
 def is_pinned(root: Tensor) -> bool:
     return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not root.is_contiguous()

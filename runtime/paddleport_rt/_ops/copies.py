@@ -15,6 +15,7 @@ from .._core.indexing import fitted, put_items
 from .._core.registry import op
 from .._core.scattering import flat, reshaped
 from .._core.writes import replace_memory, store, write
+from .views.strides import as_strided
 
 
 @op()
@@ -120,5 +121,10 @@ def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None
 
 
 @op(function=False)
-def set_(input: Tensor, source: Tensor | None = None) -> Tensor:
+def set_(
+    input: Tensor, source: Tensor | None = None, storage_offset: int = 0, size: Any = None, stride: Any = None
+) -> Tensor:
+    if source is not None and size is not None:
+        steps = stride or [math.prod(size[dim + 1 :]) for dim in range(len(size))]
+        source = as_strided(source, size, steps, source.offset // source.itemsize + storage_offset)
     return replace_memory(input, filled([0], 0, input.dtype) if source is None else source)

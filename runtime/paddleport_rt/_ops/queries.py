@@ -130,16 +130,19 @@ def iinfo(type: Any) -> Any:
     return paddle.iinfo(paddle.int64 if type is int else type)
 
 
-class _DeviceType(type):
-    def __instancecheck__(cls, instance: Any) -> bool:
-        return isinstance(instance, paddle.device.Device)
+register("data_ptr", paddle.Tensor.data_ptr, function=False)
 
 
-class device(metaclass=_DeviceType):
-    """Makes Paddle's own device, which is what a tensor's `.device` gives."""
-
-    def __new__(cls, type: Any = None, index: int | None = None, *, device: Any = None) -> Any:
-        return paddle.device(type if device is None else device) if index is None else paddle.device(type, index)
+@op(function=False)
+def is_set_to(input: Tensor, tensor: Tensor) -> bool:
+    return input.data_ptr() == tensor.data_ptr() and input.shape == tensor.shape and input.strides == tensor.strides
 
 
-register("device", device, method=False)
+@op(method=False)
+def is_storage(obj: Any) -> bool:
+    return False  # Paddle has no storage objects
+
+
+@op(function=False)
+def is_pinned(input: Tensor, device: Any = None) -> bool:
+    return input.place.is_cuda_pinned_place()

@@ -47,7 +47,7 @@ def _transposing(native: Any, dims: Any) -> property:
 
 def _data(self: Tensor) -> Tensor:
     """With a version of its own, as in torch, so that a backward pass does not refuse after `p.data.clamp_()`."""
-    alias = aliases.native_detach(aliases.pin(self))
+    alias = aliases.detached(self)
     if alias._is_initialized() and alias.is_dense():
         own = paddle._C_ops.empty([0], alias.dtype, alias.place)
         own.get_tensor()._share_data_with(alias.get_tensor())
@@ -67,4 +67,4 @@ def install_attributes() -> None:
     tensor.mT = _transposing(tensor.mT, lambda ndim: [*range(ndim - 2), -1, -2] if ndim else [])
     tensor.data = property(_data, tensor.data.__set__)
     tensor.grad = untracked_grad(tensor.grad)
-    tensor.detach = lambda self: aliases.native_detach(aliases.pin(self))
+    tensor.detach = aliases.detached

@@ -2,28 +2,48 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
-from ..._core.aliases import cut, native_detach
+from ..._core.aliases import cut, hand_over, native_detach, track
 from ..._core.dtypes import Tensor
 from ..._core.kernels import map_tensors
 from ..._core.registry import Operation, operation, register
 from ..._core.second_order import is_recording
-from ..._core.writes import replace_memory, take_history
+from ..._core.writes import take_history, write_out
 from . import complex_parts, pieces, shapes, strides
 
 
 def _copying(view: Operation) -> Operation:
-    return operation(lambda *args, **kwargs: map_tensors(lambda piece: piece.clone(), view(*args, **kwargs)))
+    def call(*args: Any, out: Any = None, **kwargs: Any) -> Any:
+        copies = map_tensors(lambda piece: piece.clone(), view(*args, **kwargs))
+        if out is None:
+            return copies
+        filled = write_out(out, copies)
+        return None if isinstance(copies, tuple) else filled
+
+    return operation(call)
 
 
 def _in_place(view: Operation) -> Operation:
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        result = view(input, *args, **kwargs)
-        if not is_recording(input):
-            return replace_memory(input, result)
-        cut(input)
-        take_history(input, result, native_detach(result))
+        if not isinstance(input, Tensor):
+            return view(input, *args, **kwargs)
+        # The old shape lives on in a tensor of its own, as the parent of this one and of its views.
+        before, make = native_detach(input), functools.partial(view, **kwargs)
+        recording = is_recording(input)
+        if recording:
+            take_history(before, input, native_detach(input))
+        result = make(before, *args)
+        if (recording or input.stop_gradient) and hand_over(input, before):
+            before._pinned = True
+            track(input, before, make, args)
+        else:
+            cut(input)
+        if recording:
+            take_history(input, result, native_detach(result))
+        else:
+            input._set_impl(native_detach(result))
         return input
 
     return call
