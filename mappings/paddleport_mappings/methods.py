@@ -44,7 +44,8 @@ def _flips_once(call: Call) -> bool:
 
 ROWS: dict[str, Row] = {
     **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
-    **each("permute transpose t flatten unflatten unsqueeze expand view_as", Plain()),
+    **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
+    "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
