@@ -1,0 +1,192 @@
+"""Changes of brightness, colour and sharpness."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageEnhance, ImageOps
+
+from ...._core.dtypes import Tensor
+from ...._root import rt
+from ._framing import pad
+from ._images import (
+    Picture,
+    convert_image_dtype,
+    float_batch,
+    get_image_num_channels,
+    is_pil,
+    pair,
+    pil_to_tensor,
+    to_pil_image,
+    unbatched,
+    white,
+)
+
+
+def _is_gray(img: Tensor) -> bool:
+    """For a tensor that has to be either gray or RGB."""
+    if img.ndim < 3 or img.shape[-3] not in (1, 3):
+        raise TypeError(f"Input image tensor should have 1 or 3 channels, but has shape {tuple(img.shape)}")
+    return img.shape[-3] == 1
+
+
+def _require_bytes(img: Tensor) -> None:
+    _is_gray(img)
+    if img.dtype != rt.uint8:
+        raise TypeError(f"Only torch.uint8 image tensors are supported, but found {img.dtype}")
+
+
+def _non_negative(factor: float, name: str) -> float:
+    if factor < 0:
+        raise ValueError(f"{name} ({factor}) is not non-negative.")
+    return float(factor)
+
+
+def _blend(img: Tensor, other: Any, share: float) -> Tensor:
+    mixed = rt.add(rt.mul(img, share), rt.mul(other, 1 - share))
+    return rt.method.to(rt.clamp(mixed, 0, white(img.dtype)), img.dtype)
+
+
+def _filter(batch: Tensor, kernel: Tensor) -> Tensor:
+    planes = batch.reshape([-1, 1, *batch.shape[-2:]])
+    return rt.nn.functional.conv2d(planes, kernel[None, None].astype(batch.dtype))
+
+
+def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
+    if num_output_channels not in (1, 3):
+        raise ValueError("num_output_channels should be either 1 or 3")
+    if is_pil(img):
+        return img.convert("L") if num_output_channels == 1 else img.convert("L").convert("RGB")
+    if _is_gray(img):
+        gray = rt.clone(img)
+    else:
+        red, green, blue = map(rt.mul, rt.split(img, 1, -3), (0.2989, 0.587, 0.114))
+        gray = rt.method.to(red + green + blue, img.dtype)
+    return gray if num_output_channels == 1 else rt.method.expand(gray, img.shape)
+
+
+def to_grayscale(img: Image.Image, num_output_channels: int = 1) -> Image.Image:
+    if not is_pil(img):
+        raise TypeError("Input should be PIL Image")
+    return rgb_to_grayscale(img, num_output_channels)
+
+
+def adjust_brightness(img: Picture, brightness_factor: float) -> Picture:
+    if is_pil(img):
+        return ImageEnhance.Brightness(img).enhance(brightness_factor)
+    return _blend(img, rt.zeros_like(img), _non_negative(brightness_factor, "brightness_factor"))
+
+
+def adjust_contrast(img: Picture, contrast_factor: float) -> Picture:
+    if is_pil(img):
+        return ImageEnhance.Contrast(img).enhance(contrast_factor)
+    gray = rgb_to_grayscale(img)
+    mean = rt.mean(gray if gray.dtype.is_floating_point else gray.astype(rt.float32), (-3, -2, -1), keepdim=True)
+    return _blend(img, mean, _non_negative(contrast_factor, "contrast_factor"))
+
+
+def adjust_saturation(img: Picture, saturation_factor: float) -> Picture:
+    if is_pil(img):
+        return ImageEnhance.Color(img).enhance(saturation_factor)
+    share = _non_negative(saturation_factor, "saturation_factor")
+    return img if _is_gray(img) else _blend(img, rgb_to_grayscale(img), share)
+
+
+def adjust_sharpness(img: Picture, sharpness_factor: float) -> Picture:
+    if is_pil(img):
+        return ImageEnhance.Sharpness(img).enhance(sharpness_factor)
+    share = _non_negative(sharpness_factor, "sharpness_factor")
+    if min(img.shape[-2:]) <= 2:
+        return img
+    smooth, kernel = rt.clone(img), rt.tensor([[1 / 13] * 3, [1 / 13, 5 / 13, 1 / 13], [1 / 13] * 3], dtype=rt.float64)
+    rt.at(smooth)[..., 1:-1, 1:-1] = unbatched(_filter(float_batch(img), kernel), img)
+    return _blend(img, smooth, share)
+
+
+def _turn_hue(rgb: Tensor, turn: float) -> Tensor:
+    red, green, blue = rt.split(rgb, 1, -3)
+    high = rt.amax(rgb, -3, keepdim=True)
+    chroma = high - rt.amin(rgb, -3, keepdim=True)
+    step = rt.where(chroma > 0, chroma, 1.0)
+    sixths = rt.where(green >= high, 2 + (blue - red) / step, 4 + (red - green) / step)
+    sixths = rt.where(red >= high, (green - blue) / step, sixths) + 6 * turn
+    # Each channel falls from `high` to the lowest value and back, a third of a turn after the one before.
+    phase = rt.remainder(sixths + rt.tensor([5, 3, 1], dtype=rgb.dtype).reshape([3, 1, 1]), 6)
+    return high - chroma * rt.clamp(rt.minimum(phase, 4 - phase), 0, 1)
+
+
+def adjust_hue(img: Picture, hue_factor: float) -> Picture:
+    if not -0.5 <= hue_factor <= 0.5:
+        raise ValueError(f"hue_factor ({hue_factor}) is not in [-0.5, 0.5].")
+    if not is_pil(img):
+        return img if _is_gray(img) else convert_image_dtype(_turn_hue(convert_image_dtype(img), hue_factor), img.dtype)
+    if img.mode in ("L", "1", "I", "F"):
+        return img
+    hue, *others = img.convert("HSV").split()
+    turned = hue.point([(level + int(hue_factor * 255)) % 256 for level in range(256)])
+    return Image.merge("HSV", (turned, *others)).convert(img.mode)
+
+
+def adjust_gamma(img: Picture, gamma: float, gain: float = 1) -> Picture:
+    gamma = _non_negative(gamma, "gamma")
+    if is_pil(img):
+        levels = [int((256 - 1e-3) * gain * (level / 255) ** gamma) for level in range(256)]
+        return img.convert("RGB").point(levels * 3).convert(img.mode)
+    unit = img if img.dtype.is_floating_point else convert_image_dtype(img)
+    return convert_image_dtype(rt.clamp(rt.pow(unit, gamma) * gain, 0, 1), img.dtype)
+
+
+def invert(img: Picture) -> Picture:
+    return ImageOps.invert(img) if is_pil(img) else rt.rsub(img, white(img.dtype))
+
+
+def posterize(img: Picture, bits: int) -> Picture:
+    if not 0 <= bits <= 8:
+        raise ValueError(f"The number of bits should be between 0 and 8. Got {bits}")
+    if is_pil(img):
+        return ImageOps.posterize(img, bits)
+    _require_bytes(img)
+    return rt.bitwise_and(img, 256 - 2 ** (8 - bits))
+
+
+def solarize(img: Picture, threshold: float) -> Picture:
+    if is_pil(img):
+        return ImageOps.solarize(img, threshold)  # type: ignore[arg-type]
+    if threshold > white(img.dtype):
+        raise ValueError("Threshold should be less than bound of img.")
+    return rt.where(rt.ge(img, threshold), invert(img), img)
+
+
+def autocontrast(img: Picture) -> Picture:
+    if is_pil(img):
+        return ImageOps.autocontrast(img)
+    values, bound = img if img.dtype.is_floating_point else img.astype(rt.float32), white(img.dtype)
+    low, high = rt.amin(values, (-2, -1), keepdim=True), rt.amax(values, (-2, -1), keepdim=True)
+    varies = high > low
+    stretched = (values - low) * (rt.reciprocal(rt.where(varies, high - low, 1.0)) * bound)
+    return rt.method.to(rt.clamp(rt.where(varies, stretched, values), 0, bound), img.dtype)
+
+
+def equalize(img: Picture) -> Picture:
+    if is_pil(img):
+        return ImageOps.equalize(img)
+    _require_bytes(img)
+    planes = img.numpy().reshape(-1, *img.shape[-2:])
+    return rt.tensor(np.stack([ImageOps.equalize(Image.fromarray(plane)) for plane in planes]).reshape(img.shape))
+
+
+def gaussian_blur(img: Picture, kernel_size: int | Sequence[int], sigma: Any = None) -> Picture:
+    sizes = pair(kernel_size, "kernel_size")
+    sigmas = [0.15 * size + 0.35 for size in sizes] if sigma is None else pair(sigma, "sigma")
+    if any(size < 0 or size % 2 == 0 for size in sizes) or min(sigmas) <= 0:
+        raise ValueError(f"kernel_size should be odd and positive, and sigma positive. Got {kernel_size} and {sigma}")
+    if is_pil(img):
+        mode = img.mode if get_image_num_channels(img) > 1 or img.mode == "F" else None
+        return to_pil_image(gaussian_blur(pil_to_tensor(img), sizes, sigmas), mode)
+    batch = pad(float_batch(img), [size // 2 for size in sizes], padding_mode="reflect")
+    for size, width, shape in zip(sizes, sigmas, ((1, -1), (-1, 1))):
+        bell = np.exp(-0.5 * ((np.arange(size) - size // 2) / width) ** 2)
+        batch = _filter(batch, rt.tensor((bell / bell.sum()).reshape(shape)))
+    return unbatched(batch, img)
