@@ -18,6 +18,8 @@ _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__
 
 def _check_bounds(tensor: Tensor, index: Any) -> bool:
     """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
+    if not tensor.is_contiguous():
+        return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
     items = [
         paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item
         for item in (index if isinstance(index, tuple) else (index,))
