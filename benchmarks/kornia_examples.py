@@ -1,19 +1,19 @@
 """Do kornia's docstring examples give torch's values? `python -m benchmarks.kornia_examples [PATTERN...]`
 
-kornia is converted unedited. An example is the doctest of one docstring in filters, color or geometry. Everything
-that it assigns, shows or prints is compared in dtype, shape and value, and both sides draw the same random numbers.
+kornia is converted unedited. An example is the doctest of one docstring; without a pattern, those of filters, color
+and geometry run. Everything that one assigns, shows or prints is compared in dtype, shape and value, and both sides
+draw the same random numbers.
 """
 
 import ast
 import doctest
-import functools
 import sys
 
 from tests.support.values import difference
 
 from .two_sides import Library, chosen, report
 
-PACKAGES = ("filters", "color", "geometry")
+USUAL = "filters.*", "color.*", "geometry.*"
 SCOPES = (ast.ClassDef, ast.FunctionDef)
 
 
@@ -48,11 +48,12 @@ def keeping(statement, number):
 
 def examples(root):
     """The body of a program for each example. As in doctest, it sees its module's names."""
-    for path in sorted(path for package in PACKAGES for path in (root / "kornia" / package).rglob("*.py")):
+    for path in sorted((root / "kornia").rglob("*.py")):
         module = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
         tree = ast.parse(path.read_bytes())
         for name, text in docstrings(tree, module.removeprefix("kornia.")):
-            example = ast.parse("".join(each.source for each in doctest.DocTestParser().get_examples(text)))
+            steps = doctest.DocTestParser().get_examples(text)
+            example = ast.parse("".join(each.source for each in steps if not each.options.get(doctest.SKIP)))
             if example.body:
                 used = sorted(names_in(example, ast.Load) & global_names(tree) - {"torch", "kornia"})
                 lines = [f"from {module} import {each}" for each in used]
@@ -65,14 +66,22 @@ def program(body, dtype):
     return f"import kornia\nimport numpy as np\nimport torch\n{start}\n{body}\n"
 
 
+def differ_roughly(expected, actual):
+    """What `allclose` answers can turn on the last digit."""
+    numbers = (
+        {label: value for label, value in side.items() if not isinstance(value, bool)} for side in (expected, actual)
+    )
+    return difference(*numbers, tolerance=1e-2)
+
+
 def main(*patterns):
     kornia = Library("kornia==0.8.1", needs=["kornia_rs==0.1.9"])
     bodies = dict(examples(kornia.original))
     single, double = (
-        {name: program(bodies[name], dtype) for name in chosen(bodies, patterns)} for dtype in ("float32", "float64")
+        {name: program(bodies[name], dtype) for name in chosen(bodies, patterns or USUAL)}
+        for dtype in ("float32", "float64")
     )
-    roughly = functools.partial(difference, tolerance=1e-2)
-    return report(kornia.judge_settling_rounding(single, double, difference, roughly))
+    return report(kornia.judge_settling_rounding(single, double, difference, differ_roughly))
 
 
 if __name__ == "__main__":

@@ -17,12 +17,14 @@ from paddleport_mappings.libraries import RUNTIME, SUPPLIED
 GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "generated"
 # The runtime's own packages that happen to share a name with one of torch's.
 INTERNAL = {f"{RUNTIME}._ops", f"{RUNTIME}._tensor"}
+# Modules of torch that the table of its names leaves out.
+UNLISTED = {f"{RUNTIME}._C._nn"}
 
 
 def is_public(path: str) -> bool:
     if any(path.startswith(root) or root.startswith(path) for root in SUPPLIED.values() if root != RUNTIME):
         return True
-    return path not in INTERNAL and torch_name("torch" + path.removeprefix(RUNTIME)) is not None
+    return path in UNLISTED or (path not in INTERNAL and torch_name("torch" + path.removeprefix(RUNTIME)) is not None)
 
 
 def names_in(module: ModuleType, path: str) -> Iterator[str]:

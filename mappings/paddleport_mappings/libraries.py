@@ -11,6 +11,7 @@ SUPPLIED = {
         ("einops", "einops.einops", "einops.packing", "einops.layers.torch", "einops._torch_specific"),
         f"{RUNTIME}.libraries.einops",
     ),
+    "functorch": f"{RUNTIME}.func",
     "safetensors.torch": f"{RUNTIME}.libraries.safetensors",
     "safetensors.safe_open": f"{RUNTIME}.libraries.safetensors.safe_open",
     "flash_attn": f"{RUNTIME}.libraries.flash_attn",
@@ -27,7 +28,7 @@ _WRITTEN_IN_PYTHON = """
     x_transformers
 """
 _COMPILED = """
-    apex bitsandbytes causal_conv1d deepspeed detectron2 dgl functorch horovod.torch inplace_abn mamba_ssm mmcv.ops
+    apex bitsandbytes causal_conv1d deepspeed detectron2 dgl horovod.torch inplace_abn mamba_ssm mmcv.ops
     natten pytorch3d torch_cluster torch_npu torch_scatter torch_sparse torch_tensorrt torch_xla torchao torchaudio
     torchtext transformer_engine triton xformers
 """

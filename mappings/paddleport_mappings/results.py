@@ -78,6 +78,7 @@ _SURE_METHODS = {
     **_each("strip lstrip rstrip", STRING),
     **_each("splitlines rsplit", SEQUENCE),
 }
+_STRING_METHODS = _words("format join replace lower upper title capitalize ljust rjust center zfill")
 _FLOATING = _words("float double half bfloat16 softmax log_softmax norm std var rand randn randn_like")
 _BOOLEAN = _words("bool eq ne lt le gt ge isnan isinf isfinite logical_not logical_and logical_or")
 _SAME_DTYPE = _words(
@@ -138,6 +139,8 @@ def of_library_call(name: str) -> int:
 def of_attribute(name: str, receiver: int) -> int:
     if not receiver or only(receiver, FOREIGN):
         return receiver
+    if name in ("__name__", "__qualname__"):
+        return STRING
     if only(receiver, TENSOR | NONE) and name in _TENSOR_ATTRIBUTES:
         return receiver & TENSOR or UNKNOWN
     if name == "grad" and only(receiver, TENSOR):
@@ -158,7 +161,7 @@ def of_method(name: str, receiver: int, argument_count: int) -> int:
     if only(receiver, FOREIGN):
         return FOREIGN
     if only(receiver, STRING):
-        return STRING | FOREIGN
+        return STRING if name in _STRING_METHODS else STRING | FOREIGN
     if name in _SURE_METHODS:
         return _SURE_METHODS[name]
     if only(receiver, SEQUENCES):

@@ -2,6 +2,7 @@
 
 LAZY_NAMES: dict[str, str] = {
     # Keep one name to a line.
+    "from_dlpack": ".utils.dlpack",
     "load": ".serialization",
     "save": ".serialization",
     "autocast": ".amp",
@@ -24,6 +25,7 @@ LAZY_NAMES: dict[str, str] = {
     "set_autocast_enabled": ".amp.autocast_mode",
     "set_autocast_gpu_dtype": ".amp.autocast_mode",
     "_assert": "._settings",
+    "_assert_async": "._settings",
     "_check": "._settings",
     "are_deterministic_algorithms_enabled": "._settings",
     "get_float32_matmul_precision": "._settings",

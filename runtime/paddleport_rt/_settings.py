@@ -72,6 +72,11 @@ def _assert(condition: Any, message: str) -> None:
         raise AssertionError(message)
 
 
+def _assert_async(input: Any, assert_msg: str = "Expected a nonzero value") -> None:
+    if not input:
+        raise RuntimeError(assert_msg)
+
+
 def _check(cond: Any, message: Any = None) -> None:
     if not cond:
         raise RuntimeError(message() if message else "Expected cond to be True, but got False.")

@@ -14,6 +14,7 @@ from .checks import blocks, convert_body, lines
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
     B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum(), x.squeeze(1)
+    def f(self, x): text = self.__class__.__name__; text += "({})".format(x)
     table["k"] = x; made = {}; made[k] = x
     def f(state): state[k] = state.pop(j)
     q, k, v = qkv.unbind(0)

@@ -19,6 +19,8 @@ __all__ = [
     "Optimizer",
     "ParamsT",
     "StateDict",
+    "_default_to_fused_or_foreach",
+    "_get_capturable_supported_devices",
     "_use_grad_for_differentiable",
     "register_optimizer_step_post_hook",
     "register_optimizer_step_pre_hook",
@@ -44,6 +46,17 @@ class _RequiredParameter:
 
 
 required = _RequiredParameter()
+
+
+def _default_to_fused_or_foreach(
+    params: list[Tensor], differentiable: bool, use_fused: bool = False
+) -> tuple[bool, bool]:
+    """Which faster path an optimizer should take. Here neither is faster than one tensor at a time."""
+    return False, False
+
+
+def _get_capturable_supported_devices(supports_xla: bool = True) -> list[str]:
+    return ["cuda"]
 
 
 def _register(hooks: OrderedDict[int, Hook], hook: Hook, prepend: bool = False) -> RemovableHandle:

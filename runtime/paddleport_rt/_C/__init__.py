@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from .compiler import is_compiling, reset
+from ..compiler import is_compiling, reset
+from . import _nn as _nn
 
 __all__ = [
     "_are_functorch_transforms_active",
+    "_get_privateuse1_backend_name",
     "_get_tracing_state",
     "_jit_can_fuse_on_cpu",
     "_jit_can_fuse_on_gpu",
     "_jit_override_can_fuse_on_cpu",
     "_jit_override_can_fuse_on_gpu",
     "_jit_set_nvfuser_enabled",
+    "_jit_set_nvfuser_guard_mode",
     "_jit_set_profiling_executor",
     "_jit_set_profiling_mode",
     "_jit_set_texpr_fuser_enabled",
@@ -20,5 +23,9 @@ __all__ = [
 
 _are_functorch_transforms_active = _jit_can_fuse_on_cpu = _jit_can_fuse_on_gpu = is_compiling
 _get_tracing_state = _log_api_usage_once = reset
-_jit_override_can_fuse_on_cpu = _jit_override_can_fuse_on_gpu = reset
+_jit_override_can_fuse_on_cpu = _jit_override_can_fuse_on_gpu = _jit_set_nvfuser_guard_mode = reset
 _jit_set_nvfuser_enabled = _jit_set_texpr_fuser_enabled = _jit_set_profiling_executor = _jit_set_profiling_mode = reset
+
+
+def _get_privateuse1_backend_name() -> str:
+    return "privateuseone"
