@@ -60,13 +60,9 @@ def scaling(scratch):
     for copies in (1, 10):
         (scratch / f"{copies} times.py").write_bytes(model * copies)
     for small, large in (("1 copies", "7 copies"), ("1 times.py", "10 times.py")):
-        (first, second), sizes = (
-            (ours(scratch / each) for each in (small, large)),
-            [lines(scratch / each) for each in (small, large)],
-        )
-        print(
-            f"{sizes[1]:,} lines against {sizes[0]:,}: {second.seconds / first.seconds:.1f}x the time, {second.megabytes:.0f} MB"
-        )
+        first, second = ours(scratch / small), ours(scratch / large)
+        sizes = f"{lines(scratch / large):,} lines against {lines(scratch / small):,}"
+        print(f"{sizes}: {second.seconds / first.seconds:.1f}x the time, {second.megabytes:.0f} MB")
 
 
 def daily(scratch):
@@ -86,9 +82,7 @@ def daily(scratch):
             file.write_bytes(text)
         subprocess.run(["git", "add", "."], cwd=source, check=True)
         hook.append(cost(*PADDLEPORT, "convert", "--in-place", *files, statuses=(0, 1)).seconds)
-    print(
-        f"of a cold run on timm: {min(again) / whole:.2f} after one change, {min(hook) / whole:.2f} for the hook on three files"
-    )
+    print(f"of a cold run: {min(again) / whole:.2f} after one change, {min(hook) / whole:.2f} for the hook on 3 files")
 
 
 if __name__ == "__main__":

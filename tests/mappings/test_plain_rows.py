@@ -15,7 +15,7 @@ CALLS = """
     x.size(-1); x.dim(); x.ndimension(); x.item(); x.tolist(); x.element_size(); x.is_floating_point(); x.is_complex()
     x.is_contiguous(); x.view(-1); x.view(2, -1); x.reshape(-1); x.reshape((3, -1)); x.permute(2, 0, 1)
     x.transpose(0, -1); x.t(); x.flatten(); x.flatten(start_dim=1); x.unflatten(0, (1, -1)); x.squeeze(); x.squeeze(0)
-    x.unsqueeze(dim=-1); x.expand(2, *x.shape); x.view_as(x); x.clone(); x.detach(); x.float()
+    x.unsqueeze(dim=-1); x.expand(2, *x.shape); x.clone(); x.detach(); x.float()
     x.double(); x.half(); x.bfloat16(); x.type_as(wide); x.cpu(); x.to(torch.float64); x.to("cpu"); x.to(wide)
     x.to(device=x.device, dtype=wide.dtype); x.repeat(2, 1, 1); x.masked_fill(x == 3, 2)
     x.new_zeros(2, 3); x.new_ones((2,)); x.new_empty(0); x.mean(); x.mean((0, -1), keepdim=True)

@@ -48,6 +48,8 @@ def test_left_as_written(before, after):
     y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
     y = x[:, None, i], x[None, :, None, 0]  ->  y = rt.at(x)[:, None, i], rt.at(x)[None, :, None, 0]
     x[i, None, j] += y  ->  rt.update(x)[i, None, j] += y
+    i = x.argmax(); y = i // n, n // 2  ->  i = rt.method.argmax(x); y = rt.operator.floordiv(i, n), n // 2
+    y = x**w, x**2, x.mean() / n  ->  y = rt.operator.pow(x, w), x**2, x.mean() / n
     a = torch.rand(2) > 0; y = (a & a) / a  ->  a = rt.rand(2) > 0; y = rt.div(a & a, a)
     y = cache[x.shape], f(x.size())  ->  y = cache[rt.attr.shape(x)], f(rt.method.size(x))
     y = x[0, :, i]  ->  y = rt.at(x)[0, :, i]

@@ -34,7 +34,7 @@ FAULTS = [
     Fault("constant", "parameters(), 0.5)", "parameters(), 0.4)"),
     simulation("constant", "25.0", "26.0"),
     simulation("constant", "0.1 * weight.grad", "0.101 * weight.grad"),
-    simulation("constant", "0.01, 0.99", "0.01, 0.9"),
+    simulation("constant", "0.01, 0.99", "0.01, 0.7"),
     Fault("axis", ".softmax(-1)", ".softmax(-2)"),
     Fault("axis", ".mean(1)", ".mean(2)"),
     Fault("axis", "roll(1, 1)", "roll(1, 2)"),

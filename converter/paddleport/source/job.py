@@ -57,6 +57,10 @@ class Job:
         loads = (node.id for scope in self.outline.scopes for node in scope.loads)
         return bool(_EVAL.search(self.text.data)) and not {"eval", "exec"}.isdisjoint(loads)
 
+    @functools.cached_property
+    def imports_numpy(self) -> bool:
+        return any(name.startswith("numpy") for name in self.names.imported.values())
+
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines
         return bool(skipped) and (node.lineno in skipped or node.end_lineno in skipped)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.kinds import BOOL_TENSOR, INT, NONE, SEQUENCES, STRING, TENSOR, only
+from paddleport_mappings.kinds import INT, NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
+from .arithmetic import edit_arithmetic
 from .job import Job
 from .scopes import Scope
-from .shapes import operator_to_call
 from .usage import callee, is_container
 
 _IN_PLACE = {
@@ -28,6 +28,7 @@ _IN_PLACE = {
     ast.RShift: (">>=", "irshift"),
     ast.MatMult: ("@=", "imatmul"),
 }
+_CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
 
 
 def edit_operators(job: Job) -> None:
@@ -36,8 +37,16 @@ def edit_operators(job: Job) -> None:
             if isinstance(node, ast.AugAssign):
                 if not job.is_skipped(node):
                     _edit_augmented(job, node, scope)
-            elif isinstance(node.op, ast.Div):
-                _edit_division(job, node, scope)
+            else:
+                edit_arithmetic(job, node, scope)
+        for member in scope.attributes:
+            if (
+                member.attr in _CALLED_BY_NAME
+                and job.inference.kind(member.value, scope) & TENSOR
+                and not job.is_skipped(member)
+            ):
+                job.record(f"torch.Tensor.{member.attr}", "runtime", job.text.start(member))
+                through_proxy(job, member.value, member, scope)
         for subscript in scope.subscripts:
             if isinstance(job.parents[subscript], ast.AugAssign) and isinstance(subscript.ctx, ast.Store):
                 continue
@@ -55,14 +64,6 @@ def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope, proxy:
     start, end, size = text.start(base), text.end(base), text.end(node) - text.start(node)
     extra = isinstance(base, (ast.Yield, ast.YieldFrom))
     text.surround(start, end, job.runtime(proxy, scope, node) + "(" * (1 + extra), ")" * (1 + extra), size)
-
-
-def _edit_division(job: Job, node: ast.BinOp, scope: Scope) -> None:
-    """Paddle's quotient of two bool tensors is bool."""
-    operands = node.right, node.left
-    if all(job.inference.kind(each, scope) == BOOL_TENSOR for each in operands) and not job.is_skipped(node):
-        job.record("torch.Tensor.__truediv__", "runtime", job.text.start(node))
-        operator_to_call(job.text, node, job.runtime("div", scope, node))
 
 
 def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:

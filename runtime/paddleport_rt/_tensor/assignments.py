@@ -14,9 +14,9 @@ from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.factories import from_array
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
-from .._core.registry import METHODS
+from .._core.registry import FUNCTIONS, METHODS
 from .._core.writes import replace_memory
-from .operators import ARITHMETIC, OPERANDS
+from .operators import ARITHMETIC, BINARY, OPERANDS, binary
 
 
 def _augmented(name: str) -> Callable[[Any, Any], Any]:
@@ -60,6 +60,9 @@ class at:
             return getattr(attr, name)(held)
         if name in METHODS and isinstance(held, TENSOR_TYPES):
             return functools.partial(METHODS[name], held)
+        if name in BINARY and isinstance(held, TENSOR_TYPES):
+            function, reflected = BINARY[name]
+            return functools.partial(binary(None, FUNCTIONS[function], reflected), held)
         return getattr(held, name)
 
     def __setattr__(self, name: str, value: Any) -> None:

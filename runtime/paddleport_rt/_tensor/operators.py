@@ -31,12 +31,17 @@ ARITHMETIC = {
     "lshift": "bitwise_left_shift",
     "rshift": "bitwise_right_shift",
 }
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+# Each special method: torch's function, and whether the tensor is its second operand.
+BINARY = {f"__{name}__": (name, False) for name in ("eq", "ne", "lt", "le", "gt", "ge")} | {
+    f"__{side}{name}__": (function, bool(side))
+    for name, function in (*ARITHMETIC.items(), ("div", "true_divide"))
+    for side in ("", "r")
+}
 _UNARY = {"neg": "neg", "pos": "positive", "abs": "abs", "invert": "bitwise_not"}
 OPERANDS = (*TENSOR_TYPES, numbers.Number, np.bool_)
 
 
-def _binary(native: Operation | None, function: Operation, reflected: bool = False) -> Operation:
+def binary(native: Operation | None, function: Operation, reflected: bool = False) -> Operation:
     def torchs(self: Tensor, other: Any) -> Any:
         other = from_array(other) if isinstance(other, np.ndarray) else other
         if not isinstance(other, OPERANDS):
@@ -82,11 +87,8 @@ def _length(self: Tensor) -> int:
 
 def install_operators() -> None:
     for owner in TENSOR_TYPES:
-        forms = [(f"__{name}__", function, False) for name, function in ARITHMETIC.items()]
-        forms += [(f"__r{name}__", function, True) for name, function in ARITHMETIC.items()]
-        forms += [("__rdiv__", "true_divide", True), *((f"__{name}__", name, False) for name in _COMPARISONS)]
-        for name, function, reflected in forms:
-            setattr(owner, name, _binary(getattr(owner, name, None), FUNCTIONS[function], reflected))
+        for name, (function, reflected) in BINARY.items():
+            setattr(owner, name, binary(getattr(owner, name, None), FUNCTIONS[function], reflected))
         for name, function in _UNARY.items():
             setattr(owner, f"__{name}__", with_fallback(getattr(owner, f"__{name}__"), FUNCTIONS[function]))
         owner.__matmul__ = _autocasting(owner.__matmul__)

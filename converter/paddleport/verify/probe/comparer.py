@@ -156,7 +156,7 @@ class Comparer(Observer):
 
     def _compare_number(self, expected: complex, actual: complex, name: str, where: Where | None, edited: bool) -> None:
         exact = expected.real % 1 == 0 == actual.real % 1
-        floor = 0 if edited or exact else self._tolerance.floor("float32")
+        floor = 0 if edited or exact else self._tolerance.floor("float32", abs(expected))
         found = sketches.error(np.array([expected]), np.array([actual]), 0, floor)
         if found.relative > (0 if exact and abs(expected) < 2**20 else self._tolerance.allowed("float32", edited)):
             shown = [f"{number if number.imag else number.real:.8g}" for number in (actual, expected)]
@@ -168,7 +168,8 @@ class Comparer(Observer):
     ) -> None:
         item, tolerance, kind = event.items[label], self._tolerance, event.key[1]
         actual, is_float = sketches.sample(item.values, expected.sample.size), item.values.dtype.kind in "fc"
-        size, floor = (sketches.typical_size(expected.sample), tolerance.floor(item.dtype)) if is_float else (0.0, 0.0)
+        size = sketches.typical_size(expected.sample) if is_float else 0.0
+        floor = tolerance.floor(item.dtype, size) if is_float else 0.0
         floor *= not edited
         found = sketches.error(expected.sample, actual, size, floor)
         want, got, place = expected.sample, actual, "one element"

@@ -22,6 +22,8 @@ class Tolerance:
         self.drift = 0.0
         self._coarsest = 0.0
         self._recent_sizes: deque[float] = deque([0.0], maxlen=8)
+        # Errors that were accepted as cancellation, by the value that had them: it may be read again much later.
+        self._cancelled: dict[float, float] = {}
 
     def epsilon(self, dtype: str) -> float:
         """A result is no more precise than the coarsest dtype that may have gone into it."""
@@ -34,9 +36,13 @@ class Tolerance:
             return min(max(8 * self.epsilon(dtype), 4 * self.drift), _MOST_ALLOWED)
         return min(max(_ROUNDINGS * self.epsilon(dtype), _JUMP * self.drift, 1e-9), _MOST_ALLOWED)
 
-    def floor(self, dtype: str) -> float:
+    def floor(self, dtype: str, size: float = 0.0) -> float:
         """A difference of nearly equal values keeps the absolute error of its operands."""
-        return max(self._recent_sizes) * (4 * self.epsilon(dtype) + self.drift)
+        floor = max(self._recent_sizes) * (4 * self.epsilon(dtype) + self.drift)
+        floor = max(floor, self._cancelled.get(size, 0.0))
+        if floor > size * _ROUNDINGS * self.epsilon(dtype) > 0 and len(self._cancelled) < 10_000:
+            self._cancelled[size] = floor
+        return floor
 
     def accept(self, relative: float, size: float) -> None:
         self.drift = max(self.drift, relative)

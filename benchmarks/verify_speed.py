@@ -1,0 +1,25 @@
+"""Verifying against the two plain runs together: `python -m benchmarks.verify_speed`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import paddleport
+
+from .support import cost
+
+ROOT = Path(__file__).parents[1]
+PROGRAMS = ["examples/cnn.py", "examples/transformer.py", "tests/verify/programs/simulate.py"]
+
+
+def main():
+    for program in (ROOT / name for name in PROGRAMS):
+        with tempfile.TemporaryDirectory() as output:
+            paddleport.convert(program.parent, output, runtime="installed")
+            plain = sum(cost(sys.executable, program.name, cwd=folder).seconds for folder in (program.parent, output))
+            verifying = cost(sys.executable, "-m", "paddleport", "verify", program.parent, output, "--", program.name)
+        print(f"{program.name}: {verifying.seconds / plain:.2f}x the plain runs, {verifying.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
