@@ -2,7 +2,7 @@ PYTHON ?= python3
 TEST := .venv/test/bin
 DEMO := .venv/demo/bin
 
-.PHONY: test demo
+.PHONY: test demo index coverage
 
 # Tests start many processes, and each would compile the runtime again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -17,6 +17,16 @@ demo: .venv/demo/ready
 	$(DEMO)/paddleport convert examples -o build/demo --force
 	$(DEMO)/python build/demo/cnn.py
 	$(DEMO)/paddleport verify examples build/demo --steps 5 --report build/demo.html -- cnn.py
+
+# After adding a name to the runtime.
+index: .venv/test/ready
+	$(TEST)/python scripts/index_runtime.py
+
+# All of op_db, and the page that reports it.
+coverage: .venv/test/ready
+	mkdir -p build
+	$(TEST)/python -m tests.opinfo -v --json build/op_db.json
+	$(TEST)/python scripts/write_coverage.py build/op_db.json
 
 .venv/test/ready: pyproject.toml
 	$(PYTHON) -m venv .venv/test
