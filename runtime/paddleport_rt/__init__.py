@@ -7,6 +7,7 @@ import importlib.util
 from typing import Any
 
 from . import _ops, _tensor
+from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.registry import FUNCTIONS
@@ -18,6 +19,7 @@ _ops.load()
 _tensor.install()
 gradients.install()
 exempt_from_rewriting(__file__)
+root_logger.hand_back()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 
 __all__ = ["unsupported"]
