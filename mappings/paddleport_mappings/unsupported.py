@@ -30,7 +30,14 @@ ROWS: dict[str, Row] = {
     ),
     **each("torch.profiler torch.autograd.profiler", Marked("it profiles torch's kernels; use paddle.profiler")),
     "torch.utils.cpp_extension": Marked("it builds against torch; port the extension to paddle.utils.cpp_extension"),
-    "torch.utils.tensorboard": Marked("it ships with torch; import SummaryWriter from tensorboardX, which is the same"),
+    "torch.utils.tensorboard": Marked("only its SummaryWriter has a counterpart here; use the tensorboard package"),
+    **each(
+        "torchvision.models.detection torchvision.models.segmentation torchvision.models.video "
+        "torchvision.models.optical_flow torchvision.models.quantization",
+        Marked("only the classification models are supplied; copy this one into the project and convert it"),
+    ),
+    "torchvision.models.feature_extraction": Marked("it traces with torch.fx; use forward hooks"),
+    "torchvision.tv_tensors": Marked("v2 transforms take only images here; move masks and boxes with the functions"),
     "torch.hub": Marked("it fetches and runs torch code; convert that code, and its weights with `paddleport weights`"),
     "torch.nested": Marked("Paddle has no nested tensors; pad the batch and pass a mask"),
 }

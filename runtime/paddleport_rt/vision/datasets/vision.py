@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 from ...utils.data import Dataset
 
@@ -52,7 +52,3 @@ class VisionDataset(Dataset[Any]):
         lines = [f"Number of datapoints: {len(self)}", f"Root location: {self.root}", *self.extra_repr().splitlines()]
         lines += [] if self.transform is None else [f"Transform: {self.transform}"]
         return "\n    ".join([f"Dataset {type(self).__name__}", *lines])
-
-
-def not_found(path: Any) -> NoReturn:
-    raise RuntimeError(f"Dataset not found: there is no {path}. You can use download=True to download it")

@@ -1,0 +1,27 @@
+"""Between padded batches and the packed sequences that the varlen functions take."""
+
+from __future__ import annotations
+
+from ..._core.dtypes import Tensor
+from ..._root import rt
+
+__all__ = ["index_first_axis", "pad_input", "unpad_input"]
+
+
+def index_first_axis(input: Tensor, indices: Tensor) -> Tensor:
+    return rt.index_select(input, 0, indices)
+
+
+def unpad_input(
+    hidden_states: Tensor, attention_mask: Tensor, unused_mask: Tensor | None = None
+) -> tuple[Tensor, Tensor, Tensor, int, Tensor]:
+    """The tokens, their places, where each sequence starts, the longest length, and the lengths in use."""
+    kept = attention_mask if unused_mask is None else rt.add(attention_mask, unused_mask)
+    lengths, used = (rt.sum(each, -1, dtype=rt.int32) for each in (kept, attention_mask))
+    places, starts = rt.where(rt.flatten(kept))[0], rt.nn.functional.pad(rt.cumsum(lengths, 0, dtype=rt.int32), (1, 0))
+    return index_first_axis(rt.flatten(hidden_states, 0, 1), places), places, starts, rt.max(lengths).item(), used
+
+
+def pad_input(hidden_states: Tensor, indices: Tensor, batch: int, seqlen: int) -> Tensor:
+    padded = rt.zeros(batch * seqlen, *hidden_states.shape[1:], dtype=hidden_states.dtype)
+    return rt.unflatten(rt.index_copy(padded, 0, indices, hidden_states), 0, (batch, seqlen))

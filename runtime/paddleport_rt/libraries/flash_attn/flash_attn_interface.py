@@ -1,0 +1,128 @@
+"""flash_attn's functions through the runtime's attention. Tensors are (batch, length, heads, width).
+
+`deterministic` and the longest lengths only steer flash_attn's kernels, and cannot change a result.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..._core.dtypes import Tensor
+from ..._core.errors import refuse
+from ..._root import rt
+
+__all__ = [
+    "flash_attn_func",
+    "flash_attn_kvpacked_func",
+    "flash_attn_qkvpacked_func",
+    "flash_attn_varlen_func",
+    "flash_attn_varlen_kvpacked_func",
+    "flash_attn_varlen_qkvpacked_func",
+]
+
+
+def _bias(queries: int, keys: int, left: int, right: int, slopes: Tensor | None) -> Tensor | None:
+    if left < 0 and right < 0 and slopes is None:
+        return None
+    # The last query lines up with the last key, where torch's `is_causal` lines up the first.
+    ahead = rt.arange(keys) - rt.arange(keys - queries, keys)[:, None]
+    barred = (ahead < (-left if left >= 0 else -keys - queries)) | (ahead > (right if right >= 0 else keys + queries))
+    bias = (
+        rt.zeros(queries, keys, dtype=rt.float32)
+        if slopes is None
+        else -slopes.detach()[..., None, None] * rt.abs(ahead)
+    )
+    return rt.masked_fill(bias, barred, -math.inf)
+
+
+def _capped(q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None, dropout_p: float, scale: float, cap: float) -> Tensor:
+    k, v = (rt.repeat_interleave(each.float(), q.shape[1] // k.shape[1], 1) for each in (k, v))
+    scores = cap * rt.tanh(rt.matmul(q.float(), k.mT) * (scale / cap))
+    scores = scores if bias is None else scores + bias
+    blind = rt.all(rt.isneginf(scores), -1, keepdim=True)
+    weights = rt.masked_fill(rt.softmax(rt.masked_fill(scores, blind, 0), -1), blind, 0)
+    return rt.matmul(rt.nn.functional.dropout(weights, dropout_p), v).astype(q.dtype)
+
+
+def flash_attn_func(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    dropout_p: float = 0.0,
+    softmax_scale: float | None = None,
+    causal: bool = False,
+    window_size: Sequence[int] = (-1, -1),
+    softcap: float = 0.0,
+    alibi_slopes: Tensor | None = None,
+    deterministic: bool = False,
+    return_attn_probs: bool = False,
+) -> Tensor:
+    if return_attn_probs:
+        refuse("flash_attn", "return_attn_probs exposes its kernels' own state; compute the weights with softmax")
+    if q.ndim != 4 or k.ndim != 4 or q.shape[2] % k.shape[2]:
+        raise RuntimeError("q, k and v must be (batch, length, heads, width), with k's heads dividing q's")
+    bias = _bias(q.shape[1], k.shape[1], window_size[0], 0 if causal else window_size[1], alibi_slopes)
+    scale = q.shape[-1] ** -0.5 if softmax_scale is None else softmax_scale
+    q, k, v = (rt.transpose(each, 1, 2) for each in (q, k, v))
+    if softcap > 0:
+        output = _capped(q, k, v, bias, dropout_p, scale, softcap)
+    else:
+        output = rt.nn.functional.scaled_dot_product_attention(q, k, v, bias, dropout_p, scale=scale, enable_gqa=True)
+    return rt.method.contiguous(rt.transpose(output, 1, 2))
+
+
+def flash_attn_kvpacked_func(q: Tensor, kv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    k, v = rt.unbind(kv, 2)
+    return flash_attn_func(q, k, v, *args, **kwargs)
+
+
+def flash_attn_qkvpacked_func(qkv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    return flash_attn_kvpacked_func(qkv[:, :, 0], qkv[:, :, 1:], *args, **kwargs)
+
+
+def _sequences(packed: Tensor, ends: Tensor) -> Sequence[Tensor]:
+    return rt.split(packed[None], [end - start for start, end in itertools.pairwise(ends.tolist())], 1)
+
+
+def flash_attn_varlen_func(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    cu_seqlens_q: Tensor,
+    cu_seqlens_k: Tensor,
+    max_seqlen_q: int,
+    max_seqlen_k: int,
+    dropout_p: float = 0.0,
+    softmax_scale: float | None = None,
+    causal: bool = False,
+    window_size: Sequence[int] = (-1, -1),
+    softcap: float = 0.0,
+    alibi_slopes: Tensor | None = None,
+    deterministic: bool = False,
+    return_attn_probs: bool = False,
+    block_table: Tensor | None = None,
+) -> Tensor:
+    if block_table is not None:
+        refuse("flash_attn.flash_attn_varlen_func", "a paged cache is not covered; gather the keys and values first")
+    pieces = zip(_sequences(q, cu_seqlens_q), _sequences(k, cu_seqlens_k), _sequences(v, cu_seqlens_k), strict=True)
+    outputs = []
+    for n, piece in enumerate(pieces):
+        slopes = alibi_slopes[n] if alibi_slopes is not None and alibi_slopes.ndim == 2 else alibi_slopes
+        options = dropout_p, softmax_scale, causal, window_size, softcap, slopes, deterministic, return_attn_probs
+        outputs.append(flash_attn_func(*piece, *options)[0])
+    return rt.cat(outputs)
+
+
+def flash_attn_varlen_kvpacked_func(q: Tensor, kv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    k, v = rt.unbind(kv, 1)
+    return flash_attn_varlen_func(q, k, v, *args, **kwargs)
+
+
+def flash_attn_varlen_qkvpacked_func(
+    qkv: Tensor, cu_seqlens: Tensor, max_seqlen: int, *args: Any, **kwargs: Any
+) -> Tensor:
+    lengths = cu_seqlens, cu_seqlens, max_seqlen, max_seqlen
+    return flash_attn_varlen_kvpacked_func(qkv[:, 0], qkv[:, 1:], *lengths, *args, **kwargs)

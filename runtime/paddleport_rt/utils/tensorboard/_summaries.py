@@ -1,0 +1,111 @@
+"""Values as the messages that TensorBoard reads."""
+
+from __future__ import annotations
+
+import io
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from tensorboard.compat.proto.summary_pb2 import HistogramProto, Summary, SummaryMetadata
+from tensorboard.plugins.hparams import api_pb2, metadata, plugin_data_pb2
+from tensorboard.util.tensor_util import make_tensor_proto
+
+from ..._core.dtypes import is_tensor
+from ..._root import rt
+
+Array = np.ndarray[Any, Any]
+
+
+def as_array(value: Any) -> Array:
+    if is_tensor(value):
+        return (value.float() if value.dtype == rt.bfloat16 else value).detach().numpy()
+    if not isinstance(value, np.ndarray) and not np.isscalar(value):
+        raise NotImplementedError(f"Got {type(value)}, but numpy array or torch tensor are expected.")
+    return np.asarray(value)
+
+
+def _summary(tag: str, plugin: str = "", **fields: Any) -> Any:
+    about = SummaryMetadata(plugin_data={"plugin_name": plugin}) if plugin else fields.pop("metadata", None)
+    return Summary(value=[Summary.Value(tag=tag, metadata=about, **fields)])
+
+
+def scalar(tag: str, value: Any, new_style: bool = False, double_precision: bool = False) -> Any:
+    array = as_array(value)
+    if array.size != 1:
+        raise AssertionError(f"Tensor should contain one element (0 dimensions). Was given size: {array.size}")
+    if not new_style:
+        return _summary(tag, simple_value=float(array.item()))
+    return _summary(
+        tag, "scalars", tensor=make_tensor_proto(array.reshape(()).astype("f8" if double_precision else "f4"))
+    )
+
+
+def text(tag: str, string: str) -> Any:
+    return _summary(f"{tag}/text_summary", "text", tensor=make_tensor_proto([string.encode()]))
+
+
+def histogram(tag: str, values: Any, bins: Any, max_bins: int | None) -> Any:
+    array = as_array(values).astype(float).ravel()
+    if isinstance(bins, str) and bins == "tensorflow":  # a tenth wider each, from 1e-12 to 1e20
+        edges = np.cumprod([1e-12] + [1.1] * 773)
+        bins = np.concatenate([-edges[::-1], [0], edges])
+    counts, limits = np.histogram(array, bins)
+    if not counts.any():
+        raise ValueError("The input has no element that falls into a bin.")
+    if max_bins is not None and len(counts) > max_bins:
+        starts = np.arange(0, len(counts), len(counts) // max_bins)
+        counts, limits = np.add.reduceat(counts, starts), np.append(limits[starts], limits[-1])
+    # A bucket is known by its right edge, so an empty one comes first.
+    first, last = np.flatnonzero(counts)[[0, -1]]
+    buckets = {"bucket": [0, *counts[first : last + 1]], "bucket_limit": limits[first : last + 2]}
+    moments = {
+        "min": array.min(),
+        "max": array.max(),
+        "num": len(array),
+        "sum": array.sum(),
+        "sum_squares": array @ array,
+    }
+    return _summary(tag, histo=HistogramProto(**moments, **buckets))
+
+
+def image(tag: str, values: Any, layout: str) -> Any:
+    array, layout = as_array(values), layout.upper()
+    if array.ndim != len(layout):
+        raise AssertionError(f"an image of shape {array.shape} does not have the format {layout}")
+    missing = "".join(axis for axis in "NHWC" if axis not in layout)
+    array = np.einsum(f"{missing}{layout}->NHWC", array[(None,) * len(missing)])
+    array = np.repeat(array, 3, -1) if array.shape[-1] == 1 else array
+    if array.dtype != np.uint8:
+        array = (array.astype(np.float32) * 255).clip(0, 255).astype(np.uint8)
+    columns = min(len(array), 8)
+    array = np.concatenate([array, np.zeros_like(array[: -len(array) % columns])])
+    grid = np.vstack([np.hstack(list(array[start : start + columns])) for start in range(0, len(array), columns)])
+    Image.fromarray(grid).save(png := io.BytesIO(), "PNG")
+    sizes = dict(zip(("height", "width", "colorspace"), grid.shape))
+    return _summary(tag, image=Summary.Image(**sizes, encoded_image_string=png.getvalue()))
+
+
+def hparams(values: dict[str, Any], metrics: dict[str, Any], domains: dict[str, list[Any]]) -> list[Any]:
+    experiment = api_pb2.Experiment(metric_infos=[{"name": {"tag": name}} for name in metrics])
+    start = plugin_data_pb2.SessionStartInfo()
+    for name, value in values.items():
+        if value is None:
+            continue
+        value = as_array(value).flat[0].item() if is_tensor(value) else value
+        if not isinstance(value, (int, float, str)):
+            raise ValueError("value should be one of int, float, str, bool, or torch.Tensor")
+        is_text = isinstance(value, str)
+        setattr(start.hparams[name], "string_value" if is_text else "number_value", value if is_text else float(value))
+        info = experiment.hparam_infos.add(name=name, type="DATA_TYPE_STRING" if is_text else "DATA_TYPE_FLOAT64")
+        if name in domains:
+            info.domain_discrete.extend(each if is_text else float(each) for each in domains[name])
+    parts = {
+        metadata.EXPERIMENT_TAG: {"experiment": experiment},
+        metadata.SESSION_START_INFO_TAG: {"session_start_info": start},
+        metadata.SESSION_END_INFO_TAG: {"session_end_info": {"status": "STATUS_SUCCESS"}},
+    }
+    return [
+        _summary(tag, metadata=metadata.create_summary_metadata(plugin_data_pb2.HParamsPluginData(**part)))
+        for tag, part in parts.items()
+    ]

@@ -1,0 +1,6 @@
+"""`torchvision.io`."""
+
+from . import image
+from .image import *  # noqa: F403
+
+__all__ = [*image.__all__]

@@ -1,0 +1,156 @@
+"""Building a model by name, and torchvision's own pretrained weights for it."""
+
+from __future__ import annotations
+
+import enum
+import fnmatch
+import functools
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from ... import hub
+from ..._root import rt
+from ..published import table
+from ..transforms._presets import ImageClassification
+from ..transforms.functional import InterpolationMode
+
+__all__ = ["Weights", "WeightsEnum", "get_model", "get_model_builder", "get_model_weights", "get_weight", "list_models"]
+
+Builder = Callable[..., Any]
+_BUILDERS: dict[str, Builder] = {}
+_WEIGHTS: dict[str, Any] = {}
+
+
+@dataclass(eq=False)
+class Weights:
+    url: str
+    transforms: Callable[..., Any]
+    meta: dict[str, Any]
+
+
+class WeightsEnum(enum.Enum):
+    url = property(lambda self: self.value.url)
+    transforms = property(lambda self: self.value.transforms)
+    meta = property(lambda self: self.value.meta)
+
+    @classmethod
+    def verify(cls, obj: Any) -> Any:
+        if isinstance(obj, str):
+            return cls[obj.removeprefix(f"{cls.__name__}.")]
+        if obj is not None and not isinstance(obj, cls):
+            raise TypeError(
+                f"Invalid Weight class provided; expected {cls.__name__} but received {type(obj).__name__}."
+            )
+        return obj
+
+    def get_state_dict(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return hub.load_state_dict_from_url(self.url, *args, **{"weights_only": True, **kwargs})
+        except OSError as error:
+            cached = os.path.join(hub.get_dir(), "checkpoints", os.path.basename(self.url))
+            raise OSError(
+                f"{self!r} could not be fetched ({error}). Download {self.url} and save it as {cached}, "
+                "or pass the file's path as `weights`."
+            ) from error
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self.name}"
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return get_weight, (repr(self),)
+
+
+def _weights(url: str, transforms: dict[str, Any], meta: dict[str, Any]) -> Weights:
+    options = {**transforms, "interpolation": InterpolationMode(transforms.get("interpolation", "bilinear"))}
+    meta = {**meta, "min_size": tuple(meta["min_size"]), "categories": table("categories")["imagenet"]}
+    return Weights(url, functools.partial(ImageClassification, **options), meta)
+
+
+def load_into(make: Builder, state: dict[str, Any], options: dict[str, Any]) -> Any:
+    model = make(**options)
+    model.load_state_dict(state)
+    return model
+
+
+def _builder(make: Builder, choices: Any, load: Builder) -> Builder:
+    def build(weights: Any = None, progress: bool = True, *, pretrained: Any = None, **options: Any) -> Any:
+        weights = pretrained or weights
+        if isinstance(weights, int):  # the older `pretrained`, by keyword or by position
+            weights = choices.IMAGENET1K_V1 if weights else None
+        if weights is None:
+            return make(**options)
+        if isinstance(weights, (str, os.PathLike)) and os.path.isfile(weights):
+            return load(make, rt.load(weights, "cpu", weights_only=True), options)
+        weights = choices.verify(weights)
+        if options.get("num_classes", 1000) != 1000:
+            raise ValueError(
+                f"The parameter 'num_classes' expected value 1000 but got {options['num_classes']} instead."
+            )
+        return load(make, weights.get_state_dict(progress=progress, check_hash=True), options)
+
+    return build
+
+
+def publish(namespace: dict[str, Any], makers: dict[str, Builder], load: Builder = load_into) -> list[str]:
+    """Add each model's function and its enum of weights to a module. Returns their names."""
+    added = {}
+    for name, make in makers.items():
+        facts = table("weights")[name]
+        members = {key: _weights(**each) for key, each in facts["members"].items()}
+        members["DEFAULT"] = members[facts["default"]]
+        choices = WeightsEnum(facts["enum"], members, module=namespace["__name__"])  # type: ignore[call-arg]
+        build = _builder(make, choices, load)
+        build.__name__, build.__qualname__, build.__module__ = name, name, namespace["__name__"]
+        added[name] = _BUILDERS[name] = build
+        added[facts["enum"]] = _WEIGHTS[name] = choices
+    namespace.update(added)
+    # A function hides a module of the same name, so it carries that module's names.
+    if hiding := added.get(namespace["__name__"].rpartition(".")[2]):
+        vars(hiding).update(added, **{name: namespace[name] for name in namespace["__all__"]})
+    return list(added)
+
+
+def get_model_builder(name: str) -> Builder:
+    if name.lower() not in _BUILDERS:
+        raise ValueError(f"Unknown model {name}; the runtime has those of list_models()")
+    return _BUILDERS[name.lower()]
+
+
+def get_model(name: str, **config: Any) -> Any:
+    return get_model_builder(name)(**config)
+
+
+def get_model_weights(name: Builder | str) -> Any:
+    return _WEIGHTS[get_model_builder(name if isinstance(name, str) else name.__name__).__name__]
+
+
+def get_weight(name: str) -> WeightsEnum:
+    owner, _, member = name.partition(".")
+    for choices in _WEIGHTS.values():
+        if choices.__name__ == owner:
+            return choices[member]
+    raise ValueError(f"The weight enum '{owner}' for the specific method couldn't be retrieved.")
+
+
+def list_models(
+    module: ModuleType | None = None, include: Iterable[str] | None = None, exclude: Iterable[str] | None = None
+) -> list[str]:
+    def matches(name: str, patterns: Iterable[str]) -> bool:
+        return any(fnmatch.fnmatch(name, each) for each in ([patterns] if isinstance(patterns, str) else patterns))
+
+    names = _BUILDERS if module is None or module.__name__ == __package__ else ()
+    return sorted(name for name in names if matches(name, include or "*") and not matches(name, exclude or ()))
+
+
+def exported(*families: ModuleType) -> dict[str, Any]:
+    """What the package takes from these modules: their models and weights, but not the blocks they are built of."""
+    kinds = ("net", "_weights", "transformer", "vgg", "outputs", "inception3", "netv2", "netv3", "next")
+    return {
+        name: getattr(family, name)
+        for family in families
+        for name in family.__all__
+        if name in _BUILDERS or name.lower().endswith(kinds)
+    }

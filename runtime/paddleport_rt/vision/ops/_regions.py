@@ -1,0 +1,106 @@
+"""Pooling the features inside regions of interest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import paddle
+
+from ... import nn
+from ..._core.dtypes import Tensor, cast, is_tensor
+from ..._root import rt
+from ...nn import functional as F
+from ...nn.modules.utils import _pair
+from .boxes import box_area
+
+
+def _rois(boxes: Any) -> Tensor:
+    """As rows of an image's index and a box."""
+    if not is_tensor(boxes):
+        boxes = rt.cat([F.pad(each, (1, 0), value=n) for n, each in enumerate(boxes)])
+    if boxes.ndim != 2 or boxes.shape[1] != 5:
+        raise AssertionError("boxes should be a Tensor[K, 5] or a List[Tensor[L, 4]]")
+    return boxes.detach()
+
+
+def _pool(kernel: Callable[..., Tensor], input: Tensor, boxes: Any, output_size: Any, *options: Any) -> Tensor:
+    """Paddle's kernels want the boxes in the order of their images."""
+    rois, size = _rois(boxes), tuple(_pair(output_size))
+    if not rois.shape[0]:
+        return rt.method.expand(input[:0, :, :1, :1], -1, -1, *size)
+    images = cast(rois[:, 0], rt.int64)
+    counts, order = rt.bincount(images, minlength=input.shape[0]), rt.argsort(images, stable=True)
+    if len(counts) > input.shape[0]:
+        raise IndexError(f"a box belongs to image {len(counts) - 1}, and the batch has {input.shape[0]}")
+    wide = input if input.dtype == rt.float64 else cast(input, rt.float32)
+    pooled = kernel(wide, cast(rois[order, 1:], wide.dtype), cast(counts, rt.int32), size, *options)
+    return cast(rt.index_select(pooled, 0, rt.argsort(order)), input.dtype)
+
+
+def roi_align(
+    input: Tensor,
+    boxes: Any,
+    output_size: Any,
+    spatial_scale: float = 1.0,
+    sampling_ratio: int = -1,
+    aligned: bool = False,
+) -> Tensor:
+    return _pool(paddle.vision.ops.roi_align, input, boxes, output_size, float(spatial_scale), sampling_ratio, aligned)
+
+
+def roi_pool(input: Tensor, boxes: Any, output_size: Any, spatial_scale: float = 1.0) -> Tensor:
+    return _pool(paddle.vision.ops.roi_pool, input, boxes, output_size, float(spatial_scale))
+
+
+class RoIAlign(nn.Module):
+    def __init__(self, output_size: Any, spatial_scale: float, sampling_ratio: int, aligned: bool = False) -> None:
+        super().__init__()
+        self.output_size, self.spatial_scale = output_size, spatial_scale
+        self.sampling_ratio, self.aligned = sampling_ratio, aligned
+
+    def forward(self, input: Tensor, rois: Any) -> Tensor:
+        return roi_align(input, rois, self.output_size, self.spatial_scale, self.sampling_ratio, self.aligned)
+
+
+class RoIPool(nn.Module):
+    def __init__(self, output_size: Any, spatial_scale: float) -> None:
+        super().__init__()
+        self.output_size, self.spatial_scale = output_size, spatial_scale
+
+    def forward(self, input: Tensor, rois: Any) -> Tensor:
+        return roi_pool(input, rois, self.output_size, self.spatial_scale)
+
+
+class MultiScaleRoIAlign(nn.Module):
+    """Pools each box from the level of a pyramid that suits its size, by equation 1 of the FPN paper."""
+
+    def __init__(
+        self,
+        featmap_names: Sequence[str],
+        output_size: Any,
+        sampling_ratio: int,
+        *,
+        canonical_scale: int = 224,
+        canonical_level: int = 4,
+    ) -> None:
+        super().__init__()
+        self.featmap_names, self.output_size, self.sampling_ratio = featmap_names, _pair(output_size), sampling_ratio
+        self.canonical_scale, self.canonical_level = canonical_scale, canonical_level
+        self.scales: list[float] | None = None
+
+    def forward(self, x: dict[str, Tensor], boxes: Sequence[Tensor], image_shapes: Sequence[Sequence[int]]) -> Tensor:
+        maps, rois = [each for name, each in x.items() if name in self.featmap_names], _rois(boxes)
+        if self.scales is None:
+            height = max(shape[0] for shape in image_shapes)
+            self.scales = [2.0 ** round(math.log2(each.shape[-2] / height)) for each in maps]
+        first, last = (int(-math.log2(self.scales[end])) for end in (0, -1))
+        levels = rt.log2(rt.sqrt(box_area(rois[:, 1:])) / self.canonical_scale) + self.canonical_level + 1e-6
+        levels = rt.clamp(rt.nan_to_num(rt.floor(levels)), first, last) - first
+        groups = [rt.where(levels == n)[0] for n in range(len(maps))]
+        pooled = [
+            roi_align(each, rois[group], self.output_size, scale, self.sampling_ratio)
+            for each, group, scale in zip(maps, groups, self.scales)
+        ]
+        return rt.index_select(rt.cat(pooled), 0, rt.argsort(rt.cat(groups)))

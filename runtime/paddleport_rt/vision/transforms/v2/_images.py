@@ -1,0 +1,155 @@
+"""The v2 transforms of images that are new, or that draw in another way than the first version's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ...._core.dtypes import TENSOR_TYPES, DType, Tensor, is_tensor
+from ...._core.errors import refuse
+from ...._root import rt
+from ....utils._pytree import tree_map
+from .. import _geometry, autoaugment
+from .._base import Step
+from ..functional._framing import _sides
+from ..functional._images import Picture, is_pil, white
+from . import functional as F
+from ._transform import IMAGES, Ported, Transform
+
+
+def _index(count: int) -> int:
+    return rt.randint(0, count, ()).item()
+
+
+class _Calling(Ported, Step):
+    _function: Callable[..., Any]
+
+    def _change(self, img: Any, *drawn: Any) -> Any:
+        return type(self)._function(img)
+
+
+class Identity(_Calling):
+    _function = staticmethod(lambda img: img)
+
+
+class RGB(_Calling):
+    _function = F.grayscale_to_rgb
+
+
+class ToImage(_Calling):
+    _transformed_types, _function = (*IMAGES, np.ndarray), F.to_image
+
+
+class ToTensor(_Calling):
+    _transformed_types, _function = (Image.Image, np.ndarray), F.to_tensor
+
+
+class PILToTensor(_Calling):
+    _transformed_types, _function = (Image.Image,), F.pil_to_tensor
+
+
+class ToPureTensor(Transform):
+    def forward(self, *inputs: Any) -> Any:
+        return tree_map(lambda leaf: leaf[...] if is_tensor(leaf) else leaf, inputs if len(inputs) > 1 else inputs[0])
+
+
+class ToPILImage(Ported, Step):
+    _transformed_types = (*TENSOR_TYPES, np.ndarray)
+
+    def __init__(self, mode: str | None = None) -> None:
+        self._keep(mode=mode)
+
+    def _change(self, img: Any, *drawn: Any) -> Picture:
+        return F.to_pil_image(img, self.mode)
+
+
+class ToDtype(Ported, Step):
+    _transformed_types = TENSOR_TYPES
+
+    def __init__(self, dtype: DType, scale: bool = False) -> None:
+        if isinstance(dtype, Mapping):
+            refuse(
+                "torchvision.transforms.v2.ToDtype", "a dtype for each kind of tv_tensor is not covered; give one dtype"
+            )
+        self._keep(dtype=dtype, scale=scale)
+
+    def _change(self, img: Tensor, *drawn: Any) -> Tensor:
+        return F.to_dtype(img, self.dtype, self.scale)
+
+
+class ConvertImageDtype(ToDtype):
+    def __init__(self, dtype: DType = rt.float32) -> None:
+        super().__init__(dtype, scale=True)
+
+
+class Lambda(Ported, Step):
+    _transformed_types = (object,)
+
+    def __init__(self, lambd: Callable[[Any], Any], *types: type) -> None:
+        self._keep(lambd=lambd, types=types or (object,))
+
+    def _change(self, img: Any, *drawn: Any) -> Any:
+        return self.lambd(img) if isinstance(img, self.types) else img
+
+
+class GaussianNoise(Ported, Step):
+    def __init__(self, mean: float = 0.0, sigma: float = 0.1, clip: bool = True) -> None:
+        self._keep(mean=mean, sigma=sigma, clip=clip)
+
+    def _change(self, img: Tensor, *drawn: Any) -> Tensor:
+        return F.gaussian_noise(img, self.mean, self.sigma, self.clip)
+
+
+class RandomChannelPermutation(Ported, Step):
+    def _draw(self, img: Picture) -> tuple[Any, ...]:
+        return (rt.randperm(F.get_num_channels(img)),)
+
+    def _change(self, img: Picture, *drawn: Any) -> Picture:
+        return F.permute_channels(img, *drawn)
+
+
+class RandomCrop(Ported, _geometry.RandomCrop):
+    def _draw(self, img: Picture) -> tuple[Any, ...]:
+        padding = np.reshape(_sides(self.padding or 0), (2, 2))[:, ::-1]  # before and after; rows, then columns
+        if self.pad_if_needed:
+            padding = padding + np.maximum(self.size - padding.sum(0) - F.get_size(img), 0)
+        spare = padding.sum(0) + F.get_size(img) - self.size
+        if spare.min() < 0:
+            raise ValueError(f"Required crop size {self.size} is larger than the padded input image")
+        return padding[:, ::-1].ravel().tolist(), *(_index(each + 1) if each else 0 for each in spare.tolist())
+
+    def _change(self, img: Picture, *drawn: Any) -> Picture:
+        padding, top, left = drawn
+        return F.crop(F.pad(img, padding, self.fill, self.padding_mode) if any(padding) else img, top, left, *self.size)
+
+
+class RandomErasing(Ported, _geometry.RandomErasing):
+    _transformed_types = TENSOR_TYPES
+
+
+class _Augmentation(Ported):
+    def _index(self, count: int) -> int:
+        return _index(count)
+
+    def _is_negative(self) -> bool:
+        return rt.rand(()).item() <= 0.5
+
+    def _threshold(self, level: int, img: Picture) -> float:
+        return rt.linspace(1, 0, self.num_magnitude_bins)[level].item() * (255 if is_pil(img) else white(img.dtype))
+
+
+class AutoAugment(_Augmentation, autoaugment.AutoAugment):
+    def _draw(self, img: Picture) -> tuple[Any, ...]:
+        chain = self.policies[_index(len(self.policies))]
+        return tuple(self._signed(name, level) for name, p, level in chain if rt.rand(()).item() <= p)
+
+
+class RandAugment(_Augmentation, autoaugment.RandAugment):
+    pass
+
+
+class TrivialAugmentWide(_Augmentation, autoaugment.TrivialAugmentWide):
+    pass
