@@ -67,7 +67,7 @@ def main(*patterns):
     rows = (f"{line} ".split(" ", 2) for line in MODELS.read_text().splitlines())
     groups = {
         "Models": {name: partial(STEP.format, name=name, side=side, options=options) for name, side, options in rows},
-        "Optimizers": {f"optim.{name}": partial(OPTIMIZER.format, name=name) for name in OPTIMIZERS},
+        "Optimizers": {f"optim.{name}": partial(OPTIMIZER.format, name=name) for name in OPTIMIZERS.split()},
         "Other uses": {f"use.{name}": text.format for name, text in OTHER_PROGRAMS.items()},
     }
     passed = True

@@ -66,12 +66,13 @@ keep("resized", (model.state_dict(), model.forward_intermediates(images, indices
     "reparameterized": """
 import timm
 import torch
+from timm.utils import reparameterize_model
 
 share_draws()
 images = torch.randn(2, 3, 64, 64)
 for name in ("mobileone_s0", "repghostnet_050", "efficientvit_m0"):
     model = timm.create_model(name, num_classes=10, **dict(img_size=64) if "vit" in name else dict()).eval()
-    fused = timm.utils.reparameterize_model(model)
+    fused = reparameterize_model(model)
     keep(name, (fused.state_dict(), fused(images)))
 """,
     "recipe": """
@@ -157,4 +158,13 @@ for step in range(7):
     model(torch.randn(4, 3, 5, 5, dtype=torch.{dtype})).square().mean().backward(create_graph="{name}" == "adahessian")
     optimizer.step()
 keep("weights", model.state_dict())
+"""
+# All that timm registers, but for those of apex and bitsandbytes.
+OPTIMIZERS = """
+adabelief adadelta adafactor adafactorbv adafactorbvc adagrad adahessian adam adamax adamc adamp adamuon adamw
+adamwlegacy adan adanw adopt adoptc adoptw cadafactor cadafactorbv cadafactorbvc cadamc cadamp cadamw cadan cadanw
+cadopt cadoptc cadoptw clamb clambw claprop clion clionc cmars cnadamc cnadamw crmsproptf csgdc csgdp csgdw kron
+kronc kronw lamb lambc lambcd lambcw lambw laprop lapropc larc lars lion lionc madgrad madgradw mars momentum muon
+nadam nadamc nadamlegacy nadamuon nadamw nesterov nesterovw nlarc nlars nmuon novograd novogradc novogradw
+radabelief radam radamlegacy radamw rmsprop rmsproptf rmsproptfc rmsproptfw sgd sgdc sgdp sgdw
 """
