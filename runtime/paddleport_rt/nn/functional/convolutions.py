@@ -35,26 +35,36 @@ _Kernel = Callable[[Tensor, Tensor, _Geometry], Tensor]
 
 def _convolve(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
     stride, padding, dilation, groups, _ = geometry
-    if len(stride) == 2:
+    if len(stride) == 3:
+        return _C_ops.conv3d(input, weight, stride, padding, "EXPLICIT", groups, dilation, "NCDHW")
+    if not input.stop_gradient:
         return _C_ops.conv2d(input, weight, stride, padding, "EXPLICIT", dilation, groups, "NCHW")
-    return _C_ops.conv3d(input, weight, stride, padding, "EXPLICIT", groups, dilation, "NCDHW")
+    # For a constant input, as in a model's first layer, Paddle leaves out the weight's second derivative.
+    return fused_kernel(
+        lambda x, w: _C_ops.conv2d(x, w, stride, padding, "EXPLICIT", dilation, groups, "NCHW"),
+        lambda grad, x, w: (None, _weight_gradient(x, grad, w, geometry)),
+        input,
+        weight,
+    )
 
 
 def _crop(tensor: Tensor, sizes: list[int]) -> Tensor:
     return paddle.slice(tensor, list(range(2, tensor.ndim)), [0] * len(sizes), sizes)
 
 
-def _transposed_gradients(grad: Tensor, input: Tensor, weight: Tensor, geometry: _Geometry) -> tuple[Tensor, Tensor]:
-    """Both are plain convolutions of the gradient; the weight's runs over the batch."""
+def _weight_gradient(wide: Tensor, narrow: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
+    """A convolution over the batch. `wide` has the shape of a plain convolution's input, `narrow` of its output."""
     stride, padding, dilation, groups, _ = geometry
-    swap = [1, 0, *range(2, input.ndim)]
-    by_group = paddle.reshape(grad, [-1, groups, weight.shape[1], *grad.shape[2:]])
+    swap = [1, 0, *range(2, narrow.ndim)]
+    by_group = paddle.reshape(wide, [-1, groups, weight.shape[1], *wide.shape[2:]])
     over_batch = flatten(paddle.transpose(by_group, [2, 1, 0, *range(3, by_group.ndim)]), 1, 2)
-    taps = _convolve(over_batch, paddle.transpose(input, swap), _Geometry(dilation, padding, stride, groups, []))
-    return (
-        _crop(_convolve(grad, weight, geometry), list(input.shape[2:])),
-        _crop(paddle.transpose(taps, swap), list(weight.shape[2:])),
-    )
+    taps = _convolve(over_batch, paddle.transpose(narrow, swap), _Geometry(dilation, padding, stride, groups, []))
+    return _crop(paddle.transpose(taps, swap), list(weight.shape[2:]))
+
+
+def _transposed_gradients(grad: Tensor, input: Tensor, weight: Tensor, geometry: _Geometry) -> tuple[Tensor, Tensor]:
+    of_input = _crop(_convolve(grad, weight, geometry), list(input.shape[2:]))
+    return of_input, _weight_gradient(grad, input, weight, geometry)
 
 
 def _convolve_transposed(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
