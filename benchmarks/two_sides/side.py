@@ -10,6 +10,8 @@ import traceback
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
+
 from tests.support.isolation import forbid_torch
 from tests.support.values import framework_of, freeze
 
@@ -49,8 +51,9 @@ def replay_draws(answer):
 
     def replay(distribution, parameters, shape, dtype):
         expected, values = next(draws, (None, None))
-        # Paddle's own numbers then show up as a difference.
-        return values if expected == distribution and list(values.shape) == shape else None
+        if expected != distribution or list(values.shape) != shape:
+            raise RuntimeError(f"drew {distribution} {shape}, where torch drew {expected} {np.shape(values)}")
+        return values
 
     Paddle().replay_draws(replay)
 

@@ -14,7 +14,7 @@ from .functional._images import Picture
 
 
 def uniform(low: float, high: float) -> float:
-    return rt.empty(1).uniform_(float(low), float(high)).item()
+    return rt.method.uniform_(rt.empty(1), float(low), float(high)).item()
 
 
 def integer(low: int, high: int) -> int:
