@@ -10,6 +10,7 @@ from . import _ops, _tensor
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
+from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
@@ -20,6 +21,7 @@ _tensor.install()
 gradients.install()
 exempt_from_rewriting(__file__)
 root_logger.hand_back()
+set_torchrun_variables()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 
 __all__ = ["unsupported"]

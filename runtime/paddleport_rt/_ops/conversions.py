@@ -101,7 +101,21 @@ def cuda(input: Tensor, device: Any = None, non_blocking: bool = False, memory_f
     return _moved(input, "cuda" if device is None else device)
 
 
-@op(function=False, aliases=["share_memory_"])
+@op(function=False)
+def share_memory_(input: Tensor) -> Tensor:
+    from ..multiprocessing import _sharing
+
+    return _sharing.share(input)
+
+
+@op(function=False)
+def is_shared(input: Tensor) -> bool:
+    from ..multiprocessing import _sharing
+
+    return _sharing.is_shared(input)
+
+
+@op(function=False)
 def pin_memory(input: Tensor, device: Any = None) -> Tensor:
     """Where the memory lies changes no value."""
     return input

@@ -38,6 +38,7 @@ class Pass:
 class _Running(threading.local):
     def __init__(self) -> None:
         self.passes: list[Pass] = []
+        self.afterwards: dict[Callable[[], None], None] = {}
 
 
 _running = _Running()
@@ -46,6 +47,18 @@ _running = _Running()
 def current_pass() -> Pass:
     """The innermost backward pass. One that plain Paddle started is taken to keep its graph."""
     return _running.passes[-1] if _running.passes else Pass(True, False, False)
+
+
+def after_backward(callback: Callable[[], None]) -> None:
+    """Call it once, when the outermost backward pass has accumulated all its gradients."""
+    _running.afterwards[callback] = None
+
+
+def _finish_backward() -> None:
+    if _running.afterwards and not _running.passes:
+        callbacks, _running.afterwards = _running.afterwards, {}
+        for callback in callbacks:
+            callback()
 
 
 def call_back(function: Callable[..., Any], *args: Any) -> Any:
@@ -159,6 +172,7 @@ def has_py_layers(outputs: Sequence[Tensor]) -> bool:
 
 def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Callable[[], Any]) -> None:
     _run(Pass(bool(retain_graph), False, False), outputs, start)
+    _finish_backward()
 
 
 def _has_siblings(tensor: Tensor) -> bool:
@@ -246,6 +260,7 @@ def backward(
                 target.grad_ = gradient.clone() if old is None else old + gradient  # unlike `grad`, keeps the graph
                 for hook in list(vars(target).get("_accumulation_hooks", {}).values()):
                     hook(target)
+    _finish_backward()
 
 
 def grad(

@@ -1,21 +1,10 @@
-"""`torch.distributed`."""
+"""`torch.distributed`, on Paddle's process groups."""
 
-from __future__ import annotations
+from .._core.submodules import lazy_submodules
+from . import distributed_c10d
+from .distributed_c10d import *  # noqa: F403
 
-__all__ = ["get_rank", "get_world_size", "is_available", "is_initialized"]
+__all__ = ["distributed_c10d"]
+__all__ += distributed_c10d.__all__
 
-
-def is_available() -> bool:
-    return True
-
-
-def is_initialized() -> bool:
-    return False
-
-
-def get_rank(group: object = None) -> int:
-    raise ValueError("Default process group has not been initialized, please make sure to call init_process_group.")
-
-
-def get_world_size(group: object = None) -> int:
-    return get_rank(group)
+__getattr__ = lazy_submodules(__name__)

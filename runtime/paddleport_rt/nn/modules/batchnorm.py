@@ -7,7 +7,6 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor
-from ..._core.errors import refuse
 from .. import functional as F
 from .. import init
 from .._root import rt
@@ -98,7 +97,10 @@ class _BatchNorm(_NormBase):
         elif self.training and (count := self.num_batches_tracked) is not None:
             paddle.increment(count)
             momentum = 1 / count.item() if momentum is None else momentum
-        return F.batch_norm(input, mean, variance, self.weight, self.bias, use_batch, momentum or 0.0, self.eps)
+        return self._normalize(input, mean, variance, self.weight, self.bias, use_batch, momentum or 0.0, self.eps)
+
+    def _normalize(self, input: Tensor, *settings: Any) -> Tensor:
+        return F.batch_norm(input, *settings)
 
 
 class BatchNorm1d(_BatchNorm):
@@ -134,10 +136,12 @@ class SyncBatchNorm(_BatchNorm):
         if input.ndim < 2:
             raise ValueError(f"expected at least 2D input (got {input.ndim}D input)")
 
-    def forward(self, input: Tensor) -> Tensor:
-        if self.training and paddle.distributed.is_initialized() and paddle.distributed.get_world_size() > 1:
-            refuse("torch.nn.SyncBatchNorm", "statistics are not shared between processes; use BatchNorm")
-        return super().forward(input)
+    def _normalize(self, input: Tensor, *settings: Any) -> Tensor:
+        if self.training and rt.distributed.is_initialized() and rt.distributed.get_world_size(self.process_group) > 1:
+            from ...distributed._batch_norm import synchronized_batch_norm
+
+            return synchronized_batch_norm(self.process_group, input, *settings)
+        return super()._normalize(input, *settings)
 
     @classmethod
     def convert_sync_batchnorm(cls, module: Module, process_group: Any = None) -> Module:

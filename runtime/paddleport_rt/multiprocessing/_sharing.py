@@ -1,0 +1,91 @@
+"""Tensors in memory that several processes map."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from multiprocessing import heap
+from multiprocessing.reduction import ForkingPickler
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle import _C_ops
+
+from .._core import aliases
+from .._core.dtypes import NAMED_DTYPES, Tensor
+from .._core.errors import refuse
+from .._core.writes import store
+from ..nn.parameter import Parameter
+
+# By address. An arena is a file with no name, so the system frees it with its last user.
+_arenas: dict[int, Any] = {}
+
+
+def _mapped(arena: Any, dtype: str) -> Tensor:
+    array = np.frombuffer(arena.buffer, np.uint8)
+    _arenas[array.ctypes.data] = arena
+    weakref.finalize(array, _release, array.ctypes.data).atexit = False
+    return _C_ops.view_dtype(paddle.from_dlpack(array), NAMED_DTYPES[dtype])
+
+
+def _release(address: int) -> None:
+    os.close(_arenas.pop(address).fd)
+
+
+def _address(tensor: Tensor) -> int:
+    return int(tensor.data_ptr() - tensor.offset)
+
+
+def _dtype_name(tensor: Tensor) -> str:
+    return str(tensor.dtype).rpartition(".")[2]
+
+
+def _placed(memory: Tensor, shape: list[int], strides: list[int], offset: int) -> Tensor:
+    view = _C_ops.as_strided(memory, shape or [1], strides or [1], offset)
+    return view if shape else _C_ops.reshape(view, [])
+
+
+def is_shared(tensor: Tensor) -> bool:
+    return not tensor.place.is_cpu_place() or (0 not in tensor.shape and _address(tensor) in _arenas)
+
+
+def share(tensor: Tensor) -> Tensor:
+    """Move the memory that the tensor and its views lie in."""
+    if 0 in tensor.shape or is_shared(tensor):
+        return tensor
+    root = aliases.ancestry(tensor)[0]
+    if not tensor._is_shared_buffer_with(root):  # a view that Paddle has copied
+        root = tensor
+    family = [root, *(view for view, _ in aliases.descendants(root) if view._is_shared_buffer_with(root))]
+    count = root._holder_size() // root.itemsize
+    memory = _mapped(heap.Arena(count * root.itemsize), _dtype_name(root))
+    store(memory, _placed(aliases.native_detach(root), [count], [1], 0))
+    for member in family:
+        _placed(_C_ops.view_dtype(memory, member.dtype), [1], [1], member.offset)._share_buffer_to(member)
+    return aliases.pin(tensor)
+
+
+def _rebuild(arena: Any, dtype: str, shape: list[int], strides: list[int], offset: int, requires_grad: bool) -> Tensor:
+    tensor = paddle.empty(shape, dtype) if arena is None else _placed(_mapped(arena, dtype), shape, strides, offset)
+    tensor.stop_gradient = not requires_grad
+    return aliases.pin(tensor)
+
+
+def _reduce(tensor: Tensor) -> tuple[Any, ...]:
+    if not tensor.stop_gradient and not tensor.is_leaf:
+        raise RuntimeError("Refusing to serialize non-leaf tensor which requires_grad; call detach() on it first.")
+    if not tensor.place.is_cpu_place():
+        refuse("torch.multiprocessing", "only a tensor on the CPU can be passed to another process")
+    arena = None if 0 in tensor.shape else _arenas[_address(share(tensor))]
+    layout = list(tensor.shape), list(tensor.strides), tensor.offset
+    return _rebuild, (arena, _dtype_name(tensor), *layout, not tensor.stop_gradient)
+
+
+def _reduce_parameter(parameter: Parameter) -> Any:
+    return share(parameter).__reduce_ex__(2)
+
+
+def share_when_sent() -> None:
+    ForkingPickler.register(paddle.Tensor, _reduce)
+    ForkingPickler.register(Parameter, _reduce_parameter)
