@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import socket
 import time
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -129,11 +130,6 @@ class SummaryWriter:
             self._write(summary, global_step, None, run)
         self._files.pop(run).close()
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name in _NOT_COVERED.split():
-            refuse(f"SummaryWriter.{name}", "only scalars, histograms, images, figures, text and hparams are written")
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-
     def flush(self) -> None:
         for file in self._files.values():
             file.flush()
@@ -147,3 +143,12 @@ class SummaryWriter:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def _not_covered(name: str) -> Callable[..., NoReturn]:
+    why = "only scalars, histograms, images, figures, text and hparams are written; remove this call"
+    return lambda *args, **kwargs: refuse(f"SummaryWriter.{name}", why)
+
+
+for _name in _NOT_COVERED.split():
+    setattr(SummaryWriter, _name, _not_covered(_name))

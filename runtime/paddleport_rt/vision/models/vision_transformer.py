@@ -72,7 +72,7 @@ class Encoder(nn.Module):
         norm_layer: Layer = _NORM,
     ) -> None:
         super().__init__()
-        self.pos_embedding = nn.Parameter(rt.empty(1, seq_length, hidden_dim).normal_(std=0.02))
+        self.pos_embedding = nn.Parameter(nn.init.normal_(rt.empty(1, seq_length, hidden_dim), std=0.02))
         self.dropout = nn.Dropout(dropout)
         block = partial(EncoderBlock, num_heads, hidden_dim, mlp_dim, dropout, attention_dropout, norm_layer)
         self.layers = named(**{f"encoder_layer_{n}": block() for n in range(num_layers)})

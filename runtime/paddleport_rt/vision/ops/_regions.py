@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import paddle
 
 from ... import nn
@@ -39,6 +40,27 @@ def _pool(kernel: Callable[..., Tensor], input: Tensor, boxes: Any, output_size:
     return cast(rt.index_select(pooled, 0, rt.argsort(order)), input.dtype)
 
 
+def _bin_weights(edges: Any, bins: int, length: int, sampling_ratio: int) -> Any:
+    """Along one axis, each pixel's share in each bin of each box."""
+    low, high = edges.T[..., None, None]
+    counts = np.full_like(low, sampling_ratio) if sampling_ratio > 0 else np.ceil((high - low) / bins)
+    samples, shares = np.arange(max(counts.max(), 1)), 1 / np.maximum(counts, 1)
+    at = low + (np.arange(bins)[:, None] + (samples + 0.5) * shares) * (high - low) / bins
+    shares = shares * ((samples < counts) & (at >= -1) & (at <= length))
+    nearness = 1 - abs(at.clip(0, length - 1)[..., None] - np.arange(length))
+    return (nearness.clip(0) * shares[..., None]).sum(2)
+
+
+def _align_thin(input: Tensor, rois: Tensor, size: Sequence[int], scale: float, sampling_ratio: int) -> Tensor:
+    """For boxes of one image."""
+    corners = rois[:, 1:].astype(rt.float64).numpy() * scale - 0.5
+    rows, columns = (
+        rt.tensor(_bin_weights(corners[:, first::2], bins, length, sampling_ratio), dtype=input.dtype)
+        for first, bins, length in zip((1, 0), size, input.shape[1:])
+    )
+    return rt.einsum("kcpw,kqw->kcpq", rt.einsum("kph,chw->kcpw", rows, input), columns)
+
+
 def roi_align(
     input: Tensor,
     boxes: Any,
@@ -47,7 +69,21 @@ def roi_align(
     sampling_ratio: int = -1,
     aligned: bool = False,
 ) -> Tensor:
-    return _pool(paddle.vision.ops.roi_align, input, boxes, output_size, float(spatial_scale), sampling_ratio, aligned)
+    rois, size, options = _rois(boxes), _pair(output_size), (float(spatial_scale), sampling_ratio)
+    # Paddle's kernel gives an aligned box of under one pixel the wrong gradient, and an empty one NaN.
+    thin = rt.any((rois[:, 3:] - rois[:, 1:3]) * spatial_scale < 1, 1)
+    if not aligned or not rt.any(thin):
+        return _pool(paddle.vision.ops.roi_align, input, rois, size, *options, aligned)
+    groups = [rt.where(~thin)[0]]
+    pooled = [_pool(paddle.vision.ops.roi_align, input, rois[groups[0]], size, *options, aligned)]
+    for image in rt.unique(rois[thin, 0]).tolist():
+        groups.append(rt.where(thin & (rois[:, 0] == image))[0])
+        pooled.append(_align_thin(input[int(image)], rois[groups[-1]], size, *options))
+    return _in_order(pooled, groups)
+
+
+def _in_order(pooled: list[Tensor], groups: list[Tensor]) -> Tensor:
+    return rt.index_select(rt.cat(pooled), 0, rt.argsort(rt.cat(groups)))
 
 
 def roi_pool(input: Tensor, boxes: Any, output_size: Any, spatial_scale: float = 1.0) -> Tensor:
@@ -103,4 +139,4 @@ class MultiScaleRoIAlign(nn.Module):
             roi_align(each, rois[group], self.output_size, scale, self.sampling_ratio)
             for each, group, scale in zip(maps, groups, self.scales)
         ]
-        return rt.index_select(rt.cat(pooled), 0, rt.argsort(rt.cat(groups)))
+        return _in_order(pooled, groups)

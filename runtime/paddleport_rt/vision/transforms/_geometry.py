@@ -161,7 +161,7 @@ class RandomErasing(Step):
             height, width = _random_sides(rows * columns, scale, ratio)
             if height < rows and width < columns:
                 patch = (
-                    rt.empty(channels, height, width).normal_() if value is None else rt.tensor(value)[:, None, None]
+                    rt.randn(channels, height, width) if value is None else rt.tensor(value)[:, None, None]
                 )
                 return integer(0, rows - height + 1), integer(0, columns - width + 1), height, width, patch
         return 0, 0, rows, columns, img
@@ -260,7 +260,7 @@ class ElasticTransform(Step):
     @staticmethod
     def get_params(alpha: Range, sigma: Range, size: Sequence[int]) -> Tensor:
         shifts = []
-        for strength, width, side in zip(alpha, sigma, size):
+        for strength, width, side in zip(alpha, sigma, size[::-1]):
             noise = rt.rand(1, 1, *size) * 2 - 1
             noise = F.gaussian_blur(noise, int(8 * width + 1) | 1, sigma) if width > 0 else noise
             shifts.append(noise[0] * strength / side)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -160,12 +160,17 @@ def solarize(img: Picture, threshold: float) -> Picture:
 
 
 def autocontrast(img: Picture) -> Picture:
+    return stretch_levels(img, lambda values, span, bound: values * (rt.reciprocal(span) * bound))
+
+
+def stretch_levels(img: Picture, scale: Callable[[Tensor, Tensor, int], Tensor]) -> Picture:
+    """How `scale` rounds decides whether the brightest byte becomes 254 or 255, and the two versions differ."""
     if is_pil(img):
         return ImageOps.autocontrast(img)
     values, bound = img if img.dtype.is_floating_point else img.astype(rt.float32), white(img.dtype)
     low, high = rt.amin(values, (-2, -1), keepdim=True), rt.amax(values, (-2, -1), keepdim=True)
     varies = high > low
-    stretched = (values - low) * (rt.reciprocal(rt.where(varies, high - low, 1.0)) * bound)
+    stretched = scale(values - low, rt.where(varies, high - low, 1.0), bound)
     return rt.method.to(rt.clamp(rt.where(varies, stretched, values), 0, bound), img.dtype)
 
 

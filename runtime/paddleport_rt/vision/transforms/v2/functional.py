@@ -12,8 +12,9 @@ from ...._core.errors import refuse
 from ...._root import rt
 from .. import functional as v1
 from ..functional import *  # noqa: F403
+from ..functional._colors import stretch_levels
 from ..functional._framing import resized_size
-from ..functional._images import BILINEAR, Picture, as_mode, is_pil
+from ..functional._images import BILINEAR, NEAREST, Fill, Picture, as_mode, is_pil
 
 __all__ = [name for name in v1.__all__ if not name.startswith("_")]
 __all__ += ["elastic", "gaussian_noise", "get_num_channels", "get_size", "grayscale_to_rgb", "horizontal_flip"]
@@ -70,6 +71,19 @@ def resized_crop(  # type: ignore[no-redef]
     antialias: bool | None = True,
 ) -> Picture:
     return resize(v1.crop(inpt, top, left, height, width), size, interpolation, antialias=antialias)
+
+
+def autocontrast(inpt: Picture) -> Picture:  # type: ignore[no-redef]
+    return stretch_levels(inpt, lambda values, span, bound: values / (span * (1 / bound)))
+
+
+def rotate(  # type: ignore[no-redef]
+    inpt: Picture, angle: float, interpolation: Any = NEAREST, expand: bool = False, center: Any = None, fill: Fill = None
+) -> Picture:
+    height, width = get_size(inpt)
+    if not is_pil(inpt) and center is None and angle % (90 if expand or height == width else 180) == 0:
+        return rt.rot90(inpt, int(angle // 90), (-2, -1))
+    return v1.rotate(inpt, angle, interpolation, expand, center, fill)
 
 
 def _is_float(inpt: Picture) -> bool:
