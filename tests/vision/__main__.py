@@ -4,7 +4,6 @@
 """
 
 import argparse
-import fnmatch
 import json
 import sys
 

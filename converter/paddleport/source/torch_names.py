@@ -115,6 +115,8 @@ def _is_plain(job: Job, use: _Use, row: Plain) -> bool:
 def _respell(job: Job, use: _Use, path: str) -> None:
     """Make the use mean `path`, with no edit if the converted import sees to that."""
     meaning = new_meaning(job, use.origin)
+    if meaning and use.origin.name.startswith(f"{use.found.written}."):
+        return  # imported from a module that a function hides: the name is already bound to that function's attribute
     if is_replaced(use.origin.name) and use.node is not use.root:
         meaning = ""  # a name `torch` that has to stay is not used as a stand-in for the runtime
     if meaning + use.found.written.removeprefix(use.origin.name) != path:

@@ -17,7 +17,9 @@ MODES = list(io.ImageReadMode)
 
 def saved(name, mode, **options):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(pixels(9, 12, 4, seed=len(name))).convert("RGBA" if "A" in mode else "RGB").convert(mode).save(name, **options)
+    Image.fromarray(pixels(9, 12, 4, seed=len(name))).convert("RGBA" if "A" in mode else "RGB").convert(mode).save(
+        name, **options
+    )
     return name
 
 

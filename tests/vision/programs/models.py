@@ -61,7 +61,12 @@ def without_weights():
 def shapes(name):
     with without_weights():
         model = models.get_model(name)
-    settings = [(path, key, float(value)) for path, layer in model.named_modules() for key in ("p", "eps", "momentum") if (value := getattr(layer, key, None))]
+    settings = [
+        (path, key, float(value))
+        for path, layer in model.named_modules()
+        for key in ("p", "eps", "momentum")
+        if (value := getattr(layer, key, None))
+    ]
     return [(key, list(value.shape)) for key, value in model.state_dict().items()], settings
 
 

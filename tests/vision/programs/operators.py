@@ -21,7 +21,9 @@ def with_gradients(function, *inputs):
 
 
 def rois():
-    odd = torch.tensor([[3.0, 3, 3, 3], [2.2, 2.1, 2.6, 2.9], [-9, -9, -5, -5], [0, 0, 40, 40], [1, 3, 5, 7], [6, 6, 4, 4]])
+    odd = torch.tensor(
+        [[3.0, 3, 3, 3], [2.2, 2.1, 2.6, 2.9], [-9, -9, -5, -5], [0, 0, 40, 40], [1, 3, 5, 7], [6, 6, 4, 4]]
+    )
     return torch.cat([torch.tensor([2.0, 0, 2] * 4)[:, None], torch.cat([boxes(6), odd])], 1)
 
 

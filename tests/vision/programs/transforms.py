@@ -87,7 +87,13 @@ def conversions():
 
 def functions(image):
     crops = [F.crop(image, *box) for box in ((-2, -3, 9, 9), (15, 12, 20, 25), (2, 3, 4, 5))]
-    return crops, F.adjust_gamma(image, 0.7, 0.9), F.gaussian_blur(image, 5), F.affine(image, 20, [1, 2], 1.1, 10), F.rotate(image, 33)
+    return (
+        crops,
+        F.adjust_gamma(image, 0.7, 0.9),
+        F.gaussian_blur(image, 5),
+        F.affine(image, 20, [1, 2], 1.1, 10),
+        F.rotate(image, 33),
+    )
 
 
 def gradients():
@@ -105,7 +111,13 @@ def samples():
 
 
 def additions():
-    steps = v2.GaussianNoise(), v2.RandomChannelPermutation(), v2.RandomPosterize(3, 1), v2.RandomEqualize(1), v2.Identity()
+    steps = (
+        v2.GaussianNoise(),
+        v2.RandomChannelPermutation(),
+        v2.RandomPosterize(3, 1),
+        v2.RandomEqualize(1),
+        v2.Identity(),
+    )
     mixes = v2.MixUp(num_classes=3), v2.CutMix(num_classes=3)
     batch, gray = IMAGES["floats"](), IMAGES["gray pil"]()
     others = v2.RGB()(gray), v2.RGB()(batch[:, :1]), v2.Resize(None, max_size=9)(gray), v2.Lambda(lambda x: -x)(batch)

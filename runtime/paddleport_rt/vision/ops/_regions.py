@@ -109,6 +109,11 @@ class RoIPool(nn.Module):
         return roi_pool(input, rois, self.output_size, self.spatial_scale)
 
 
+# The functions hide torchvision's modules of the same names.
+vars(roi_align).update(RoIAlign=RoIAlign, roi_align=roi_align)
+vars(roi_pool).update(RoIPool=RoIPool, roi_pool=roi_pool)
+
+
 class MultiScaleRoIAlign(nn.Module):
     """Pools each box from the level of a pyramid that suits its size, by equation 1 of the FPN paper."""
 

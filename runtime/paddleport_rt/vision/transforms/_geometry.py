@@ -160,9 +160,7 @@ class RandomErasing(Step):
         for _ in range(10):
             height, width = _random_sides(rows * columns, scale, ratio)
             if height < rows and width < columns:
-                patch = (
-                    rt.randn(channels, height, width) if value is None else rt.tensor(value)[:, None, None]
-                )
+                patch = rt.randn(channels, height, width) if value is None else rt.tensor(value)[:, None, None]
                 return integer(0, rows - height + 1), integer(0, columns - width + 1), height, width, patch
         return 0, 0, rows, columns, img
 

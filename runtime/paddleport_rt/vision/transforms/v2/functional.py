@@ -78,7 +78,12 @@ def autocontrast(inpt: Picture) -> Picture:  # type: ignore[no-redef]
 
 
 def rotate(  # type: ignore[no-redef]
-    inpt: Picture, angle: float, interpolation: Any = NEAREST, expand: bool = False, center: Any = None, fill: Fill = None
+    inpt: Picture,
+    angle: float,
+    interpolation: Any = NEAREST,
+    expand: bool = False,
+    center: Any = None,
+    fill: Fill = None,
 ) -> Picture:
     height, width = get_size(inpt)
     if not is_pil(inpt) and center is None and angle % (90 if expand or height == width else 180) == 0:
