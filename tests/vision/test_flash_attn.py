@@ -12,7 +12,8 @@ def flash_attn_func(q, k, v, softmax_scale=None, causal=False, window_size=(-1, 
         shared = head // (q.shape[2] // k.shape[2])
         for i in range(q.shape[1]):
             own, (left, right) = i + k.shape[1] - q.shape[1], window_size
-            seen = [j for j in range(k.shape[1]) if not (causal and j > own or 0 <= left < own - j or 0 <= right < j - own)]
+            near = [j for j in range(k.shape[1]) if not (0 <= left < own - j or 0 <= right < j - own)]
+            seen = [j for j in near if j <= own or not causal]
             scores = (k[:, seen, shared] * q[:, i, None, head]).sum(-1) * (softmax_scale or q.shape[-1] ** -0.5)
             scores = softcap * (scores / softcap).tanh() if softcap else scores
             if alibi_slopes is not None:

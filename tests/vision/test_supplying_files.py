@@ -46,7 +46,7 @@ from torchvision.models.alexnet import AlexNet
 from torchvision.models.vision_transformer import MLPBlock
 
 block = MLPBlock(2, 3, 0)
-old = {key.replace("0.", "linear_1.").replace("3.", "linear_2."): value * 0 for key, value in block.state_dict().items()}
+old = {key.replace("0.", "linear_1.").replace("3.", "linear_2."): x * 0 for key, x in block.state_dict().items()}
 block.load_state_dict(old)
 state = models.densenet121().state_dict()
 old = {key.replace(".norm1.", ".norm.1.").replace(".conv2.", ".conv.2."): value for key, value in state.items()}

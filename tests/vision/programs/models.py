@@ -14,13 +14,22 @@ FAMILIES = """
     regnet_y_400mf swin_t swin_v2_t googlenet inception_v3
 """
 MAKERS = {name: partial(models.get_model, name, num_classes=7) for name in FAMILIES.split()} | {
-    "dilated resnet50": partial(models.resnet50, replace_stride_with_dilation=[False, True, True], zero_init_residual=True),
+    "dilated resnet50": partial(
+        models.resnet50, replace_stride_with_dilation=[False, True, True], zero_init_residual=True
+    ),
     "reduced mobilenet": partial(models.mobilenet_v3_large, reduced_tail=True, dilated=True, width_mult=0.5),
     "small vit": partial(models.VisionTransformer, 64, 16, 2, 2, 8, 12, 0.1, representation_size=6),
     "small swin_v2": partial(
-        models.SwinTransformer, [4, 4], 8, [2, 2], [2, 4], [5, 5], block=SwinTransformerBlockV2, downsample_layer=PatchMergingV2
+        models.SwinTransformer,
+        [4, 4],
+        8,
+        [2, 2],
+        [2, 4],
+        [5, 5],
+        block=SwinTransformerBlockV2,
+        downsample_layer=PatchMergingV2,
     ),
-}  # fmt: skip
+}
 
 
 def head(tensor):

@@ -87,9 +87,13 @@ PAIRWISE = ops.box_iou, ops.generalized_box_iou, ops.distance_box_iou, ops.compl
 LOSSES = ops.generalized_box_iou_loss, ops.distance_box_iou_loss, ops.complete_box_iou_loss
 CHECKS = {each.__name__: each for each in (nms, utilities, layers, pyramid)} | {
     "overlaps": lambda: [with_gradients(each, boxes(7), boxes(5, 1)) for each in PAIRWISE],
-    "box losses": lambda: [(with_gradients(each, boxes(9), boxes(9, 1)), each(boxes(0), boxes(0), "mean")) for each in LOSSES],
+    "box losses": lambda: [
+        (with_gradients(each, boxes(9), boxes(9, 1)), each(boxes(0), boxes(0), "mean")) for each in LOSSES
+    ],
     "focal loss": lambda: [
-        with_gradients(lambda x, o=options: ops.sigmoid_focal_loss(x, (numbers(4, 5, seed=1) > 0).float(), *o), numbers(4, 5) * 4)
+        with_gradients(
+            lambda x, o=options: ops.sigmoid_focal_loss(x, (numbers(4, 5, seed=1) > 0).float(), *o), numbers(4, 5) * 4
+        )
         for options in ((), (-1, 1.5, "mean"))
     ],
     "roi_align": pooling(ops.roi_align, (2, 3), 0.5),
@@ -102,4 +106,4 @@ CHECKS = {each.__name__: each for each in (nms, utilities, layers, pyramid)} | {
     "deform_conv2d, masked": lambda: deform(True),
     "refuses an offset": lambda: ops.deform_conv2d(numbers(1, 1, 5, 5), numbers(1, 18, 5, 5), numbers(1, 1, 3, 3)),
     "refuses scores": lambda: ops.nms(boxes(3), numbers(2), 0.5),
-}  # fmt: skip
+}

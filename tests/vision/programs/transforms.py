@@ -15,15 +15,34 @@ from torchvision.transforms import InterpolationMode, v2
 BILINEAR, BICUBIC, NEAREST = InterpolationMode.BILINEAR, InterpolationMode.BICUBIC, InterpolationMode.NEAREST
 
 FIXED = {
-    "resize": lambda T: [T.Resize(12), T.Resize((33, 8), BICUBIC), T.Resize(15, max_size=18), T.Resize([9], antialias=False)],
-    "resize nearest": lambda T: [T.Resize(13, NEAREST), T.Resize((40, 7), InterpolationMode.NEAREST_EXACT), T.Resize(9, 0)],
-    "crop": lambda T: [T.CenterCrop(10), T.CenterCrop((33, 8)), T.CenterCrop(35), T.FiveCrop(5), T.TenCrop((4, 6), True)],
-    "pad": lambda T: [T.Pad(2, 1), T.Pad((1, -2)), *(T.Pad((1, 2, -3, 4), 0, m) for m in ("edge", "reflect", "symmetric"))],
+    "resize": lambda T: [
+        T.Resize(12),
+        T.Resize((33, 8), BICUBIC),
+        T.Resize(15, max_size=18),
+        T.Resize([9], antialias=False),
+    ],
+    "resize nearest": lambda T: [
+        T.Resize(13, NEAREST),
+        T.Resize((40, 7), InterpolationMode.NEAREST_EXACT),
+        T.Resize(9, 0),
+    ],
+    "crop": lambda T: [
+        T.CenterCrop(10),
+        T.CenterCrop((33, 8)),
+        T.CenterCrop(35),
+        T.FiveCrop(5),
+        T.TenCrop((4, 6), True),
+    ],
+    "pad": lambda T: [
+        T.Pad(2, 1),
+        T.Pad((1, -2)),
+        *(T.Pad((1, 2, -3, 4), 0, m) for m in ("edge", "reflect", "symmetric")),
+    ],
     "gray": lambda T: [T.Grayscale(), T.Grayscale(3)],
     "invert": lambda T: [T.RandomInvert(1), T.RandomSolarize(0.6, 1)],
     "autocontrast": lambda T: [T.RandomAutocontrast(1)],
     "sharpness": lambda T: [T.RandomAdjustSharpness(1.7, 1)],
-}  # fmt: skip
+}
 RANDOM = {
     "flip": lambda T: [T.RandomHorizontalFlip(), T.RandomVerticalFlip(0.7)],
     "random gray": lambda T: [T.RandomGrayscale(0.6)],
@@ -33,14 +52,25 @@ RANDOM = {
     "hue": lambda T: [T.ColorJitter(hue=0.4)],
     "all jitter": lambda T: [T.ColorJitter(0.2, 0.2, 0.2, 0.1)],
     "blur": lambda T: [T.GaussianBlur((3, 7))],
-    "rotation": lambda T: [T.RandomRotation(70), T.RandomRotation((10, 170), expand=True, fill=1), T.RandomRotation((90, 90), expand=True)],
-    "affine": lambda T: [T.RandomAffine(30, (0.2, 0.1), (0.7, 1.3), (-5, 9, 3, 20), center=(4, 7)), T.RandomAffine(0, shear=20)],
-    "smooth warps": lambda T: [T.RandomAffine(30, interpolation=BILINEAR, fill=1), T.RandomPerspective(p=0.8), T.ElasticTransform(9.0, 1.5)],
+    "rotation": lambda T: [
+        T.RandomRotation(70),
+        T.RandomRotation((10, 170), expand=True, fill=1),
+        T.RandomRotation((90, 90), expand=True),
+    ],
+    "affine": lambda T: [
+        T.RandomAffine(30, (0.2, 0.1), (0.7, 1.3), (-5, 9, 3, 20), center=(4, 7)),
+        T.RandomAffine(0, shear=20),
+    ],
+    "smooth warps": lambda T: [
+        T.RandomAffine(30, interpolation=BILINEAR, fill=1),
+        T.RandomPerspective(p=0.8),
+        T.ElasticTransform(9.0, 1.5),
+    ],
     "choices": lambda T: [
         combine([T.CenterCrop(9), T.Pad(2), T.RandomHorizontalFlip()])
         for combine in (T.Compose, T.RandomApply, T.RandomChoice, T.RandomOrder)
     ],
-}  # fmt: skip
+}
 ON_BYTES = {
     "levels": lambda T: [T.RandomPosterize(3, 1), T.RandomEqualize(1)],
     "auto": lambda T: [T.AutoAugment(policy) for policy in T.AutoAugmentPolicy] * 2,
@@ -66,10 +96,15 @@ def applying(make, version, image, times):
 CHECKS = {
     f"{label} {name}, {kind}": applying(make, version, IMAGES[kind], times)
     for label, version in (("v1", transforms), ("v2", v2))
-    for table, kinds, times in ((FIXED, IMAGES, 1), (RANDOM, IMAGES, 2), (ON_BYTES, ("pil", "bytes"), 2), (ON_FLOATS, ("floats",), 2))
+    for table, kinds, times in (
+        (FIXED, IMAGES, 1),
+        (RANDOM, IMAGES, 2),
+        (ON_BYTES, ("pil", "bytes"), 2),
+        (ON_FLOATS, ("floats",), 2),
+    )
     for name, make in table.items()
     for kind in kinds
-}  # fmt: skip
+}
 
 
 def conversions():
