@@ -37,6 +37,8 @@ def sort_of(value: object) -> str:
         return "module" if is_listed(value.__name__) else "unlisted"
     if isinstance(value, torch.dtype):
         return "dtype"
+    if inspect.isbuiltin(value):
+        return "builtin"
     return "class" if inspect.isclass(value) else "function" if inspect.isroutine(value) else "value"
 
 
@@ -77,7 +79,7 @@ def name_lines() -> list[str]:
         starred |= {f"{name}.{key}" for key in public}
     spellings = defaultdict(list)
     for name, value in values.items():
-        if sorts[name] in ("module", "class", "function"):
+        if sorts[name] in ("module", "class", "function", "builtin"):
             spellings[id(value)].append(name)
     others = {}
     for group in spellings.values():

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from ..support import CACHE, installed
 
 ROOT = Path(__file__).parents[2]
+RECORDER = Path(__file__).with_name("side.py").read_bytes()
 MATCH, LOUD, WRONG = "match", "stopped loudly", "silently wrong"
 # Left out of the count: there is no answer to compare with.
 BROKEN = "fails on torch"
@@ -53,7 +54,9 @@ class Library:
         for folder in (source, self.answers):
             folder.mkdir(parents=True, exist_ok=True)
         files = {name: f"run_{name.replace('.', '_')}.py" for name in programs}
-        answers = {name: self.answers / hashlib.sha1(text.encode()).hexdigest() for name, text in programs.items()}
+        answers = {
+            name: self.answers / hashlib.sha1(RECORDER + text.encode()).hexdigest() for name, text in programs.items()
+        }
         for name, text in programs.items():
             (source / files[name]).write_text(text, encoding="utf-8")
         unanswered = {name: source / files[name] for name in programs if not answers[name].exists()}

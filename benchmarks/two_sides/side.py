@@ -1,6 +1,8 @@
 """One side: `side FRAMEWORK LIBRARY [SCRIPT ANSWER]...` imports both once and runs each script in a forked child."""
 
+import enum
 import importlib
+import inspect
 import os
 import pickle
 import runpy
@@ -16,6 +18,7 @@ from tests.support.isolation import forbid_torch
 from tests.support.values import framework_of, freeze
 
 SCRIPT_SECONDS = 600
+FRAMEWORK, LIBRARY, *PATHS = sys.argv[1:]
 
 
 def contents(value):
@@ -27,15 +30,27 @@ def contents(value):
     try:
         return freeze(value)
     except TypeError:
-        held = dict(getattr(value, "__dict__", {}))
-        if isinstance(value, type) or (callable(value) and not framework_of(value)):
-            return value.__name__
-        if framework_of(value) and hasattr(value, "state_dict"):
-            held |= dict(value.named_parameters(recurse=False)) | dict(value.named_buffers(recurse=False))
-            held |= dict(value.named_children())
-        home = type(value).__module__.partition(".")[0]
-        own = {k: v for k, v in held.items() if framework_of(v) or type(v).__module__.partition(".")[0] == home}
-        return {name: contents(item) for name, item in own.items() if hasattr(item, "__dict__")}
+        pass
+    if isinstance(value, type) or inspect.isroutine(value):
+        return value.__name__
+    held = dict(getattr(value, "__dict__", {}))
+    if is_module(value):
+        held.update(
+            [*value.named_parameters(recurse=False), *value.named_buffers(recurse=False), *value.named_children()]
+        )
+    return {
+        name: contents(item)
+        for name, item in held.items()
+        if is_module(item) or (framework_of(item) and hasattr(item, "detach")) or is_librarys(item)
+    }
+
+
+def is_librarys(value):
+    return type(value).__module__.partition(".")[0] == LIBRARY and not isinstance(value, enum.Enum)
+
+
+def is_module(value):
+    return framework_of(value) and hasattr(value, "named_children")
 
 
 def record_draws(draws):
@@ -58,11 +73,11 @@ def replay_draws(answer):
     Paddle().replay_draws(replay)
 
 
-def run(framework, script, answer):
+def run(script, answer):
     outcome = {"values": {}, "draws": [], "error": None}
     given = {
         "keep": lambda label, value: outcome["values"].update({label: contents(value)}),
-        "share_draws": lambda: record_draws(outcome["draws"]) if framework == "torch" else replay_draws(answer),
+        "share_draws": lambda: record_draws(outcome["draws"]) if FRAMEWORK == "torch" else replay_draws(answer),
         "checkpoint": answer.with_suffix(".pt"),
     }
     try:
@@ -72,20 +87,20 @@ def run(framework, script, answer):
     return outcome
 
 
-def main(framework, library, *paths):
-    if framework == "paddle":
+def main():
+    if FRAMEWORK == "paddle":
         forbid_torch()
-    importlib.import_module(library)
-    importlib.import_module(f"paddleport.verify.probe.on_{framework}")
-    for script, answer in zip(map(Path, paths[::2]), map(Path, paths[1::2])):
-        saved = answer if framework == "torch" else script.with_suffix(".outcome")
+    importlib.import_module(LIBRARY)
+    importlib.import_module(f"paddleport.verify.probe.on_{FRAMEWORK}")
+    for script, answer in zip(map(Path, PATHS[::2]), map(Path, PATHS[1::2])):
+        saved = answer if FRAMEWORK == "torch" else script.with_suffix(".outcome")
         if (child := os.fork()) == 0:
             signal.alarm(SCRIPT_SECONDS)
-            saved.write_bytes(pickle.dumps(run(framework, script, answer)))
+            saved.write_bytes(pickle.dumps(run(script, answer)))
             os._exit(0)
         if status := os.waitpid(child, 0)[1]:
             saved.write_bytes(pickle.dumps({"values": {}, "error": f"the process died (status {status})"}))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

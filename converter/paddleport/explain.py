@@ -61,7 +61,11 @@ def _by_row(row: Row | None, plain: str, runtime: str, default: str) -> list[tup
 
 def _function(found: Resolution) -> list[tuple[str, str]]:
     row, known = found.row, torch_name(found.name)
-    default = _NOT_PROVEN if known and known.sort == "function" else "the runtime keeps torch's names and behaviour"
+    default = (
+        _NOT_PROVEN
+        if known and known.sort in ("function", "builtin")
+        else "the runtime keeps torch's names and behaviour"
+    )
     plain = found.paddle_path(row) if isinstance(row, Plain) else ""
     return _by_row(row, plain, "rt" + found.path.removeprefix(RUNTIME), default)
 

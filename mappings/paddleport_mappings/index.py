@@ -41,7 +41,8 @@ RUNTIME_METHODS = Table("runtime_methods.txt")
 
 
 class TorchName(NamedTuple):
-    # "module", "unlisted" (a module whose members are not in the table), "class", "function", "dtype" or "value".
+    # "module", "unlisted" (a module whose members are not in the table), "class", "function", "builtin"
+    # (a function written in C), "dtype" or "value".
     sort: str
     # Whether `from its_module import *` brings it.
     starred: bool

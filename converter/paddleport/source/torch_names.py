@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import NamedTuple
 
 from paddleport_mappings import TENSOR_TYPE, Resolution, has_no_instances, resolve
+from paddleport_mappings.index import torch_name
 from paddleport_mappings.libraries import ROOTS, RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
@@ -16,6 +18,8 @@ from .scopes import Scope
 from .shapes import Reshape, reshape_call
 from .strings import edit_dynamic_import, edit_quoted_types
 from .usage import is_pattern
+
+_HAS_FIELDS = re.compile("dataclass|NamedTuple")
 
 
 class _Use(NamedTuple):
@@ -92,6 +96,21 @@ def _edit_use(job: Job, use: _Use) -> None:
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)
+    if use.scope.sort == "class" and _would_become_method(job, use):
+        job.text.surround(start, job.text.end(node), "staticmethod(", ")", job.text.end(node) - start + 1)
+
+
+def _would_become_method(job: Job, use: _Use) -> bool:
+    """As a class attribute, a function written in C is not passed `self`. Its counterpart in Python would be."""
+    parent = job.parents[use.node]
+    while isinstance(parent, (ast.IfExp, ast.BoolOp)):
+        parent = job.parents[parent]
+    owner, known = use.scope.node, torch_name(use.found.name)
+    if isinstance(parent, ast.AnnAssign) and isinstance(owner, ast.ClassDef):
+        # The default of a dataclass's or a named tuple's field ends up on the instance.
+        if any(_HAS_FIELDS.search(job.text.of(each)) for each in (*owner.decorator_list, *owner.bases)):
+            return False
+    return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.sort == "builtin"
 
 
 def _keeps_its_name(job: Job, use: _Use) -> bool:
