@@ -78,7 +78,8 @@ def main(files: list[str]) -> None:
     (ROOT / "docs/coverage.md").write_text(f"""\
 # Coverage
 
-`make coverage` writes this page. [Known gaps](known-gaps.md) gives the reasons, and `paddleport explain NAME` answers for one name.
+`make coverage` writes this page. [Known gaps](known-gaps.md) gives the reasons, and
+`paddleport explain NAME` answers for one name.
 
 ## Operations
 
