@@ -44,16 +44,29 @@ def _get_inverse_affine_matrix(
     return np.column_stack([linear, target - (linear * source).sum(1)]).ravel().tolist()
 
 
+def _nearest(batch: Tensor, grid: np.ndarray[Any, Any], background: Tensor) -> Tensor:
+    """One look-up, in which every place outside the image names an extra pixel that holds the background."""
+    count, channels, height, width = batch.shape
+    x, y = (np.rint((grid[..., n] + 1) * (side / 2) - 0.5).astype(np.int64) for n, side in enumerate((width, height)))
+    places = np.where((x >= 0) & (x < width) & (y >= 0) & (y < height), y * width + x, height * width)
+    pixels = rt.cat([rt.flatten(batch, 2), rt.method.expand(background[:, 0], count, channels, 1)], 2)
+    planes = np.arange(count * channels)[:, None, None] * pixels.shape[2]
+    return rt.take(pixels, rt.from_numpy(planes + places))
+
+
 def _sample(img: Tensor, grid: Tensor, interpolation: Any, fill: Fill) -> Tensor:
     mode, batch = as_mode(interpolation).value, float_batch(img)
     if mode not in ("nearest", "bilinear"):
         raise ValueError(f"Interpolation mode '{mode}' is unsupported with Tensor input")
-    grid = rt.method.expand(grid.astype(batch.dtype), batch.shape[0], -1, -1, -1)
-    if fill is None:
-        return unbatched(rt.nn.functional.grid_sample(batch, grid, mode, align_corners=False), img)
-    background = rt.tensor(fill, dtype=batch.dtype).reshape([-1, 1, 1])
+    background = rt.tensor(0 if fill is None else fill, dtype=batch.dtype).reshape([-1, 1, 1])
     if len(background) not in (1, batch.shape[1]):
         raise ValueError(f"fill has {len(background)} values, and the image has {batch.shape[1]} channels")
+    grid = grid.astype(batch.dtype)
+    if mode == "nearest":
+        return unbatched(_nearest(batch, grid[0].numpy(), background), img)
+    grid = rt.method.expand(grid, batch.shape[0], -1, -1, -1)
+    if fill is None:
+        return unbatched(rt.nn.functional.grid_sample(batch, grid, mode, align_corners=False), img)
     # An extra channel of ones shows how much of each pixel came from inside the image.
     both = rt.cat([batch, rt.ones_like(batch[:, :1])], 1)
     both = rt.nn.functional.grid_sample(both, grid, mode, align_corners=False)
@@ -63,8 +76,9 @@ def _sample(img: Tensor, grid: Tensor, interpolation: Any, fill: Fill) -> Tensor
 def _project(rows: Any, img: Tensor, size: Sequence[int], origin: Point, unit: Point) -> Tensor:
     """The pixel centres of an image of that size, counted from `origin`, times a matrix of two rows."""
     dtype = rt.float64 if img.dtype == rt.float64 else rt.float32
-    x, y = np.meshgrid(*(np.arange(side) + 0.5 - start for side, start in zip(size, origin)))
-    points = rt.tensor(np.stack([x, y, np.ones_like(x)], -1).reshape(-1, 3), dtype=dtype)
+    places = np.ones((size[1], size[0], 3), np.float32)
+    places[..., 0], places[..., 1] = np.arange(size[0]) + 0.5 - origin[0], np.arange(size[1])[:, None] + 0.5 - origin[1]
+    points = rt.from_numpy(places.reshape(-1, 3)).astype(dtype)
     matrix = rt.div(rt.tensor(rows, dtype=dtype).reshape([2, 3]).t(), rt.tensor(unit, dtype=dtype))
     return rt.mm(points, matrix).reshape([1, size[1], size[0], 2])
 
