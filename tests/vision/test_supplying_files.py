@@ -58,6 +58,31 @@ result += (AlexNet is models.AlexNet,)
     assert run_converted(OFFLINE + program) == [True, True, True]
 
 
+def test_weights_bring_the_settings_that_they_were_trained_with():
+    program = """
+torch.save(models.googlenet(init_weights=False).state_dict(), "googlenet.pth")
+model = models.googlenet(weights="googlenet.pth").eval()
+x = torch.rand(1, 3, 32, 32)
+mean, std = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
+model.conv1.register_forward_pre_hook(lambda layer, args: result.append(torch.allclose(args[0], 2 * x - 1, 0, 1e-5)))
+result = [model.aux1, model.aux_logits]
+model((x - mean) / std)
+"""
+    assert run_converted(OFFLINE + program) == [None, False, True]
+
+
+def test_svhn_labels_zero_as_zero():
+    program = """
+from scipy.io import savemat
+
+images = np.arange(32 * 32 * 3 * 2).astype("u1").reshape(32, 32, 3, 2)
+savemat("test_32x32.mat", {"X": images, "y": np.array([[10], [3]], "u1")})
+datasets.SVHN.split_list["test"][2] = datasets.utils.calculate_md5("test_32x32.mat")
+result = [(np.array_equal(image, images[..., n]), label) for n, (image, label) in enumerate(datasets.SVHN(".", "test"))]
+"""
+    assert run_converted(OFFLINE + program) == [[True, 0], [True, 3]]
+
+
 def test_a_download_is_checked_and_unpacked_once():
     program = """
 parts = {"train-images-idx3-ubyte.gz": np.ones((2, 28, 28), "u1"), "train-labels-idx1-ubyte.gz": np.array([7, 4], "u1")}

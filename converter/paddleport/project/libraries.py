@@ -7,10 +7,17 @@ import importlib.util
 import re
 from pathlib import Path
 
+from paddleport_mappings.libraries import SUPPLIED
+
 from ..errors import CannotStart
 from .discovery import Tree
 
 _LICENCE = re.compile(r"(LICEN[CS]E|COPYING|NOTICE|AUTHORS)", re.IGNORECASE)
+
+
+def is_supplied(requested: str) -> bool:
+    """A library that the runtime stands in for needs no copy. Asking for torch itself is a misunderstanding."""
+    return requested.replace("-", "_") in SUPPLIED and not requested.startswith("torch")
 
 
 def add_library(tree: Tree, requested: str) -> str:

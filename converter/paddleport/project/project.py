@@ -24,9 +24,9 @@ class Project:
         self.libraries: list[str] = []
         own_files = set(tree.files)
         if self.settings.with_packages:
-            from .libraries import add_library
+            from .libraries import add_library, is_supplied
 
-            self.libraries = [add_library(tree, name) for name in self.settings.with_packages]
+            self.libraries = [add_library(tree, name) for name in self.settings.with_packages if not is_supplied(name)]
         self.library_files = tree.files.keys() - own_files
         self._chosen_files, self._chosen_folders = set(chosen), tuple(f"{c}/" if c != "." else "" for c in chosen)
         self.paths = [path for path in tree.files if self.is_chosen(path) or path in self.library_files]

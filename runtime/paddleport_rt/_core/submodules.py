@@ -6,9 +6,10 @@ import importlib
 import importlib.util
 from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
 
-def lazy_submodules(package: str) -> Callable[[str], ModuleType]:
+def lazy_submodules(package: str) -> Callable[[str], Any]:
     """The `__getattr__` of that package."""
 
     def load(name: str) -> ModuleType:

@@ -8,6 +8,7 @@ import torch
 from PIL import Image
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 from tensorboard.plugins.hparams import metadata
+from tensorboard.util.tensor_util import make_ndarray
 from torch.utils.tensorboard import SummaryWriter
 from torch.utils.tensorboard.writer import SummaryWriter as Same
 
@@ -23,6 +24,7 @@ with SummaryWriter(folder.name, purge_step=1) as writer:
     writer.add_image("one", values[0], 7)
     writer.add_image("gray", (values[0, 0].detach().abs() * 50).byte(), 7, dataformats="HW")
     writer.add_images("many", values[:, :1], 7)
+    writer.add_pr_curve("curve", values[0].flatten() > 0, values[1].flatten().sigmoid(), 8, num_thresholds=9)
     writer.add_text("note", "**ünï**", 8)
     writer.add_hparams({"lr": 0.1, "net": "a", "bn": True, "no": None}, {"score": 0.5}, {"net": ["a", "b"]}, "run")
 writer.add_scalar("after closing", 1)
@@ -33,6 +35,8 @@ def read(value):
     if value.metadata.plugin_data.plugin_name == "hparams":
         data = metadata.plugin_data_pb2.HParamsPluginData.FromString(value.metadata.plugin_data.content)
         return str(data)
+    if value.metadata.plugin_data.plugin_name == "pr_curves":
+        return make_ndarray(value.tensor), value.metadata.plugin_data.content
     if value.HasField("image"):
         return np.array(Image.open(io.BytesIO(value.image.encoded_image_string)))
     histogram, tensor = value.histo, value.tensor

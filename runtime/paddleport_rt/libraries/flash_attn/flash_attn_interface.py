@@ -109,10 +109,10 @@ def flash_attn_varlen_func(
         refuse("flash_attn.flash_attn_varlen_func", "a paged cache is not covered; gather the keys and values first")
     pieces = zip(_sequences(q, cu_seqlens_q), _sequences(k, cu_seqlens_k), _sequences(v, cu_seqlens_k), strict=True)
     outputs = []
-    for n, piece in enumerate(pieces):
+    for n, (queries, keys, values) in enumerate(pieces):
         slopes = alibi_slopes[n] if alibi_slopes is not None and alibi_slopes.ndim == 2 else alibi_slopes
         options = dropout_p, softmax_scale, causal, window_size, softcap, slopes, deterministic, return_attn_probs
-        outputs.append(flash_attn_func(*piece, *options)[0])
+        outputs.append(flash_attn_func(queries, keys, values, *options)[0])
     return rt.cat(outputs)
 
 

@@ -63,7 +63,9 @@ def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bo
 def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> Tensor:
     sizes, flat = input.shape[2:], flatten(input, 2)
     # Splitting along the last dimension is many times slower than transposing first.
-    coordinates = paddle.split(paddle.transpose(paddle.reshape(grid, [0, -1, len(sizes)]), [0, 2, 1]), len(sizes), 1)[::-1]
+    coordinates = paddle.split(paddle.transpose(paddle.reshape(grid, [0, -1, len(sizes)]), [0, 2, 1]), len(sizes), 1)[
+        ::-1
+    ]
     along = [_taps(each, size, mode, padding_mode, align) for each, size in zip(coordinates, sizes)]
     terms = []
     for corner in itertools.product(*along):

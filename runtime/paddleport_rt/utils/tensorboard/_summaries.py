@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 from tensorboard.compat.proto.summary_pb2 import HistogramProto, Summary, SummaryMetadata
 from tensorboard.plugins.hparams import api_pb2, metadata, plugin_data_pb2
+from tensorboard.plugins.pr_curve import metadata as pr_metadata
 from tensorboard.util.tensor_util import make_tensor_proto
 
 from ..._core.dtypes import is_tensor
@@ -84,6 +85,19 @@ def image(tag: str, values: Any, layout: str) -> Any:
     Image.fromarray(grid).save(png := io.BytesIO(), "PNG")
     sizes = dict(zip(("height", "width", "colorspace"), grid.shape))
     return _summary(tag, image=Summary.Image(**sizes, encoded_image_string=png.getvalue()))
+
+
+def pr_curve(tag: str, labels: Any, predictions: Any, thresholds: int, weights: Any) -> Any:
+    thresholds, truth = min(thresholds, 127), as_array(labels).astype(float)
+    buckets, weights = np.floor(as_array(predictions) * (thresholds - 1)), 1 if weights is None else as_array(weights)
+    hits, alarms = (
+        np.histogram(buckets, thresholds, (0, thresholds - 1), weights=share * weights)[0][::-1].cumsum()[::-1]
+        for share in (truth, 1 - truth)
+    )
+    rates = (hits / np.maximum(total, 1e-7) for total in (hits + alarms, hits[0]))
+    curve = np.stack([hits, alarms, alarms[0] - alarms, hits[0] - hits, *rates]).astype(np.float32)
+    about = pr_metadata.create_summary_metadata(None, None, thresholds)
+    return _summary(tag, metadata=about, tensor=make_tensor_proto(curve))
 
 
 def hparams(values: dict[str, Any], metrics: dict[str, Any], domains: dict[str, list[Any]]) -> list[Any]:

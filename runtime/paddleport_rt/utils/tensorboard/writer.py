@@ -21,7 +21,7 @@ Step = Any
 Time = float | None
 _NOT_COVERED = """
     add_audio add_custom_scalars add_embedding add_graph add_histogram_raw add_image_with_boxes add_mesh add_onnx_graph
-    add_pr_curve add_pr_curve_raw add_tensor add_video
+    add_pr_curve_raw add_tensor add_video
 """
 
 
@@ -115,6 +115,18 @@ class SummaryWriter:
     def add_text(self, tag: str, text_string: str, global_step: Step = None, walltime: Time = None) -> None:
         self._write(_summaries.text(tag, text_string), global_step, walltime)
 
+    def add_pr_curve(
+        self,
+        tag: str,
+        labels: Any,
+        predictions: Any,
+        global_step: Step = None,
+        num_thresholds: int = 127,
+        weights: Any = None,
+        walltime: Time = None,
+    ) -> None:
+        self._write(_summaries.pr_curve(tag, labels, predictions, num_thresholds, weights), global_step, walltime)
+
     def add_hparams(
         self,
         hparam_dict: dict[str, Any],
@@ -146,7 +158,7 @@ class SummaryWriter:
 
 
 def _not_covered(name: str) -> Callable[..., NoReturn]:
-    why = "only scalars, histograms, images, figures, text and hparams are written; remove this call"
+    why = "this kind of summary is not written here; remove the call, which changes no result"
     return lambda *args, **kwargs: refuse(f"SummaryWriter.{name}", why)
 
 

@@ -40,7 +40,7 @@ class CIFAR10(StoredDataset):
             self.download()
         batches = [self._read(*each) for each in (self.train_list if train else self.test_list)]
         self.data = np.vstack([batch["data"] for batch in batches]).reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1)
-        self.targets = [label for batch in batches for label in batch.get("labels", batch.get("fine_labels"))]
+        self.targets = [label for batch in batches for label in batch["labels" if "labels" in batch else "fine_labels"]]
         self.classes = self._read(self.meta["filename"], self.meta["md5"])[self.meta["key"]]
         self.class_to_idx = {name: n for n, name in enumerate(self.classes)}
 

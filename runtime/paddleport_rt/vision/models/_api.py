@@ -32,9 +32,8 @@ class Weights:
 
 
 class WeightsEnum(enum.Enum):
-    url = property(lambda self: self.value.url)
-    transforms = property(lambda self: self.value.transforms)
-    meta = property(lambda self: self.value.meta)
+    def __init__(self, weights: Weights) -> None:
+        self.url, self.transforms, self.meta = weights.url, weights.transforms, weights.meta
 
     @classmethod
     def verify(cls, obj: Any) -> Any:
@@ -101,7 +100,7 @@ def publish(namespace: dict[str, Any], makers: dict[str, Builder], load: Builder
         facts = table("weights")[name]
         members = {key: _weights(**each) for key, each in facts["members"].items()}
         members["DEFAULT"] = members[facts["default"]]
-        choices = WeightsEnum(facts["enum"], members, module=namespace["__name__"])  # type: ignore[call-arg]
+        choices: Any = WeightsEnum(facts["enum"], members, module=namespace["__name__"])  # type: ignore[call-arg]
         build = _builder(make, choices, load)
         build.__name__, build.__qualname__, build.__module__ = name, name, namespace["__name__"]
         added[name] = _BUILDERS[name] = build

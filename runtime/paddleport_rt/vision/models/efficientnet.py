@@ -149,7 +149,7 @@ class EfficientNet(Classifier):
 
 def _v1(n: int, width: float, depth: float, dropout: float) -> Builder:
     inputs = (32, *(row[3] for row in _B0))
-    stages = [MBConvConfig(*row[:3], before, *row[3:], width, depth) for row, before in zip(_B0, inputs)]  # type: ignore[call-arg]
+    stages = [MBConvConfig(*row[:3], before, *row[3:], width, depth) for row, before in zip(_B0, inputs)]
     norm = partial(nn.BatchNorm2d, eps=0.001, momentum=0.01) if n >= 5 else None
     return partial(EfficientNet, stages, dropout=dropout, norm_layer=norm)
 

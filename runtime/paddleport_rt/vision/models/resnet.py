@@ -105,7 +105,10 @@ class ResNet(Classifier):
         self.avgpool, self.fc = nn.AdaptiveAvgPool2d((1, 1)), nn.Linear(512 * block.expansion, num_classes)
         initialise(self, conv=by_fan_out, zero_bias=False)
         for each in self.modules() if zero_init_residual else ():
-            if isinstance(each, _Block) and (last := getattr(each, "bn3", each.bn2).weight) is not None:
+            if (
+                isinstance(each, _Block)
+                and (last := (each.bn3 if isinstance(each, Bottleneck) else each.bn2).weight) is not None
+            ):
                 nn.init.zeros_(last)
 
     def _make_layer(self, block: Any, planes: int, blocks: int, stride: int = 1, dilate: bool = False) -> nn.Sequential:

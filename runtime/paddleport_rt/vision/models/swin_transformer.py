@@ -209,8 +209,8 @@ class SwinTransformer(nn.Module):
     ) -> None:
         super().__init__()
         norm, patch, self.num_classes = norm_layer or nn.LayerNorm, tuple(patch_size), num_classes
-        rates = {"mlp_ratio": mlp_ratio, "dropout": dropout, "attention_dropout": attention_dropout}
-        make = partial(block or SwinTransformerBlock, window_size=window_size, norm_layer=norm, **rates)
+        rates: dict[str, Any] = {"mlp_ratio": mlp_ratio, "dropout": dropout, "attention_dropout": attention_dropout}
+        make: Layer = partial(block or SwinTransformerBlock, window_size=window_size, norm_layer=norm, **rates)
         drops = iter(np.linspace(0, stochastic_depth_prob, sum(depths)).tolist())
         self.features = nn.Sequential(
             nn.Sequential(nn.Conv2d(3, embed_dim, patch, patch), Permute([0, 2, 3, 1]), norm(embed_dim))
@@ -229,11 +229,11 @@ class SwinTransformer(nn.Module):
         return self.head(self.flatten(self.avgpool(self.permute(self.norm(self.features(x))))))
 
 
-def _swin(width: int, third: int, drop: float, window: int, **options: Any) -> Builder:
+def _swin(width: int, third: int, drop: float, window: int) -> Builder:
     sizes = [4, 4], width, [2, 2, third, 2], [width // 32 << stage for stage in range(4)], [window] * 2
-    return partial(SwinTransformer, *sizes, stochastic_depth_prob=drop, **options)
+    return partial(SwinTransformer, *sizes, stochastic_depth_prob=drop)
 
 
 _V2 = {"block": SwinTransformerBlockV2, "downsample_layer": PatchMergingV2}
 __all__ += publish(globals(), {f"swin_{name}": _swin(*sizes, 7) for name, sizes in _SIZES.items()})
-__all__ += publish(globals(), {f"swin_v2_{name}": _swin(*sizes, 8, **_V2) for name, sizes in _SIZES.items()})
+__all__ += publish(globals(), {f"swin_v2_{name}": partial(_swin(*sizes, 8), **_V2) for name, sizes in _SIZES.items()})

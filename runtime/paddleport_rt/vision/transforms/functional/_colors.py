@@ -179,7 +179,7 @@ def equalize(img: Picture) -> Picture:
         return ImageOps.equalize(img)
     _require_bytes(img)
     planes = img.numpy().reshape(-1, *img.shape[-2:])
-    return rt.tensor(np.stack([ImageOps.equalize(Image.fromarray(plane)) for plane in planes]).reshape(img.shape))
+    return rt.tensor(np.stack([np.asarray(equalize(Image.fromarray(plane))) for plane in planes]).reshape(img.shape))
 
 
 def gaussian_blur(img: Picture, kernel_size: int | Sequence[int], sigma: Any = None) -> Picture:

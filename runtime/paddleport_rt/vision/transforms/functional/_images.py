@@ -120,8 +120,8 @@ def to_tensor(pic: Any) -> Tensor:
         raise TypeError(f"pic should be PIL Image or ndarray. Got {type(pic)}")
     pixels = _channels_first(pixels)
     if pixels.dtype != np.uint8:
-        return rt.from_numpy(np.require(pixels, requirements="CW"))
-    scaled = pixels.astype(np.float64 if default_dtype() == rt.float64 else np.float32, order="C")
+        return rt.from_numpy(np.require(pixels, requirements=["C", "W"]))
+    scaled: Any = pixels.astype(np.float64 if default_dtype() == rt.float64 else np.float32, order="C")
     scaled /= 255
     return rt.from_numpy(scaled).astype(default_dtype())
 

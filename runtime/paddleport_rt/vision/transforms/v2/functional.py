@@ -21,7 +21,7 @@ __all__ += ["elastic", "gaussian_noise", "get_num_channels", "get_size", "graysc
 __all__ += ["permute_channels", "to_dtype", "to_image", "vertical_flip"]
 
 horizontal_flip, vertical_flip, elastic = v1.hflip, v1.vflip, v1.elastic_transform
-get_num_channels, to_grayscale = v1.get_image_num_channels, v1.rgb_to_grayscale  # type: ignore[assignment]
+get_num_channels, to_grayscale = v1.get_image_num_channels, v1.rgb_to_grayscale
 
 
 def as_image(tensor: Tensor) -> Tensor:
