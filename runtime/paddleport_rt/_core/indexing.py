@@ -19,6 +19,7 @@ from .scattering import add_along, assign_along, check_indices, expanded, reshap
 from .writes import is_plain_write, write
 
 _EVERYTHING = slice(None)
+_MOST_DIMS_SLICED = 6  # by Paddle
 
 
 def _is_mask(item: Any) -> bool:
@@ -66,9 +67,24 @@ def _items(index: Any, ndim: int) -> list[Any]:
     return whole + rest
 
 
+def _sliced_by_turns(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+    """A copy of a basic view, made one dimension at a time with the others folded together."""
+    done: list[int] = []
+    rest = list(tensor.shape)
+    for item in _items(index, tensor.ndim):
+        size = 1 if item is None else rest.pop(0)
+        if item is not None and item != _EVERYTHING:
+            tensor = native_getitem(reshaped(tensor, [math.prod(done), size, math.prod(rest)]), (_EVERYTHING, item))
+        if type(item) is not int:
+            done.append(1 if item is None else len(range(size)[item]))
+    return paddle.assign(reshaped(tensor, done))
+
+
 def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
     if not isinstance(tensor, Tensor):
         return tensor[index]
+    if tensor.ndim > _MOST_DIMS_SLICED:
+        return track(_sliced_by_turns(tensor, index), tensor, _sliced_by_turns, (index,), copy=True)
     return track(native_getitem(tensor, index), tensor, native_getitem, (index,))
 
 
