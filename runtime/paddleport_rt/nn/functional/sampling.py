@@ -15,6 +15,7 @@ from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
+from ..._core.second_order import is_recording
 from ._resampling import cubic
 from ._shared import check_floating, check_same_dtype, fill_where, flatten, is_all_finite, thawed, widened
 
@@ -78,6 +79,12 @@ def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bo
     return paddle.reshape(sum(terms[1:], terms[0]), [0, 0, *grid.shape[1:-1]])
 
 
+def _tied_to(grid: Tensor, input: Tensor) -> Tensor:
+    """The same values, on a path to the grid: the gradient kernel crashes in a pass that wants only the grid's."""
+    corner = paddle.sum(paddle.slice(grid, list(range(grid.ndim)), [0] * grid.ndim, [1] * grid.ndim))
+    return input + fill_where(paddle.ones([], paddle.bool), 0.0, corner)
+
+
 @operation
 @autocasts_to_float32
 def grid_sample(
@@ -104,6 +111,8 @@ def grid_sample(
         if padding_mode == "border" and not grid.stop_gradient:  # a point exactly on the border has no gradient
             border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
             grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)
+        if is_recording(grid):
+            wide = _tied_to(grid, wide)
         return cast(_C_ops.grid_sample(*thawed(wide, grid), mode, padding_mode, align), input.dtype)
     return cast(_sample(wide, grid, mode, padding_mode, align), input.dtype)
 
