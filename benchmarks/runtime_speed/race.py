@@ -11,6 +11,8 @@ import sys
 import time
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Whether glibc hands freed memory back to the system depends on earlier calls, and changes a kernel's time fivefold.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 def _serve(source, forbidden, connection):
@@ -46,7 +48,7 @@ def race(torch_source, paddle_source, names, rounds, budget):
     """Yield each name with the seconds of both sides, from `rounds` turns, or fewer after `budget` seconds."""
     from paddleport.source import convert_source
 
-    os.environ.update(ONE_THREAD)
+    os.environ.update(ONE_THREAD | _KEEP_MEMORY)
     with (
         _side(convert_source(torch_source).text, "torch") as converted,
         _side(paddle_source, "torch", "paddleport_rt") as by_hand,

@@ -30,6 +30,8 @@ def as_ints(*values: Any) -> list[int]:
 
 def wrap_dim(dim: Any, ndim: int) -> int:
     """A non-negative dimension. A 0-d tensor accepts 0 and -1."""
+    if type(dim) is int and -ndim <= dim < ndim:
+        return dim % ndim
     dim, count = as_int(dim), ndim or 1
     if not -count <= dim < count:
         raise IndexError(f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})")

@@ -15,6 +15,8 @@ from .._core.indexing import fitted, put_items
 from .._core.registry import op
 from .._core.scattering import flat, reshaped
 from .._core.writes import replace_memory, store, write
+from .elementwise.operands import REAL_NUMBERS
+from .elementwise.updates import is_direct
 from .views.strides import as_strided
 
 
@@ -77,6 +79,9 @@ def fill_(input: Tensor, value: Any) -> Tensor:
             )
         return copy_(input, value)
     check_fits(value, input.dtype)
+    if type(value) in REAL_NUMBERS and is_direct(input):
+        _C_ops.fill_(input, float(value))
+        return input
     return write(input, filled(input.shape, value.item() if hasattr(value, "item") else value, input.dtype))
 
 
@@ -87,6 +92,9 @@ def fill(input: Tensor, value: Any) -> Tensor:
 
 @op()
 def zero_(input: Tensor) -> Tensor:
+    if is_direct(input):
+        _C_ops.fill_(input, 0.0)
+        return input
     return fill_(input, 0)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import Any
 
 import paddle
 
@@ -36,8 +37,21 @@ def _agree(first: Sequence[int], second: Sequence[int]) -> bool:
     )
 
 
+def _common_shape(tensors: Any) -> Any:
+    """In the usual case, eager tensors that have elements and one shape and dtype, that shape. Otherwise None."""
+    if type(tensors) not in (list, tuple) or not tensors or not isinstance(tensors[0], Tensor):
+        return None
+    dtype, shape = tensors[0].dtype, tensors[0].shape
+    for tensor in tensors[1:]:
+        if not isinstance(tensor, Tensor) or tensor.dtype is not dtype or tensor.shape != shape:
+            return None
+    return None if 0 in shape else shape
+
+
 @op(aliases=("concat", "concatenate"), method=False)
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    if usual := _common_shape(tensors):
+        return paddle._C_ops.concat(tensors, wrap_dim(dim, len(usual)))
     tensors = _promoted("cat", tensors)
     # A tensor of shape (0,) joins anything.
     shapes = [shape for tensor in tensors if (shape := list(tensor.shape)) != [0]]
@@ -65,6 +79,8 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 
 @op(method=False)
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    if usual := _common_shape(tensors):
+        return paddle._C_ops.stack(tensors, wrap_dim(dim, len(usual) + 1))
     tensors = _promoted("stack", tensors)
     first = tensors[0].shape
     dim = wrap_dim(dim, len(first) + 1)

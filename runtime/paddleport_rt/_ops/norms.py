@@ -14,6 +14,7 @@ from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dt
 from .._core.promotion import promote, promote_types
 from .._core.registry import op
 from .._core.writes import write_out
+from .elementwise.transcendental import sqrt
 from .products import broadcast_shape, check_same_dtype, product
 
 
@@ -39,13 +40,13 @@ def _raised(base: Tensor, exponent: float) -> Tensor:
 def _power(base: Tensor, exponent: float) -> Tensor:
     """A power of non-negative numbers whose slope at zero is zero."""
     if exponent >= 1 or base.stop_gradient:
-        return _C_ops.sqrt(base) if exponent == 0.5 else _raised(base, exponent)
+        return sqrt(base) if exponent == 0.5 else _raised(base, exponent)
     is_zero = _C_ops.logical_not(cast(base, paddle.bool))
     shift = cast(is_zero, base.dtype)
     if exponent < 0:
         return paddle.where(is_zero, paddle.full_like(base, math.inf), _raised(base + shift, exponent))
     shifted = _C_ops.add(base, shift)
-    return _C_ops.multiply(_C_ops.sqrt(shifted) if exponent == 0.5 else _raised(shifted, exponent), 1 - shift)
+    return _C_ops.multiply(sqrt(shifted) if exponent == 0.5 else _raised(shifted, exponent), 1 - shift)
 
 
 def extreme(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Tensor:

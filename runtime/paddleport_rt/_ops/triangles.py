@@ -93,6 +93,13 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
         raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
     if -1 in input.shape:
         return paddle.diagonal(input, diagonal)
+    if (
+        input.stop_gradient
+        and input.dtype is paddle.float32
+        and -input.shape[0] < diagonal < input.shape[1]
+        and 0 not in input.shape
+    ):
+        return paddle._C_ops.diag(input, as_int(diagonal), 0.0)
     return take_slices(flat(input), 0, _diagonal(input.shape, diagonal, (0, 1))[1])
 
 

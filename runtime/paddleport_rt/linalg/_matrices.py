@@ -10,6 +10,7 @@ import paddle
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import is_empty
 from .._core.dtypes import FLOATING, DType, Tensor, cast, kind, real_dtype
+from .._core.factories import filled
 from .._core.registry import Operation, operation
 from .._ops.products import broadcast_shape, check_same_dtype, conjugate, product
 
@@ -62,7 +63,7 @@ def raise_on_info(name: str, info: Tensor, message: str, error: type[Exception] 
 
 def no_failures(matrix: Tensor) -> Tensor:
     shape = matrix.shape[:-2] if paddle.in_dynamic_mode() or matrix.ndim == 2 else paddle.shape(matrix)[:-2]
-    return paddle.zeros(shape, paddle.int32)
+    return filled(shape, 0, paddle.int32) if paddle.in_dynamic_mode() else paddle.zeros(shape, paddle.int32)
 
 
 def epsilon(dtype: DType) -> float:

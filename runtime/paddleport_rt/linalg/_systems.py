@@ -15,6 +15,7 @@ from .._core.dims import is_empty, wrap_dims
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
 from .._core.promotion import promote_types
 from .._core.registry import operation
+from .._ops.elementwise.operands import is_wide_float
 from .._ops.products import conjugate
 from ._lu import factor, solve_factored
 from ._matrices import (
@@ -82,6 +83,9 @@ def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
 
 @decomposition
 def inv(A: Tensor) -> Tensor:
+    if A.stop_gradient and is_wide_float(A) and A.ndim > 1 and not is_empty(A):
+        with contextlib.suppress(ValueError):  # the long way says what is wrong
+            return _C_ops.inverse(A)
     return inv_ex(A, check_errors=True).inverse
 
 

@@ -19,6 +19,7 @@ State: TypeAlias = dict[str, Any]
 Options: TypeAlias = dict[str, Any]
 
 _NOT_NEGATIVE = ("lr", "eps", "weight_decay", "momentum", "momentum_decay", "alpha", "lr_decay", "rho")
+_PLAIN = frozenset({float, int, bool, type(None)})
 _FLOAT32, _FLOAT64 = paddle.zeros([], "float32").dtype, paddle.zeros([], "float64").dtype
 
 
@@ -43,6 +44,8 @@ def options_of(arguments: dict[str, Any]) -> Options:
 
 def number(value: Any) -> Any:
     """Options may be tensors or NumPy scalars."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, (tuple, list)):
         return [number(each) for each in value]
     return value.item() if hasattr(value, "item") and getattr(value, "size", None) == 1 else value
@@ -68,7 +71,8 @@ def _place_of(tensor: Tensor) -> str:
 @functools.lru_cache(maxsize=64)
 def _constants(value: float, single: bool, place: str) -> list[Tensor]:
     """The value and zero."""
-    return [paddle.to_tensor([each], "float32" if single else "float64", place) for each in (float(value), 0.0)]
+    where = paddle.framework._get_paddle_place(place)
+    return [_C_ops.full([1], each, _FLOAT32 if single else _FLOAT64, where) for each in (float(value), 0.0)]
 
 
 def constant(value: float, like: Tensor) -> Tensor:
@@ -87,6 +91,14 @@ def scale_(tensor: Tensor, factor: float) -> Tensor:
 
 def average_(average: Tensor, value: Tensor, decay: float) -> Tensor:
     return _C_ops.add_(scale_(average, decay), value * (1 - decay))
+
+
+def average_square_(average: Tensor, value: Tensor, decay: float) -> Tensor:
+    return _C_ops.add_(scale_(average, decay), scale_(_C_ops.square(value), 1 - decay))
+
+
+def shift_(tensor: Tensor, amount: float) -> Tensor:
+    return _C_ops.scale_(tensor, 1.0, amount, True)
 
 
 def descend_(param: Tensor, direction: Tensor, rate: float) -> None:

@@ -15,6 +15,7 @@ from ._update import (
     fresh_state,
     options_of,
     scale_,
+    shift_,
 )
 from .optimizer import ParamsT
 
@@ -43,5 +44,5 @@ class Adamax(PerParameter):
     def _update(self, param: Tensor, grad: Tensor, state: State, options: Options) -> None:
         grad, (beta1, beta2) = self._decay(param, grad, options), options["betas"]
         average, largest = average_(state["exp_avg"], grad, beta1), state["exp_inf"]
-        paddle.assign(paddle.maximum(scale_(largest, beta2), paddle.abs(grad) + options["eps"]), largest)
+        paddle.assign(paddle.maximum(scale_(largest, beta2), shift_(paddle.abs(grad), options["eps"])), largest)
         descend_(param, average / largest, options["lr"] / (1 - beta1 ** advance(state)))

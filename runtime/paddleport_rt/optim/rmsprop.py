@@ -10,14 +10,14 @@ from ._update import (
     Options,
     PerParameter,
     State,
-    adam_,
     advance,
     average_,
+    average_square_,
     descend_,
     fresh_state,
     options_of,
     scale_,
-    zeros,
+    shift_,
 )
 from .optimizer import ParamsT
 
@@ -48,13 +48,10 @@ class RMSprop(PerParameter):
     def _update(self, param: Tensor, grad: Tensor, state: State, options: Options) -> None:
         advance(state)
         grad, alpha = self._decay(param, grad, options), options["alpha"]
-        if not options["centered"] and not options["momentum"]:  # Adam with no memory of the gradient
-            adam_(param, grad, (zeros(param), state["square_avg"], None), (0, alpha), options["lr"], options["eps"])
-            return
-        variance = average_(state["square_avg"], grad * grad, alpha)
+        variance = average_square_(state["square_avg"], grad, alpha)
         if options["centered"]:
             variance = variance - paddle.square(average_(state["grad_avg"], grad, alpha))
-        direction = grad / (paddle.sqrt(variance) + options["eps"])
+        direction = _C_ops.divide(grad, shift_(_C_ops.sqrt(variance), options["eps"]))
         if options["momentum"]:
             direction = _C_ops.add_(scale_(state["momentum_buffer"], options["momentum"]), direction)
         descend_(param, direction, options["lr"])

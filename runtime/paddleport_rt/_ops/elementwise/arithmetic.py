@@ -8,7 +8,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Number, Tensor, is_tensor, kind
+from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Number, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, filled
 from ..._core.promotion import number_dtype, result_type
 from ..._core.registry import op
@@ -215,7 +215,7 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, _tensor: Any = None
 def _interpolate(start: Tensor, end: Tensor, weight: Tensor) -> Tensor:
     # Starting from the nearer end makes both ends exact.
     near = _C_ops.abs(weight.detach()) < 0.5
-    return select(near, start, end) + select(near, weight, weight - 1) * (end - start)
+    return select(near, start, end) + (weight - cast(~near, weight.dtype)) * (end - start)
 
 
 @op()

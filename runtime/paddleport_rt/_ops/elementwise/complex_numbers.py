@@ -18,6 +18,7 @@ from .operands import (
     float64,
     is_wide_float,
     is_zero,
+    may_have_nan,
     pointwise,
     select,
     with_slopes,
@@ -42,7 +43,7 @@ register("abs_", _abs_in_place)
 register("absolute_", _abs_in_place, function=False)
 
 _modulus = with_adjoint(lambda z, _, grad: cast(grad, z.dtype) * sgn(z))(lambda z: _C_ops.abs(z))
-_sign = with_slopes(lambda x: cast(x > 0, x.dtype) - cast(x < 0, x.dtype), None)
+_sign = with_slopes(lambda x: cast(x > 0, x.dtype) - cast(x < 0, x.dtype) if may_have_nan(x) else _C_ops.sign(x), None)
 
 
 @op(inplace=True)

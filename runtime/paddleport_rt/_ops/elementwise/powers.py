@@ -46,6 +46,14 @@ def _integer_power(base: Tensor, exponent: Tensor) -> Tensor:
     return select((exponent < 0) & (paddle.abs(base) != 1), 0, result)
 
 
+def _repeated_product(base: Tensor, count: int) -> Tensor:
+    if count < 2:
+        return _C_ops.assign(base) if count else paddle.ones_like(base)
+    square = _C_ops.multiply(base, base)
+    even = square if count < 4 else _repeated_product(square, count // 2)
+    return _C_ops.multiply(even, base) if count % 2 else even
+
+
 def _power(base: Tensor, exponent: Tensor) -> Tensor:
     if kind(base.dtype) < FLOATING:
         return _integer_power(base, exponent)
@@ -78,6 +86,8 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
                 return pointwise(lambda base, _: special(base), input, exponent)
         elif exponent < 0:
             raise RuntimeError("Integers to negative integer powers are not allowed.")
+        elif type(exponent) is int and exponent < 64:
+            return pointwise(lambda base, _: _repeated_product(base, exponent), input, exponent)
     return pointwise(_pow, input, exponent)
 
 

@@ -97,7 +97,7 @@ def _at_most(x: Tensor, high: Tensor) -> Tensor:
     return select((x > high) | (high != high), high, x)
 
 
-@op(aliases=["clip"], inplace=True)
+@op(aliases=["clip"])
 def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
         raise RuntimeError("torch.clamp: At least one of 'min' or 'max' must not be None")

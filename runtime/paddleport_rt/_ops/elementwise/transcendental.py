@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import is_empty
-from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
+from ..._core.adjoints import with_adjoint
+from ..._core.dtypes import COMPLEX, TENSOR_TYPES, Tensor, kind
 from ..._core.registry import Operation, op
-from ..._core.second_order import is_recording
 from .arithmetic import scaled
 from .operands import (
+    FEW,
     Formula,
     Operand,
     broadcast,
@@ -22,7 +23,7 @@ from .operands import (
     in_double,
     is_readable,
     is_zero,
-    peek,
+    lowest,
     pointwise,
     real_pointwise,
     select,
@@ -30,7 +31,6 @@ from .operands import (
 )
 
 _LN2, _LN10 = math.log(2), math.log(10)
-_MANY = 4096  # elements, from which a detour through float64 costs more than several calls
 
 
 def _unary(
@@ -42,7 +42,7 @@ def _unary(
         formula = with_slopes(formula, slope)
 
     def function(input: Tensor) -> Tensor:
-        if not is_tensor(input):
+        if not isinstance(input, TENSOR_TYPES):
             raise TypeError(f"{name}(): argument 'input' must be Tensor, not {type(input).__name__}")
         dtype = input.dtype
         return formula(input) if dtype is float32 or dtype is float64 else pointwise(formula, input, floating=True)
@@ -56,25 +56,26 @@ def vanishing_exp(x: Tensor) -> Tensor:
 
 
 def _exp(x: Tensor) -> Tensor:
-    if kind(x.dtype) == COMPLEX or is_empty(x):
+    if 0 in x.shape or kind(x.dtype) == COMPLEX:
         return _C_ops.exp(x)
-    if isinstance(x, paddle.Tensor) and (not is_readable(x) or peek(_C_ops.min, x) > -87):
-        return _C_ops.exp(x)
-    return vanishing_exp(x)
+    stays_in_range = lowest(x) > -87 if is_readable(x) else isinstance(x, paddle.Tensor)
+    return _C_ops.exp(x) if stays_in_range else vanishing_exp(x)
+
+
+@with_adjoint(lambda x, root, grad: _C_ops.divide(grad, scaled(root, 2.0)))
+def _root_of_many(x: Tensor) -> Tensor:
+    with np.errstate(invalid="ignore"):
+        values = x.numpy()
+        return paddle.Tensor(np.sqrt(values, out=values), place=x.place)
 
 
 def _sqrt(x: Tensor) -> Tensor:
     # Paddle's float32 CPU kernel is an estimate: it misses the roots of many perfect squares, and of infinity.
-    if x.dtype is not float32:
+    # A single number does not take its vectorised path.
+    if x.dtype is not float32 or not (shape := x.shape):
         return _C_ops.sqrt(x)
-    if math.prod(x.shape) > _MANY and isinstance(x, paddle.Tensor):
-        if not is_readable(x):
-            return _C_ops.sqrt(x)
-        if not is_recording(x) and peek(_C_ops.max, x) < math.inf:
-            root = _C_ops.sqrt(x)
-            # One step of Newton's method. The floor keeps 0 / 0 out.
-            other = _C_ops.divide(x, _C_ops.clip(root, 1e-19, math.inf))
-            return _C_ops.scale_(_C_ops.add_(root, other), 0.5, -0.0, True)
+    if math.prod(shape) > FEW and isinstance(x, paddle.Tensor):
+        return _root_of_many(x) if is_readable(x) else _C_ops.sqrt(x)
     return _C_ops.cast(_C_ops.sqrt(_C_ops.cast(x, float64)), float32)
 
 

@@ -12,11 +12,11 @@ from paddle.base import core
 from ..._core.aliases import has_copies
 from ..._core.dtypes import Tensor
 from ..._core.registry import Operation, in_place, register
-from . import arithmetic
+from . import arithmetic, selection
 from .operands import REAL_NUMBERS, float32, float64
 
 
-def _is_direct(target: Tensor, *operands: Any) -> bool:
+def is_direct(target: Tensor, *operands: Any) -> bool:
     """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
     if not isinstance(target, paddle.Tensor):
         return False
@@ -35,9 +35,9 @@ def _is_direct(target: Tensor, *operands: Any) -> bool:
 def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:
     if type(alpha) not in REAL_NUMBERS:
         return False
-    if type(other) in REAL_NUMBERS and _is_direct(target):
+    if type(other) in REAL_NUMBERS and is_direct(target):
         _C_ops.scale_(target, 1.0, other * alpha, True)
-    elif _is_direct(target, other):
+    elif is_direct(target, other):
         _C_ops.add_(target, other if alpha == 1 else arithmetic.scaled(other, alpha))
     else:
         return False
@@ -45,16 +45,16 @@ def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:
 
 
 def _sub(target: Tensor, other: Any, alpha: Any = 1) -> bool:
-    if type(alpha) is int and alpha == 1 and _is_direct(target, other):
+    if type(alpha) is int and alpha == 1 and is_direct(target, other):
         _C_ops.subtract_(target, other)
         return True
     return type(alpha) in REAL_NUMBERS and _add(target, other, -alpha)
 
 
 def _mul(target: Tensor, other: Any) -> bool:
-    if type(other) in REAL_NUMBERS and _is_direct(target):
+    if type(other) in REAL_NUMBERS and is_direct(target):
         _C_ops.scale_(target, other, -0.0, True)
-    elif _is_direct(target, other):
+    elif is_direct(target, other):
         _C_ops.multiply_(target, other)
     else:
         return False
@@ -62,9 +62,9 @@ def _mul(target: Tensor, other: Any) -> bool:
 
 
 def _div(target: Tensor, other: Any) -> bool:
-    if type(other) in REAL_NUMBERS and _is_direct(target):
+    if type(other) in REAL_NUMBERS and is_direct(target):
         _C_ops.divide_(target, _C_ops.full([], float(other), target.dtype, target.place))
-    elif _is_direct(target, other):
+    elif is_direct(target, other):
         _C_ops.divide_(target, other)
     else:
         return False
@@ -73,7 +73,7 @@ def _div(target: Tensor, other: Any) -> bool:
 
 def _fused(kernel: Operation) -> Callable[..., bool]:
     def update(target: Tensor, first: Any, second: Any, value: Any = 1) -> bool:
-        if type(value) not in REAL_NUMBERS or not _is_direct(target, first, second):
+        if type(value) not in REAL_NUMBERS or not is_direct(target, first, second):
             return False
         _C_ops.add_(target, kernel(arithmetic.scaled(first, value), second))
         return True
@@ -82,15 +82,24 @@ def _fused(kernel: Operation) -> Callable[..., bool]:
 
 
 def _lerp(target: Tensor, end: Any, weight: Any) -> bool:
-    if type(weight) is not float or abs(weight) >= 0.5 or not _is_direct(target, end):
+    if type(weight) is not float or abs(weight) >= 0.5 or not is_direct(target, end):
         return False
     _C_ops.add_(target, _C_ops.scale_(_C_ops.subtract(end, target), weight, -0.0, True))
     return True
 
 
-def _register(names: str, direct: Callable[..., bool], operands: int, keyword: str = "") -> None:
+def _clamp(target: Tensor, low: Any, high: Any) -> bool:
+    if type(low) not in REAL_NUMBERS or type(high) not in REAL_NUMBERS or not low <= high or not is_direct(target):
+        return False
+    _C_ops.clip_(target, float(low), float(high))
+    return True
+
+
+def _register(
+    names: str, direct: Callable[..., bool], operands: int, keyword: str = "", family: Any = arithmetic
+) -> None:
     """`direct` takes that many operands and perhaps the keyword, and says whether it did the work."""
-    general = in_place(getattr(arithmetic, names.split()[0]))
+    general = in_place(getattr(family, names.split()[0]))
 
     def update(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         usual = len(args) == operands and (not kwargs or (len(kwargs) == 1 and keyword in kwargs))
@@ -108,3 +117,4 @@ _register("div divide", _div, 1)
 _register("addcmul", _fused(_C_ops.multiply_), 2, "value")
 _register("addcdiv", _fused(_C_ops.divide_), 2, "value")
 _register("lerp", _lerp, 2)
+_register("clamp clip", _clamp, 2, family=selection)

@@ -40,10 +40,10 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     if not values.size:
         return filled([minlength], 0, paddle.int64)
     if weights is None:
-        weights = filled(input.shape, 1, paddle.int64)
-    elif weights.shape != input.shape:
+        return paddle._C_ops.bincount(cast(input, paddle.int64), None, minlength)
+    if weights.shape != input.shape:
         raise RuntimeError("weights should be 1-d and have the same length as input")
-    elif weights.dtype != paddle.float32:
+    if weights.dtype != paddle.float32:
         weights = cast(weights, paddle.float64)
     zeros = filled([max(int(values.max()) + 1, minlength)], 0, weights.dtype)
     return add_along(zeros, 0, cast(input, paddle.int64), weights.detach())
@@ -76,8 +76,10 @@ def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0) -> Ten
     low, high = _extremes(values) if low == high else (low, high)
     left, right = (filled([], end, values.dtype) for end in _span(low, high, 1))
     places = paddle.clip(cast((values - left) * bins / (right - left), paddle.int64), 0, bins - 1)
-    ones = filled(values.shape, 1, paddle.int64)
-    return cast(_totals(places, (values >= left) & (values <= right), ones, bins), input.dtype)
+    inside = (values >= left) & (values <= right)
+    if not paddle.all(inside):
+        places = choose(inside, places, bins)
+    return cast(paddle._C_ops.bincount(places, None, bins)[:bins], input.dtype)
 
 
 def _edges(values: Tensor, bins: Any, limits: Sequence[float] | None) -> Tensor:

@@ -12,12 +12,14 @@ from ..._core.dims import Dims, is_empty
 from ..._core.dtypes import COMPLEX, DType, Tensor, cast, is_tensor, kind
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
-from ..elementwise.operands import Formula, may_have_nan, select, working_dtype
+from ..elementwise.operands import Formula, is_wide_float, may_have_nan, select, working_dtype
 from ..elementwise.selection import maximum, minimum
 from .axes import axes_of, reduce_nothing
 
 
 def _ordered(input: Tensor) -> Tensor:
+    if is_wide_float(input):
+        return input
     if kind(input.dtype) == COMPLEX:
         raise RuntimeError("complex numbers have no largest or smallest element")
     return cast(input, working_dtype(input.dtype))
@@ -37,13 +39,15 @@ def _of_nothing(input: Tensor, dim: Dims, keepdim: bool, dtype: DType) -> Tensor
 def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     if is_empty(input):
         return _of_nothing(input, dim, keepdim, input.dtype)
-    return cast(kernel(_ordered(input), axes_of(input, dim), keepdim), input.dtype)
+    x = _ordered(input)
+    result = kernel(x, [] if dim is None else axes_of(input, dim), keepdim)
+    return result if x is input else cast(result, input.dtype)
 
 
 def _position(kernel: Formula, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     if is_empty(input):
         return _of_nothing(input, dim, keepdim, paddle.int64)
-    x, axes = _ordered(input.detach()), axes_of(input, dim)
+    x, axes = _ordered(input if input.stop_gradient else input.detach()), axes_of(input, dim)
     if not axes:
         return paddle.zeros([], paddle.int64)
     if dim is None:
@@ -97,14 +101,14 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 def largest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
     if other is not None or is_tensor(dim):
         return maximum(input, dim if other is None else other)
-    return amax(input, None) if dim is None else _with_position(paddle.argmax, input, dim, keepdim)
+    return _value(_C_ops.max, input, None, False) if dim is None else _with_position(paddle.argmax, input, dim, keepdim)
 
 
 @op(name="min")
 def smallest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
     if other is not None or is_tensor(dim):
         return minimum(input, dim if other is None else other)
-    return amin(input, None) if dim is None else _with_position(paddle.argmin, input, dim, keepdim)
+    return _value(_C_ops.min, input, None, False) if dim is None else _with_position(paddle.argmin, input, dim, keepdim)
 
 
 class MinMax(NamedTuple):

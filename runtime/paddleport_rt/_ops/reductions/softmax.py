@@ -15,7 +15,7 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op
-from ..elementwise.operands import Formula, float32, is_readable, is_wide_float, peek, pointwise
+from ..elementwise.operands import Formula, float32, is_readable, is_wide_float, pointwise, spread
 from ..elementwise.transcendental import vanishing_exp
 
 _KERNEL_RANGE = 64
@@ -47,11 +47,8 @@ def _unclipped_softmax(x: Tensor, dim: int) -> Tensor:
 
 
 def _softmax(x: Tensor, dim: int) -> Tensor:
-    if isinstance(x, paddle.Tensor) and (
-        not is_readable(x) or peek(_C_ops.max, x) - peek(_C_ops.min, x) < _KERNEL_RANGE
-    ):
-        return _C_ops.softmax(x, dim)
-    return _unclipped_softmax(x, dim=dim)
+    stays_in_range = spread(x) < _KERNEL_RANGE if is_readable(x) else isinstance(x, paddle.Tensor)
+    return _C_ops.softmax(x, dim) if stays_in_range else _unclipped_softmax(x, dim=dim)
 
 
 @with_adjoint(lambda x, result, grad, dim: grad - _weights(result) * _sum(grad, dim))
@@ -61,7 +58,10 @@ def _log_softmax(x: Tensor, dim: int) -> Tensor:
 
 
 def _normalize(formula: Formula, input: Tensor, dim: int, dtype: DType | None) -> Tensor:
-    dim = wrap_dim(dim, input.ndim)
+    shape = input.shape
+    dim = wrap_dim(dim, len(shape))
+    if dtype is None and shape and 0 not in shape and is_wide_float(input):
+        return formula(input, dim=dim)
     if dtype is not None:
         input = cast(input, dtype)
     if is_empty(input):

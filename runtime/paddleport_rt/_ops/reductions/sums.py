@@ -44,6 +44,8 @@ def _widened(input: Tensor, dtype: DType) -> Tensor:
 @op(name="sum")
 def total(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
     if dtype is None and is_wide_float(input):
+        if dim is None and 0 not in input.shape:
+            return _C_ops.sum(input, [], None, keepdim)
         return _total(input, axes_of(input, dim), keepdim)
     dtype = accumulator_dtype(input, dtype)
     return cast(_total(_widened(input, dtype), axes_of(input, dim), keepdim), dtype)

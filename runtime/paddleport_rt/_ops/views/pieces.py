@@ -12,9 +12,9 @@ from ..._core.registry import op, operation, register
 
 
 def _dim(input: Tensor, dim: int) -> int:
-    if not input.ndim:
+    if not (ndim := input.ndim):
         raise RuntimeError("expects at least a 1-dimensional tensor")
-    return wrap_dim(dim, input.ndim)
+    return wrap_dim(dim, ndim)
 
 
 def _part(input: Tensor, dim: int, index: Any) -> Tensor:
@@ -22,7 +22,8 @@ def _part(input: Tensor, dim: int, index: Any) -> Tensor:
 
 
 def _between(input: Tensor, dim: int, bounds: Any) -> tuple[Tensor, ...]:
-    return tuple(_part(input, dim, slice(*pair)) for pair in itertools.pairwise(bounds))
+    before = (slice(None),) * dim
+    return tuple([basic_view(input, (*before, slice(start, stop))) for start, stop in itertools.pairwise(bounds)])
 
 
 @op()
@@ -76,6 +77,8 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     if chunks <= 0:
         raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
     length = input.shape[dim]
+    if length > 0:
+        return _between(input, dim, [*range(0, length, -(-length // chunks)), length])
     return split(input, -(-length // chunks) if length else [0] * chunks, dim)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import paddle
 from paddle import _C_ops
 
@@ -83,6 +85,10 @@ def _fused_cross_entropy(input: Tensor, target: Tensor, ignore_index: int, reduc
     return total / counted if reduction == "mean" else total
 
 
+def _picked(logs: Tensor, labels: Tensor, axis: int) -> Tensor:
+    return _C_ops.squeeze(_C_ops.take_along_axis(logs, _C_ops.unsqueeze(labels, [axis]), axis), [axis])
+
+
 def _negative_likelihood(
     logs: Tensor, target: Tensor, weight: Tensor | None, ignore_index: int, reduction: str, smoothing: float
 ) -> Tensor:
@@ -91,12 +97,14 @@ def _negative_likelihood(
         weight = None if weight is None else widened(weight)
         return cast(_negative_likelihood(wide, target, weight, ignore_index, reduction, smoothing), logs.dtype)
     axis = _class_axis(logs, weight)
-    target, _ = _checked_labels(logs, target, axis, ignore_index)
+    target, count = _checked_labels(logs, target, axis, ignore_index)
+    if weight is None and not smoothing and count and count == math.prod(target.shape):
+        return reduced(-_picked(logs, target, axis), None, None, reduction)
     ignored = target == ignore_index
     labels = fill_where(ignored, 0, target)
     if is_empty(labels):
         return reduced(empty_result(labels.shape, logs.dtype, logs), None, None, reduction)
-    losses = -_C_ops.squeeze(_C_ops.take_along_axis(logs, _C_ops.unsqueeze(labels, [axis]), axis), [axis])
+    losses = -_picked(logs, labels, axis)
     if weight is None:
         counted = cast(paddle.logical_not(ignored), logs.dtype)
     else:

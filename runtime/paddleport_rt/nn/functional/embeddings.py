@@ -190,4 +190,8 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
             classes = highest + 1
         elif highest >= classes:
             raise RuntimeError("Class values must be smaller than num_classes.")
-    return cast(paddle.unsqueeze(input, -1) == paddle.arange(classes), paddle.int64)
+    places = paddle.unsqueeze(input, -1)
+    if not paddle.in_dynamic_mode():
+        return cast(places == paddle.arange(classes), paddle.int64)
+    zeros = paddle.zeros([*input.shape, classes], paddle.int64)
+    return paddle._C_ops.put_along_axis_(zeros, places, paddle.ones_like(places), input.ndim, "assign", True)

@@ -14,6 +14,7 @@ from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write
+from ..._ops.elementwise.updates import is_direct
 from ..._ops.norms import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened
 from .padding import pad_constant
@@ -86,6 +87,9 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
 
 
 def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0) -> None:
+    if type(momentum) is float and type(factor) is float and is_direct(running, batch):
+        _C_ops.add_(_C_ops.scale_(running, 1 - momentum, 0.0, True), _C_ops.scale(batch, momentum * factor, 0.0, True))
+        return
     blended = _C_ops.add(running * (1 - momentum), cast(batch, running.dtype) * (momentum * factor))
     if paddle.in_dynamic_mode():
         write(running, blended)
