@@ -71,7 +71,7 @@ def judge(function, call, tolerance, gradients):
 
 
 def _judge_in_child(name, calls, functions, gradients, pipe):
-    paddleport_rt.manual_seed(0) if hasattr(paddleport_rt, "manual_seed") else None
+    paddleport_rt.manual_seed(0)
     loosened = next((by_dtype for key, (by_dtype, _) in TOLERANCES.items() if fnmatch.fnmatchcase(name, key)), {})
     for call, function in zip(calls, functions):
         signal.alarm(CALL_SECONDS)
