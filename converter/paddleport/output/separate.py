@@ -79,8 +79,9 @@ class SeparateOutput:
                 return False
         except OSError:
             return False
-        findings = [Finding(*each) for each in entry["result"]["findings"]]
-        self.report.files.append(FileResult(**(entry["result"] | {"findings": findings})))
+        result = FileResult(**entry["result"])
+        result.findings = [Finding(*each) for each in result.findings]
+        self.report.files.append(result)
         return True
 
     def _convert(self, with_diff: bool, progress: Progress | None) -> None:

@@ -106,10 +106,10 @@ def _would_become_method(job: Job, use: _Use) -> bool:
     while isinstance(parent, (ast.IfExp, ast.BoolOp)):
         parent = job.parents[parent]
     owner, known = use.scope.node, torch_name(use.found.name)
-    if isinstance(parent, ast.AnnAssign) and isinstance(owner, ast.ClassDef):
-        # The default of a dataclass's or a named tuple's field ends up on the instance.
-        if any(_HAS_FIELDS.search(job.text.of(each)) for each in (*owner.decorator_list, *owner.bases)):
-            return False
+    heading = (*owner.decorator_list, *owner.bases) if isinstance(owner, ast.ClassDef) else ()
+    # The default of a dataclass's or a named tuple's field ends up on the instance.
+    if isinstance(parent, ast.AnnAssign) and any(_HAS_FIELDS.search(job.text.of(each)) for each in heading):
+        return False
     return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.sort == "builtin"
 
 

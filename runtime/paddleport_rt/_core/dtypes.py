@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 import paddle
+from paddle import Tensor as Tensor
 
-Tensor: TypeAlias = paddle.Tensor
 DType: TypeAlias = paddle.dtype
 Number: TypeAlias = bool | int | float | complex
 

@@ -61,7 +61,8 @@ def _items(index: Any, ndim: int) -> list[Any]:
     used = sum(each.ndim if _is_mask(each) else each is not None and each is not ... for each in items)
     if used > ndim:
         raise IndexError(f"too many indices for tensor of dimension {ndim}")
-    whole, rest = [], [_EVERYTHING] * (ndim - used)
+    whole: list[Any] = []
+    rest = [_EVERYTHING] * (ndim - used)
     for each in items:
         whole, rest = (whole + rest, []) if each is ... else ([*whole, each], rest)
     return whole + rest
@@ -91,7 +92,8 @@ def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
 def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:
     """The view that integers, slices and None select, and the index tensor for some of its dimensions."""
     basic: list[Any] = []
-    tensors, dim, source = {}, 0, 0
+    tensors: dict[int, Tensor] = {}
+    dim = source = 0
     for item in _items(index, tensor.ndim):
         if not isinstance(item, TENSOR_TYPES):
             if (

@@ -20,7 +20,7 @@ class _DeviceType(type):
         return isinstance(instance, Device)
 
 
-class device(Device, metaclass=_DeviceType):  # type: ignore[misc]
+class device(Device, metaclass=_DeviceType):
     """A subclass of what a tensor's `.device` gives. As in torch, it may name a device that is not there."""
 
     def __new__(cls, type: Any = None, index: int | None = None, *, device: Any = None) -> device:
