@@ -9,6 +9,17 @@ GAPS = {
     "jiterator_*": "compiles CUDA source; torch itself cannot run it on a CPU",
     "torch._scaled_mm*": "float8 products; torch has no samples in the tested dtypes",
     "torch.ops.aten.*": "internal kernels, not torch's API",
-    "_batch_norm_with_update": "an internal kernel, reached only through torch.ops.aten",
-    "native_dropout_backward": "an internal kernel, reached only through torch.ops.aten",
+    "nn.functional.batch_norm.without_cudnn": "torch has samples for it on CUDA only",
+    "_chunk_cat": "private to torch's sharded training",
+    "_unsafe_masked_index*": "private to torch's compiler",
+    **dict.fromkeys(
+        (
+            "_batch_norm_with_update",
+            "_upsample_bilinear2d_aa",
+            "max_pool2d_with_indices_backward",
+            "native_dropout_backward",
+            "slice",
+        ),
+        "an internal kernel, reached only through torch.ops.aten",
+    ),
 }
