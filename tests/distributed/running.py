@@ -15,7 +15,7 @@ from tests.support.converting import ROOT, convert_text
 @functools.cache
 def _isolation():
     for flags in ("-n", "-rn") if shutil.which("unshare") else ():
-        prefix = ["unshare", flags, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+        prefix = ["unshare", flags, sys.executable, ROOT / "tests/distributed/loopback.py"]
         if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
             return prefix
     return None
@@ -33,7 +33,7 @@ def prepare(program, folder, framework):
 
 def run_isolated(folder, *arguments):
     if _isolation() is None:
-        pytest.skip("process groups open ports, and `unshare -n` with `ip` cannot make a loopback-only network here")
+        pytest.skip("process groups open ports, and `unshare -n` cannot make a loopback-only network here")
     path = os.pathsep.join([str(ROOT), str(ROOT / "runtime")])
     with subprocess.Popen(
         [*_isolation(), sys.executable, "-W", "ignore", *arguments],

@@ -1,0 +1,14 @@
+"""`unshare -n python loopback.py COMMAND...` brings loopback up in the new namespace, then becomes the command."""
+
+import fcntl
+import os
+import socket
+import struct
+import sys
+
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+
+if __name__ == "__main__":
+    with socket.socket() as control:
+        fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    os.execvp(sys.argv[1], sys.argv[1:])
