@@ -6,7 +6,7 @@ import difflib
 
 from paddleport_mappings import TENSOR_TYPE, Resolution, attributes, methods, resolve, why_marked
 from paddleport_mappings.index import TORCH_NAMES, method_support, torch_name
-from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.libraries import RUNTIME, library_of
 from paddleport_mappings.rows import Plain, Row, Runtime
 from paddleport_mappings.signatures import tensor_members
 
@@ -33,7 +33,7 @@ def _explain(name: str) -> list[tuple[str, str]]:
     if name.startswith(_METHOD_PREFIX):
         member, (method_names, attribute_names) = name.removeprefix(_METHOD_PREFIX), tensor_members()
         return _method(member) if member in method_names else _attribute(member) if member in attribute_names else []
-    found = resolve(name)
+    found = resolve(name) if library_of(name) else None
     if not found or not found.exists or found.written != name:
         return []
     if found.why_marked:

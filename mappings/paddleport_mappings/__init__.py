@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import functions, nn, unsupported
 from .index import RUNTIME_NAMES, is_runtime_module, torch_name
-from .libraries import NEED_TORCH, SUPPLIED, library_of
+from .libraries import NEED_TORCH, SUPPLIED, convert_it_too, library_of
 from .rows import Plain, Row
 
 TENSOR_TYPE = "paddle.Tensor"
@@ -51,7 +51,7 @@ def why_marked(name: str) -> str:
 
 def has_no_instances(name: str) -> bool:
     """Whether a marked class belongs to a part of torch that is missing as a whole, so that nothing can be one."""
-    return library_of(name) in NEED_TORCH or why_marked(name) not in (unsupported.DEFAULT.why, why_marked("torch._C"))
+    return library_of(name) not in SUPPLIED or why_marked(name) not in (unsupported.DEFAULT.why, why_marked("torch._C"))
 
 
 def _has_members(name: str) -> bool:
@@ -71,13 +71,11 @@ def _torch_lacks(name: str) -> bool:
 
 
 @functools.cache
-def resolve(dotted: str) -> Resolution | None:
-    """None for a name that has nothing to do with torch."""
+def resolve(dotted: str) -> Resolution:
+    """For a name that is torch's, or in a library that needs torch."""
     written = name = library_of(dotted)
-    if not name:
-        return None
-    if name in NEED_TORCH:
-        return Resolution(dotted, dotted, why_marked=NEED_TORCH[name])
+    if name not in SUPPLIED:
+        return Resolution(dotted, dotted, why_marked=NEED_TORCH.get(name) or convert_it_too(dotted))
     for part in dotted[len(name) :].split(".")[1:]:
         if not _has_members(name) or part in _MODULE_ATTRIBUTES:
             break

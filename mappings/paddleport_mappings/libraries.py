@@ -21,7 +21,7 @@ _LEFT_ALONE = frozenset({"einops.parsing", "einops.array_api", "einops._backends
 
 _WRITTEN_IN_PYTHON = """
     accelerate albumentations.pytorch botorch captum clip diffusers efficientnet_pytorch ema_pytorch fairscale fastai
-    gpytorch ignite kornia lightning lightning_fabric lpips monai open_clip opacus peft pretrainedmodels pyro
+    gpytorch ignite kornia lightning lightning_fabric lpips monai nflows open_clip opacus peft pretrainedmodels pyro
     pytorch_lightning pytorch_msssim pytorch_optimizer rotary_embedding_torch segmentation_models_pytorch
     sentence_transformers skorch stable_baselines3 tensordict thop timm torch_geometric torch_optimizer torchdata
     torchdiffeq torchinfo torchmetrics torchsummary transformers trl ultralytics vector_quantize_pytorch vit_pytorch
@@ -33,11 +33,13 @@ _COMPILED = """
     torchtext transformer_engine triton xformers
 """
 
+
+def convert_it_too(name: str) -> str:
+    return f"this library runs on torch; convert it too, by adding `--with {name.partition('.')[0]}`"
+
+
 NEED_TORCH = {
-    **{
-        name: f"this library runs on torch; convert it too, by adding `--with {name.partition('.')[0]}`"
-        for name in _WRITTEN_IN_PYTHON.split()
-    },
+    **{name: convert_it_too(name) for name in _WRITTEN_IN_PYTHON.split()},
     **dict.fromkeys(_COMPILED.split(), "this library is compiled against torch; replace it with Paddle code"),
 }
 

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -65,6 +66,26 @@ def test_a_converted_package_and_its_library_import_from_outside(work, only_padd
     assert work.read("out/rolling/licenses/LICENSE") == "terms"
     assert "[2, 0, 1]\nDoc." in work.command(*only_paddle, "-c", "import out; print(out.__doc__)")
     assert "pip install --no-deps absent" in work.convert("--with", "absent", status=2)
+
+
+def test_an_installed_library_is_marked_if_importing_it_imports_torch(work):
+    work.write(
+        {
+            "src/main.py": "import flows, mixed, single\nfrom mixed.layers import Block\nimport documented, optional\n",
+            "site/flows/__init__.py": "from . import base\n",
+            "site/flows/base.py": "from flows.nets import Net\n",
+            "site/flows/nets.py": "from torch import nn\n",
+            "site/single.py": "import torch\n",
+            "site/mixed/__init__.py": "",
+            "site/mixed/layers.py": "import torch.nn as nn\n",
+            "site/documented.py": '"""\nimport torch\n"""\n',
+            "site/optional.py": "try:\n    import torch\nexcept ImportError:\n    pass\n",
+        }
+    )
+    path = os.pathsep.join([str(work / "site"), os.environ.get("PYTHONPATH", "")])
+    printed = work.convert(env={**os.environ, "PYTHONPATH": path}, status=1)
+    assert sorted(re.findall(r"PP001 (\S+): .*`--with", printed)) == ["flows", "mixed.layers", "single"]
+    assert "import mixed\n" in work.read("out/main.py")
 
 
 def test_converting_an_output_changes_nothing(work):

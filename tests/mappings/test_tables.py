@@ -48,7 +48,7 @@ def test_a_name_resolves_by_any_of_its_spellings():
     assert resolve("torch.nn.Linear.forward").written == "torch.nn.Linear"
     assert not resolve("torch.nn.NotALayer").exists
     assert "C++" in resolve("torch._C._anything_at_all").why_marked
-    assert resolve("torchy.nn") is None
+    assert "--with torchy" in resolve("torchy.nn").why_marked
 
 
 @pytest.mark.parametrize(

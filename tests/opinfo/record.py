@@ -6,6 +6,7 @@ import pickle
 import random
 import sys
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from .calls import DTYPES, Call, Input, changed_inputs, leaves, output_weights
 from .spelling import forms
 from .tolerances import INVARIANTS, UNINITIALISED
 
+REFUSED = Counter()
 SAMPLES_WITH_EVERY_FORM = 3
 LARGEST_IN_SLICE = 20_000
 
@@ -87,9 +89,9 @@ def sample_calls(entry, dtype, sample, number, every_form):
             call = Call(dtype, form, parameters, f"{body}; return {returned}", given, entry.name in UNINITIALISED)
             try:
                 answered = answer(call)
-            except Exception as error:
+            except Exception:
                 if form == usual:  # op_db has a few samples that torch itself refuses
-                    print(f"torch refuses {entry.full_name}: {body:.100}: {error!s:.100}", file=sys.stderr)
+                    REFUSED[entry.full_name] += 1
                     return
                 continue
             result = answered if form == usual else result
@@ -123,6 +125,8 @@ def main(folder, extent, *patterns):
         file = entry_file(Path(folder), entry.full_name, extent)
         if any(fnmatch.fnmatchcase(entry.full_name, pattern) for pattern in patterns) and not file.exists():
             store(file, pickle.dumps(list(entry_calls(entry, extent == "slice"))))
+    for name, count in REFUSED.items():
+        print(f"torch refuses {count} samples of {name}", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,11 @@ def test_a_file_that_tensors_can_reach_is_converted(files, package):
     assert any("rt.method.max(x, 1)" in text for text in converted.values())
 
 
+def test_a_reached_file_does_not_pass_tensors_on_to_its_other_users():
+    other = "import ops\n" + METHOD
+    assert convert_project({"main.py": "import torch, ops", "ops.py": METHOD, "other.py": other})["other.py"] == other
+
+
 @pytest.mark.parametrize("main", ["import torch", "import ops", "import paddle, ops"])
 def test_other_files_stay_as_they_are(main):
     assert convert_project({"main.py": main, "ops.py": METHOD})["ops.py"] == METHOD

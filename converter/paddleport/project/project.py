@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import CannotStart
 from ..source import ProjectIndex
 from .discovery import RUNTIME, Tree, is_package, is_project_root, project_root
+from .installed import needs_torch
 from .settings import Options, load_settings
 
 _SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
@@ -84,6 +85,7 @@ class Project:
             self._text,
             package=self.root.name if is_package(self.root) else "",
             keep_imports=self.settings.keep_imports,
+            needs_torch=needs_torch,
         )
 
     def _text(self, path: str) -> str:

@@ -9,7 +9,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from paddleport_mappings.libraries import ROOTS, RUNTIME
+from paddleport_mappings.libraries import RUNTIME
 
 from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
@@ -57,7 +57,7 @@ def _collector_paused() -> Iterator[None]:
 def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     source = "".join(cells)
     tree = parse(source)
-    if not context.tensors_reach and not any(root in source for root in ("torch", *ROOTS)):
+    if not context.tensors_reach and not any(root in source for root in context.roots):
         return [Conversion(cell, needs_runtime=_imports_runtime(cell)) for cell in cells]
     text, outline = SourceText(source), Outline(tree)
     boundaries = [0, *itertools.accumulate(len(cell.encode()) for cell in cells)]

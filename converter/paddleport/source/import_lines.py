@@ -59,7 +59,7 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
         return [Line("import", aliased(counterpart(meaning), local))] if is_still_bound(job, variable) else []
     if not job.context.is_torch(written):
         return None
-    if isinstance(statement, ast.Import) and not alias.asname and not library_of(local):
+    if isinstance(statement, ast.Import) and not alias.asname and not job.context.is_torch(local):
         return [Line("import", local)]  # of `import safetensors.torch`, only `safetensors` is left
     if alias.name == "*":
         meaning = written.removesuffix(".*")
@@ -67,24 +67,23 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     if target == PLACEHOLDER:
         return _plan_mark(job, statement, alias, scope, meaning)
     found = resolve(meaning)
-    if found and target == TENSOR_TYPE and variable not in job.names.imported:
+    if target == TENSOR_TYPE and variable not in job.names.imported:
         target = found.path  # the name has other bindings, so its uses cannot be told apart
     module, _, last = target.rpartition(".")
     if alias.name == "*":
         return [Line("from", "*", target)]
-    if isinstance(statement, ast.Import) and (is_runtime_module(target) or (found and not found.exists)):
+    if isinstance(statement, ast.Import) and (is_runtime_module(target) or not found.exists):
         return [Line("import", aliased(target, local))]
-    if module == PADDLE or is_runtime_module(module) or (found and not found.exists):
+    if module == PADDLE or is_runtime_module(module) or not found.exists:
         return [Line("from", aliased(last, local), module)]
     return [Line("assign", local, job.spell(target, scope, statement.lineno))]
 
 
 def _plan_mark(job: Job, statement: Statement, alias: ast.alias, scope: Scope, name: str) -> list[Line]:
     found = resolve(name)
-    assert found
     # One mark serves all the names that a statement takes from a module that is missing as a whole.
     whole = resolve(getattr(statement, "module", None) or name)
-    found = whole if whole and whole.why_marked and job.context.is_torch(whole.written) else found
+    found = whole if whole.why_marked and job.context.is_torch(whole.written) else found
     call = job.mark(found.name, found.why_marked, job.text.start(statement))
     if _has_fallback(job, statement):
         return [Line("other", f"raise {job.runtime(call, scope, statement)}.as_import_error()")]

@@ -11,6 +11,7 @@ from paddleport_mappings.libraries import RUNTIME
 
 from .import_lines import Line, Statement, aliased, as_written, plan, render
 from .job import PADDLE, RT, Job, Need, Package
+from .project import REACHED
 from .scopes import Scope, Variable, bound_name
 
 _UNUSED_ON_PURPOSE = "  # noqa: F401 (adds torch's methods to Paddle's tensor)"
@@ -78,6 +79,9 @@ class ImportEditor:
         if self._at_top:
             lines = render([self._package_line(package) for package in sorted(self._at_top)])
             self._insert_at_top(lines, min(self._at_top.values()))
+
+    def _is_only_reached(self) -> bool:
+        return not (self._planned or self._job.claimed or self._job.kept or PADDLE in self._at_top)
 
     def _is_unconditional(self, statement: Statement, scope: Scope) -> bool:
         return self._job.parents[statement] is scope.node and scope.sort != "class"
@@ -180,6 +184,7 @@ class ImportEditor:
         """After the docstring and the opening imports, in the cell that first needs them."""
         text, floor = self._text, self._cell_start(first_need)
         body = [each for each in self._job.outline.tree.body if text.start(each) >= floor]
+        commented = [each + REACHED * self._is_only_reached() for each in statements]
         last = None
         for index, each in enumerate(body):
             is_docstring = not index and isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant)
@@ -190,9 +195,9 @@ class ImportEditor:
             line = min(node.lineno for node in (body[0], *getattr(body[0], "decorator_list", ())))
             line = text.top_of_comments_above(line)
             gap = ["", ""] if hasattr(body[0], "decorator_list") else [""]
-            text.insert_lines(text.line_start(line), statements + gap)
+            text.insert_lines(text.line_start(line), commented + gap)
         elif text.rest_of_line(last) is None:
             text.replace(text.end(last), text.end(last), "".join(f"; {each}" for each in statements), 1)
         else:
             joins_imports = not isinstance(last, ast.Expr) and getattr(last, "module", "") != "__future__"
-            text.insert_lines(text.line_start((last.end_lineno or 0) + 1), [""] * (not joins_imports) + statements)
+            text.insert_lines(text.line_start((last.end_lineno or 0) + 1), [""] * (not joins_imports) + commented)

@@ -30,8 +30,6 @@ def replaceable(job: Job, origin: Origin) -> Variable | None:
 def counterpart(name: str) -> str:
     """What a local name that was bound to `name` is bound to in converted code."""
     found = resolve(name)
-    if not found:
-        return name
     if found.name == "torch.Tensor":
         return TENSOR_TYPE
     if found.why_marked:

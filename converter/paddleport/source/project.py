@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import itertools
 import posixpath
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -20,6 +22,9 @@ from .scopes import Outline
 
 # Stands for any module of the project, where only "not a tensor" matters.
 PROJECT_MODULE = "<module>"
+# On the import that a file without torch gets. It tells the next run that no tensor starts there.
+REACHED = "  # tensors may reach this file"
+_NEVER_LIBRARIES = {"", "__main__", "numpy", "paddle", RUNTIME, *sys.stdlib_module_names}
 
 # Two patterns, because one that starts with a literal is searched for many times faster.
 _IMPORTED = re.compile(r"import\b[ \t]*(\((?:[^)#]|#[^\r\n]*[\r\n])*\)|(?:[\w.,* \t]|\\\r?\n)+)")
@@ -35,16 +40,26 @@ class ModuleContext:
     origins: Mapping[str, str] = field(default_factory=dict)
     # Packages that would count as torch's, but are the project's own or are to be kept.
     left_alone: frozenset[str] = frozenset()
+    # Installed modules that the mappings do not list, and that were found to need torch.
+    need_torch: frozenset[str] = frozenset()
+
+    @property
+    def roots(self) -> frozenset[str]:
+        """The packages in which a name may be torch's."""
+        return ROOTS.union(name.partition(".")[0] for name in self.need_torch)
 
     @property
     def fingerprint(self) -> str:
-        facts = self.tensors_reach, sorted(self.origins.items()), sorted(self.left_alone)
+        facts = self.tensors_reach, sorted(self.origins.items()), sorted(self.left_alone), sorted(self.need_torch)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     def is_torch(self, name: str) -> bool:
         """Whether a dotted name is torch's, or belongs to a library that needs torch."""
-        is_kept = self.left_alone and any(f"{name}.".startswith(f"{kept}.") for kept in self.left_alone)
-        return bool(library_of(name)) and not is_kept
+        return (bool(library_of(name)) or _is_under(name, self.need_torch)) and not _is_under(name, self.left_alone)
+
+
+def _is_under(name: str, modules: frozenset[str]) -> bool:
+    return bool(modules) and any(f"{name}.".startswith(f"{module}.") for module in modules)
 
 
 class _Import(NamedTuple):
@@ -87,9 +102,15 @@ def _closure(start: Iterable[str], neighbours: Mapping[str, set[str]]) -> set[st
 
 class ProjectIndex:
     def __init__(
-        self, paths: Iterable[str], read: Callable[[str], str], package: str = "", keep_imports: Iterable[str] = ()
+        self,
+        paths: Iterable[str],
+        read: Callable[[str], str],
+        package: str = "",
+        keep_imports: Iterable[str] = (),
+        needs_torch: Callable[[str], bool] = lambda module: False,
     ) -> None:
         self._read = read
+        self._needs_torch = needs_torch
         self._package = package
         self._paths = list(paths)
         # A module's place is its path with no suffix.
@@ -103,6 +124,8 @@ class ProjectIndex:
             place for place, path in self._files.items() if posixpath.basename(path).startswith("__init__.")
         }
         self._roots = sorted({"", "src", *map(posixpath.dirname, self._packages)} - self._packages)
+        # The project's own module or folder may also be installed.
+        self._names = {part for place in self._files for part in place.split("/")}
         self._keep = frozenset(keep_imports)
         self._imports = functools.cache(lambda path: list(_scan(self._text(path))))
         self.context = functools.cache(self._find_context)
@@ -114,11 +137,13 @@ class ProjectIndex:
     def _find_context(self, path: str) -> ModuleContext:
         base = self._base_context(path)
         reach = self._uses_torch(path) or path in self._reached
-        return ModuleContext(reach, dict(self._origins(path)), base.left_alone)
+        return ModuleContext(reach, dict(self._origins(path)), base.left_alone, base.need_torch)
 
     def _uses_torch(self, path: str) -> bool:
         base = self._base_context(path)
-        return any(base.is_torch(each.written) or _is_runtime(each.written) for each in self._imports(path))
+        written = [each.written for each in self._imports(path)]
+        was_converted = (count := sum(map(_is_runtime, written))) > 0 and count > self._text(path).count(REACHED)
+        return was_converted or any(map(base.is_torch, written))
 
     def _place(self, path: str) -> str:
         return f"{self._package}/{path}" if self._package else path
@@ -130,9 +155,12 @@ class ProjectIndex:
             return ""
 
     def _find_base_context(self, path: str) -> ModuleContext:
-        roots = {each.written.partition(".")[0] for each in self._imports(path)} & ROOTS - {"torch"}
-        own = {root for root in roots if self._file(root, path, siblings=False)}
-        return ModuleContext(left_alone=self._keep | own)
+        roots = {each.written.partition(".")[0] for each in self._imports(path)} - {"torch"}
+        own = {root for root in roots & ROOTS if self._file(root, path, siblings=False)}
+        unlisted = roots - ROOTS - _NEVER_LIBRARIES - self._names
+        imported = (each.written for each in self._imports(path) if each.written.partition(".")[0] in unlisted)
+        modules = {module for name in imported for module in itertools.accumulate(name.split("."), _join)}
+        return ModuleContext(left_alone=self._keep | own, need_torch=frozenset(filter(self._needs_torch, modules)))
 
     def _find_bases(self, folder: str, siblings: bool) -> list[str]:
         """Where an absolute import is looked for. A script finds its siblings, and often adds a folder above it."""

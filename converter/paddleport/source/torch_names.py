@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from paddleport_mappings import TENSOR_TYPE, Resolution, has_no_instances, resolve
 from paddleport_mappings.index import torch_name
-from paddleport_mappings.libraries import ROOTS, RUNTIME
+from paddleport_mappings.libraries import RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
 from .job import Job
@@ -32,12 +32,12 @@ class _Use(NamedTuple):
 
 
 def edit_torch_names(job: Job) -> None:
-    names = job.names
+    names, roots = job.names, job.context.roots
     through_modules = {name.rpartition(".")[0] for name in job.context.origins}
     watched = {
         variable.name
         for variable, name in names.imported.items()
-        if name.partition(".")[0] in ROOTS
+        if name.partition(".")[0] in roots
         or name.startswith(("importlib", RUNTIME))
         or any(f"{module}.".startswith(f"{name}.") for module in through_modules)
     } | {"__import__"}
