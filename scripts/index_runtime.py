@@ -18,7 +18,9 @@ GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "ge
 # The runtime's own packages that happen to share a name with one of torch's.
 INTERNAL = {f"{RUNTIME}._ops", f"{RUNTIME}._tensor"}
 # Modules of torch that the table of its names leaves out.
-UNLISTED = {f"{RUNTIME}.{name}" for name in ("_C._nn", "distributed.nn.functional", "utils.tensorboard.writer")}
+UNLISTED = {
+    f"{RUNTIME}.{name}" for name in ("_C._functorch", "_C._nn", "distributed.nn.functional", "utils.tensorboard.writer")
+}
 
 
 def is_public(path: str) -> bool:

@@ -11,13 +11,14 @@ SUPPLIED = {
         ("einops", "einops.einops", "einops.packing", "einops.layers.torch", "einops._torch_specific"),
         f"{RUNTIME}.libraries.einops",
     ),
+    "einx": f"{RUNTIME}.libraries.einx",
     "functorch": f"{RUNTIME}.func",
     "safetensors.torch": f"{RUNTIME}.libraries.safetensors",
     "safetensors.safe_open": f"{RUNTIME}.libraries.safetensors.safe_open",
     "flash_attn": f"{RUNTIME}.libraries.flash_attn",
 }
 # Parts of those libraries that have nothing to do with torch.
-_LEFT_ALONE = frozenset({"einops.parsing", "einops.array_api", "einops._backends", "einops.layers"})
+_LEFT_ALONE = frozenset({"einops.parsing", "einops.array_api", "einops._backends", "einops.layers", "einx.errors"})
 
 _WRITTEN_IN_PYTHON = """
     accelerate albumentations.pytorch botorch captum clip diffusers efficientnet_pytorch ema_pytorch fairscale fastai

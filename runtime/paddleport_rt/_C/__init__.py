@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..compiler import is_compiling, reset
+from . import _functorch as _functorch
 from . import _nn as _nn
 
 __all__ = [

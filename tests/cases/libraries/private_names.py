@@ -23,4 +23,6 @@ result = (
     _default_to_fused_or_foreach([x], False),
     "cpu" in _get_capturable_supported_devices(),
     torch._C._get_privateuse1_backend_name(),
+    torch._C._functorch.is_functorch_wrapped_tensor(x),
+    tuple(torch.autograd.forward_ad.unpack_dual(x)),
 )

@@ -6,8 +6,11 @@ import contextlib
 import enum
 from collections.abc import Iterator, Sequence
 
+from ..._core.submodules import lazy_submodules
+
 __all__ = ["WARN_FOR_UNFUSED_KERNELS", "SDPBackend", "sdpa_kernel"]
 
+__getattr__ = lazy_submodules(__name__)
 WARN_FOR_UNFUSED_KERNELS = False
 
 
