@@ -27,6 +27,8 @@ class Torch(Framework):
     description = f"torch {torch.__version__}"
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
+        if tensor.is_nested:
+            return None
         tracked = tensor.requires_grad if torch.is_grad_enabled() else None
         try:
             with torch._C._DisableTorchDispatch():
@@ -51,6 +53,8 @@ class Torch(Framework):
 
 @cache
 def _role(operator: Any) -> str | None:
+    if not hasattr(operator, "overloadpacket"):  # flex_attention, cond: operators that take functions
+        return None
     name = operator.overloadpacket.__name__
     if name in _UNINITIALISED:
         return "empty"
@@ -61,6 +65,8 @@ def _role(operator: Any) -> str | None:
 
 
 class _Draws(TorchDispatchMode):  # type: ignore[misc]
+    supports_higher_order_operators = True
+
     def __init__(self, framework: Torch, on_draw: OnDraw) -> None:
         super().__init__()
         self._framework, self._on_draw = framework, on_draw
