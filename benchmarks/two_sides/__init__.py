@@ -29,13 +29,27 @@ class Verdict(NamedTuple):
 
 
 class Library:
-    def __init__(self, requirement, *, needs=(), reference_python=sys.executable):
-        self.name = requirement.partition("==")[0]
+    """`needs` are installed beside it. `along` names those of their packages that use torch, and are converted too."""
+
+    def __init__(self, requirement, *, needs=(), along=(), reference_python=sys.executable):
+        self.name = requirement.partition("==")[0].replace("-", "_")
+        self.along = along
         self.original = installed(requirement)
         self.needs = [installed(*needs)] if needs else []
         self.reference_python = reference_python
         self.answers = CACHE / "answers" / requirement
         self.work = ROOT / ".cache" / "converted" / requirement
+
+    def paddleport(self, *arguments):
+        """The status of a command that finds the original library on its path."""
+        return self._python(sys.executable, "paddleport", *arguments, path=[self.original])
+
+    def convert(self, source, output):
+        packages = [part for name in (self.name, *self.along) for part in ("--with", name)]
+        assert self.paddleport("convert", source, "-o", output, *packages, "--runtime", "installed", "--force") in (
+            0,
+            1,
+        )
 
     def _python(self, python, *arguments, path):
         folders = [*path, *self.needs, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
@@ -62,8 +76,7 @@ class Library:
         unanswered = {name: source / files[name] for name in programs if not answers[name].exists()}
         self._run(self.reference_python, "torch", self.original, unanswered, answers)
 
-        convert = "paddleport", "convert", source, "-o", output, "--with", self.name, "--runtime", "installed"
-        assert self._python(sys.executable, *convert, "--force", path=[self.original]) in (0, 1)
+        self.convert(source, output)
         expected = {name: pickle.loads(answers[name].read_bytes()) for name in programs}
         runnable = {name: output / files[name] for name in programs if not expected[name]["error"]}
         self._run(sys.executable, "paddle", output, runnable, answers)
