@@ -16,7 +16,7 @@ from paddleport_mappings.libraries import RUNTIME, SUPPLIED
 
 GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "generated"
 # The runtime's own packages that happen to share a name with one of torch's.
-INTERNAL = {f"{RUNTIME}._ops", f"{RUNTIME}._tensor"}
+INTERNAL = {f"{RUNTIME}._engine", f"{RUNTIME}._ops", f"{RUNTIME}._tensor"}
 # Modules of torch that the table of its names leaves out.
 UNLISTED = {
     f"{RUNTIME}.{name}" for name in ("_C._functorch", "_C._nn", "distributed.nn.functional", "utils.tensorboard.writer")

@@ -3,6 +3,9 @@
 Each sample is written as source text, converted, run on Paddle and compared with torch in value, dtype, shape and
 gradient. A name also selects its variants (`div` selects `div.floor_rounding`). The status is 1 if a call is wrong
 or crashes, if an entry outside gaps.py raises, or if a listed gap passes.
+
+With `--engine numpy` there are no gradients, and a call that needs what the engine lacks is "unchecked": its entry
+does not pass, and is no fault.
 """
 
 import argparse
@@ -17,6 +20,8 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
+from paddleport.verify.api import ENGINES, engine_folder
+from paddleport.verify.probe.engines import load_numpy_engine
 from tests.support.isolation import forbid_torch
 
 from .cache import cache_folder, entry_file
@@ -66,6 +71,7 @@ def main():
     parser.add_argument("--slice", action="store_true", help="a seeded few samples of each entry and dtype")
     parser.add_argument("--shard", default="1/1", help="K/N: every Nth entry, starting at the Kth")
     parser.add_argument("--json", type=Path, help="write each entry's counts here")
+    parser.add_argument("--engine", choices=ENGINES, default="paddle")
     options = parser.parse_args()
     folder, extent = cache_folder(), "slice" if options.slice else "all"
     first, step = map(int, options.shard.split("/"))
@@ -76,21 +82,26 @@ def main():
     os.environ.setdefault("GLOG_minloglevel", "3")
     warnings.simplefilter("ignore")
     forbid_torch()
+    if options.engine == "numpy":
+        load_numpy_engine(engine_folder()).install()
     from .replay import replay
 
     counts, passed, faults = {}, 0, []
     for name in names:
         calls = pickle.loads(entry_file(folder, name, extent).read_bytes())
-        verdicts = replay(name, calls)
+        verdicts = replay(name, calls, gradients=options.engine == "paddle")
         counts[name] = tally(calls, verdicts)
         total = counts[name]["all"]
         listed = any(fnmatch.fnmatchcase(name, gap) for gap in GAPS)
         passes = set(total) == {"match"}
         passed += passes
-        if total["wrong"] or total["crashed"] or (not passes and not listed) or (passes and listed and extent == "all"):
+        fails = not passes and set(total) - {"match"} != {"unchecked"}
+        if total["wrong"] or total["crashed"] or (fails and not listed) or (passes and listed and extent == "all"):
             faults.append(name)
             print(f"{name}: {dict(total) or 'no samples'}{' (listed as a gap)' * listed}", flush=True)
             show_failures(calls, verdicts, 3 * options.verbose)
+        elif total["unchecked"] and options.verbose:
+            print(f"{name}: {next(detail for verdict, detail in verdicts if verdict == 'unchecked')}", flush=True)
     print(f"{passed} of {len(names)} entries pass; {len(faults)} faults")
     if options.json:
         options.json.write_text(json.dumps(counts))

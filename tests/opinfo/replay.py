@@ -67,6 +67,10 @@ def judge(function, call, tolerance, gradients):
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "paddleport_rt" in frame.filename]
         place = f" [{Path(frames[-1].filename).name}:{frames[-1].lineno}]" if frames else ""
         return "raised", f"{type(error).__name__}: {' '.join(str(error).split()):.220}{place}"
+    except BaseException as error:
+        if type(error).__name__ != "Unavailable":  # the NumPy engine's
+            raise
+        return "unchecked", str(error).partition(";")[0]
     return ("wrong", problem) if problem else ("match", "")
 
 

@@ -15,6 +15,12 @@ from .convert import report_option
 @click.argument("output", metavar="OUT")
 @click.argument("command", metavar="-- SCRIPT [ARGS]...", nargs=-1)
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop after N optimizer steps.")
+@click.option(
+    "--engine",
+    type=click.Choice(api.ENGINES),
+    help="What runs the conversion. numpy has tensors only: no autograd, layers or devices. "
+    "[default: paddle, or numpy where Paddle is not installed]",
+)
 @click.option("--record", metavar="FILE", help="Run only the original, and record it.")
 @click.option("--against", metavar="FILE", help="Run only the conversion, against a recording.")
 @click.option("--torch-python", metavar="PYTHON", help="The Python that has torch. [default: this one]")
@@ -41,6 +47,7 @@ def verify(
     output: str,
     command: tuple[str, ...],
     steps: int | None,
+    engine: str | None,
     record: str | None,
     against: str | None,
     torch_python: str | None,
@@ -57,8 +64,8 @@ def verify(
 
     Status 0: compared, and the same. 1: a divergence, a failure on Paddle, or nothing compared. 2: could not check.
     """
-    if record and (against or reports):
-        raise click.UsageError("--record compares nothing, so it takes neither --against nor --report")
+    if record and (against or reports or engine):
+        raise click.UsageError("--record compares nothing, so it takes no --against, --engine or --report")
     if against and steps:
         raise click.UsageError("a recording has its own number of steps; give --steps with --record")
     if record:
@@ -66,13 +73,16 @@ def verify(
         click.echo(f"Recorded {record}")
         return
     if against:
-        verification = api.compare(source, output, against, command, paddle_python=paddle_python, timeout=timeout)
+        verification = api.compare(
+            source, output, against, command, engine=engine, paddle_python=paddle_python, timeout=timeout
+        )
     else:
         verification = api.verify(
             source,
             output,
             command,
             steps=steps,
+            engine=engine,
             torch_python=torch_python,
             paddle_python=paddle_python,
             timeout=timeout,

@@ -11,6 +11,9 @@ from ..formats.python import PACKAGE_LOCATOR
 from ..project.discovery import RUNTIME, Tree
 from ..results import FileResult
 
+# The NumPy engine's folder in the runtime. It serves `verify`, and is no part of an output.
+ENGINE = "_engine"
+
 _LOCATOR = '''\
 """Written by paddleport: finds {what} from this folder."""
 
@@ -32,11 +35,15 @@ def _locator(names: Sequence[str], depth: int) -> bytes:
     return _LOCATOR.format(what=" and ".join(names), names=f"[{listed}]", depth=depth).encode()
 
 
-def runtime_files() -> dict[str, str]:
+def runtime_folder() -> Path:
     spec = importlib.util.find_spec(RUNTIME)
     assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def runtime_files() -> dict[str, str]:
     tree = Tree()
-    tree.add(Path(spec.origin).parent, f"{RUNTIME}/")
+    tree.add(runtime_folder(), f"{RUNTIME}/", enter=lambda path: Path(path) != runtime_folder() / ENGINE)
     return tree.files
 
 

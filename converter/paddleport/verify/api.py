@@ -12,9 +12,11 @@ from typing import Any
 
 from ..errors import CannotStart
 from ..output.atomic import replacing
+from ..output.runtime_copy import ENGINE, runtime_folder
 from ..project.project import existing
 from .outcome import Divergence, Verification
 from .placing import Placer
+from .probe.engines import NUMPY_ENGINE
 from .probe.loading import ProjectFiles, source_digest
 from .probe.recording import END, BadRecording, Reader
 from .processes import Ended, run_side
@@ -23,6 +25,16 @@ StrPath = str | os.PathLike[str]
 
 DEFAULT_TIMEOUT = 600.0
 DEFAULT_LIMIT_MIB = 2048
+ENGINES = ("paddle", "numpy")
+
+
+def engine_folder() -> str:
+    return str(runtime_folder() / ENGINE)
+
+
+def _check_engine(engine: str | None) -> None:
+    if engine is not None and engine not in ENGINES:
+        raise CannotStart(f"the engine must be {' or '.join(ENGINES)}, not {engine!r}")
 
 
 def _folder(path: StrPath) -> Path:
@@ -96,6 +108,15 @@ def _death(ended: Ended, output: Path, timeout: float) -> dict[str, Any]:
     return {"kind": kind, "text": _how_it_ended(ended, timeout), "line": next(iter(lines), None)}
 
 
+def _check_engine_sufficed(ended: Ended, output: Path) -> None:
+    if ended.lacking:
+        text, line = ended.lacking["text"], ended.lacking["line"]
+        raise CannotStart(f"could not check {f'{output / line[0]}:{line[1]}' if line else output}: {text}")
+    if ended.engine == NUMPY_ENGINE and "No module named 'paddle'" in ended.output:
+        advice = "the NumPy engine is not passed on to the Pythons that it starts; install paddleport[paddle]"
+        raise CannotStart(f"could not check {output}: {advice}")
+
+
 def _divergences(result: dict[str, Any], summary: dict[str, Any], placer: Placer) -> list[Divergence]:
     found = dict(result["divergences"])
     for test, expected in (summary["tests"] or {}).items():
@@ -116,10 +137,15 @@ def compare(
     recording: StrPath,
     command: Sequence[str] = (),
     *,
+    engine: str | None = None,
     paddle_python: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Verification:
-    """Run the conversion, where torch cannot be imported, against a recording of the original."""
+    """Run the conversion, where torch cannot be imported, against a recording of the original.
+
+    `engine` is "paddle" or "numpy"; by default Paddle, unless it is not installed.
+    """
+    _check_engine(engine)
     source, output = _folder(source), _folder(output)
     summary, placer = _summary(recording, source, command), Placer(source, output)
     task = {
@@ -127,12 +153,15 @@ def compare(
         "root": str(output),
         "command": summary["command"],
         "recording": os.path.abspath(recording),
+        "engine": engine,
+        "engine_folder": engine_folder(),
     }
     task["plan"] = {file: placer.alignment(file).plan for file in summary["files"]}
     with tempfile.TemporaryDirectory() as scratch:
         ended = run_side(paddle_python or sys.executable, task, Path(scratch), timeout)
+    _check_engine_sufficed(ended, output)
     if (result := ended.result) is None:
-        return Verification(summary["engine"], "Paddle", [placer.place(_death(ended, output, timeout))])
+        return Verification(summary["engine"], ended.engine or "Paddle", [placer.place(_death(ended, output, timeout))])
     divergences = _divergences(result, summary, placer)
     failed = {divergence.test for divergence in divergences}
     return Verification(
@@ -153,15 +182,17 @@ def verify(
     command: Sequence[str],
     *,
     steps: int | None = None,
+    engine: str | None = None,
     torch_python: str | None = None,
     paddle_python: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     limit_mib: int = DEFAULT_LIMIT_MIB,
 ) -> Verification:
     """Run `command`, such as ["train.py", "--epochs", "1"], on torch in `source` and on Paddle in `output`."""
+    _check_engine(engine)
     if _folder(source) == _folder(output):
         raise CannotStart("the original and its conversion must be in different folders")
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "recording")
         record(source, command, file, steps=steps, torch_python=torch_python, timeout=timeout, limit_mib=limit_mib)
-        return compare(source, output, file, paddle_python=paddle_python, timeout=timeout)
+        return compare(source, output, file, engine=engine, paddle_python=paddle_python, timeout=timeout)

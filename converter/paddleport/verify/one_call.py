@@ -36,8 +36,10 @@ if outputs:
 class ConvertedProject:
     """A copy of a project's Python files and its conversion, made once for a test session."""
 
-    def __init__(self, root: Path, scratch: Path) -> None:
-        self._root, self._scratch = root.resolve(), scratch
+    def __init__(self, root: Path, scratch: Path, engine: str | None = None) -> None:
+        self._root, self._scratch, self._engine = root.resolve(), scratch, engine
+        # Those that have run a call.
+        self.engines: set[str] = set()
         project = Project.at(self._root, {})
         for path in project.python_files | (project.tree.files.keys() & {"pyproject.toml"}):
             (scratch / "source" / path).parent.mkdir(parents=True, exist_ok=True)
@@ -58,7 +60,10 @@ class ConvertedProject:
             ) from None
         folders = [Path(folder).resolve() for folder in sys.path]
         inside = [os.path.relpath(folder, self._root) for folder in folders if folder.is_relative_to(self._root)]
-        verification = verify(self._scratch / "source", self._scratch / "output", [_SCRIPT, str(call), *inside])
+        verification = verify(
+            self._scratch / "source", self._scratch / "output", [_SCRIPT, str(call), *inside], engine=self._engine
+        )
+        self.engines.add(verification.engine)
         if not verification.ok:
             raise AssertionError(
                 "\n".join(describe(verification)).replace(str(self._scratch / "source"), str(self._root))

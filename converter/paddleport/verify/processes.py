@@ -30,6 +30,9 @@ class Ended(NamedTuple):
     status: int
     output: str
     stack: str
+    # What the converted side ran on, and where the NumPy engine stopped for something that it lacks.
+    engine: str
+    lacking: dict[str, Any] | None
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
@@ -39,8 +42,8 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def run_side(python: str, task: dict[str, Any], scratch: Path, timeout: float) -> Ended:
-    files = {name: scratch / f"{task['side']}.{name}" for name in ("task", "result", "stack")}
-    files["task"].write_text(json.dumps(task | {"result": str(files["result"]), "stack": str(files["stack"])}))
+    files = {name: scratch / f"{task['side']}.{name}" for name in ("task", "result", "stack", "ran_on", "lacking")}
+    files["task"].write_text(json.dumps(task | {name: str(file) for name, file in files.items()}))
     try:
         process = subprocess.Popen(
             [os.path.abspath(python) if os.sep in python else python, _LAUNCHER, files["task"]],
@@ -69,5 +72,10 @@ def run_side(python: str, task: dict[str, Any], scratch: Path, timeout: float) -
         _kill(process)
     reader.join(1)
     result = json.loads(files["result"].read_text()) if files["result"].exists() and not timed_out else None
-    stack = files["stack"].read_text(errors="replace") if files["stack"].exists() else ""
-    return Ended(result, timed_out, process.returncode, b"".join(tail).decode(errors="replace").rstrip(), stack)
+    stack, engine, lacking = (
+        files[name].read_text(errors="replace") if files[name].exists() else ""
+        for name in ("stack", "ran_on", "lacking")
+    )
+    output = b"".join(tail).decode(errors="replace").rstrip()
+    first = json.loads(lacking.partition("\n")[0]) if lacking else None
+    return Ended(result, timed_out, process.returncode, output, stack, engine, first)

@@ -20,7 +20,7 @@ is_initialized = is_available
 
 
 def init() -> None:
-    if not is_available():
+    if not paddle.device.cuda.device_count():  # the NumPy engine stops here
         raise AssertionError("Torch not compiled with CUDA enabled: this build of Paddle sees no GPU")
 
 

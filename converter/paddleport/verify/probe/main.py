@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import faulthandler
+import functools
 import itertools
 import json
 import os
@@ -15,6 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from .engines import NUMPY_ENGINE, is_paddle_installed, load_numpy_engine
 from .loading import ProjectFiles
 from .recording import END, Reader, Writer
 from .statements import SEE
@@ -63,15 +65,30 @@ class Run:
 
     def _compare(self) -> Any:
         sys.meta_path.insert(0, _NoTorch())
+        on_numpy = self._task["engine"] == "numpy" or not (self._task["engine"] or is_paddle_installed())
+        if on_numpy:
+            load_numpy_engine(self._task["engine_folder"]).install(functools.partial(self._give_up, os.getpid()))
         from .comparer import Comparer
         from .on_paddle import Paddle
 
-        reader = Reader(self._task["recording"])
-        comparer = Comparer(framework := Paddle(), reader, self._task["plan"], self._diverge, self.finish)
+        reader, framework = Reader(self._task["recording"]), Paddle()
+        if on_numpy:
+            framework.description = NUMPY_ENGINE
+        with open(self._task["ran_on"], "w") as file:
+            file.write(framework.description)
+        comparer = Comparer(framework, reader, self._task["plan"], self._diverge, self.finish)
         sys.path.append(self._files.root)  # where the output's copy of the runtime is
         framework.replay_draws(comparer.draw)
         del sys.path[-1]
         return comparer
+
+    def _give_up(self, main_process: int, text: str) -> NoReturn:
+        """End the run from any thread or forked child. An exception could be caught by the program."""
+        with open(self._task["lacking"], "a") as file:
+            file.write(json.dumps({"text": text, "line": self._files.current_line()}) + "\n")
+        if os.getpid() != main_process:
+            os.kill(main_process, signal.SIGKILL)
+        os._exit(0)
 
     def _begin_test(self, name: str) -> None:
         self._observer.close_scope()

@@ -1,0 +1,58 @@
+"""Random numbers, from other streams than Paddle's. What `verify` compares has been given torch's draws instead."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import FLOATS, INTS, REALS, Array, to_numpy
+from ..missing import stop, stopping
+from ..table import integers, kernel, public, require
+
+
+class Generator:
+    def __init__(self) -> None:
+        self.manual_seed(0)
+
+    def manual_seed(self, seed: int) -> Generator:
+        self._seed, self.stream = seed, np.random.Generator(np.random.PCG64(seed))
+        return self
+
+    def initial_seed(self) -> int:
+        return self._seed
+
+    get_state = set_state = stopping("random state")
+
+
+DEFAULT_GENERATOR = Generator()
+
+
+def _floating(dtype: Any, seed: int) -> Any:
+    if seed or to_numpy(dtype).name not in FLOATS:
+        stop(f"random {dtype} or seed for one draw")
+    return to_numpy(dtype)
+
+
+@kernel(by=None)
+def uniform(shape: Any, dtype: Any, low: float, high: float, seed: int, place: Any) -> Array:
+    return low + (high - low) * DEFAULT_GENERATOR.stream.random(integers(shape), _floating(dtype, seed))
+
+
+@kernel(by=None)
+def gaussian(shape: Any, mean: float, std: float, seed: int, dtype: Any, place: Any) -> Array:
+    return mean + std * DEFAULT_GENERATOR.stream.standard_normal(integers(shape), _floating(dtype, seed))
+
+
+@public("randint", method=False)
+@kernel(by=None)
+def randint(low: int, high: int, shape: Any, dtype: Any = "int64", place: Any = None) -> Array:
+    require("randint", to_numpy(dtype), INTS)
+    return DEFAULT_GENERATOR.stream.integers(low, high, integers(shape), to_numpy(dtype))
+
+
+@public("randperm", method=False)
+@kernel(by=None)
+def randperm(n: int, dtype: Any = "int64", place: Any = None) -> Array:
+    require("randperm", to_numpy(dtype), REALS)
+    return DEFAULT_GENERATOR.stream.permutation(n).astype(to_numpy(dtype))
