@@ -6,7 +6,7 @@ import importlib
 import importlib.util
 from typing import Any
 
-from . import _ops, _tensor
+from . import _ops, _static, _tensor
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
@@ -20,6 +20,7 @@ _ops.load()
 _tensor.install()
 gradients.install()
 exempt_from_rewriting(__file__)
+_static.install()
 root_logger.hand_back()
 set_torchrun_variables()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})

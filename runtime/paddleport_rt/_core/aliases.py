@@ -12,6 +12,7 @@ from typing import Any
 
 import paddle
 
+from . import tracing
 from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
@@ -54,7 +55,7 @@ def track(
     view: Tensor, parent: Tensor, make: Callable[..., Tensor], args: tuple[Any, ...], copy: bool = False
 ) -> Tensor:
     if view is parent or type(view) is not Tensor:
-        return view
+        return tracing.current.views.track(view, parent, make, args, copy) if tracing.current else view
     key = id(view)
     if key in _LINKS:  # made by another tracked call
         _forget(_LINKS[key])
@@ -69,7 +70,7 @@ def track(
 def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:
     """`make(parent, *args)`, which is always a view in torch."""
     view = make(parent, *args)
-    return track(view, parent, make, args, type(view) is Tensor and not view._is_shared_buffer_with(parent))
+    return track(view, parent, make, args, type(view) is not Tensor or not view._is_shared_buffer_with(parent))
 
 
 def _holds(link: Link, view: Tensor) -> bool:

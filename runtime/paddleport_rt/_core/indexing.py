@@ -211,9 +211,7 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
 
 
 def set_item(tensor: Tensor, index: Any, value: Any) -> None:
-    if not isinstance(tensor, Tensor):
-        tensor[index] = value
-    elif type(index) is int and type(value) is float and tensor.dtype is paddle.float32 and is_plain_write(tensor):
+    if type(index) is int and type(value) is float and tensor.dtype is paddle.float32 and is_plain_write(tensor):
         native_setitem(tensor, index, value)
     else:
         put_items(tensor, index, value)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 from types import ModuleType
+from typing import Any
 
 import paddle
 from paddle.base.dygraph.base import _convert_into_variable
-from paddle.jit.dy2static.parameter_recorder import _global_inplace_map
 
 from .dtypes import Tensor
+from .errors import refuse
+
+# The trace of converted code that is under way, from `_static`.
+current: Any = None
 
 
 def exempt_from_rewriting(package_file: str) -> None:
@@ -23,17 +27,11 @@ def exempt_from_rewriting(package_file: str) -> None:
 
 
 def read_traced(tensor: Tensor | None) -> Tensor:
-    """The traced value that stands for a module's tensor now, after any writes to it."""
-    value = _convert_into_variable(tensor)
-    if not isinstance(value, paddle.pir.Value):
-        return value
-    written = _global_inplace_map.get(paddle.static.default_main_program(), value)
-    return value if written is None else written
+    """The traced value that stands for an eager tensor."""
+    return _convert_into_variable(tensor)
 
 
-def write_traced(target: Tensor, value: Tensor) -> Tensor:
-    """A traced value cannot change, so later reads of the target are redirected to a new one."""
-    written = paddle.assign(value, target) if target.persistable else paddle.assign(value)
-    written.persistable = target.persistable
-    _global_inplace_map.add(paddle.static.default_main_program(), target, written)
-    return written
+def traced_views() -> Any:
+    if current is None:
+        refuse("paddle.static", "writes in place are followed only where to_static is given converted code")
+    return current.views

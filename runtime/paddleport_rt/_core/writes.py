@@ -19,7 +19,7 @@ from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
 from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
-from .tracing import write_traced
+from .tracing import traced_views
 
 
 def store(target: Tensor, value: Tensor) -> None:
@@ -96,7 +96,7 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
 def write(target: Tensor, value: Tensor) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
     if not isinstance(target, paddle.Tensor):
-        return write_traced(target, value)
+        return traced_views().write(target, value)
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
             take_history(target, value)
@@ -124,7 +124,8 @@ def write(target: Tensor, value: Tensor) -> Tensor:
 
 def is_plain_write(target: Tensor) -> bool:
     """Whether a Paddle kernel may write values with no gradient straight into the target's memory."""
-    return (target.stop_gradient or not paddle.is_grad_enabled()) and not aliases.has_copies(target)
+    unrecorded = target.stop_gradient or not paddle.is_grad_enabled()
+    return unrecorded and isinstance(target, Tensor) and not aliases.has_copies(target)
 
 
 def replace_memory(target: Tensor, source: Tensor) -> Tensor:

@@ -41,7 +41,7 @@ def is_contiguous(input: Tensor, memory_format: Any = None) -> bool:
 @op(function=False)
 def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
     if not isinstance(input, Tensor):
-        return input
+        return input.contiguous()
     stands_for_view = any(type(link) is aliases.CopyLink for link in aliases.ancestry(input)[1])
     return input if not stands_for_view and (input.is_contiguous() or is_contiguous(input)) else _C_ops.assign(input)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from paddle.pir import Value
 
 from .. import attr
 from .._core.dtypes import TENSOR_TYPES, Tensor
@@ -23,8 +24,8 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
     pythons, torchs = getattr(operator, f"i{name}"), METHODS.get(f"{ARITHMETIC[name]}_")
 
     def call(target: Any, value: Any, /) -> Any:
-        # A traced value has no aliases, so a new one serves.
-        if torchs and isinstance(target, Tensor):
+        # An open size is a subclass of the traced value, and a number.
+        if torchs and (isinstance(target, Tensor) or type(target) is Value):
             value = from_array(value) if isinstance(value, np.ndarray) else value
             if isinstance(value, OPERANDS):
                 return torchs(target, value)

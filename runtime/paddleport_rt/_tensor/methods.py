@@ -12,7 +12,7 @@ from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
 
 # Those of Paddle's methods that converted code calls for a view.
-_VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
+VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
 _COPIED_VIEWS = ("expand", "expand_as")
 
 
@@ -70,7 +70,7 @@ def install_methods() -> None:
             native = getattr(owner, name, None)
             if native is None:
                 setattr(owner, name, implementation)
-            elif owner is paddle.Tensor and name in (*_VIEWS, *_COPIED_VIEWS):
+            elif owner is paddle.Tensor and name in (*VIEWS, *_COPIED_VIEWS):
                 setattr(owner, name, _tracking(native, implementation, name in _COPIED_VIEWS))
             elif callable(native):
                 # A backward pass that failed half way must not run again.

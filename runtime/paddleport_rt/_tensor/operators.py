@@ -73,13 +73,13 @@ def _as_python(convert: Callable[[Any], Any]) -> Operation:
     return lambda self: convert(METHODS["item"](self))
 
 
-def _rows(self: Tensor) -> Iterator[Tensor]:
+def rows(self: Tensor) -> Iterator[Tensor]:
     if not self.ndim:
         raise TypeError("iteration over a 0-d tensor")
     return (self[n] for n in range(self.shape[0]))
 
 
-def _length(self: Tensor) -> int:
+def length(self: Tensor) -> int:
     if not self.ndim:
         raise TypeError("len() of a 0-d tensor")
     return self.shape[0]
@@ -95,9 +95,9 @@ def install_operators() -> None:
 
     tensor = paddle.Tensor
     fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
-    fallbacks |= {"__index__": _as_python(lambda value: value.__index__()), "__len__": _length}
+    fallbacks |= {"__index__": _as_python(lambda value: value.__index__()), "__len__": length}
     for name, fallback in (fallbacks | {"__bool__": METHODS["is_nonzero"]}).items():
         setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
-    tensor.__iter__ = _rows
+    tensor.__iter__ = rows
     tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self
     tensor.__contains__ = lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element)))

@@ -69,10 +69,7 @@ class _Backend(AbstractBackend):
         return x.tensor.is_floating_point()
 
     def shape(self, x: _Box) -> tuple[Any, ...]:
-        sizes = tuple(x.tensor.shape)
-        if -1 in sizes:  # not known until the traced program runs
-            return tuple(paddle.shape(x.tensor)[dim] if size < 0 else size for dim, size in enumerate(sizes))
-        return sizes
+        return tuple(x.tensor.shape)
 
     def reshape(self, x: _Box, shape: Sequence[int]) -> _Box:
         return _Box(METHODS["reshape"](x.tensor, shape))

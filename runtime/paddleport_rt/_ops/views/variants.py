@@ -10,6 +10,7 @@ from ..._core.dtypes import Tensor
 from ..._core.kernels import map_tensors
 from ..._core.registry import Operation, operation, register
 from ..._core.second_order import is_recording
+from ..._core.tracing import traced_views
 from ..._core.writes import take_history, write_out
 from . import complex_parts, pieces, shapes, strides
 
@@ -28,7 +29,7 @@ def _copying(view: Operation) -> Operation:
 def _in_place(view: Operation) -> Operation:
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         if not isinstance(input, Tensor):
-            return view(input, *args, **kwargs)
+            return traced_views().become_view(input, functools.partial(view, **kwargs), args)
         # The old shape lives on in a tensor of its own, as the parent of this one and of its views.
         before, make = native_detach(input), functools.partial(view, **kwargs)
         recording = is_recording(input)

@@ -91,10 +91,7 @@ def _blend(running: Tensor, batch: Tensor, momentum: float, factor: float = 1.0)
         _C_ops.add_(_C_ops.scale_(running, 1 - momentum, 0.0, True), _C_ops.scale(batch, momentum * factor, 0.0, True))
         return
     blended = _C_ops.add(running * (1 - momentum), cast(batch, running.dtype) * (momentum * factor))
-    if paddle.in_dynamic_mode():
-        write(running, blended)
-    else:
-        paddle.assign(blended, running)
+    write(running, blended)
 
 
 def _paired(weight: Tensor | None, bias: Tensor | None) -> Sequence[Tensor | None]:

@@ -9,6 +9,7 @@ from typing import Any
 from paddle.base.framework import global_var
 from paddle.jit.dy2static.convert_call_func import convert_call
 
+from ...._core import tracing
 from .backward_hooks import BackwardHooks, with_last_operation_gradients
 from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .members import MembersMixin
@@ -66,12 +67,15 @@ def _backward_hooks(module: Any) -> BackwardHooks | None:
 
 def _forward_of(module: Any) -> Any:
     """to_static does not look inside the runtime, so it is shown each child here, to capture its control flow."""
-    rewrite = global_var._in_to_static_mode_ and "forward" not in vars(module)
+    rewrite = tracing.current.rewriting if tracing.current else global_var._in_to_static_mode_
+    rewrite = rewrite and "forward" not in vars(module)
     return convert_call(module.forward) if rewrite else module.forward
 
 
 def _call_with_hooks(module: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     result, called = None, set()
+    if tracing.current:
+        tracing.current.watch(module)
 
     def run_forward_hook(key: int, hook: Hook) -> Any:
         called.add(key)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import OrderedDict
 from typing import Any
 
-import paddle
 from paddle.base.framework import EagerParamBase, global_var
 from paddle.jit.dy2static.program_translator import StaticFunction
 from paddle.nn import Layer
 
 from ...._core.dtypes import TENSOR_TYPES, Tensor
-from ...._core.tracing import read_traced, write_traced
+from ...._core.tracing import read_traced
 from ...parameter import Buffer
 from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
@@ -143,8 +142,6 @@ class MembersMixin(LayerMixin):
             if isinstance(value, StaticFunction):
                 value._patched_name = name  # lets to_static undo itself
             object.__setattr__(self, name, value)
-        elif isinstance(value, paddle.pir.Value) and isinstance(fields["_buffers"][name], paddle.Tensor):
-            write_traced(getattr(self, name), value)  # a traced program updates the buffer each time it runs
         else:
             _store(self, "_buffers", name, value, TENSOR_TYPES)
 

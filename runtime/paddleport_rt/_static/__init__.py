@@ -1,0 +1,74 @@
+"""Converted code under `paddle.jit.to_static` and `paddle.jit.save`.
+
+Only this file loads with the runtime. It hands converted models to the rest, and any other model to Paddle as before.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import inspect
+from typing import Any
+
+import paddle
+from paddle.jit.dy2static.program_translator import ConcreteProgram, ProgramCache, SymbolicStaticFunction
+
+from .._root import rt
+
+
+def _comes_from_runtime(value: Any) -> bool:
+    name = value.__name__ if inspect.ismodule(value) else type(value).__module__
+    return f"{name}.".startswith(f"{rt.__name__}.")
+
+
+def is_converted(function: Any, owner: Any = None) -> bool:
+    """Whether it is a layer that holds one of the runtime's modules, or code from a file that imports the runtime."""
+    if isinstance(function, paddle.nn.Layer):
+        function, owner = function.forward, function
+    if isinstance(owner, paddle.nn.Layer) and any(
+        isinstance(layer, rt.nn.Module) for layer in paddle.nn.Layer.sublayers(owner, include_self=True)
+    ):
+        return True
+    names = getattr(inspect.unwrap(getattr(function, "dygraph_function", function)), "__globals__", {})
+    return any(map(_comes_from_runtime, names.values()))
+
+
+def _part(name: str) -> Any:
+    return importlib.import_module(f".{name}", __name__)
+
+
+def install() -> None:
+    build, look_up = ConcreteProgram.pir_from_func_spec, ProgramCache.__getitem__
+    call_in_pieces, paddles_save = SymbolicStaticFunction._perform_call, paddle.jit.save
+
+    def build_program(func_spec: Any, class_instance: Any, **options: Any) -> Any:
+        if is_converted(func_spec.dygraph_function, class_instance):
+            return _part("capture").capture(build, func_spec, class_instance=class_instance, **options)
+        return build(func_spec=func_spec, class_instance=class_instance, **options)
+
+    def current_program(cache: Any, key: Any) -> Any:
+        found = look_up(cache, key)
+        if found[0].kwargs.get("is_outdated", bool)():
+            del cache._caches[hash(key)]
+            return look_up(cache, key)
+        return found
+
+    def call_without_full_graph(function: Any, *args: Any, **kwargs: Any) -> Any:
+        """Paddle would cut the code at each call into the runtime, and a view does not survive a cut."""
+        if "_is_converted" not in vars(function):
+            function._is_converted = is_converted(function.dygraph_function, function.class_instance)
+        if not function._is_converted:
+            return call_in_pieces(function, *args, **kwargs)
+        spec = function._function_spec
+        function.last_call_input_spec = spec.args_to_input_spec(*spec.unified_args_and_kwargs(args, kwargs))[0]
+        return function._call_dygraph_function(*args, **kwargs)
+
+    @functools.wraps(paddles_save)
+    def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
+        chosen = _part("saving").save if is_converted(layer) else paddles_save
+        chosen(layer, path, input_spec, **configs)
+
+    ConcreteProgram.pir_from_func_spec = staticmethod(build_program)
+    ProgramCache.__getitem__ = current_program
+    SymbolicStaticFunction._perform_call = call_without_full_graph
+    paddle.jit.save = save

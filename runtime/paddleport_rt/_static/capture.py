@@ -1,0 +1,169 @@
+"""Tracing converted code into a Paddle program that gives the eager answer."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle.jit.dy2static.program_translator import ALREADY_D2S, convert_to_static
+from paddle.jit.dy2static.utils import patch_method_guard
+
+from .._core import tracing
+from .._core.errors import UnsupportedError, refuse
+from .._core.kernels import map_tensors, tensors_in
+from .._core.tracing import read_traced
+from . import graphs
+from .sizes import OpenNumber, Sizes
+from .state import MISSING, Change, Snapshot, Unkept
+from .values import like_eager_tensors
+from .views import Views
+
+Value = paddle.pir.Value
+_NAME = "paddle.jit.to_static"
+
+
+def _python_generators() -> Any:
+    _, words, position, *_ = np.random.get_state()
+    return random.getstate(), np.asarray(words).tobytes(), position
+
+
+def _values_in(structure: Any) -> list[Any]:
+    return [each for each in tensors_in(structure) if isinstance(each, Value)]
+
+
+def _copied(value: Any) -> Any:
+    # Paddle's save also drops the 1 from a final `x + 1`, unless another operation follows it.
+    return paddle.assign(Value(value)) if isinstance(value, Value) else paddle.assign(read_traced(value))
+
+
+def _store(original: Any, new: Any) -> None:
+    """Overwrite an argument, parameter or buffer at the end. The program and its backward pass read an earlier copy."""
+    end = paddle.pir.get_current_insertion_point()
+    paddle.pir.set_insertion_point_after(original.get_defining_op())
+    earlier = paddle.assign(original)
+    paddle.pir.set_insertion_point(end)
+    original.replace_all_uses_with(earlier)
+    earlier.get_defining_op().operand(0).set_source(original)
+    trained = not original.stop_gradient
+    with paddle.no_grad():
+        paddle.assign(new, original)
+    original.stop_gradient = not trained
+
+
+class Trace:
+    """One attempt. With `rewriting`, Paddle turns each `if` and loop that depends on a tensor into an operation."""
+
+    def __init__(self, rewriting: bool) -> None:
+        self.rewriting = rewriting
+        self.sizes, self.views, self.state = Sizes(), Views(), Snapshot()
+
+    def watch(self, module: Any) -> None:
+        self.state.add(module, read_traced)
+
+    def _call(self, function: Callable[[], Any]) -> tuple[Any, list[tuple[Any, Any]]]:
+        """The outputs, and the first and last value of each thing from outside that was written."""
+        self.views, generators = Views(), _python_generators()
+        try:
+            with like_eager_tensors():
+                outputs = function()
+            outputs = map_tensors(_copied, outputs)
+            self.views.check_doubts()
+            written = [(first, Value(each)) for each, first in self.views.written.values()]
+        finally:
+            for each, first in self.views.written.values():
+                each.value_assign(first)
+        if _python_generators() != generators:
+            refuse(_NAME, "the code draws from Python's or NumPy's generator, and a program would repeat that one draw")
+        return outputs, [(first, last) for first, last in written if not self.views.is_in_doubt(last)]
+
+    def _carried(self, change: Change) -> list[tuple[Any, Any]]:
+        """Tensors that the call read and then replaced, with their successors."""
+        if isinstance(change.before, (list, dict)):
+            return []
+        old, new = [read_traced(each) for each in tensors_in(change.before)], _values_in(change.after)
+        if [(each.shape, each.dtype) for each in old] != [(each.shape, each.dtype) for each in new]:
+            return []
+        is_buffer = any(change.container is buffers for buffers in self.state.buffer_tables)
+        return [pair for pair in zip(old, new) if is_buffer or not pair[0].use_empty()]
+
+    def _check_repeatable(self, function: Callable[[], Any], outputs: Any, changes: list[Change]) -> None:
+        """The call changed attributes. That is harmless if a second call, which sees them, builds the same program."""
+        block = paddle.static.default_main_program().global_block()
+        count, again = len(block.ops), self._call(function)[0]
+        names = ", ".join(dict.fromkeys(change.name for change in changes))
+        first, second = graphs.fingerprints(block, _values_in(outputs), _values_in(again))
+        numbers = {(id(each.container), each.key): each.after for each in changes if type(each.after) in (int, float)}
+        now = {(id(each.container), each.key): each.after for each in self.state.changes(read_traced)}
+        if first != second or any(type(now.get(key)) is not type(n) or now[key] != n for key, n in numbers.items()):
+            refuse(_NAME, f"each call depends on what the last left in {names}; keep that in a buffer of a fixed shape")
+        graphs.erase_from(block, count)
+
+    def run(self, function: Callable[[], Any], owner: Any) -> Any:
+        outer, tracing.current = tracing.current, self
+        try:
+            for layer in () if owner is None else paddle.nn.Layer.sublayers(owner, include_self=True):
+                self.watch(layer)
+            outputs, written = self._call(function)
+            others = []
+            for change in list(self.state.changes(read_traced)):
+                if carried := self._carried(change):
+                    written = [pair for pair in written if not any(pair[0].is_same(old) for old, _ in carried)]
+                    written += [(old, Value(new)) for old, new in carried]
+                    change.container[change.key] = map_tensors(read_traced, change.before)
+                else:
+                    others.append(change)
+            stored = [each for each in others if any(map(graphs.depends_on_arguments, _values_in(each.after)))]
+            if others:
+                self._check_repeatable(function, outputs, others)
+            for original, new in [(original, paddle.assign(new)) for original, new in written]:
+                _store(original, new)
+        finally:
+            tracing.current = outer
+            self.state.restore()
+        for change in stored:
+            if not isinstance(change.container, list) and not isinstance(change.after, OpenNumber):
+                change.container[change.key] = Unkept(change.name, change.before)
+        return outputs
+
+
+def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], rewriting: bool) -> Any:
+    trace, function = Trace(rewriting), func_spec.dygraph_function
+    with_hooks = options.get("with_hook") and owner is not None and function.__name__ == "forward"
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        chosen = function
+        if rewriting:
+            chosen = convert_to_static(function) if owner is None else convert_to_static(function).__get__(owner)
+        with patch_method_guard(owner, "forward", chosen) if with_hooks else contextlib.nullcontext():
+            return (owner if with_hooks else chosen)(*args[owner is not None :], **kwargs)
+
+    def traced(*args: Any, **kwargs: Any) -> Any:
+        return trace.run(lambda: call(*args, **kwargs), owner)
+
+    setattr(traced, ALREADY_D2S, True)
+    stand_in = copy.copy(func_spec)
+    stand_in._dygraph_function, stand_in._class_instance = traced, None
+    program = build(func_spec=stand_in, class_instance=owner, **{**options, "with_hook": False})
+    program.function = function
+    program.kwargs["is_outdated"] = lambda: next(trace.state.changes(), MISSING) is not MISSING
+    return program
+
+
+def capture(build: Any, func_spec: Any, class_instance: Any, **options: Any) -> Any:
+    """Run the code as the Python that it is. Only if that fails, as it does at `if x.sum() > 0`, have it rewritten."""
+    try:
+        return _capture(build, func_spec, class_instance, options, rewriting=False)
+    except UnsupportedError:
+        raise
+    except Exception as error:
+        try:
+            return _capture(build, func_spec, class_instance, options, rewriting=True)
+        except UnsupportedError:
+            raise
+        except Exception as second:
+            raise error from second

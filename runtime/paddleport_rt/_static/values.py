@@ -1,0 +1,121 @@
+"""What makes Paddle's traced value behave like an eager tensor. It is in place only while converted code is traced."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import paddle
+from paddle.jit import dy2static
+
+from .._core import tracing
+from .._core.errors import refuse
+from .._core.indexing import get_item, put_items
+from .._core.registry import METHODS, Operation
+from .._tensor.methods import VIEWS
+from .._tensor.operators import length, rows
+from .callers import MODEL, PADDLE, caller
+from .sizes import OpenNumber, OpenSize
+from .views import detached, subscript
+
+Value = paddle.pir.Value
+_paddles = dict(vars(Value))
+_EAGER_TYPES = {Value: paddle.Tensor, OpenSize: int, OpenNumber: float}
+_CASTS = ("to", "type_as", "float", "double", "half", "bfloat16", "long", "int", "bool", "byte", "cpu", "cuda")
+_RUNTIMES_OWN = ("unbind", "repeat", "new_zeros", "new_ones", "new_empty", "is_contiguous", "masked_fill")
+
+
+def _attribute(value: Any, name: str) -> Any:
+    if name not in ("shape", "size", "__class__") or (who := caller()) == PADDLE:
+        return object.__getattribute__(value, name)
+    if name == "shape":
+        return tracing.current.sizes.shape(value)
+    if name == "size":
+        return functools.partial(METHODS["size"], value)
+    # isinstance falls back on __class__, so a model takes the branch that it takes eagerly.
+    return _EAGER_TYPES[type(value)] if who == MODEL else type(value)
+
+
+def _getitem(value: Any, index: Any) -> Any:
+    items = index if isinstance(index, tuple) else (index,)
+    is_basic = all(item is None or item is ... or type(item) in (int, slice) for item in items)
+    if (who := caller()) == MODEL and not any(type(item) is slice and _is_negative(item.step) for item in items):
+        return get_item(value, index)
+    view = _paddles["__getitem__"](value, index)
+    if who == PADDLE or not is_basic:
+        return view
+    return tracing.current.views.track(Value(view), value, subscript, (index,), True)
+
+
+def _is_negative(step: Any) -> bool:
+    return type(step) is int and step < 0
+
+
+def _setitem(value: Any, index: Any, item: Any) -> None:
+    (_paddles["__setitem__"] if caller() == PADDLE else put_items)(value, index, item)
+
+
+def _runtime_first(name: str) -> Operation:
+    """The runtime's method knows about views and open sizes. Paddle's takes the calls that only Paddle code makes."""
+
+    def method(value: Any, *args: Any, **kwargs: Any) -> Any:
+        if caller() != PADDLE:
+            with contextlib.suppress(TypeError):
+                return METHODS[name](value, *args, **kwargs)
+        return _paddles[name](value, *args, **kwargs)
+
+    return method
+
+
+def _detach(value: Any) -> Any:
+    return tracing.current.views.track(detached(value), value, detached, (), True)
+
+
+def _assign_data(value: Any, new: Any) -> None:
+    if not (value.persistable and value.shape == new.shape and value.dtype == new.dtype):
+        refuse("torch.Tensor.data", "a traced program can give a parameter or buffer new values, and nothing more")
+    tracing.current.views.write(_detach(value), tracing.read_traced(new))
+
+
+def _contiguous(value: Any, *args: Any, **kwargs: Any) -> Any:
+    if caller() == PADDLE or tracing.current.views.is_dense(value):
+        return value
+    return tracing.current.views.track(paddle.assign(value), value, None, (), False)
+
+
+def _unreadable(name: str) -> Operation:
+    return lambda *args, **kwargs: refuse(f"torch.Tensor.{name}", "a traced program has no values for Python to read")
+
+
+_MEMBERS = {
+    "__getattribute__": _attribute,
+    "place": property(lambda value: paddle.framework._current_expected_place_()),
+    "device": property(lambda value: paddle.device(paddle.get_device().replace("gpu", "cuda"))),
+    "data": property(_detach, _assign_data),
+    "T": property(lambda value: METHODS["permute"](value, range(value.ndim)[::-1])),
+    "mT": property(lambda value: METHODS["transpose"](value, -1, -2)),
+    "__getitem__": _getitem,
+    "__setitem__": _setitem,
+    "__len__": length,
+    "__iter__": rows,
+    "detach": _detach,
+    "contiguous": _contiguous,
+    **{name: _unreadable(name) for name in ("tolist", "numpy", "__array__")},
+    **{name: _runtime_first(name) for name in (*VIEWS, "expand", "expand_as", *_CASTS, *_RUNTIMES_OWN)},
+}
+
+
+@contextlib.contextmanager
+def like_eager_tensors() -> Iterator[None]:
+    before, rewritten_shape = dict(vars(Value)), dy2static.Shape
+    for name, member in _MEMBERS.items():
+        setattr(Value, name, member)
+    dy2static.Shape = lambda each: each.shape
+    try:
+        yield
+    finally:
+        dy2static.Shape = rewritten_shape
+        for name in _MEMBERS:
+            setattr(Value, name, before[name]) if name in before else delattr(Value, name)
