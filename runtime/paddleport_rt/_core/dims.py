@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+import numpy as np
 import paddle
 
 from .dtypes import Tensor, cast
@@ -19,6 +21,33 @@ def as_int(value: Any) -> Any:
     if isinstance(value, paddle.Tensor):
         value = value.item()
     return range(value).stop
+
+
+def is_open(*sizes: Any) -> bool:
+    """Whether one is not known until a traced program runs."""
+    return not paddle.in_dynamic_mode() and any(isinstance(size, paddle.pir.Value) for size in sizes)
+
+
+def surely(condition: Any) -> bool:
+    """For a check or a short cut: False where it depends on an open size."""
+    return condition is True or (condition is not False and not is_open(condition) and bool(condition))
+
+
+def at_least_one(size: Any) -> Any:
+    """The open size itself, by way of a division that stops the program unless it is positive."""
+    return size // min(max(size, 0), 1) if is_open(size) else size
+
+
+def broadcast_sizes(*shapes: Sequence[Any]) -> list[Any]:
+    """Raises ValueError, as NumPy does."""
+    if paddle.in_dynamic_mode():
+        return list(np.broadcast_shapes(*map(tuple, shapes)))
+    sizes = []
+    for column in itertools.zip_longest(*map(reversed, shapes), fillvalue=1):
+        (fixed,) = np.broadcast_shapes((1,), *((size,) for size in column if not is_open(size)))
+        unknown = [size for size in column if is_open(size)]
+        sizes.append(max(unknown) if unknown and fixed == 1 else fixed)
+    return sizes[::-1]
 
 
 def as_ints(*values: Any) -> list[int]:

@@ -11,7 +11,7 @@ import numpy as np
 import paddle
 
 from .aliases import native_getitem, native_setitem, track
-from .dims import as_int
+from .dims import as_int, broadcast_sizes, is_open
 from .dtypes import TENSOR_TYPES, Tensor, cast
 from .factories import from_array
 from .promotion import as_dtype
@@ -98,7 +98,7 @@ def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:
         if not isinstance(item, TENSOR_TYPES):
             if (
                 type(item) is int
-                and tensor.shape[source] >= 0
+                and not is_open(tensor.shape[source])
                 and not -tensor.shape[source] <= item < tensor.shape[source]
             ):
                 raise IndexError(
@@ -134,7 +134,7 @@ class _Rows:
     def __init__(self, tensor: Tensor, indices: dict[int, Tensor]) -> None:
         shape, dims = tensor.shape, list(indices)
         try:
-            self.picked = list(np.broadcast_shapes(*(tuple(each.shape) for each in indices.values())))
+            self.picked = broadcast_sizes(*(each.shape for each in indices.values()))
         except ValueError:
             raise IndexError("shape mismatch: indexing tensors could not be broadcast together") from None
         rows: Any = None
@@ -169,6 +169,8 @@ def get_item(tensor: Tensor, index: Any) -> Tensor:
         return view
     table = _Rows(view, indices)
     taken = reshaped(take_slices(table.matrix, 0, table.rows), table.picked + table.rest)
+    if not table.picked and not isinstance(tensor, Tensor):  # traced integers, which select a view
+        return track(taken, tensor, get_item, (index,), copy=True)
     return taken if (result := _permuted(taken, table.result_order)) is taken else result.clone()
 
 
@@ -182,7 +184,9 @@ def fitted(value: Any, shape: Sequence[int], dtype: Any) -> Tensor:
         return value
     while len(sizes) > len(shape) and sizes[0] == 1:
         del sizes[0]
-    if len(sizes) > len(shape) or any(have not in (1, -1, want) for have, want in zip(sizes[::-1], shape[::-1])):
+    if len(sizes) > len(shape) or any(
+        have not in (1, want) and not is_open(have, want) for have, want in zip(sizes[::-1], shape[::-1])
+    ):
         raise RuntimeError(f"shape mismatch: a value of shape {value.shape} cannot be broadcast to {shape}")
     return expanded(reshaped(value, sizes) if len(sizes) < value.ndim else value, shape)
 

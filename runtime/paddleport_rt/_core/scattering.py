@@ -26,6 +26,7 @@ def check_indices(
     if index.dtype is not paddle.int64 and index.dtype not in (paddle.int64, paddle.int32):
         raise RuntimeError(f"Expected dtype int32/int64 for index, but got {index.dtype}")
     if not isinstance(index, paddle.Tensor):
+        index = paddle.pir.Value(index)  # a plain value, where it was an open size
         return paddle.where(index < 0, index + size, index) if negative else index
     count = math.prod(index.shape)
     if not count:

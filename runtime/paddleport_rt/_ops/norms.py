@@ -9,7 +9,7 @@ import paddle
 from paddle import _C_ops
 
 from .._core.autocast import autocasts_to_float32
-from .._core.dims import Dims, as_ints, empty_result, is_empty, reduction_dims, wrap_dim
+from .._core.dims import Dims, as_ints, empty_result, is_empty, is_open, reduction_dims, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
 from .._core.promotion import promote, promote_types
 from .._core.registry import op
@@ -161,11 +161,15 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_fo
     if is_empty(x1) or is_empty(x2):
         return empty_result([*broadcast_shape(x1.shape[:-2], x2.shape[:-2]), rows, columns], x1.dtype, x1, x2)
     mode = _COMPUTE_MODES.index(compute_mode)
-    if p == 2 and (mode == 1 or (mode == 0 and max(rows, columns) > 25)):
+    if p == 2 and (mode == 1 or (mode == 0 and surely(max(rows, columns) > 25))):
         return _euclidean_by_product(x1, x2)
     rank, x2 = max(x1.ndim, x2.ndim), paddle.unsqueeze(x2, -3)
-    step = max(_DIFFERENCES_AT_ONCE // abs(math.prod(x2.shape)), 1)
-    blocks = [x1] if rows <= step else [x1[..., start : start + step, :] for start in range(0, rows, step)]
+    step = max(_DIFFERENCES_AT_ONCE // math.prod(x2.shape), 1)
+    blocks = (
+        [x1]
+        if is_open(rows, step) or rows <= step
+        else [x1[..., start : start + step, :] for start in range(0, rows, step)]
+    )
     return paddle.concat([p_norm(paddle.unsqueeze(block, -2) - x2, float(p), [rank], False) for block in blocks], -2)
 
 

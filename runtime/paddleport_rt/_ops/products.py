@@ -6,12 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import paddle
 from paddle import _C_ops
 
 from .._core.autocast import autocasts, autocasts_to_float32
-from .._core.dims import as_int, empty_result, is_empty, wrap_dim, wrap_dims
+from .._core.dims import as_int, broadcast_sizes, empty_result, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Number, Tensor, cast, is_tensor, kind
 from .._core.promotion import as_dtype, promote
 from .._core.registry import op
@@ -27,7 +26,7 @@ def check_same_dtype(name: str, first: Tensor, second: Tensor) -> None:
 
 def broadcast_shape(*shapes: Sequence[int]) -> list[int]:
     try:
-        return list(np.broadcast_shapes(*map(tuple, shapes)))
+        return broadcast_sizes(*shapes)
     except ValueError:
         raise RuntimeError(f"shapes {[list(shape) for shape in shapes]} cannot be broadcast together") from None
 

@@ -12,12 +12,14 @@ from typing import Any
 
 import paddle
 from paddle.jit.api import save as paddles_save
+from paddle.jit.dy2static.convert_call_func import convert_call
 from paddle.jit.dy2static.program_translator import StaticFunction
 from paddle.jit.dy2static.utils import patch_method_guard
 from paddle.static import InputSpec
 
+from .._core import tracing
 from .._core.dtypes import Tensor
-from .._core.errors import refuse
+from .._core.errors import UnsupportedError, refuse
 from ..nn.modules.module import Module
 from . import probes
 from .probes import Probe
@@ -32,7 +34,8 @@ class FunctionModule(Module):
         self.eval()
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
+        rewriting = tracing.current and tracing.current.rewriting
+        return (convert_call(self.function) if rewriting else self.function)(*args, **kwargs)
 
 
 def _remembered_specs(function: Any) -> Any:
@@ -53,9 +56,11 @@ def _packed(tensor: Tensor) -> Tensor:
 
 
 @contextlib.contextmanager
-def _ready_to_save(layer: Any, specs: Any, name: str) -> Iterator[None]:
+def _ready_to_save(layer: Any, specs: Any) -> Iterator[None]:
     """Paddle saves only parameters and buffers, but a program also reads tensors from attributes and globals."""
     static = paddle.jit.to_static(layer.forward, input_spec=specs, full_graph=True, backend=None)
+    if (signature := static._function_spec).varargs_name:  # Paddle wants a name for each argument
+        signature._arg_names += [f"{signature.varargs_name}_{n}" for n in range(len(signature._arg_names), len(specs))]
 
     def tensors() -> dict[str, Tensor]:
         others = [each for each in vars(layer).values() if isinstance(each, StaticFunction)]
@@ -63,8 +68,13 @@ def _ready_to_save(layer: Any, specs: Any, name: str) -> Iterator[None]:
         used = {tensor.name: _packed(tensor) for program in programs for tensor in program.parameters[0]}
         return {tensor.name: tensor for tensor in type(layer).to_static_state_dict(layer).values()} | used
 
-    with patch_method_guard(layer, name, static), patch_method_guard(layer, "to_static_state_dict", tensors):
+    with patch_method_guard(layer, "forward", static), patch_method_guard(layer, "to_static_state_dict", tensors):
         yield
+
+
+def _write(layer: Any, path: Path, specs: Any, configs: dict[str, Any], gradients: bool) -> None:
+    with probes.undisturbed(layer), paddle.set_grad_enabled(gradients), _ready_to_save(layer, specs):
+        paddles_save(layer, str(path), **configs)
 
 
 def _check(path: Path, layer: Any, expected: list[Probe], is_random: bool) -> None:
@@ -97,8 +107,10 @@ def save_checked(layer: Any, path: Any, specs: Any, calls: Sequence[Any], **conf
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        with probes.undisturbed(layer), paddle.enable_grad(), _ready_to_save(layer, specs, "forward"):
-            paddles_save(layer, os.path.join(folder, target.name), **configs)
+        try:
+            _write(layer, Path(folder, target.name), specs, configs, gradients=True)
+        except UnsupportedError:  # such as an autograd.Function, whose forward pass alone can be traced
+            _write(layer, Path(folder, target.name), specs, configs, gradients=False)
         _check(Path(folder, target.name), layer, expected, is_random)
         for file in Path(folder).iterdir():
             file.replace(target.parent / file.name)
@@ -108,7 +120,11 @@ def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
     function = layer.forward if isinstance(layer, paddle.nn.Layer) else layer
     given = _remembered_specs(function) if input_spec is None else input_spec
     # Paddle says what is missing, or saves a part of the model, for which there is no eager answer.
-    if not isinstance(given, (list, tuple)) or not os.path.basename(path) or {"output_spec", "skip_forward"} & {*configs}:
+    if (
+        not isinstance(given, (list, tuple))
+        or not os.path.basename(path)
+        or {"output_spec", "skip_forward"} & {*configs}
+    ):
         return paddles_save(layer, path, input_spec, **configs)
     eager = function.dygraph_function if isinstance(function, StaticFunction) else function
     layer = layer if isinstance(layer, paddle.nn.Layer) else FunctionModule(eager)
@@ -118,5 +134,7 @@ def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
         calls = [list(given)] if is_example else probes.made_for(layer, specs)
         save_checked(layer, path, specs, calls, **configs)
     if not calls:
-        warnings.warn(f"{path} was not compared with the eager model, which took none of the inputs tried", stacklevel=3)
+        warnings.warn(
+            f"{path} was not compared with the eager model, which took none of the inputs tried", stacklevel=3
+        )
     return None

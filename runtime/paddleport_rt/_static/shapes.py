@@ -29,6 +29,7 @@ _KEEPING_THE_BATCH = (
     "bicubic_interp bilinear_interp conv2d conv2d_transpose conv3d conv3d_transpose depthwise_conv2d grid_sample "
     "linear_interp max_pool2d_with_index nearest_interp pad3d pixel_shuffle pool2d pool3d trilinear_interp unfold"
 )
+_ONE_AT_AN_END = ((Term(0), Term(1)), (Term(-1), Term(2**31 - 1)))
 Guess = Sequence[Term | None]
 
 
@@ -86,7 +87,7 @@ class Shapes:
     def _broadcast(self, *shapes: Sequence[Term]) -> list[Term]:
         result = []
         for column in itertools.zip_longest(*map(reversed, shapes), fillvalue=Term(1)):
-            sizes = frozenset(column) - {Term(1)} or {Term(1)}
+            sizes = frozenset(column) - {Term(1)} or frozenset({Term(1)})
             fixed = [size for size in sizes if not size.unknowns]
             result.append(next(iter(fixed or sizes)) if fixed or len(sizes) == 1 else self.unknowns.named(sizes))
         return result[::-1]
@@ -144,6 +145,9 @@ class Shapes:
             return [*own[: axes[0]], Term(1), *own[axes[0] :]]
         if name in ("slice", "strided_slice"):
             cut = [None if dim in attrs["axes"] else term for dim, term in enumerate(own)]
+            for dim, start, end in zip(attrs["axes"], *map(self._numbers, operands[1:3])) if name == "slice" else ():
+                if self.unknowns.is_positive(own[dim]) and (start, end) in _ONE_AT_AN_END:
+                    cut[dim] = Term(1)
             return [term for dim, term in enumerate(cut) if dim not in attrs.get("decrease_axis", ())]
         if name in ("sum", "mean", "max", "min", "squeeze", "gather") and len(operands) > 1:
             axes = self._axes(operands[2 if name == "gather" else 1], len(own))

@@ -1,7 +1,8 @@
-"""Sizes that are not known until the program runs. They compute like Python's numbers, and never pass for a constant."""
+"""Sizes that are not known until the program runs. They compute like Python's numbers."""
 
 from __future__ import annotations
 
+import functools
 import math
 import numbers
 import operator
@@ -44,6 +45,9 @@ class OpenNumber(Value):  # type: ignore[misc,valid-type]
 
     def __neg__(self) -> Any:
         return self * -1
+
+    def __abs__(self) -> Any:
+        return max(self, -self)
 
     def __floor__(self) -> Any:
         return _whole(self, paddle.floor)
@@ -208,6 +212,27 @@ def _compare(number: OpenNumber, name: str, other: Any, who: str) -> Any:
     if isinstance(other, TENSOR_TYPES) and not isinstance(other, OpenNumber):
         return compare(_beside_tensor(number, other), tracing.read_traced(other))
     return compare(_as_value(number, paddle.float64), _as_value(other, paddle.float64))
+
+
+def choosing(builtin: Callable[..., Any], kernel: Callable[..., Any]) -> Callable[..., Any]:
+    """Python's `min` or `max`, which would have to compare open sizes now."""
+
+    def pair(left: Any, right: Any) -> Any:
+        a, b, sizes = _term(left), _term(right), tracing.current.sizes
+        if a is None or b is None:
+            return OpenNumber(kernel(_as_value(left, paddle.float64), _as_value(right, paddle.float64)))
+        if a == b or not (a.unknowns or b.unknowns):
+            return left if builtin(a, b) == a else right
+        term = sizes.unknowns.named(builtin, frozenset((a, b)))
+        return sizes.size(term, lambda: kernel(_as_value(left, paddle.int64), _as_value(right, paddle.int64)))
+
+    def choose(*args: Any, **kwargs: Any) -> Any:
+        items = args if len(args) != 1 else list(args[0])
+        if "key" in kwargs or not any(type(item) in (OpenSize, OpenNumber) for item in items):
+            return builtin(items, **kwargs)
+        return functools.reduce(pair, items)
+
+    return choose
 
 
 def _install_operators() -> None:

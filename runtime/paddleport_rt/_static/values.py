@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import functools
 from collections.abc import Iterator
@@ -11,13 +12,14 @@ import paddle
 from paddle.jit import dy2static
 
 from .._core import tracing
+from .._core.dtypes import INTEGER, kind
 from .._core.errors import refuse
 from .._core.indexing import get_item, put_items
 from .._core.registry import METHODS, Operation
 from .._tensor.methods import VIEWS
 from .._tensor.operators import length, rows
 from .callers import MODEL, PADDLE, caller
-from .sizes import OpenNumber, OpenSize
+from .sizes import OpenNumber, OpenSize, choosing
 from .views import detached, subscript
 
 Value = paddle.pir.Value
@@ -85,6 +87,19 @@ def _contiguous(value: Any, *args: Any, **kwargs: Any) -> Any:
     return tracing.current.views.track(paddle.assign(value), value, None, (), False)
 
 
+def _item(value: Any, *args: Any) -> Any:
+    """A traced number serves in arithmetic, and fails wherever Python needs its value."""
+    if caller() == PADDLE or args:
+        return _paddles["item"](value, *args)
+    number = detached(paddle.reshape(value, []))
+    if value.dtype == paddle.bool:
+        return number
+    if kind(value.dtype) == INTEGER:
+        sizes = tracing.current.sizes
+        return sizes.size(sizes.unknowns.named(object()), lambda: paddle.cast(number, paddle.int64))
+    return OpenNumber(paddle.cast(number, paddle.float64))
+
+
 def _unreadable(name: str) -> Operation:
     return lambda *args, **kwargs: refuse(f"torch.Tensor.{name}", "a traced program has no values for Python to read")
 
@@ -100,22 +115,27 @@ _MEMBERS = {
     "__setitem__": _setitem,
     "__len__": length,
     "__iter__": rows,
+    "item": _item,
     "detach": _detach,
     "contiguous": _contiguous,
     **{name: _unreadable(name) for name in ("tolist", "numpy", "__array__")},
     **{name: _runtime_first(name) for name in (*VIEWS, "expand", "expand_as", *_CASTS, *_RUNTIMES_OWN)},
 }
+_REPLACEMENTS = (
+    *((Value, name, member) for name, member in _MEMBERS.items()),
+    (builtins, "min", choosing(min, paddle.minimum)),
+    (builtins, "max", choosing(max, paddle.maximum)),
+    (dy2static, "Shape", lambda each: each.shape),  # what rewritten code calls for `.shape`
+)
 
 
 @contextlib.contextmanager
 def like_eager_tensors() -> Iterator[None]:
-    before, rewritten_shape = dict(vars(Value)), dy2static.Shape
-    for name, member in _MEMBERS.items():
-        setattr(Value, name, member)
-    dy2static.Shape = lambda each: each.shape
-    try:
+    with contextlib.ExitStack() as undo:
+        for owner, name, member in _REPLACEMENTS:
+            if name in vars(owner):
+                undo.callback(setattr, owner, name, vars(owner)[name])
+            else:
+                undo.callback(delattr, owner, name)
+            setattr(owner, name, member)
         yield
-    finally:
-        dy2static.Shape = rewritten_shape
-        for name in _MEMBERS:
-            setattr(Value, name, before[name]) if name in before else delattr(Value, name)

@@ -32,7 +32,7 @@ def subscript(parent: Any, index: Any) -> Any:
 
 
 def detached(parent: Any) -> Any:
-    alias = paddle.assign(parent)
+    alias = paddle.assign(Value(parent))
     alias.stop_gradient = True
     return alias
 
@@ -120,7 +120,9 @@ class Views:
         while link := self._link(root):
             root = link.parent
         op = root.get_defining_op()
-        if not in_top_block() and (op is None or op.get_parent_block().parent_op.id() != current_block().parent_op.id()):
+        if not in_top_block() and (
+            op is None or op.get_parent_block().parent_op.id() != current_block().parent_op.id()
+        ):
             refuse(_NAME, "a branch or loop that depends on a tensor writes in place; write `x = x + y` for `x += y`")
         if root is not base and self.written.get(id(root), [root, root])[1].persistable:
             refuse(_NAME, _IN_DOUBT)

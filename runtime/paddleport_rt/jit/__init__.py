@@ -29,6 +29,8 @@ from ._script import (
     unused,
     wait,
 )
+from ._serialization import load, save
+from ._trace import TracedModule, TracerWarning, trace, trace_module
 
 __all__ = [
     "Attribute",
@@ -37,6 +39,8 @@ __all__ = [
     "Future",
     "ScriptFunction",
     "ScriptModule",
+    "TracedModule",
+    "TracerWarning",
     "_overload",
     "_overload_method",
     "_script_if_tracing",
@@ -49,11 +53,15 @@ __all__ = [
     "is_scripting",
     "is_tracing",
     "isinstance",
+    "load",
     "optimize_for_inference",
     "optimized_execution",
+    "save",
     "script",
     "script_if_tracing",
     "script_method",
+    "trace",
+    "trace_module",
     "unused",
     "wait",
 ]

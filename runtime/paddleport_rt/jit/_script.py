@@ -10,10 +10,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._root import rt
 from ..compiler import is_compiling, set_stance, unchanged
 from ..nn.modules.module import Module
 
-script = script_method = script_if_tracing = _script_if_tracing = unchanged
+script_method = script_if_tracing = _script_if_tracing = unchanged
 export = ignore = unused = interface = _overload = _overload_method = unchanged
 is_scripting = is_tracing = is_compiling
 optimized_execution = set_stance
@@ -21,7 +22,14 @@ Error = RuntimeError
 
 
 class ScriptModule(Module):
-    pass
+    def save(self, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
+        rt.jit.save(self, f, _extra_files)
+
+
+def script(obj: Any, *args: Any, **kwargs: Any) -> Any:
+    if builtins.isinstance(obj, Module):
+        obj._is_scripted = True  # which gives it `save`
+    return obj
 
 
 class ScriptFunction:

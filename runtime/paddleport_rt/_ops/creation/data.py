@@ -11,6 +11,7 @@ import numpy as np
 import paddle
 
 from ..._core.aliases import pin
+from ..._core.dims import is_open
 from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, factory, filled, from_array, or_default, with_options
@@ -67,8 +68,9 @@ def _flatten(data: Any) -> tuple[list[int], list[Any]]:
 def _item_dtype(item: Any) -> DType:
     if isinstance(item, (np.generic, np.ndarray)):
         return _array_dtype(item)
-    if is_tensor(item):
-        return item.dtype
+    if is_tensor(item):  # a float computed from an open size is a subclass, and stands for a Python one
+        is_number = isinstance(item, paddle.pir.Value) and type(item) is not paddle.pir.Value
+        return or_default(None) if is_number and kind(item.dtype) != INTEGER else item.dtype
     if not isinstance(item, (int, float, complex)):
         error = TypeError if isinstance(item, (list, tuple)) else RuntimeError
         raise error(f"Could not infer dtype of {type(item).__name__}")
@@ -90,7 +92,7 @@ def _from_items(data: Any, dtype: DType | None) -> Tensor:
         samples = [each() for each in types] if types <= _NUMBER_TYPES else items
         dtype = reduce(promote_types, map(_item_dtype, samples))
     dtype = or_default(dtype)
-    if paddle.pir.Value in types:
+    if is_open(*items):
         return paddle.reshape(paddle.stack([paddle.reshape(as_dtype(x, dtype), []) for x in items]).detach(), shape)
     if not types <= _NUMBER_TYPES:
         items = [_item_value(item) for item in items]
@@ -117,7 +119,7 @@ def _as_array(items: list[Any], dtype: DType) -> Any:
 @factory()
 def tensor(data: Any, *, dtype: DType | None = None) -> Tensor:
     if is_tensor(data):
-        return paddle.assign(cast(data.detach(), data.dtype if dtype is None else dtype))
+        return paddle.assign(cast(data.detach(), _item_dtype(data) if dtype is None else dtype))
     return _copy_array(data, dtype) if isinstance(data, np.ndarray) else _from_items(data, dtype)
 
 

@@ -12,7 +12,7 @@ from paddle import _C_ops
 from paddle.base import core
 
 from ..._core.adjoints import with_adjoint
-from ..._core.dims import empty_result
+from ..._core.dims import broadcast_sizes, empty_result
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, TENSOR_TYPES, DType, Number, Tensor, cast, default_dtype, kind
 from ..._core.factories import filled
 from ..._core.promotion import result_type
@@ -67,7 +67,7 @@ def as_operand(value: Any, dtype: DType) -> Tensor:
 def broadcast_shape(*tensors: Tensor) -> list[int]:
     shapes = [tuple(tensor.shape) for tensor in tensors]
     try:
-        return list(np.broadcast_shapes(*shapes))
+        return broadcast_sizes(*shapes)
     except ValueError:
         sizes = " and ".join(str(list(shape)) for shape in shapes)
         raise RuntimeError(f"The size of tensor a must match the size of tensor b: cannot broadcast {sizes}") from None
@@ -86,10 +86,9 @@ def broadcast(*tensors: Tensor) -> tuple[Tensor, ...]:
     shapes = [tensor.shape for tensor in tensors]
     if shapes.count(shapes[0]) == len(shapes) and -1 not in shapes[0]:
         return tensors
-    if any(-1 in shape for shape in shapes):
-        probe = sum(_C_ops.cast(paddle.zeros_like(tensor), paddle.int32) for tensor in tensors)
-        return tuple(paddle.expand(tensor, paddle.shape(probe)) for tensor in tensors)
     shape = broadcast_shape(*tensors)
+    if -1 in shape:  # open sizes look equal, though one may be 1
+        return tuple(_C_ops.expand(tensor, shape) for tensor in tensors)
     if 0 in shape:
         return tuple(empty_result(shape, tensor.dtype, tensor) for tensor in tensors)
     return tuple(tensor if own == shape else _expand(tensor, shape) for tensor, own in zip(tensors, shapes))

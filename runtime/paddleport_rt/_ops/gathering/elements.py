@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import as_ints, empty_result, is_empty, wrap_dim
+from ..._core.dims import as_ints, empty_result, is_empty, surely, wrap_dim
 from ..._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
 from ..._core.factories import counting, filled, shape_of
@@ -33,7 +33,7 @@ def _check_fit(index: Tensor, tensor: Tensor, free_dim: int | None) -> None:
     if index.ndim != tensor.ndim:
         raise RuntimeError("Index tensor must have the same number of dimensions as self and src tensors")
     for dim, (wanted, size) in enumerate(zip(index.shape, tensor.shape)):
-        if wanted > size >= 0 and dim != free_dim:
+        if surely(wanted > size) and dim != free_dim:
             raise RuntimeError(f"Size does not match at dimension {dim}: index {index.shape} exceeds {tensor.shape}")
 
 
@@ -58,7 +58,7 @@ def _scatter(input: Tensor, dim: int, index: Tensor, src: Tensor, how: str | Non
         return paddle.assign(input) if src.stop_gradient else input + empty_result([], input.dtype, src)
     data, index, src = at_least_1d(input), at_least_1d(index), at_least_1d(src)
     _check_fit(index, data, dim)
-    if src.shape != index.shape:
+    if src.shape != index.shape or not paddle.in_dynamic_mode():
         _check_fit(index, src, None)
         src = paddle.slice(src, list(range(src.ndim)), [0] * src.ndim, shape_of(index))
     check_indices(index, data.shape[dim], dim)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
 import paddle
 
-from ..._core.dims import as_int, empty_result, is_empty
+from ..._core.dims import as_int, broadcast_sizes, empty_result, is_empty, surely
 from ..._core.dtypes import Tensor, cast
 from ..._core.factories import filled
 from ..._core.registry import op
@@ -51,10 +50,8 @@ def _broadcast(input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         raise RuntimeError(f"expected BoolTensor for mask, but got {mask.dtype}")
     if input.shape == mask.shape:
         return input, mask
-    if -1 in (*input.shape, *mask.shape):
-        return tuple(paddle.broadcast_tensors([input, mask]))
     try:
-        shape = np.broadcast_shapes(input.shape, mask.shape)
+        shape = broadcast_sizes(input.shape, mask.shape)
     except ValueError:
         raise RuntimeError(f"The size of tensor a {input.shape} must match the size of tensor b {mask.shape}") from None
     return expanded(input, shape), expanded(mask, shape)
@@ -75,8 +72,6 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
         raise RuntimeError("masked_scatter: expected self and source to have same dtypes")
     places = flat(_positions(flat(mask)))
     count = places.shape[0]
-    if count > math.prod(source.shape) >= 0:
+    if surely(count > math.prod(source.shape)):
         raise RuntimeError("Number of elements of source < number of ones in mask")
-    if count < 0:
-        count = paddle.shape(places)[0]
     return reshaped(assign_along(flat(input), 0, places, flat(source)[:count]), input.shape)

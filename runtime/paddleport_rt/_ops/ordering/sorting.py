@@ -8,7 +8,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import as_int, empty_result, is_empty, wrap_dim
+from ..._core.dims import as_int, empty_result, is_empty, surely, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, is_tensor, kind
 from ..._core.factories import counting, filled, shape_of
 from ..._core.registry import op
@@ -45,7 +45,7 @@ def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool
     dim = wrap_dim(dim, input.ndim)
     count = input.shape[dim] if input.ndim else 1
     # Both order ties alike, except that torch sorts a long row of integers by radix, which is stable.
-    by_radix = input.ndim == 1 and count >= 2**15 and kind(input.dtype) == INTEGER and not descending
+    by_radix = input.ndim == 1 and surely(count >= 2**15) and kind(input.dtype) == INTEGER and not descending
     stable = bool(stable or by_radix)
     return _ordered(input, dim, count, lambda keys: paddle._C_ops.argsort(keys, dim, bool(descending), stable))
 
@@ -64,7 +64,7 @@ def msort(input: Tensor) -> Tensor:
 def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> ValuesIndices:
     k, dim = as_int(k), wrap_dim(dim, input.ndim)
     size = input.shape[dim] if input.ndim else 1
-    if type(k) is int and (k < 0 or k > size >= 0):
+    if type(k) is int and (k < 0 or surely(k > size)):
         raise RuntimeError("selected index k out of range")
     return _ordered(input, dim, k, lambda keys: paddle.topk(keys, k, dim, bool(largest), bool(sorted)))
 
@@ -96,7 +96,7 @@ def _count(mask: Tensor, dim: int) -> Tensor:
 @op()
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ValuesIndices:
     k, size = as_int(k), at_least_1d(input).shape[wrap_dim(dim, input.ndim)]
-    if size > 0 and not 1 <= k <= size:
+    if size > 0 and (k < 1 or surely(k > size)):
         raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
     return _pick(input, dim, keepdim, lambda keys, dim: paddle.kthvalue(keys, k, dim, True)[1])
 

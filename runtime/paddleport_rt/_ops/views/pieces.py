@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
-from ..._core.dims import as_int, as_ints, wrap_dim
+from ..._core.dims import as_int, as_ints, at_least_one, is_open, wrap_dim
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.indexing import basic_view, get_item
 from ..._core.registry import op, operation, register
@@ -34,7 +34,9 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 @op()
 def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     dim, start, length = _dim(input, dim), as_int(start), as_int(length)
-    if (size := input.shape[dim]) >= 0:
+    if is_open(size := input.shape[dim], start, length):
+        start += size * (start < 0) if type(start) is int else 0
+    else:
         if not -size <= start <= size:
             raise IndexError(f"start out of range (expected to be in range of [{-size}, {size}], but got {start})")
         start += size * (start < 0)
@@ -77,6 +79,10 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     if chunks <= 0:
         raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
     length = input.shape[dim]
+    if is_open(length):  # the program stops where torch would give fewer pieces
+        step = -(-length // chunks)
+        last = (chunks - 1) * step
+        return _between(input, dim, [*(n * step for n in range(chunks)), last + at_least_one(length - last)])
     if length > 0:
         return _between(input, dim, [*range(0, length, -(-length // chunks)), length])
     return split(input, -(-length // chunks) if length else [0] * chunks, dim)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
 import paddle
 from paddle import _C_ops
 
 from ..._core.aliases import native_detach, pin, track, viewed
-from ..._core.dims import Dims, as_ints, wrap_dim, wrap_dims
+from ..._core.dims import Dims, as_ints, broadcast_sizes, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
+from ..._core.errors import refuse
 from ..._core.factories import shape_of
 from ..._core.registry import op
 from ..._core.scattering import expanded, reshaped
@@ -93,7 +93,11 @@ def unflatten(input: Tensor, dim: int, sizes: Any) -> Tensor:
 @op()
 def squeeze(input: Tensor, *dims: int, dim: Dims = None) -> Tensor:
     chosen = range(input.ndim) if not dims and dim is None else wrap_dims(given_sizes(dims, dim), input.ndim)
-    return viewed(input, _reshape, [s for n, s in enumerate(shape_of(input)) if n not in chosen or input.shape[n] != 1])
+    shape = shape_of(input)
+    if not dims and dim is None and is_open(*shape):
+        refuse("torch.squeeze", "the number of dimensions would depend on an open size; name those to remove")
+    # An open size that is named is taken to be 1, and the program stops if it is not.
+    return viewed(input, _reshape, [s for n, s in enumerate(shape) if n not in chosen or not (s == 1 or is_open(s))])
 
 
 @op()
@@ -152,15 +156,13 @@ def broadcast_to(input: Tensor, *sizes: Any, size: Any = None) -> Tensor:
 @op(method=False)
 def broadcast_shapes(*shapes: Any) -> Any:
     try:
-        return Size(np.broadcast_shapes(*(tuple(as_ints(shape)) for shape in shapes)))
+        return Size(broadcast_sizes(*map(as_ints, shapes)))
     except ValueError as error:
         raise RuntimeError(str(error)) from None
 
 
 @op(method=False)
 def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
-    if any(-1 in tensor.shape for tensor in tensors):
-        return tuple(paddle.broadcast_tensors(list(tensors)))
     shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
     return tuple(expand(tensor, shape) for tensor in tensors)
 

@@ -9,7 +9,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.aliases import native_detach, viewed
-from ..._core.dims import as_int, as_ints, empty_result, wrap_dim, wrap_dims
+from ..._core.dims import as_int, as_ints, empty_result, surely, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
 from ..._core.factories import counting, filled
 from ..._core.registry import op
@@ -73,7 +73,7 @@ def _unfold(input: Tensor, dim: int, size: int, step: int) -> Tensor:
 @op(function=False)
 def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
     dim, size, step = wrap_dim(dimension, input.ndim), as_int(size), as_int(step)
-    if step <= 0 or not 0 <= size <= [*input.shape, 1][dim]:
+    if step <= 0 or size < 0 or surely(size > [*input.shape, 1][dim]):
         raise RuntimeError(f"unfold: size {size} and step {step} do not fit dimension {dim} of {input.shape}")
     return viewed(input, _unfold, dim, size, step)
 

@@ -50,12 +50,13 @@ def sliding_windows(
             raise RuntimeError(f"pad should be at most half of effective kernel size, but got pad={pad}, size={taps}")
         room = size + 2 * pad - gap * (taps - 1) - 1
         count = (room + (step - 1 if ceil_mode else 0)) // step + 1
-        if ceil_mode and (count - 1) * step >= size + pad:  # a window may not start in the padding
+        # A window may not start in the padding.
+        if ceil_mode and pad + step > taps and (count - 1) * step >= size + pad:
             count -= 1
-        if count < 1 and size >= 0:
+        if count <= 0:
             raise RuntimeError(f"Given input size: {list(input.shape)} and kernel {kernel}. Output size is too small")
         counts.append(count)
-        overhang.append(max((count - 1) * step - room, 0))
+        overhang.append(max((count - 1) * step - room, 0) if ceil_mode else 0)
     return Windows(kernel, steps, pads, gaps, counts, overhang)
 
 

@@ -8,7 +8,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.autocast import autocasts
-from ..._core.dims import empty_result, is_empty
+from ..._core.dims import empty_result, is_empty, is_open
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
@@ -99,7 +99,7 @@ def scaled_dot_product_attention(
         return empty_result([*query.shape[:-1], value.shape[-1]], query.dtype, query, key, value)
     wide, bias = widened(query), None
     if is_causal:
-        bias = paddle.triu(paddle.full([_length(query), _length(key)], -math.inf, wide.dtype), 1)
+        bias = paddle.triu(paddle.full([query.shape[-2], key.shape[-2]], -math.inf, wide.dtype), 1)
     blind = None
     if attn_mask is not None:
         if kind(attn_mask.dtype) == BOOL:
@@ -117,10 +117,6 @@ def scaled_dot_product_attention(
     return cast(output if blind is None else fill_where(blind, 0.0, output), query.dtype)
 
 
-def _length(tensor: Tensor) -> int | Tensor:
-    return tensor.shape[-2] if tensor.shape[-2] >= 0 else paddle.shape(tensor)[-2]
-
-
 def additive_mask(mask: Tensor, dtype: DType, name: str) -> Tensor:
     if kind(mask.dtype) not in (BOOL, FLOATING):
         raise AssertionError(f"only bool and floating types of {name} are supported")
@@ -132,7 +128,7 @@ def _joined_masks(
 ) -> Tensor | None:
     """What is added to scores of that shape: batch, heads, queries, keys."""
     batch, heads, queries, keys = scores
-    checked, bias = min(scores) >= 0, None
+    checked, bias = not is_open(*scores), None
     if attn_mask is not None:
         expected = [queries, keys] if attn_mask.ndim == 2 else [batch * heads, queries, keys]
         if attn_mask.shape != expected and checked:

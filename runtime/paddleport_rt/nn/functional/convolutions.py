@@ -9,7 +9,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.autocast import autocasts
-from ..._core.dims import as_int, empty_result
+from ..._core.dims import as_int, empty_result, is_open
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
@@ -104,7 +104,12 @@ def _output_shape(shape: list[int], weight: list[int], geometry: _Geometry, tran
     if min(padding) < 0 or min(extra) < 0:
         raise RuntimeError("negative padding is not supported")
     inputs, outputs = (weight[0], weight[1] * groups) if transposed else (weight[1] * groups, weight[0])
-    if len(weight) != len(shape) or weight[0] % groups or weight[0] < groups or (shape[1] != inputs and shape[1] >= 0):
+    if (
+        len(weight) != len(shape)
+        or weight[0] % groups
+        or weight[0] < groups
+        or (shape[1] != inputs and not is_open(shape[1]))
+    ):
         raise RuntimeError(
             f"Given groups={groups}, weight of size {list(weight)}, expected input{list(shape)} to have {inputs} "
             f"channels, but got {shape[1]} channels instead"

@@ -8,7 +8,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core import random
-from ..._core.dims import is_empty
+from ..._core.dims import is_empty, is_open
 from ..._core.dtypes import Tensor
 from ..._core.registry import operation
 from ._shared import apply, check_floating
@@ -28,7 +28,7 @@ def kept_mask(input: Tensor, p: float, whole_channels: bool) -> Tensor:
     if whole_channels and input.ndim < 2:
         raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
     shape = [*input.shape[:2], *[1] * (input.ndim - 2)] if whole_channels else input.shape
-    if min(shape, default=0) < 0:  # a size that to_static leaves open
+    if is_open(*shape):
         axes = list(range(2, input.ndim)) if whole_channels else []
         ones = paddle.ones_like(paddle.slice(input, axes, [0] * len(axes), [1] * len(axes)) if axes else input)
         return _C_ops.dropout(ones, None, float(p), False, "downgrade_in_infer", 0, False)

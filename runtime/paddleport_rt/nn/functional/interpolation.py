@@ -11,7 +11,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import as_int, empty_result, is_empty
+from ..._core.dims import as_int, at_least_one, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import linear_kernel
@@ -46,6 +46,10 @@ def _one_each(value: Any, input: Tensor, name: str) -> list[Any]:
     return values
 
 
+def _is_whole(length: Any) -> bool:
+    return not is_open(length) and length.is_integer()
+
+
 def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bool | None, align: bool) -> list[Axis]:
     if (size is None) == (scale_factor is None):
         raise ValueError("exactly one of size or scale_factor should be defined")
@@ -55,20 +59,36 @@ def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bo
             raise ValueError("recompute_scale_factor is not meaningful with an explicit size.")
         return [Axis(old, as_int(new), None, align) for old, new in zip(sizes, _one_each(size, input, "size"))]
     return [
-        Axis(old, math.floor(old * scale), None if recompute or (old * scale).is_integer() else scale, align)
+        Axis(old, old * int(scale), None, align)
+        if scale.is_integer()
+        else Axis(old, math.floor(old * scale), None if recompute or _is_whole(old * scale) else scale, align)
         for old, scale in zip(sizes, map(float, _one_each(scale_factor, input, "scale_factor")))
     ]
 
 
 def _with_kernel(input: Tensor, axes: list[Axis], mode: str) -> Tensor:
     kernel = getattr(_C_ops, f"{mode}_interp")
+    if is_open(*(lengths := [axis.length for axis in axes])):
+        wanted = [paddle.full([1], length, paddle.int32) for length in lengths]
+        return kernel(input, None, wanted, None, "NCHW", -1, -1, -1, [], mode, axes[0].align_corners, 0)
     counts = [-1] * (3 - len(axes)) + [axis.length for axis in axes]
     return linear_kernel(
         lambda x: kernel(x, None, None, None, "NCHW", *counts, [], mode, axes[0].align_corners, 0), input
     )
 
 
+def _nearest_for_open_sizes(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
+    for dim, axis in enumerate(axes, 2):
+        size, length = (paddle.full([], each, paddle.float32) for each in (axis.size, axis.length))
+        step = paddle.full([], 1 / axis.scale, paddle.float32) if axis.scale else size / length
+        centres = cast(paddle.arange(0, axis.length, 1, paddle.int64), paddle.float32) + 0.5 * exact
+        input = _C_ops.gather(input, cast(paddle.minimum(centres * step, size - 1), paddle.int64), dim)
+    return input
+
+
 def _nearest(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
+    if any(is_open(axis.size, axis.length) for axis in axes):
+        return _nearest_for_open_sizes(input, axes, exact)
     if len(axes) == 2 and not exact and axes[0].length + axes[1].length <= _SMALL_IMAGE:
         axes = [axis._replace(scale=None) if axis.length in (axis.size, 2 * axis.size) else axis for axis in axes]
     doubles = all(axis.length in (axis.size << power for power in range(6)) and not axis.scale for axis in axes)
@@ -92,6 +112,10 @@ def _resize_bytes(input: Tensor, axes: list[Axis], family: str, antialias: bool)
 
 def _resize(input: Tensor, axes: list[Axis], mode: str, antialias: bool) -> Tensor:
     family = _WEIGHTED[mode][0]
+    if not antialias and not any(axis.scale for axis in axes) and is_open(*(axis.length for axis in axes)):
+        # The program stops where several pixels would become one, for the reason below.
+        guards = [min(at_least_one(max(axis.length - 1, 2 - axis.size)), 1) for axis in axes]
+        return _with_kernel(input, [a._replace(length=a.length * one) for a, one in zip(axes, guards)], mode)
     # Paddle's kernels place a single sample at the first pixel, and have no float64 weights.
     if not antialias and input.dtype == paddle.float32 and all(axis.length > 1 and not axis.scale for axis in axes):
         return _with_kernel(input, axes, mode)

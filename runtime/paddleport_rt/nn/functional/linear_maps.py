@@ -6,7 +6,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.autocast import autocasts
-from ..._core.dims import empty_result
+from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
 from ..._core.registry import operation
 from ._shared import check_same_dtype, flatten
@@ -16,7 +16,7 @@ from ._shared import check_same_dtype, flatten
 @autocasts
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     shape, weight_shape = input.shape, weight.shape
-    if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and shape[-1] >= 0):
+    if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and not is_open(shape[-1])):
         raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
     check_same_dtype(input, weight, "weight")
     if 0 in shape or 0 in weight_shape:

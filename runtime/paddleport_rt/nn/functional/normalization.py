@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import as_ints, empty_result, is_empty
+from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
@@ -206,7 +206,7 @@ def unchecked_batch_norm(
 
 def _unbiasing(input: Tensor) -> float | Tensor:
     shape = input.shape
-    if min(shape) < 0:  # a size that to_static leaves open
+    if is_open(*shape):
         traced = cast(paddle.numel(input), input.dtype) / shape[1]
         return traced / (traced - 1)
     count = math.prod(shape) // shape[1]

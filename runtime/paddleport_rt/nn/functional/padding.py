@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import as_ints, empty_result, is_empty
+from ..._core.dims import as_ints, empty_result, is_empty, is_open, surely
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, is_tensor, kind
 from ..._core.promotion import as_dtype
 from ..._core.registry import operation
@@ -20,19 +20,18 @@ Margins = Sequence[tuple[int, int]]  # before and after, for the last dimensions
 def _padded_shape(input: Tensor, margins: Margins) -> list[int]:
     shape = list(input.shape)
     for axis, (before, after) in enumerate(margins, input.ndim - len(margins)):
-        if shape[axis] >= 0:
-            shape[axis] += before + after
-            if shape[axis] < 0:
-                raise RuntimeError(f"The padding {before} and {after} of dimension {axis} gives a negative output size")
+        shape[axis] += before + after
+        if shape[axis] < 0:
+            raise RuntimeError(f"The padding {before} and {after} of dimension {axis} gives a negative output size")
     return shape
 
 
 def _crop(input: Tensor, margins: Margins) -> tuple[Tensor, Margins]:
     """Apply the negative margins, and return the rest."""
     for axis, (before, after) in enumerate(margins, input.ndim - len(margins)):
-        if before < 0 or after < 0:
+        if before < 0 or after < 0 or is_open(before, after):
             start, end = max(-before, 0), input.shape[axis] + min(after, 0)
-            if start > end:
+            if surely(start > end):
                 raise RuntimeError(f"The padding {before} and {after} crops more than dimension {axis} holds")
             input = paddle.slice(input, [axis], [start], [end])
     return input, [(max(before, 0), max(after, 0)) for before, after in margins]
@@ -47,11 +46,15 @@ def pad_constant(input: Tensor, margins: Margins, value: Any = 0) -> Tensor:
         return input.clone()
     first = input.ndim - len(margins)
     exact = kind(input.dtype) == FLOATING or (value == 0 and kind(input.dtype) != COMPLEX)
-    if exact and input.ndim <= 6:
+    if exact and input.ndim <= 6 and not is_open(*sum(margins, ())):
         return _C_ops.pad(input, [0, 0] * first + [side for sides in margins for side in sides], float(value))
     filler = as_dtype(value, input.dtype)
     for axis, sides in enumerate(margins, first):
-        parts = [paddle.expand(filler, [*input.shape[:axis], side, *input.shape[axis + 1 :]]) for side in sides if side]
+        shapes = [[*input.shape[:axis], side, *input.shape[axis + 1 :]] for side in sides if side]
+        parts = [
+            paddle.zeros(shape, input.dtype) + filler if is_open(*sides) else paddle.expand(filler, shape)
+            for shape in shapes
+        ]
         parts.insert(1 if sides[0] else 0, input)
         input = paddle.concat(parts, axis)
     return input
@@ -73,12 +76,12 @@ def _pad_from_input(input: Tensor, margins: Margins, mode: str) -> Tensor:
     if 0 in input.shape[first - 1 :] or (not any(shape[first:]) and mode != "circular"):
         raise RuntimeError(f"Cannot pad input of size {list(input.shape)} to {shape} in mode '{mode}'")
     for size, sides in zip(input.shape[first:], margins):
-        if mode == "reflect" and max(sides) >= size >= 0:
+        if mode == "reflect" and surely(max(sides) >= size):
             raise RuntimeError(
                 f"Padding size should be less than the corresponding input dimension, but got: padding {sides} "
                 f"for input {list(input.shape)}"
             )
-        if mode == "circular" and max(sides) > size >= 0:
+        if mode == "circular" and surely(max(sides) > size):
             raise RuntimeError("Padding value causes wrapping around more than once.")
     if 0 in shape:
         return empty_result(shape, input.dtype, input)

@@ -28,7 +28,7 @@ def _blocks(
         (size + 2 * pad - gap * (taps - 1) - 1) // step + 1
         for size, taps, step, pad, gap in zip(sizes, kernel, steps, pads, gaps)
     ]
-    if min(counts) < 1:
+    if min(counts) <= 0:
         raise RuntimeError(f"Given spatial size {list(sizes)}, the array of sliding blocks {counts} is too small")
     return [kernel, steps, pads * 2, gaps], math.prod(counts)
 

@@ -11,7 +11,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import as_ints, empty_result, is_empty
+from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel, linear_kernel
@@ -53,6 +53,14 @@ def max_kernel(
     return from_planes(output, added), from_planes(found[0], added)
 
 
+def _spans_open_sizes(input: Tensor, axes: int, kernel_size: Sizes, padding: Sizes) -> bool:
+    """As in `max_pool1d(x, x.size(2))`. Paddle's kernels take only a fixed window."""
+    if paddle.in_dynamic_mode() or not is_open(*(kernel := per_axis(kernel_size, axes, "kernel_size"))):
+        return False
+    pairs = zip(kernel, input.shape[-axes:])
+    return padding == 0 and all(taps is size if is_open(size) else taps == size for taps, size in pairs)
+
+
 def _max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
     def max_pool(
         input: Tensor,
@@ -64,6 +72,12 @@ def _max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         return_indices: bool = False,
     ) -> Any:
         check_poolable(input, axes, f"max_pool{axes}d")
+        if (
+            _spans_open_sizes(input, axes, kernel_size, padding)
+            and dilation == 1
+            and not (return_indices or with_indices)
+        ):
+            return paddle.amax(input, list(range(-axes, 0)), keepdim=True)
         windows = sliding_windows(input, axes, kernel_size, stride, padding, dilation, ceil_mode)
         if is_empty(input):
             values = empty_result([*input.shape[:-axes], *windows.counts], input.dtype, input)
@@ -82,7 +96,9 @@ def _kernel_counts_agree(input: Tensor, windows: Windows) -> bool:
     if max(windows.dilation) > 1:
         return False
     return not any(windows.overhang) or all(
-        count == -((taps - size - 2 * pad) // step) + 1 and taps <= size + 2 * pad
+        pad + step <= taps
+        if is_open(size)
+        else count == -((taps - size - 2 * pad) // step) + 1 and taps <= size + 2 * pad
         for size, taps, step, pad, count in zip(input.shape[-len(windows.kernel) :], *windows[:3], windows.counts)
     )
 
@@ -120,6 +136,8 @@ def _avg_pool(axes: int) -> Callable[..., Tensor]:
         check_poolable(input, axes, f"avg_pool{axes}d")
         if divisor_override == 0:
             raise RuntimeError("divisor must be not zero")
+        if _spans_open_sizes(input, axes, kernel_size, padding) and not divisor_override:
+            return paddle.mean(input, list(range(-axes, 0)), keepdim=True)
         windows = sliding_windows(input, axes, kernel_size, stride, padding, 1, ceil_mode)
         if is_empty(input):
             return empty_result([*input.shape[:-axes], *windows.counts], input.dtype, input)

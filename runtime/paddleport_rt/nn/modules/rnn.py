@@ -58,10 +58,6 @@ def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: i
     return state
 
 
-def _batch_size(input: Tensor, dim: int) -> Any:
-    return input.shape[dim] if input.shape[dim] >= 0 else paddle.shape(input)[dim]
-
-
 def _as_result(state: State, batch_dim: int, batched: bool) -> Any:
     state = state if batched else [paddle.squeeze(each, batch_dim) for each in state]
     return tuple(state) if len(state) > 1 else state[0]
@@ -149,7 +145,7 @@ class RNNBase(Module):
         input = paddle.transpose(input, [1, 0, 2]) if swap else input if batched else paddle.unsqueeze(input, 1)
         if input.shape[0] == 0:
             raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
-        state = _initial_state(hx, self._state_shapes(_batch_size(input, 1)), input, 1, batched)
+        state = _initial_state(hx, self._state_shapes(input.shape[1]), input, 1, batched)
         if self.training and self.dropout:
             output, state = self._layer_by_layer(scan, input, state)
         else:
@@ -230,7 +226,7 @@ class RNNCellBase(Module):
         _check_features(input, self)
         batched = input.ndim == 2
         input = input if batched else paddle.unsqueeze(input, 0)
-        shapes = [[_batch_size(input, 0), self.hidden_size]] * (2 if mode == "LSTM" else 1)
+        shapes = [[input.shape[0], self.hidden_size]] * (2 if mode == "LSTM" else 1)
         state = _initial_state(hx, shapes, input, 0, batched)
         projections = F.linear(input, self.weight_ih, self.bias_ih), F.linear(state[0], self.weight_hh, self.bias_hh)
         return _as_result(step(mode, *projections, state), 0, batched)

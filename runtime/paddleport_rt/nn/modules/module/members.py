@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import OrderedDict
 from typing import Any
 
@@ -11,6 +12,7 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import TENSOR_TYPES, Tensor
 from ...._core.tracing import read_traced
+from ...._root import rt
 from ...parameter import Buffer
 from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
@@ -122,6 +124,8 @@ class MembersMixin(LayerMixin):
             return getattr(self, FIELD_ALIASES[name])
         if name in LAZY_FIELDS:
             return fields.setdefault(name, LAZY_FIELDS[name](self))
+        if name == "save" and "_is_scripted" in fields:
+            return functools.partial(rt.jit.save, self)
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -1,0 +1,115 @@
+"""`torch.jit.trace`. A traced module runs as the Python that it is, and becomes a Paddle program when it is saved."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import paddle
+
+from .._core.kernels import map_tensors
+from .._static import probes
+from .._static.saving import FunctionModule
+from ..nn.modules.module import Module
+from ..nn.modules.module.layer import REGISTRIES
+from ._script import ScriptModule
+
+
+class TracerWarning(Warning):
+    pass
+
+
+class ByPosition(Module):
+    """Takes by position what the module was traced with by keyword."""
+
+    def __init__(self, module: Module, keywords: list[str]) -> None:
+        super().__init__()
+        self.module, self.keywords, self.training = module, keywords, module.training
+
+    def forward(self, *args: Any) -> Any:
+        return self.module(**dict(zip(self.keywords, args))) if self.keywords else self.module(*args)
+
+
+class TracedModule(ScriptModule):
+    """Shares its source's parameters, buffers and children."""
+
+    def __init__(self, source: Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        super().__init__()
+        function = source.function if isinstance(source, FunctionModule) else source.forward
+        by_position = ByPosition(source, list(kwargs))
+        self.__dict__.update(
+            {name: vars(source)[name] for name in (*REGISTRIES, "_non_persistent_buffers_set", "training")},
+            original_name=type(source).__name__,
+            _source=source,
+            _by_position=by_position,
+            _examples=map_tensors(lambda tensor: tensor.detach().clone(), [*args, *kwargs.values()]),
+            _names=list(kwargs) or _positional_names(function)[: len(args)],
+            _modes=[(module, module.training) for module in source.modules()],
+        )
+        probes.answers(by_position, [self._examples])
+
+    @contextlib.contextmanager
+    def _as_traced(self) -> Iterator[None]:
+        """As in torch, `train()` and `eval()` do not change what was traced."""
+        now = [(module, module.training) for module, _ in self._modes]
+        for module, training in self._modes:
+            vars(module)["training"] = training
+        try:
+            yield
+        finally:
+            for module, training in now:
+                vars(module)["training"] = training
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        with self._as_traced():
+            return self._source(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return super().__getattr__(name)
+        except AttributeError:
+            if name.startswith("_"):
+                raise
+        return getattr(self._source, name)
+
+
+def _positional_names(function: Any) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+
+
+def trace(
+    func: Any,
+    example_inputs: Any = None,
+    optimize: bool | None = None,
+    # torch checks what it recorded. Here the module is its own source, and saving always checks.
+    check_trace: bool = True,
+    check_inputs: Any = None,
+    check_tolerance: float = 1e-5,
+    strict: bool = True,
+    *,
+    example_kwarg_inputs: dict[str, Any] | None = None,
+) -> Any:
+    if isinstance(func, TracedModule):
+        return func
+    if example_inputs is None and example_kwarg_inputs is None:
+        raise RuntimeError("example_kwarg_inputs should be a dict")
+    if inspect.ismethod(func) and isinstance(func.__self__, Module) and func.__name__ == "forward":
+        func = func.__self__
+    single = isinstance(example_inputs, (paddle.Tensor, dict))
+    args = () if example_inputs is None else (example_inputs,) if single else tuple(example_inputs)
+    source = func if isinstance(func, Module) else FunctionModule(func)
+    return TracedModule(source, args, {} if args else example_kwarg_inputs or {})
+
+
+def trace_module(mod: Module, inputs: dict[str, Any], *options: Any, **more: Any) -> Any:
+    """The other methods can be called, and are not saved."""
+    if "forward" not in inputs:
+        raise NotImplementedError(
+            "torch.jit.trace_module: only forward can be saved; trace a module that calls the method"
+        )
+    if more.pop("example_inputs_is_kwarg", False):
+        return trace(mod, None, *options, example_kwarg_inputs=inputs["forward"], **more)
+    return trace(mod, inputs["forward"], *options, **more)
