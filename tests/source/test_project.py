@@ -33,6 +33,14 @@ def test_a_file_that_tensors_can_reach_is_converted(files, package):
     assert any("rt.method.max(x, 1)" in text for text in converted.values())
 
 
+def test_modules_that_all_import_a_name_from_each_other_still_give_its_origin():
+    files = {f"m{n}.py": "".join(f"from m{other} import nn\n" for other in range(12)) for n in range(12)}
+    files["m11.py"] += "from torch import nn\n"
+    assert (
+        "rt.unsupported" in convert_project({**files, "main.py": "from m0 import nn\nnn.quantized.Linear"})["main.py"]
+    )
+
+
 def test_a_reached_file_does_not_pass_tensors_on_to_its_other_users():
     other = "import ops\n" + METHOD
     assert convert_project({"main.py": "import torch, ops", "ops.py": METHOD, "other.py": other})["other.py"] == other

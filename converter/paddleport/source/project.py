@@ -24,6 +24,7 @@ from .scopes import Outline
 PROJECT_MODULE = "<module>"
 # On the import that a file without torch gets. It tells the next run that no tensor starts there.
 REACHED = "  # tensors may reach this file"
+_MAX_HOPS = 200
 _NEVER_LIBRARIES = {"", "__main__", "numpy", "paddle", RUNTIME, *sys.stdlib_module_names}
 
 # Two patterns, because one that starts with a literal is searched for many times faster.
@@ -226,14 +227,18 @@ class ProjectIndex:
                     files.append(more)
         return named, starred
 
-    def _origin(self, file: str, name: str, depth: int = 0) -> str:
+    def _origin(self, file: str, name: str, tried: set[tuple[str, str]] | None = None, depth: int = 0) -> str:
         """The torch name that a module of the project passes on under `name`, or ""."""
+        tried = set() if tried is None else tried
+        if (file, name) in tried:
+            return ""
+        tried.add((file, name))
         named, starred = self._exports(file)
         for source, each in named.get(name, ()):
             origin = each.written if each.module or each.bound != each.name else name
             if not self._base_context(source).is_torch(origin) and not _is_runtime(origin):
-                further = each.module and depth < 20 and self._file(each.module, source)
-                origin = self._origin(further, each.name, depth + 1) if further else ""
+                further = each.module and depth < _MAX_HOPS and self._file(each.module, source)
+                origin = self._origin(further, each.name, tried, depth + 1) if further else ""
             if origin and self._module_names(source).get(name) and self._module_names(file).get(name, True):
                 return origin
         for module in starred:
