@@ -53,3 +53,12 @@ def library_of(name: str) -> str:
     while name and name not in SUPPLIED and name not in NEED_TORCH:
         name = "" if name in _LEFT_ALONE else name.rpartition(".")[0]
     return name
+
+
+# NumPy's functions that give a tensor for a torch tensor and an array for Paddle's, and `asarray`, which shares memory.
+_GIVE_TENSORS = """
+    argmax argmin argpartition argsort around asarray clip cumprod cumsum delete insert nonzero repeat reshape round
+    swapaxes take transpose linalg.cholesky linalg.eig linalg.eigh linalg.inv linalg.pinv linalg.qr linalg.solve
+    linalg.svd
+"""
+NUMPY_GIVES_TENSOR = frozenset(f"numpy.{name}" for name in _GIVE_TENSORS.split())

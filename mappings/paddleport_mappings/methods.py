@@ -29,7 +29,7 @@ def _needs_no_tuple(call: Call) -> bool:
 
 
 def _is_of_fresh_view(call: Call) -> bool:
-    return call.made_by in ("permute", "transpose") and call.passes_only()
+    return call.made_by in ("permute", "transpose", "unsqueeze", "clone", "__getitem__") and call.passes_only()
 
 
 def _names_a_dimension(call: Call) -> bool:
@@ -43,13 +43,17 @@ def _flips_once(call: Call) -> bool:
 
 
 ROWS: dict[str, Row] = {
-    **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
+    **each("dim ndimension item element_size is_floating_point is_complex is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
     "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
     **each("repeat new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
     **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
+    "tolist": Plain(
+        Condition("the file has no sign of bfloat16", lambda call: not call.meets_bfloat16),
+        "Paddle lists the bits of bfloat16 values, as integers",
+    ),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
         Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
@@ -86,7 +90,7 @@ ROWS: dict[str, Row] = {
         "Paddle's shape is a list",
     ),
     "contiguous": Plain(
-        Condition("it follows permute or transpose", _is_of_fresh_view),
+        Condition("it follows permute, transpose, unsqueeze, clone or slicing", _is_of_fresh_view),
         "Paddle makes the receiver itself contiguous, which cuts a view from its base",
     ),
     "squeeze": Plain(
@@ -116,3 +120,11 @@ ROWS: dict[str, Row] = {
 
 # Names that Python's own containers and common libraries use far more often than tensors do.
 COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter"})
+
+# Methods of a tensor that arrays, strings or containers have too, and so say nothing of their receiver.
+_ALSO_ELSEWHERE = """
+    all any argmax argmin argsort clip conj conjugate cumprod cumsum diagonal dot flatten index item max mean min
+    nonzero prod ravel repeat reshape round size split squeeze std sum swapaxes take tolist trace transpose type var
+    view
+"""
+SHARED_WITH_OTHERS = COMMON_ELSEWHERE | frozenset(_ALSO_ELSEWHERE.split())

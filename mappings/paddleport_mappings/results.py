@@ -79,13 +79,16 @@ _SURE_METHODS = {
     **_each("splitlines rsplit", SEQUENCE),
 }
 _STRING_METHODS = _words("format join replace lower upper title capitalize ljust rjust center zfill")
-_FLOATING = _words("float double half bfloat16 softmax log_softmax norm std var rand randn randn_like")
+_FLOATING = _words(
+    "float double half bfloat16 softmax log_softmax norm std var rand randn randn_like "
+    "sqrt rsqrt exp expm1 log log1p log2 log10 sin cos tanh sigmoid erf reciprocal logsumexp lerp"
+)
 _BOOLEAN = _words("bool eq ne lt le gt ge isnan isinf isfinite logical_not logical_and logical_or")
 _SAME_DTYPE = _words(
     "reshape permute transpose t flatten squeeze unsqueeze expand expand_as repeat contiguous clone detach cpu cuda "
     "abs neg square mean amax amin flip masked_fill gather"
 )
-_KEEP_FLOATING = _words("sum cumsum sqrt rsqrt exp log sin cos tanh sigmoid relu")
+_KEEP_FLOATING = _words("sum cumsum prod relu pow add sub mul div clamp clamp_min clamp_max clip matmul")
 _TENSOR_ATTRIBUTES = _words("data T mT")
 # Met when a converted file is converted again.
 _RUNTIME_HELPERS = {"torch.at": OBJECT, "torch.attr.shape": SIZES}

@@ -10,11 +10,11 @@ from ._core.dtypes import TENSOR_TYPES
 from ._core.registry import FUNCTIONS
 from ._tensor.operators import ARITHMETIC, OPERANDS
 
-__all__ = ["add", "floordiv", "mul", "pow", "sub", "truediv"]
+__all__ = ["add", "eq", "floordiv", "mul", "ne", "pow", "sub", "truediv"]
 
 
 def _operator(name: str) -> Callable[[Any, Any], Any]:
-    pythons, torchs = getattr(operator, name), FUNCTIONS[ARITHMETIC[name]]
+    pythons, torchs = getattr(operator, name), FUNCTIONS[ARITHMETIC.get(name, name)]
 
     def call(left: Any, right: Any, /) -> Any:
         has_tensor = isinstance(left, TENSOR_TYPES) or isinstance(right, TENSOR_TYPES)
@@ -25,4 +25,4 @@ def _operator(name: str) -> Callable[[Any, Any], Any]:
     return call
 
 
-add, floordiv, mul, pow, sub, truediv = map(_operator, __all__)
+add, eq, floordiv, mul, ne, pow, sub, truediv = map(_operator, __all__)

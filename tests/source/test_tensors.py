@@ -145,3 +145,20 @@ def test_augmented_assignment(before, after):
     """)
 def test_receivers_and_layout(before, after):
     assert convert_body(before) == after
+
+
+@lines("""
+    y = n // 2
+    y = n.unsqueeze(0)[0] // 2  ->  y = rt.operator.floordiv(n.unsqueeze(0)[0], 2)
+    y = n == 0
+    y = torch.softmax(x, 1) != 0  ->  y = rt.ne(rt.softmax(x, 1), 0)
+    y = np.clip(a.reshape(2), 0, 1)
+    y = np.clip(a.cpu(), 0, 1)  ->  y = np.clip(rt.for_numpy(a.cpu()), 0, 1)
+    y = str(kind)
+    print(str(x.dtype))
+    y = str(x.dtype)  ->  y = rt.dtype_str(x.dtype)
+    y = x[[0, 1]], x[key]
+    y = x[[[0], [1]]]  ->  y = rt.at(x)[[[0], [1]]]
+    """)
+def test_common_forms_are_rewritten_only_on_evidence(before, after):
+    assert convert_body(before) == after

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 
 from paddleport_mappings.kinds import BOOL_TENSOR, FLOAT_TENSOR, FOREIGN, TENSOR, is_tensor
 
+from .evidence import assigned_values, looks_like_tensor
 from .job import Job
 from .scopes import Scope
 from .shapes import operator_to_call
@@ -29,7 +29,20 @@ def edit_arithmetic(job: Job, node: ast.BinOp, scope: Scope) -> None:
         name, function = _OPERATORS[type(node.op)]
         job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
         certain = all(is_tensor(job.inference.kind(each, scope)) for each in (node.left, node.right))
-        operator_to_call(job.text, node, job.runtime(function if certain else f"operator.{name}", scope, node))
+        function = job.runtime(function if certain else f"operator.{name}", scope, node)
+        operator_to_call(job.text, node, node.left, node.right, function)
+
+
+def edit_comparison(job: Job, node: ast.Compare, scope: Scope) -> None:
+    """To Paddle a float below 1e-15, such as a small probability, equals zero."""
+    name, zero = {ast.Eq: "eq", ast.NotEq: "ne"}.get(type(node.ops[0])), node.comparators[0]
+    if not name or len(node.ops) > 1 or getattr(zero, "value", None) != 0 or job.is_skipped(node):
+        return
+    kind = job.inference.kind(node.left, scope)
+    if kind & TENSOR == FLOAT_TENSOR and looks_like_tensor(job, node.left, scope):
+        job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
+        function = job.runtime(name if is_tensor(kind) else f"operator.{name}", scope, node)
+        operator_to_call(job.text, node, node.left, zero, function)
 
 
 def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
@@ -37,9 +50,11 @@ def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     if operator is ast.FloorDiv:  # Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype
         reduced = (
             isinstance(getattr(each, "func", None), ast.Attribute) and callee(each) in _REDUCTIONS
-            for each in _values(job, node.left, scope)
+            for each in assigned_values(job, node.left, scope)
         )
-        return bool(kind(node.left, scope) & TENSOR) and (is_tensor(kind(node.left, scope)) or any(reduced))
+        return bool(kind(node.left, scope) & TENSOR) and (looks_like_tensor(job, node.left, scope) or any(reduced))
+    if job.has_huge_integers and any(_is_huge(job, a, scope) and kind(b, scope) & TENSOR for a, b in _pairs(node)):
+        return True  # Paddle rounds it to a double
     if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
         return False
     if operator is ast.Div and _may_be_bool(job, node.right, scope) and _may_be_bool(job, node.left, scope):
@@ -47,29 +62,22 @@ def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     if operator is ast.Pow and kind(node.right, scope) & TENSOR and kind(node.left, scope) & FLOAT_TENSOR:
         return True  # Paddle's gradient is wrong for complex numbers
     # Paddle casts a NumPy scalar to the dtype of an integer or bool tensor.
-    pairs = ((node.left, node.right), (node.right, node.left)) if job.imports_numpy else ()
-    return any(
-        kind(a, scope) == FOREIGN and is_tensor(kind(b, scope)) and kind(b, scope) != FLOAT_TENSOR for a, b in pairs
+    return job.imports_numpy and any(
+        kind(a, scope) == FOREIGN and _may_be_integral(kind(b, scope)) for a, b in _pairs(node)
     )
 
 
-def _values(job: Job, node: ast.expr, scope: Scope) -> Iterator[ast.expr]:
-    """The expression, or for a variable what is assigned to it and its default."""
-    variable = scope.find(node.id, node.lineno) if isinstance(node, ast.Name) else None
-    for bound, _ in variable.bindings[:8] if variable else ():
-        owner = job.parents[bound]
-        if isinstance(owner, ast.Assign):
-            yield owner.value
-        elif isinstance(owner, ast.Tuple) and isinstance(values := getattr(job.parents[owner], "value", 0), ast.Tuple):
-            yield from values.elts[owner.elts.index(bound) :][:1]  # type: ignore[arg-type]
-        elif isinstance(bound, ast.arg):
-            given = owner.args
-            defaults = (
-                *zip(reversed(given.posonlyargs + given.args), reversed(given.defaults)),
-                *zip(given.kwonlyargs, given.kw_defaults),
-            )
-            yield from (default for parameter, default in defaults if parameter is bound and default)
-    yield node
+def _pairs(node: ast.BinOp) -> tuple[tuple[ast.expr, ast.expr], ...]:
+    return (node.left, node.right), (node.right, node.left)
+
+
+def _may_be_integral(kind: int) -> bool:
+    return kind & TENSOR == BOOL_TENSOR or (is_tensor(kind) and kind != FLOAT_TENSOR)
+
+
+def _is_huge(job: Job, node: ast.expr, scope: Scope) -> bool:
+    values = (getattr(each, "value", None) for each in assigned_values(job, node, scope))
+    return any(type(value) is int and value > 2**53 for value in values)
 
 
 def _may_be_bool(job: Job, node: ast.expr, scope: Scope) -> bool:
@@ -79,7 +87,7 @@ def _may_be_bool(job: Job, node: ast.expr, scope: Scope) -> bool:
         return found == BOOL_TENSOR
     variable = scope.find(node.id, node.lineno)
     is_parameter = variable is not None and all(isinstance(bound, ast.arg) for bound, _ in variable.bindings)
-    *others, _ = _values(job, node, scope)
+    *others, _ = assigned_values(job, node, scope)
     return (is_parameter and not others) or any(map(_names_bool, others))
 
 

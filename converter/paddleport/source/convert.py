@@ -15,6 +15,7 @@ from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
 from .members import edit_members
 from .operators import edit_operators
+from .other_functions import edit_other_functions
 from .parsing import TOO_DEEP, parse
 from .project import ModuleContext
 from .result import Conversion, UnreadableSource
@@ -68,6 +69,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
         if _holds_torch_tensors(job):
             edit_members(job)
             edit_operators(job)
+            edit_other_functions(job)
         keep_labels(job)
         ImportEditor(job, boundaries[:-1]).edit()
     outline.release()

@@ -22,6 +22,7 @@ PADDLE: Package = "paddle"
 RT: Package = "paddleport_rt"
 
 _EVAL = re.compile(rb"e(?:val|xec)\(")
+_HUGE_INTEGER = re.compile(rb"[0-9][0-9a-fA-Fx_]{15}")
 _LOCAL_NAMES = {PADDLE: ("paddle", "pp"), RT: ("rt", RUNTIME)}
 
 
@@ -60,6 +61,14 @@ class Job:
     @functools.cached_property
     def imports_numpy(self) -> bool:
         return any(name.startswith("numpy") for name in self.names.imported.values())
+
+    @functools.cached_property
+    def has_huge_integers(self) -> bool:
+        return bool(_HUGE_INTEGER.search(self.text.data))
+
+    @functools.cached_property
+    def meets_bfloat16(self) -> bool:
+        return any(word in self.text.data for word in (b"bfloat16", b"BFloat16", b"bf16", b"autocast"))
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines

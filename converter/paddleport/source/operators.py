@@ -8,7 +8,8 @@ from paddleport_mappings import attributes
 from paddleport_mappings.kinds import INT, NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
-from .arithmetic import edit_arithmetic
+from .arithmetic import edit_arithmetic, edit_comparison
+from .evidence import is_built_index
 from .job import Job
 from .scopes import Scope
 from .usage import callee, is_container
@@ -37,6 +38,8 @@ def edit_operators(job: Job) -> None:
             if isinstance(node, ast.AugAssign):
                 if not job.is_skipped(node):
                     _edit_augmented(job, node, scope)
+            elif isinstance(node, ast.Compare):
+                edit_comparison(job, node, scope)
             else:
                 edit_arithmetic(job, node, scope)
         for member in scope.attributes:
@@ -86,6 +89,10 @@ def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
 
 def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     """Paddle miscounts dimensions after a None, and lets an integer move the result of an index tensor."""
+    if isinstance(node.slice, (ast.Name, ast.Call, ast.List, ast.BinOp)):
+        kind = job.inference.kind(node.slice, scope)
+        is_built = bool(kind & SEQUENCES) and is_built_index(job, node.slice, scope)
+        return is_built and _may_be_indexed_tensor(job, node, scope) and not is_container(job, node.value, scope)
     new_axes, groups, has_tensor, after_gap = 0, 0, False, True
     for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else ():
         is_new_axis = getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis"

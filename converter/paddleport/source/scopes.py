@@ -41,7 +41,7 @@ class Scope:
         self.loads: list[ast.Name] = []
         self.attributes: list[ast.Attribute] = []
         self.subscripts: list[ast.Subscript] = []
-        self.operators: list[ast.BinOp | ast.AugAssign] = []
+        self.operators: list[ast.BinOp | ast.AugAssign | ast.Compare] = []
         self.annotations: list[ast.expr] = []
 
     def bind(self, name: str, node: ast.AST, where: Scope | None = None) -> None:
@@ -224,7 +224,7 @@ class Outline:
         scope.subscripts.append(node)
         return False
 
-    def _operator(self, node: ast.BinOp | ast.AugAssign, scope: Scope, stack: list[Any]) -> bool:
+    def _operator(self, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope, stack: list[Any]) -> bool:
         scope.operators.append(node)
         return False
 
@@ -243,7 +243,7 @@ _SPECIAL: dict[type[ast.AST], Any] = {
     **dict.fromkeys((ast.Import, ast.ImportFrom), Outline._import),
     **dict.fromkeys((ast.Global, ast.Nonlocal), Outline._declaration),
     **dict.fromkeys((ast.ExceptHandler, ast.MatchAs, ast.MatchStar, ast.MatchMapping), Outline._capture),
-    **dict.fromkeys((ast.BinOp, ast.AugAssign), Outline._operator),
+    **dict.fromkeys((ast.BinOp, ast.AugAssign, ast.Compare), Outline._operator),
     ast.ClassDef: Outline._class,
     ast.Subscript: Outline._subscript,
     ast.FormattedValue: Outline._formatted,

@@ -56,5 +56,5 @@ def attribute_to_call(text: SourceText, node: ast.Attribute, function: str) -> N
     _apply(text, node, [node.value], Reshape(function, bracket_receiver=bracket))
 
 
-def operator_to_call(text: SourceText, node: ast.BinOp, function: str) -> None:
-    _apply(text, node, [node.left, node.right], Reshape(function))
+def operator_to_call(text: SourceText, node: ast.expr, left: ast.expr, right: ast.expr, function: str) -> None:
+    _apply(text, node, [left, right], Reshape(function))

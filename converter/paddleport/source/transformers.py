@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import libcst as cst
 
 from .shapes import Reshape
@@ -54,14 +56,20 @@ class _Reshaper(cst.CSTTransformer):
     def leave_Attribute(self, original_node: cst.Attribute, updated_node: cst.Attribute) -> cst.BaseExpression:
         return self._as_call(updated_node)
 
+    def _operator_as_call(self, node: cst.BinaryOperation | cst.Comparison, operator: Any, right: Any) -> cst.Call:
+        spaces = operator.whitespace_before, operator.whitespace_after
+        comma = cst.Comma(whitespace_after=next(filter(_breaks_line, spaces), _SPACE))
+        operands = [cst.Arg(_unbracketed(node.left), comma=comma), cst.Arg(_unbracketed(right))]
+        return cst.Call(cst.parse_expression(self._reshape.function), operands, lpar=node.lpar, rpar=node.rpar)
+
     def leave_BinaryOperation(
         self, original_node: cst.BinaryOperation, updated_node: cst.BinaryOperation
     ) -> cst.BaseExpression:
-        spaces = updated_node.operator.whitespace_before, updated_node.operator.whitespace_after  # type: ignore[attr-defined]
-        comma = cst.Comma(whitespace_after=next(filter(_breaks_line, spaces), _SPACE))
-        operands = [cst.Arg(_unbracketed(updated_node.left), comma=comma), cst.Arg(_unbracketed(updated_node.right))]
-        function = cst.parse_expression(self._reshape.function)
-        return cst.Call(function, operands, lpar=updated_node.lpar, rpar=updated_node.rpar)
+        return self._operator_as_call(updated_node, updated_node.operator, updated_node.right)
+
+    def leave_Comparison(self, original_node: cst.Comparison, updated_node: cst.Comparison) -> cst.BaseExpression:
+        (only,) = updated_node.comparisons
+        return self._operator_as_call(updated_node, only.operator, only.comparator)
 
     def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.BaseExpression:
         renamed = dict(self._reshape.keywords)

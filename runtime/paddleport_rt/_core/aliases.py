@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import paddle
+from paddle import _C_ops
 
 from . import tracing
 from .dtypes import Tensor
@@ -65,6 +66,21 @@ def track(
     if copy:
         _COPIES.add(key)
     return view
+
+
+def whole_view(tensor: Tensor) -> Tensor:
+    """Where a view would change nothing Paddle gives the tensor itself; torch's has its own shape, flags and hooks."""
+    if 0 in tensor.shape:
+        return tensor
+    return _C_ops.transpose(tensor, list(range(tensor.ndim))) if tensor.ndim else _C_ops.reshape(tensor, [])
+
+
+def sliced(tensor: Tensor, index: Any) -> Tensor:
+    """The tracked view that integers, slices and None select."""
+    view = native_getitem(tensor, index)
+    if view.shape == tensor.shape:
+        view = whole_view(view)
+    return track(view, tensor, native_getitem, (index,))
 
 
 def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:

@@ -44,4 +44,4 @@ def untracked_grad(native: Any) -> property:
             gradient.stop_gradient = True
         return gradient
 
-    return property(get, native.__set__)
+    return property(get, native.__set__, reset_grad)

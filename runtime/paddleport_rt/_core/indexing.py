@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .aliases import native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open
+from .aliases import native_getitem, native_setitem, sliced, track
 from .dtypes import TENSOR_TYPES, Tensor, cast
 from .factories import from_array
 from .promotion import as_dtype
@@ -86,7 +86,7 @@ def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
         return tensor[index]
     if tensor.ndim > _MOST_DIMS_SLICED:
         return track(_sliced_by_turns(tensor, index), tensor, _sliced_by_turns, (index,), copy=True)
-    return track(native_getitem(tensor, index), tensor, native_getitem, (index,))
+    return sliced(tensor, index)
 
 
 def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:

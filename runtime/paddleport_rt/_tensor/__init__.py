@@ -9,8 +9,9 @@ import paddle
 
 from .._core import constants
 from .._core.sizes import Size
-from .attributes import install_attributes
+from .attributes import dtype_str, install_attributes
 from .methods import install_methods
+from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
 from .subscripts import install_subscripts
 
@@ -20,6 +21,7 @@ def install() -> None:
     install_operators()
     install_subscripts()
     install_attributes()
+    install_ufuncs()
 
 
 def top_level_names() -> dict[str, Any]:
@@ -30,4 +32,5 @@ def top_level_names() -> dict[str, Any]:
     named = {name: getattr(constants, name) for name in constants.__all__}
     named |= {name: getattr(math, name) for name in ("e", "inf", "nan", "pi")}
     named |= {"Size": Size, "Tensor": Tensor, "dtype": paddle.dtype, "newaxis": None, "at": at, "update": update}
+    named |= {"for_numpy": for_numpy, "dtype_str": dtype_str}
     return named | AUGMENTED | typed_constructors("cpu")

@@ -35,6 +35,11 @@ _ADDED_TO_DTYPES = {
 }
 
 
+def dtype_str(value: Any, /) -> str:
+    """`str(value)`, with torch's spelling for a dtype."""
+    return str(value).replace("paddle.", "torch.") if isinstance(value, paddle.dtype) else str(value)
+
+
 def _transposing(native: Any, dims: Any) -> property:
     def get(self: Tensor) -> Tensor:
         try:

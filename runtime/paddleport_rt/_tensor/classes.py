@@ -36,7 +36,7 @@ class _TensorType(type):
         if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
             return args[0] if cls.dtype is None else cast(args[0], cls.dtype)
         if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):
-            return FUNCTIONS["tensor"](args[0], **options)
+            return FUNCTIONS["as_tensor"](args[0], **options)  # an array of the same dtype is shared
         return FUNCTIONS["zeros"](*(args or [0]), **options)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from .._core.aliases import track
+from .._core.aliases import track, whole_view
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
 
@@ -37,6 +37,8 @@ def _tracking(native: Operation, fallback: Operation, copy: bool) -> Operation:
             view = None
         if view is None:
             return fallback(self, *args, **kwargs)
+        if view is self:
+            view = whole_view(self)
         return track(view, self, functools.partial(method, **kwargs) if kwargs else method, args, copy)
 
     return method

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._core.aliases import native_getitem, track
+from .._core.aliases import sliced, track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, put_items
 from .._core.scattering import check_indices
@@ -43,7 +43,7 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
 def _getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if type(index) in _BASIC or (type(index) is tuple and _BASIC.issuperset(map(type, index))):
-            return track(native_getitem(self, index), self, native_getitem, (index,))
+            return sliced(self, index)
         if _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
     except Exception:

@@ -63,6 +63,9 @@ class SparseTensor(SparseOperand):
     is_cuda = property(lambda self: self._data.place.is_gpu_place())
     ndim = property(lambda self: len(self.shape))
     requires_grad = property(lambda self: not self._data.stop_gradient)
+    stop_gradient = property(lambda self: self._data.stop_gradient)
+    inplace_version = property(lambda self: self._data.inplace_version)
+    is_leaf = property(lambda self: self._data.is_leaf)
     T = property(lambda self: self.t())
 
     # For `isinstance` and `is_tensor`. Paddle's kernels look at the true type, and refuse it.

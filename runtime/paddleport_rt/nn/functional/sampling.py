@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import warnings
@@ -15,9 +16,12 @@ from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
-from ..._core.second_order import is_recording
+from ..._core.scattering import add_along
+from ..._core.second_order import fused_kernel
 from ._resampling import cubic
 from ._shared import check_floating, check_same_dtype, fill_where, flatten, is_all_finite, thawed, widened
+
+_Tap = tuple[Tensor, Tensor]  # a pixel along one axis for each point, and its weight
 
 
 def _alignment(align_corners: bool | None) -> bool:
@@ -39,7 +43,7 @@ def _brought_inside(place: Tensor, size: int, padding_mode: str, align: bool) ->
     return fill_where(place >= size - 1, size - 1, paddle.where(place > 0, place, paddle.zeros_like(place)))
 
 
-def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bool) -> list[tuple[Tensor, Tensor]]:
+def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bool) -> list[_Tap]:
     """The pixels along one axis that contribute to each point, with their weights."""
     place = (coordinate + 1) * ((size - 1) / 2) if align else (coordinate + 1) * (size / 2) - 0.5
     if mode == "bicubic":
@@ -61,28 +65,48 @@ def _taps(coordinate: Tensor, size: int, mode: str, padding_mode: str, align: bo
     return [(left, left + 1 - place), (left + 1, place - left)]
 
 
-def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> Tensor:
-    sizes, flat = input.shape[2:], flatten(input, 2)
+def _axis_taps(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> list[list[_Tap]]:
+    sizes = input.shape[2:]
     # Splitting along the last dimension is many times slower than transposing first.
-    coordinates = paddle.split(paddle.transpose(paddle.reshape(grid, [0, -1, len(sizes)]), [0, 2, 1]), len(sizes), 1)[
-        ::-1
-    ]
-    along = [_taps(each, size, mode, padding_mode, align) for each, size in zip(coordinates, sizes)]
-    terms = []
-    for corner in itertools.product(*along):
-        index, inside = paddle.zeros([], paddle.int64), paddle.ones([], paddle.bool)
-        for (pixel, _), size in zip(corner, sizes):
-            inside = inside & (pixel >= 0) & (pixel < size)
-            index = index * size + cast(fill_where(~inside, 0.0, pixel), paddle.int64)
-        values = paddle.take_along_axis(flat, paddle.expand(index, [-1, flat.shape[1], -1]), 2, False)
-        terms.append(fill_where(~inside, 0.0, values) * math.prod(weight for _, weight in corner))
+    coordinates = paddle.split(paddle.transpose(paddle.reshape(grid, [0, -1, len(sizes)]), [0, 2, 1]), len(sizes), 1)
+    return [_taps(each, size, mode, padding_mode, align) for each, size in zip(coordinates[::-1], sizes)]
+
+
+def _locate(corner: Sequence[_Tap], shape: Sequence[int]) -> tuple[Tensor, Tensor]:
+    """One pixel for each point: its index in each flattened channel, and whether it lies outside."""
+    index, inside = paddle.zeros([], paddle.int64), paddle.ones([], paddle.bool)
+    for (pixel, _), size in zip(corner, shape[2:]):
+        inside = inside & (pixel >= 0) & (pixel < size)
+        index = index * size + cast(fill_where(~inside, 0.0, pixel), paddle.int64)
+    return paddle.expand(index, [-1, shape[1], -1]), ~inside
+
+
+def _sample(input: Tensor, grid: Tensor, mode: str, padding_mode: str, align: bool) -> Tensor:
+    flat, terms = flatten(input, 2), []
+    for corner in itertools.product(*_axis_taps(input, grid, mode, padding_mode, align)):
+        index, outside = _locate(corner, input.shape)
+        values = fill_where(outside, 0.0, paddle.take_along_axis(flat, index, 2, False))
+        terms.append(values * math.prod(weight for _, weight in corner))
     return paddle.reshape(sum(terms[1:], terms[0]), [0, 0, *grid.shape[1:-1]])
 
 
-def _tied_to(grid: Tensor, input: Tensor) -> Tensor:
-    """The same values, on a path to the grid: the gradient kernel crashes in a pass that wants only the grid's."""
-    corner = paddle.sum(paddle.slice(grid, list(range(grid.ndim)), [0] * grid.ndim, [1] * grid.ndim))
-    return input + fill_where(paddle.ones([], paddle.bool), 0.0, corner)
+def _bilinear_gradients(
+    grad: Tensor, input: Tensor, grid: Tensor, padding_mode: str, align: bool
+) -> tuple[Tensor, Tensor]:
+    """The kernel's gradients from differentiable operations. A point held at the border was detached before."""
+    flat, grad, sizes = flatten(input, 2), flatten(grad, 2), input.shape[2:]
+    along = _axis_taps(input, grid, "bilinear", padding_mode, align)
+    of_input, slopes = paddle.zeros_like(flat), [0.0] * len(sizes)
+    for sides in itertools.product((0, 1), repeat=len(sizes)):
+        corner = [taps[side] for taps, side in zip(along, sides)]
+        (index, outside), weights = _locate(corner, input.shape), [weight for _, weight in corner]
+        arriving = fill_where(outside, 0.0, grad)
+        of_input = add_along(of_input, 2, index, arriving * math.prod(weights))
+        pull = paddle.sum(arriving * paddle.take_along_axis(flat, index, 2, False), 1, keepdim=True)
+        for axis, side in enumerate(sides):
+            scale = (side - 0.5) * (sizes[axis] - 1 if align else sizes[axis])
+            slopes[axis] = slopes[axis] + pull * math.prod(weights[:axis] + weights[axis + 1 :]) * scale
+    return paddle.reshape(of_input, input.shape), paddle.reshape(paddle.stack(slopes[::-1], -1), grid.shape)
 
 
 @operation
@@ -111,9 +135,13 @@ def grid_sample(
         if padding_mode == "border" and not grid.stop_gradient:  # a point exactly on the border has no gradient
             border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
             grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)
-        if is_recording(grid):
-            wide = _tied_to(grid, wide)
-        return cast(_C_ops.grid_sample(*thawed(wide, grid), mode, padding_mode, align), input.dtype)
+        sampled = fused_kernel(
+            lambda *tensors: _C_ops.grid_sample(*thawed(*tensors), mode, padding_mode, align),
+            functools.partial(_bilinear_gradients, padding_mode=padding_mode, align=align),
+            wide,
+            grid,
+        )
+        return cast(sampled, input.dtype)
     return cast(_sample(wide, grid, mode, padding_mode, align), input.dtype)
 
 

@@ -1,0 +1,136 @@
+"""Signs of what a value is, where inference cannot be sure.
+
+Some differences arise in forms as common as `a // b`. Rewriting every one whose operand might be a tensor would bury
+the author's code, so those are rewritten on evidence.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from paddleport_mappings.kinds import SEQUENCES, TENSOR, is_tensor
+from paddleport_mappings.methods import SHARED_WITH_OTHERS
+from paddleport_mappings.signatures import tensor_members
+
+from .job import Job
+from .scopes import Scope
+from .usage import callee
+
+_MAX_STEPS = 5
+_MAX_BINDINGS = 8
+_MAX_READS = 20
+
+
+def assigned_values(job: Job, node: ast.expr, scope: Scope) -> Iterator[ast.expr]:
+    """For a variable what is assigned to it and its default, and last the expression itself."""
+    variable = scope.find(node.id, node.lineno) if isinstance(node, ast.Name) else None
+    for bound, _ in variable.bindings[:_MAX_BINDINGS] if variable else ():
+        owner = job.parents[bound]
+        if isinstance(owner, ast.Assign):
+            yield owner.value
+        elif isinstance(owner, ast.Tuple) and isinstance(values := getattr(job.parents[owner], "value", 0), ast.Tuple):
+            yield from values.elts[owner.elts.index(bound) :][:1]  # type: ignore[arg-type]
+        elif isinstance(bound, ast.arg):
+            given = owner.args
+            defaults = (
+                *zip(reversed(given.posonlyargs + given.args), reversed(given.defaults)),
+                *zip(given.kwonlyargs, given.kw_defaults),
+            )
+            yield from (default for parameter, default in defaults if parameter is bound and default)
+    yield node
+
+
+def _only_tensors_have(name: str) -> bool:
+    return name in tensor_members()[0] and name not in SHARED_WITH_OTHERS
+
+
+def looks_like_tensor(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
+    """Whether a value comes from a tensor, or is used as only a tensor can be."""
+    kind = job.inference.kind(node, scope)
+    if is_tensor(kind) or not kind & TENSOR or steps == _MAX_STEPS:
+        return is_tensor(kind)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        is_torchs = node.func in job.claimed and node.func.attr in tensor_members()[0]
+        if is_torchs or _only_tensors_have(node.func.attr):
+            return True
+    if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
+        users = (job.parents[read] for read in job.outline.reads(scope).get(node.id, [])[:_MAX_READS])
+        if any(_only_tensors_have(getattr(user, "attr", "")) for user in users):
+            return True
+        if any(_is_input_of_layer(job, bound) for bound, _ in variable.bindings[:1]):
+            return True
+    return any(looks_like_tensor(job, *source, steps + 1) for source in _sources(job, node, scope))
+
+
+def _is_input_of_layer(job: Job, bound: ast.AST) -> bool:
+    """A parameter of `forward` with no default."""
+    if not isinstance(bound, ast.arg):
+        return False
+    given = job.parents[bound].args
+    required = given.args[: len(given.args) - len(given.defaults)]
+    return getattr(job.parents[bound], "name", "") == "forward" and bound in required
+
+
+def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr, Scope]]:
+    """The values that make this one a tensor if they are."""
+    if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
+        for bound, where in variable.bindings[:_MAX_BINDINGS]:
+            if source := _bound_from(job, bound):
+                yield source, where
+    elif isinstance(node, ast.BinOp):
+        yield from ((node.left, scope), (node.right, scope))
+    elif isinstance(node, ast.UnaryOp):
+        yield node.operand, scope
+    elif isinstance(node, ast.Subscript) or getattr(node, "attr", "") in ("data", "T", "values", "indices"):
+        yield node.value, scope  # type: ignore[attr-defined]
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in tensor_members()[0]:
+        yield node.func.value, scope
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        variable = scope.find(node.func.id, node.lineno)
+        for inner in variable.scope.children if variable else ():
+            if variable and inner.node is variable.bindings[0][0] and isinstance(inner.node, ast.FunctionDef):
+                last = inner.node.body[-1]
+                if isinstance(last, ast.Return) and last.value:
+                    yield last.value, inner
+
+
+def _bound_from(job: Job, target: ast.AST) -> ast.expr | None:
+    """What a target is assigned from, or is an element of."""
+    owner = job.parents[target]
+    if isinstance(owner, (ast.Assign, ast.NamedExpr)):
+        return owner.value
+    if isinstance(owner, (ast.For, ast.comprehension)):
+        return owner.iter
+    if not isinstance(owner, ast.Tuple) or not (whole := _bound_from(job, owner)):
+        return None
+    parts: list[ast.expr | None] = [*getattr(whole, "elts", ())]
+    if isinstance(whole, ast.Call) and callee(whole) in ("zip", "enumerate"):
+        parts = [*whole.args] if callee(whole) == "zip" else [None, *whole.args[:1]]
+    return parts[owner.elts.index(target)] if len(parts) == len(owner.elts) else whole  # type: ignore[arg-type]
+
+
+def is_built_index(job: Job, node: ast.expr, scope: Scope) -> bool:
+    """Whether a subscript evidently holds one item for each dimension, though it is not written out as a tuple."""
+    if callee(node) == "tuple" and isinstance(node, ast.Call) and node.args:
+        node = node.args[0]
+    for value in assigned_values(job, node, scope):
+        # torch reads a short list of sequences or tensors as a tuple.
+        if isinstance(value, ast.List) and any(
+            job.inference.kind(item, scope) & (TENSOR | SEQUENCES) for item in value.elts
+        ):
+            return True
+        if isinstance(value, (ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp, ast.BinOp)) or callee(value) in (
+            "tuple",
+            "list",
+        ):
+            displays = (each for each in ast.walk(value) if isinstance(each, (ast.Tuple, ast.List, ast.Call)))
+            if any(map(_spans_dimensions, displays)):
+                return True
+    return False
+
+
+def _spans_dimensions(node: ast.Tuple | ast.List | ast.Call) -> bool:
+    if isinstance(node, ast.Call):
+        return callee(node) in ("slice", "zip")
+    return any(isinstance(item, ast.Constant) and item.value in (None, ...) for item in node.elts)
