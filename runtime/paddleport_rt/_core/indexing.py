@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .dims import as_int, broadcast_sizes, is_open
 from .aliases import native_getitem, native_setitem, sliced, track
+from .dims import as_int, broadcast_sizes, is_open
 from .dtypes import TENSOR_TYPES, Tensor, cast
 from .factories import from_array
 from .promotion import as_dtype
