@@ -19,12 +19,15 @@ _CONTEXT_LINES = 6
 class Placer:
     def __init__(self, source: Path, output: Path) -> None:
         self._source, self._output = source, output
-        self._project = Project.at(source, {}, output)
+        # What only the output has was added by `--with`.
+        libraries = [path.stem for path in output.iterdir() if not (source / path.name).exists()]
+        self._project = Project.at(source, {"keep_imports": libraries}, output)
         self._alignments: dict[str, Alignment] = {}
 
     def alignment(self, file: str) -> Alignment:
         def convert(text: str) -> str:
-            return convert_source(text, self._project.index.context(file)).text
+            is_own = file in self._project.tree.files
+            return convert_source(text, self._project.index.context(file)).text if is_own else text
 
         if file not in self._alignments:
             self._alignments[file] = Alignment(self._source / file, self._output / file, convert)
