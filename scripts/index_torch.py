@@ -29,7 +29,9 @@ UNLISTED = re.compile(r"torch\.(nn\.(intrinsic|qat|quantiz\w+)|utils\.data\.data
 def submodules(name: str) -> list[str]:
     folder = TORCH.joinpath(*name.split(".")[1:])
     found = [path.stem for path in folder.glob("*.py")] + [path.parent.name for path in folder.glob("*/__init__.py")]
-    return sorted(f"{name}.{child}" for child in found if not child.startswith("__") or child == "__future__")
+    return sorted(
+        f"{name}.{child}" for child in found if not child.startswith("__") or child in ("__config__", "__future__")
+    )
 
 
 def sort_of(value: object) -> str:

@@ -1,7 +1,9 @@
-"""Top-level torch names that live in a module which loads on first use."""
+"""Top-level names that live in a module which loads on first use."""
 
 LAZY_NAMES: dict[str, str] = {
     # Keep one name to a line.
+    "module_name": "._by_name",
+    "package_version": "._by_name",
     "from_dlpack": ".utils.dlpack",
     "load": ".serialization",
     "save": ".serialization",

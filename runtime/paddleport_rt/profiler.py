@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-__all__ = ["ProfilerAction", "ProfilerActivity", "profile", "record_function", "schedule", "tensorboard_trace_handler"]
+__all__ = [
+    "ProfilerAction",
+    "ProfilerActivity",
+    "kineto_available",
+    "profile",
+    "record_function",
+    "schedule",
+    "tensorboard_trace_handler",
+]
 
 
 class ProfilerActivity(enum.Enum):
@@ -135,3 +143,7 @@ def tensorboard_trace_handler(
         profiler.export_chrome_trace(Path(dir_name, f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json"))
 
     return save
+
+
+def kineto_available() -> bool:
+    return False

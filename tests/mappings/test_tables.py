@@ -7,6 +7,7 @@ import pytest
 from paddleport_mappings import attributes, functions, methods, nn, resolve, unsupported
 from paddleport_mappings.index import method_support, torch_name
 from paddleport_mappings.kinds import INT, STRING, TENSOR, TENSORS, UNKNOWN
+from paddleport_mappings.libraries import SUPPLIED
 from paddleport_mappings.rows import Argument, Plain
 from paddleport_mappings.signatures import bind, tensor_members
 from tests.support.parity import run_text
@@ -67,3 +68,9 @@ def test_a_name_resolves_by_any_of_its_spellings():
 def test_binding(name, kinds, keywords, bound):
     found = bind(name, [Argument(kind) for kind in kinds], {key: Argument(kind) for key, kind in keywords.items()})
     assert [list(binding.arguments) for binding in found] == bound
+
+
+def test_the_runtime_finds_modules_where_the_converter_does():
+    from paddleport_rt._by_name import COUNTERPARTS, module_name
+
+    assert {name: module_name(name) for name in COUNTERPARTS} == {name: SUPPLIED[name] for name in COUNTERPARTS}

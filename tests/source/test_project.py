@@ -41,6 +41,11 @@ def test_modules_that_all_import_a_name_from_each_other_still_give_its_origin():
     )
 
 
+def test_a_library_inside_the_project_may_import_itself_by_name():
+    files = {"timm/__init__.py": 'import importlib\nimport torch\nimportlib.import_module("timm")\n'}
+    assert 'importlib.import_module("timm")' in convert_project(files)["timm/__init__.py"]
+
+
 def test_a_reached_file_does_not_pass_tensors_on_to_its_other_users():
     other = "import ops\n" + METHOD
     assert convert_project({"main.py": "import torch, ops", "ops.py": METHOD, "other.py": other})["other.py"] == other

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sys
 
@@ -197,3 +198,28 @@ def test_the_fixture_asserts_that_a_call_survives_conversion(work, pytestconfig)
     said = work.command(sys.executable, "-m", "pytest", *plugin, status=1)
     assert "1 failed, 2 passed" in said
     assert "library.py:13" in said
+
+
+DISCARDS_A_MODEL = """\
+import torch
+from helper import Scale
+
+for size in (2, 3):
+    model = Scale(size)
+    model(torch.ones(size)).sum().backward()
+"""
+
+
+def test_a_library_that_was_converted_along_is_verified_and_placed(work):
+    library = (
+        "import torch\n\n\nclass Scale(torch.nn.Linear):\n    def __init__(self, n):\n        super().__init__(n, 1)\n"
+    )
+    work.write({"src/main.py": DISCARDS_A_MODEL, "site/helper/__init__.py": library})
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(work / "site"), os.environ.get("PYTHONPATH", "")])}
+    work.convert("--with", "helper", env=env)
+    work.run("verify", "src", "out", "--record", "recording", "--", "main.py", env=env)
+    # A cycle keeps the first model, and its gradients, alive on Paddle alone.
+    work.replace("out/helper/__init__.py", "(n, 1)", "(n, 1); self.cycle = [self]")
+    assert "The same" in work.run("verify", "src", "out", "--against", "recording", env=env)
+    work.replace("out/helper/__init__.py", "[self]", "1 / 0")
+    assert "helper/__init__.py:" in work.run("verify", "src", "out", "--against", "recording", env=env, status=1)

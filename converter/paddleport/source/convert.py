@@ -19,7 +19,7 @@ from .other_functions import edit_other_functions
 from .parsing import TOO_DEEP, parse
 from .project import ModuleContext
 from .result import Conversion, UnreadableSource
-from .scopes import Outline, imported_name
+from .scopes import Outline
 from .strings import keep_labels
 from .text import SourceText
 from .torch_names import edit_torch_names
@@ -66,7 +66,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     if not _is_skipped_file(text, tree):
         keep_skipped_imports(job)
         edit_torch_names(job)
-        if _holds_torch_tensors(job):
+        if job.holds_torch_tensors:
             edit_members(job)
             edit_operators(job)
             edit_other_functions(job)
@@ -97,19 +97,6 @@ def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:
     first = min((node.lineno for node in (*body[:1], *getattr(body and body[0], "decorator_list", ()))), default=0)
     line = min(text.skipped_lines)
     return line < first and text.data[text.line_start(line) :].lstrip().startswith(b"#")
-
-
-def _holds_torch_tensors(job: Job) -> bool:
-    """False for a file that is plain Paddle or already converted, unless someone has added torch to it."""
-    imports = [
-        (imported_name(statement, alias), job.names.variable_of(alias, scope), statement)
-        for statement, scope in job.outline.imports
-        for alias in statement.names
-    ]
-    if job.uses or any(job.context.is_torch(name) and variable not in job.kept for name, variable, _ in imports):
-        return True
-    roots = {name.partition(".")[0] for name, _, _ in imports}
-    return (job.context.tensors_reach or bool(job.kept)) and not roots & {"paddle", RUNTIME}
 
 
 def _check_depth(converted: str) -> None:

@@ -14,7 +14,7 @@ from .inference import Inference
 from .names import Names, Origin
 from .project import ModuleContext
 from .result import MARK, Outcome, Use
-from .scopes import Outline, Scope, Variable
+from .scopes import Outline, Scope, Variable, imported_name
 from .text import SourceText
 
 Package = Literal["paddle", "paddleport_rt"]
@@ -69,6 +69,23 @@ class Job:
     @functools.cached_property
     def meets_bfloat16(self) -> bool:
         return any(word in self.text.data for word in (b"bfloat16", b"BFloat16", b"bf16", b"autocast"))
+
+    @functools.cached_property
+    def _imports_say_torch(self) -> bool:
+        imports = [
+            (imported_name(statement, alias), self.names.variable_of(alias, scope))
+            for statement, scope in self.outline.imports
+            for alias in statement.names
+        ]
+        if any(self.context.is_torch(name) and variable not in self.kept for name, variable in imports):
+            return True
+        roots = {name.partition(".")[0] for name, _ in imports}
+        return (self.context.tensors_reach or bool(self.kept)) and not roots & {PADDLE, RT}
+
+    @property
+    def holds_torch_tensors(self) -> bool:
+        """False for a file that is plain Paddle or already converted, unless someone has added torch to it."""
+        return bool(self.uses) or self._imports_say_torch
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines

@@ -157,7 +157,7 @@ class ProjectIndex:
 
     def _find_base_context(self, path: str) -> ModuleContext:
         roots = {each.written.partition(".")[0] for each in self._imports(path)} - {"torch"}
-        own = {root for root in roots & ROOTS if self._file(root, path, siblings=False)}
+        own = {root for root in ROOTS & self._names if self._file(root, path, siblings=False)}
         unlisted = roots - ROOTS - _NEVER_LIBRARIES - self._names
         imported = (each.written for each in self._imports(path) if each.written.partition(".")[0] in unlisted)
         modules = {module for name in imported for module in itertools.accumulate(name.split("."), _join)}

@@ -1,4 +1,4 @@
-"""The few strings that are code: quoted types, dynamic imports, and the labels of `f"{x=}"`."""
+"""The few strings that are code: quoted types, and the labels of `f"{x=}"`."""
 
 from __future__ import annotations
 
@@ -13,28 +13,7 @@ from .meanings import PLACEHOLDER, new_meaning, replaceable
 from .scopes import Scope
 
 _QUOTED_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
-_IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
 _LABEL_END = re.compile(rb"([\s)]*)=\s*(?=[!:}])")
-
-
-def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
-    node: ast.expr = root
-    while isinstance(job.parents[node], ast.Attribute):
-        node = job.parents[node]
-    call = job.parents[node]
-    if not isinstance(call, ast.Call) or call.func is not node or not call.args or job.is_skipped(call):
-        return
-    function, given = job.names.dotted(node, scope) or root.id, call.args[0]
-    if function not in _IMPORTERS or not isinstance(given, ast.Constant) or not isinstance(given.value, str):
-        return
-    found = resolve(given.value) if job.context.is_torch(given.value) else None
-    start = job.text.start(given)
-    if found and found.why_marked and not function.endswith("find_spec"):
-        placeholder = job.runtime(job.mark(found.name, found.why_marked, start), scope, call)
-        job.text.replace(job.text.start(node), job.text.end(node), placeholder)
-    elif found and found.path:
-        job.record(found.name, "runtime", start)
-        job.text.replace(start, job.text.end(given), job.text.of(given).replace(given.value, found.path))
 
 
 def edit_quoted_types(job: Job) -> None:

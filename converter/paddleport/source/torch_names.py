@@ -11,15 +11,17 @@ from paddleport_mappings.index import torch_name
 from paddleport_mappings.libraries import RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
+from .dynamic_imports import edit_dynamic_import
 from .job import Job
 from .meanings import PLACEHOLDER, is_replaced, new_meaning, replaceable
 from .names import Origin
 from .scopes import Scope
 from .shapes import Reshape, reshape_call
-from .strings import edit_dynamic_import, edit_quoted_types
+from .strings import edit_quoted_types
 from .usage import is_pattern
 
 _HAS_FIELDS = re.compile("dataclass|NamedTuple")
+_ALWAYS_WATCHED = {"__import__", "importlib_metadata"}
 
 
 class _Use(NamedTuple):
@@ -40,21 +42,23 @@ def edit_torch_names(job: Job) -> None:
         if name.partition(".")[0] in roots
         or name.startswith(("importlib", RUNTIME))
         or any(f"{module}.".startswith(f"{name}.") for module in through_modules)
-    } | {"__import__"}
-    uses = []
+    } | _ALWAYS_WATCHED
+    uses, others = [], []
     for scope in job.outline.scopes:
         for node in scope.loads:
             if node.id in watched or names.star_modules:
                 if use := _find_use(job, node, scope):
                     uses.append(use)
                 else:
-                    edit_dynamic_import(job, node, scope)
+                    others.append((node, scope))
     skipped = [use for use in uses if job.is_skipped(use.node)]
     job.kept |= {use.origin.variable for use in skipped if use.origin.variable}
     for use in uses:
         if not job.is_skipped(use.node):
             _edit_use(job, use)
-    if uses or watched != {"__import__"}:
+    for node, scope in others:
+        edit_dynamic_import(job, node, scope)
+    if uses or len(watched) > len(_ALWAYS_WATCHED):
         edit_quoted_types(job)
 
 

@@ -2,8 +2,10 @@
 
 from .._core.submodules import lazy_submodules
 from ..compiler import CompilerOptions, allow_in_graph, assume_constant_result, disable, is_compiling, reset
+from .eval_frame import OptimizedModule
 
 __all__ = [
+    "OptimizedModule",
     "allow_in_graph",
     "assume_constant_result",
     "config",
@@ -12,10 +14,11 @@ __all__ = [
     "is_compiling",
     "mark_dynamic",
     "mark_static",
+    "mark_static_address",
     "maybe_mark_dynamic",
     "reset",
 ]
 __getattr__ = lazy_submodules(__name__)
 
 config = CompilerOptions()
-graph_break = mark_dynamic = mark_static = maybe_mark_dynamic = reset
+graph_break = mark_dynamic = mark_static = mark_static_address = maybe_mark_dynamic = reset

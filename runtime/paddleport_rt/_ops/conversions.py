@@ -71,6 +71,15 @@ register("byte", _cast_method(paddle.uint8), function=False)
 register("char", _cast_method(paddle.int8), function=False)
 
 
+@op(method=False)
+def typename(obj: Any) -> str:
+    if isinstance(obj, Tensor):
+        return type_(obj)
+    module = getattr(obj, "__module__", None)
+    name = getattr(obj, "__qualname__", None) or getattr(obj, "__name__", type(obj).__name__)
+    return name if module in (None, "builtins") else f"{module}.{name}"
+
+
 @op(name="type", function=False)
 def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
     if dtype is None:

@@ -65,6 +65,15 @@ def matrix_exp(input: Tensor) -> Tensor:
     return _linalg().matrix_exp(input)
 
 
+@op(method=False)
+def vander(x: Tensor, N: int | None = None, increasing: bool = False) -> Tensor:
+    if x.ndim != 1:
+        raise RuntimeError("x must be a one-dimensional tensor.")
+    count = x.shape[0] if N is None else N
+    powers = _linalg().vander(x, N=max(count, 2))[:, :count]
+    return powers if increasing or 0 in powers.shape else paddle.flip(powers, [1])
+
+
 @op()
 def cholesky(input: Tensor, upper: bool = False) -> Tensor:
     return _linalg().cholesky(input, upper=upper)

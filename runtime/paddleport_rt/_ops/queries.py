@@ -47,7 +47,7 @@ def element_size(input: Tensor) -> int:
     return input.itemsize
 
 
-@op(function=False)
+@op()
 def get_device(input: Tensor) -> int:
     return input.place.gpu_device_id() if input.place.is_gpu_place() else -1
 

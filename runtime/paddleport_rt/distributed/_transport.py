@@ -24,6 +24,9 @@ class ReduceOp(enum.Enum):
     SUM, AVG, PRODUCT, MIN, MAX, BAND, BOR, BXOR = range(8)
 
 
+ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]
+
+
 _BITWISE = {ReduceOp.BAND: paddle.bitwise_and, ReduceOp.BOR: paddle.bitwise_or, ReduceOp.BXOR: paddle.bitwise_xor}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import sketches
 from .frameworks import Framework
-from .observer import Event, Observer, Where
+from .observer import FREED, Event, Observer, Where
 from .recorder import is_seed
 from .recording import END, Array, Key, Reader
 from .sketches import Snapshot
@@ -70,6 +70,7 @@ class Comparer(Observer):
         super().enter_scope(scope)
         self._tolerance = Tolerance()
         self._before_step: dict[str, tuple[Array, Array]] = {}
+        self._freed: set[str] = set()
         self._gradients_differed = True  # so that the first pass gets no benefit of the doubt
         # What does not count as a divergence by itself, but says where a later one began.
         self.lost_gradient: Where | None = None
@@ -251,12 +252,14 @@ class Comparer(Observer):
                     self._first_bad_gradient = relative, event.where
 
     def _compare_gradients(self, event: Event, recorded: dict[str, Recorded]) -> None:
-        recorded = {name: each for name, each in recorded.items() if "dtype" in each.facts}
+        self._freed |= {name for name, each in recorded.items() if each.facts.get("setting") == FREED[0]}
+        self._freed |= {name for name, item in event.items.items() if item is FREED}
+        recorded = {name: each for name, each in recorded.items() if "dtype" in each.facts and name not in self._freed}
         sizes = {name: sketches.norm(each.sample) for name, each in recorded.items()}
         # A gradient that is zero in theory, such as a bias's before a normalisation, is all rounding.
         floor = 1e-2 * max(sizes.values(), default=0) + 1e-30
         worst: tuple[float, str, str] = (0.0, "", "")
-        for name in (*recorded, *sorted(event.items.keys() - recorded.keys())):
+        for name in (*recorded, *sorted(event.items.keys() - recorded.keys() - self._freed)):
             item, expected = event.items.get(name), recorded.get(name)
             if item and expected:
                 problem = _form_difference(expected.facts, item)

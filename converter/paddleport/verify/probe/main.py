@@ -23,10 +23,17 @@ from .statements import SEE
 from .suite import Suite
 
 
-class _NoTorch:
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
-        if name.partition(".")[0] in ("torch", "torchvision"):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+class _WithoutTorch:
+    """A finder that acts as if torch were not installed."""
+
+    def __init__(self, finder: Any) -> None:
+        self._finder = finder
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        return None if name in ("torch", "torchvision") else self._finder.find_spec(name, path, target)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
 
 
 class _Seeds:
@@ -64,7 +71,7 @@ class Run:
         return recorder
 
     def _compare(self) -> Any:
-        sys.meta_path.insert(0, _NoTorch())
+        sys.meta_path[:] = [_WithoutTorch(each) if hasattr(each, "find_spec") else each for each in sys.meta_path]
         on_numpy = self._task["engine"] == "numpy" or not (self._task["engine"] or is_paddle_installed())
         if on_numpy:
             load_numpy_engine(self._task["engine_folder"]).install(functools.partial(self._give_up, os.getpid()))

@@ -24,6 +24,8 @@ _ITEMS_PER_CONTAINER = 16
 _NUMBER_OCCURRENCES = 8
 _TRACED_BACKWARD_PASSES = 2
 _UNNAMED = "a tensor of "
+# In place of a gradient. The two sides free a discarded model at different times.
+FREED = ["freed"]
 _NUMBERS = (bool, int, float, complex, np.number, np.bool_)
 
 
@@ -216,8 +218,11 @@ class Observer:
             result = call()
         finally:
             self.in_backward = False
-        self._leaves = {name: reference for name, reference in self._leaves.items() if reference() is not None}
-        gradients = ((name, reference().grad) for name, reference in self._leaves.items() if reference().is_leaf)
+        leaves = {name: reference() for name, reference in self._leaves.items()}
+        self._leaves = {name: self._leaves[name] for name, leaf in leaves.items() if leaf is not None}
+        gradients = (
+            (name, FREED if leaf is None else leaf.grad if leaf.is_leaf else None) for name, leaf in leaves.items()
+        )
         key = (self.scope, "backward", self._next("backward"))
         if self.active:
             self._emit(key, ((name, gradient) for name, gradient in gradients if gradient is not None))

@@ -60,3 +60,6 @@ register("alias_copy", _copying(lambda input: input), method=False)
 
 for _view in (shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t, shapes.swapaxes, strides.as_strided):
     register(f"{_view.__name__}_", _in_place(_view), function=False)
+register("swapdims_", _in_place(shapes.transpose), function=False)
+register("resize", shapes.reshape, function=False)
+register("resize_as", shapes.reshape_as, function=False)

@@ -1,0 +1,54 @@
+"""Calls that import a module, or ask for a package's version, by a string."""
+
+from __future__ import annotations
+
+import ast
+
+from paddleport_mappings import resolve
+from paddleport_mappings.libraries import RUNTIME, SUPPLIED
+
+from .job import Job
+from .scopes import Scope
+
+_IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
+_VERSION_READERS = ("importlib.metadata.version", "importlib_metadata.version")
+
+
+def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
+    node: ast.expr = root
+    while isinstance(job.parents[node], ast.Attribute):
+        node = job.parents[node]
+    call = job.parents[node]
+    if not isinstance(call, ast.Call) or call.func is not node or not call.args or job.is_skipped(call):
+        return
+    function, given = job.names.dotted(node, scope) or job.text.of(node), call.args[0]
+    literal = given.value if isinstance(given, ast.Constant) and isinstance(given.value, str) else None
+    start, end = job.text.start(given), job.text.end(given)
+    if function in _VERSION_READERS:
+        if literal in ("torch", "torchvision") or (literal is None and _may_name_torch(job, given, scope)):
+            job.text.replace(job.text.start(node), job.text.end(node), job.runtime("package_version", scope, call))
+    elif function not in _IMPORTERS:
+        return
+    elif literal is None:
+        if _may_name_torch(job, given, scope):
+            job.text.surround(start, end, job.runtime("module_name", scope, call) + "(", ")", end - start + 1)
+    elif job.context.is_torch(literal):
+        found = resolve(literal)
+        if found.why_marked and not function.endswith("find_spec"):
+            placeholder = job.runtime(job.mark(found.name, found.why_marked, start), scope, call)
+            job.text.replace(job.text.start(node), job.text.end(node), placeholder)
+        elif found.path:
+            job.record(found.name, "runtime", start)
+            job.text.replace(start, end, job.text.of(given).replace(literal, found.path))
+
+
+def _may_name_torch(job: Job, name: ast.expr, scope: Scope) -> bool:
+    """Whether a computed name may be torch's, in a file that has to do with torch."""
+    if not job.holds_torch_tensors or isinstance(name, ast.Starred):
+        return False
+    if isinstance(name, ast.Call) and job.names.dotted(name.func, scope).startswith(RUNTIME):
+        return False
+    while isinstance(name, ast.BinOp) or (isinstance(name, ast.JoinedStr) and name.values):
+        name = name.left if isinstance(name, ast.BinOp) else name.values[0]
+    prefix = str(name.value) if isinstance(name, ast.Constant) else ""
+    return any(library.startswith(prefix.partition(".")[0] or prefix) for library in SUPPLIED)

@@ -1,0 +1,17 @@
+"""The method forms of `torch.nn.functional`, which loads on first use."""
+
+from __future__ import annotations
+
+from .._core.dtypes import Tensor
+from .._core.registry import op
+from .._root import rt
+
+
+@op()
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    return rt.nn.functional.hardshrink(input, lambd)
+
+
+@op()
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    return rt.nn.functional.prelu(input, weight)
