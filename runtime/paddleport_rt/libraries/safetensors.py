@@ -18,7 +18,18 @@ from ..serialization._tensors import Loader, Saver
 from ..serialization.formats import safetensors as file_format
 from ..serialization.formats.stored import FormatError, Stored, replacing
 
-__all__ = ["SafetensorError", "load", "load_file", "load_model", "safe_open", "save", "save_file", "save_model"]
+__all__ = [
+    "SafetensorError",
+    "load",
+    "load_file",
+    "load_model",
+    "safe_open",
+    "save",
+    "save_file",
+    "save_model",
+    "storage_ptr",
+    "storage_size",
+]
 
 Filename = str | os.PathLike[str]
 
@@ -98,6 +109,14 @@ def load(data: bytes) -> dict[str, Tensor]:
     with _naming("the data"):
         reader = file_format.Reader(io.BytesIO(data))
     return {name: _tensor(reader.tensor(name)) for name in reader.names()}
+
+
+def storage_ptr(tensor: Tensor) -> int:
+    return tensor.untyped_storage().data_ptr()
+
+
+def storage_size(tensor: Tensor) -> int:
+    return tensor.untyped_storage().nbytes()
 
 
 def _aliases(tensors: dict[str, Tensor]) -> list[list[str]]:

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 __all__ = [
+    "SUPPORTED_NODES",
     "Context",
+    "LeafSpec",
     "PyTree",
     "TreeSpec",
+    "_dict_flatten",
+    "_dict_unflatten",
+    "_get_node_type",
     "_register_pytree_node",
     "register_pytree_node",
     "tree_all",
@@ -28,22 +33,35 @@ PyTree: TypeAlias = Any
 Context: TypeAlias = Any
 IsLeaf = Callable[[Any], bool] | None
 
-_NODES: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
+_BUILT_IN: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
     tuple: (lambda node: (node, None), lambda children, _: tuple(children)),
     list: (lambda node: (node, None), lambda children, _: children),
     deque: (lambda node: (node, node.maxlen), deque),
-    dict: (lambda node: (node.values(), list(node)), lambda children, keys: dict(zip(keys, children))),
-    OrderedDict: (lambda node: (node.values(), list(node)), lambda children, keys: OrderedDict(zip(keys, children))),
+    dict: (lambda node: (list(node.values()), list(node)), lambda children, keys: dict(zip(keys, children))),
+    OrderedDict: (
+        lambda node: (list(node.values()), list(node)),
+        lambda children, keys: OrderedDict(zip(keys, children)),
+    ),
     defaultdict: (
-        lambda node: (node.values(), [node.default_factory, list(node)]),
+        lambda node: (list(node.values()), [node.default_factory, list(node)]),
         lambda children, context: defaultdict(context[0], zip(context[1], children)),
     ),
     "namedtuple": (lambda node: (node, type(node)), lambda children, kind: kind(*children)),
 }
 
 
+class NodeDef(NamedTuple):
+    type: Any
+    flatten_fn: Callable[..., Any]
+    unflatten_fn: Callable[..., Any]
+
+
+SUPPORTED_NODES = {kind: NodeDef(kind, *functions) for kind, functions in _BUILT_IN.items()}
+_dict_flatten, _dict_unflatten = _BUILT_IN[dict]
+
+
 def register_pytree_node(cls: type, flatten_fn: Any, unflatten_fn: Any, **serialization: Any) -> None:
-    _NODES[cls] = flatten_fn, unflatten_fn
+    SUPPORTED_NODES[cls] = NodeDef(cls, flatten_fn, unflatten_fn)
 
 
 _register_pytree_node = register_pytree_node
@@ -65,7 +83,9 @@ class TreeSpec:
     def _build(self, leaves: Iterator[Any]) -> Any:
         if self.is_leaf():
             return next(leaves)
-        return _NODES[self.type][1]([child._build(leaves) for child in self.children_specs], self.context)
+        return SUPPORTED_NODES[self.type].unflatten_fn(
+            [child._build(leaves) for child in self.children_specs], self.context
+        )
 
     def unflatten(self, leaves: Iterable[Any]) -> Any:
         if len(leaves := list(leaves)) != self.num_leaves:
@@ -78,8 +98,8 @@ class TreeSpec:
             return [tree]
         if isinstance(tree, dict) and self.type in (dict, OrderedDict) and set(tree) == set(self.context):
             children = [tree[key] for key in self.context]
-        elif _node_type(tree) == self.type:
-            children, context = _NODES[self.type][0](tree)
+        elif _get_node_type(tree) == self.type:
+            children, context = SUPPORTED_NODES[self.type].flatten_fn(tree)
             if len(children) != len(self.children_specs) or context != self.context:
                 raise ValueError(f"the trees differ in the length or keys of a {self.type}")
         else:
@@ -87,20 +107,23 @@ class TreeSpec:
         return [part for spec, child in zip(self.children_specs, children) for part in spec.flatten_up_to(child)]
 
 
-def _node_type(tree: PyTree) -> Any:
-    if type(tree) in _NODES:
-        return type(tree)
-    return "namedtuple" if isinstance(tree, tuple) and hasattr(tree, "_fields") else None
+def LeafSpec() -> TreeSpec:
+    return TreeSpec(None, None, [])
+
+
+def _get_node_type(tree: PyTree) -> Any:
+    is_named = type(tree) not in SUPPORTED_NODES and isinstance(tree, tuple) and hasattr(tree, "_fields")
+    return "namedtuple" if is_named else type(tree)
 
 
 def tree_flatten(tree: PyTree, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:
     leaves = []
 
     def describe(node: Any) -> TreeSpec:
-        if (kind := _node_type(node)) is None or (is_leaf and is_leaf(node)):
+        if (kind := _get_node_type(node)) not in SUPPORTED_NODES or (is_leaf and is_leaf(node)):
             leaves.append(node)
-            return TreeSpec(None, None, [])
-        children, context = _NODES[kind][0](node)
+            return LeafSpec()
+        children, context = SUPPORTED_NODES[kind].flatten_fn(node)
         return TreeSpec(kind, context, [describe(child) for child in children])
 
     return leaves, describe(tree)
