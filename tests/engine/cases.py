@@ -1,8 +1,11 @@
-"""Calls that run on the engine and on Paddle, each for every dtype and every layout of its operands.
+"""Calls that run on the engine and on Paddle, each for every dtype and for several layouts of its operands.
 
 `x` and `y` have one dtype and shape, `m` is a mask of that shape, and `C` is `paddle._C_ops`. `ints` makes an index.
 In the MIXED calls, `y` also takes every other dtype.
+TIES run once.
 """
+
+import itertools
 
 
 def each(names, *forms):
@@ -40,7 +43,16 @@ ELEMENTWISE = [
     *public("pow", "y", "0.5", "-1", "'a'"),
     *everywhere("round", "0"),
     *public("neg", ""),
-    *("C.relu(x)", "C.hardtanh(x, 0.0, 2.0)", "paddle.complex(x, y)", "x.add(1)", "x.equal(x + 1e-16)"),
+    *("paddle.complex(x, y)", "x.add(1)", "x.equal(x + 1e-16)"),
+]
+
+ACTIVATIONS = [
+    *each("relu silu hardswish", "C.NAME(x)"),
+    *each("leaky_relu elu mish", "C.NAME(x, 0.7)"),
+    *each("hardtanh thresholded_relu softplus", "C.NAME(x, 0.5, 2.0)"),
+    *("C.gelu(x, False)", "C.gelu(x, True)", "C.softmax(x, -1)", "C.softmax(x * 40, 0)"),
+    *("C.layer_norm(x, None, None, 0.5, 1)", "C.layer_norm(x, None, None, 1e-5, 0)"),
+    *("C.layer_norm(x, y[0], y[1], 1e-5, 1)", "C.layer_norm(x, None, None, 1e-3, 1)"),
 ]
 
 OPERATORS = [
@@ -143,6 +155,8 @@ REARRANGING = [
     *public("expand", "[2, 2, 3]", "2, -1, 3", "[]", "size=[1, 2, 3]"),
     *everywhere("tile", "[2, 1, 2]"),
     *("x.repeat(2, 1)", "x.repeat([2])", "x.repeat(0, 1)", "x.repeat(-1, 1)", "x.repeat(repeats=(1, 2))"),
+    *public("split", "2", "3, 1", "[1, 2], -1", "2, 1", "[1, 1], 1", "1, dim=0"),
+    *("paddle.broadcast_tensors([x, y[:1]])", "paddle.broadcast_tensors([x, m])", "C.pad(x, [1, 0, 0, 2], 1.5)"),
     *public("repeat_interleave", "ints([2, 0, 1]), 1"),
     *everywhere("flip", "[0, -1]"),
     *("x.flip(1)", "x.flip(dims=[0])", "x.flip(2)", "x.flip([])"),
@@ -159,7 +173,7 @@ REDUCTIONS = [
     *("C.sum(x, [0], None, True)", "x.sum(1, True)", "C.prod(x, [1], True, False)", "C.prod(x, [], False, True)"),
     *public("argmax argmin", "", "1", "0, True", "dim=-1", "2"),
     *("C.cumsum(x, 1, False, False, False)", "C.cumprod(x, 0, False, False)"),
-    *("C.logcumsumexp(x, -1, False, False, False)", "C.softmax(x, -1)", "C.softmax(x * 40, 0)"),
+    *("C.logcumsumexp(x, -1, False, False, False)",),
     *public("cumsum", "", "-1", "0, 'float64'", "2"),
     *public("cumprod cummax cummin", "-1"),
     *each("cummax cummin", "C.NAME(x, 0, paddle.int64)"),
@@ -171,6 +185,10 @@ GATHERING = [
     *each("ints([2,0,2]),1 ints([1]),0 ints(1),0 ints([]),1 ints([-1]),0 x,0", "C.gather(x, NAME)"),
     *(f"C.take_along_axis(x, {_PLACES}, 1)", "C.take_along_axis(x, ints([[1, -1, 0]]), 0)"),
     *each("assign add mul amax amin", f"C.put_along_axis(x, {_PLACES}, y[:, :2], 1, 'NAME', True)"),
+    *public("gather index_select", "ints([2, 0]), 1", "ints([1])", f"1, {_PLACES}"),
+    *(f"paddle.take_along_axis(x, {_PLACES}, 1, False)", "C.embedding(ints([[1], [0]]), x, -1, False)"),
+    f"paddle.put_along_axis(x, {_PLACES}, y[:, :2], 1, 'add', broadcast=False)",
+    f"C.put_along_axis_(x, {_PLACES}, y[:, :2], 1, 'assign', True)",
     *("C.index_add(x, ints([1, 1]), y, 0)", "C.index_add(x, ints([2, 0, 0]), y, -1)"),
     *public("index_add", "ints([1, 1]), 0, y", "0, ints([0, 1]), y", "0, ints([0, 0]), source=y, alpha=2"),
     *("C.where(m, x, y)", "paddle.where(m, x, y[:1])", "m.where(x, y)", "x.where(m, y)", "C.masked_select(x, m)"),
@@ -178,6 +196,19 @@ GATHERING = [
     *public("masked_fill", "m, 2", "m[:1], -1.5", "m, y[0, 0]", "m, True", "y, 1", "m[None], 0", "mask=m, value=1"),
     *public("nonzero", ""),
     "C.bincount(paddle.ones_like(x).flatten(), None, 4)",
+]
+
+# Long rows with many equal elements. The second defeats quicksort, so that it falls back on a heap.
+_TIED = "ints(np.random.RandomState(0).randint(0,9,(5,200))) ints(np.r_[0:600,600:0:-1]//2)"
+TIES = [
+    *each(_TIED, "C.argsort(NAME, -1, False, False)", "C.argsort(NAME, -1, True, False)"),
+    "C.kthvalue(ints(np.r_[0:150, 150:0:-1] // 2), 200, -1, False)",
+    *(call for k in (1, 3, 40, 200) for call in each(_TIED, f"C.kthvalue(NAME, {k}, -1, False)")),
+    *(
+        call
+        for options in itertools.product((1, 3, 40, 200), [-1], (False, True), (False, True))
+        for call in each(_TIED, f"C.topk(NAME, *{options})")
+    ),
 ]
 
 ORDERING = [
@@ -205,6 +236,7 @@ PRODUCTS = [
 
 PLAIN = [
     *ELEMENTWISE,
+    *ACTIVATIONS,
     *OPERATORS,
     *CREATION,
     *CONVERSIONS,

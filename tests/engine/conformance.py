@@ -1,10 +1,11 @@
-"""Runs each case on the engine and on plain Paddle: `python -m tests.engine.conformance [TEXT_IN_THE_CALL]`.
+"""Runs each case on the engine and on plain Paddle: `python -m tests.engine.conformance [TEXT_IN_THE_CALL] [--all]`.
 
 They agree if values, dtypes, shapes, shared memory and the operand afterwards are the same; or if both refuse, and
 name the same narrow dtype where it has no kernel, for the runtime then widens it. A call at which the engine stops is
 counted apart: it can pass nothing.
 """
 
+import argparse
 import copy
 import importlib
 import itertools
@@ -20,7 +21,7 @@ import paddle
 from paddleport.verify.api import engine_folder
 from paddleport.verify.probe.engines import load_numpy_engine
 
-from .cases import MIXED, PLAIN
+from .cases import MIXED, PLAIN, TIES
 
 load_numpy_engine(engine_folder())
 ENGINE = importlib.import_module("paddleport_engine.modules").build()["paddle"]
@@ -40,6 +41,7 @@ DTYPES = [
     "complex64",
     "complex128",
 ]
+ONE_OF_EACH_KIND = ("bool", "int64", "float32", "complex64")
 # A few roundings. Paddle computes `exp` of complex128 in single precision.
 TOLERANCES = {"float16": 2e-3, "float32": 2e-6, "complex64": 1e-5, "complex128": 1e-6}
 X, Y = np.array([[1.5, -2.25, 0], [3.5, 0.5, 100]]), np.array([[2, 3.25, -1], [1.5, 4, 2.5]])
@@ -94,11 +96,13 @@ def agree(first, second):
     return np.allclose(first, second, rtol=tolerance, atol=tolerance, equal_nan=True)
 
 
-def runs(wanted):
+def runs(wanted, every_pair):
     for call in PLAIN:
         for layout, dtype in itertools.product(LAYOUTS, DTYPES):
-            if wanted in call and (layout != "non-finite" or dtype.startswith("float")):
+            sampled = every_pair or layout == "matrix" or dtype in ONE_OF_EACH_KIND
+            if wanted in call and sampled and (layout != "non-finite" or dtype.startswith("float")):
                 yield call, layout, dtype, dtype
+    yield from ((call, "matrix", "int64", "int64") for call in TIES if wanted in call)
     for call in MIXED:
         yield from ((call, "matrix", *pair) for pair in itertools.permutations(DTYPES, 2) if wanted in call)
 
@@ -116,11 +120,15 @@ def without_a_case(answered):
     ]
 
 
-def main(wanted=""):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("wanted", nargs="?", default="")
+    parser.add_argument("--all", action="store_true", help="every dtype in every layout, not one of each kind")
+    options = parser.parse_args()
     warnings.simplefilter("ignore")
     logging.disable()
     counts, answered, differences, compiled = Counter(), set(), defaultdict(list), {}
-    for call, *operands in runs(wanted):
+    for call, *operands in runs(options.wanted, options.all):
         code = compiled.get(call) or compiled.setdefault(call, compile(call, call, "eval"))
         try:
             ours = outcome(ENGINE, code, *operands)
@@ -140,7 +148,7 @@ def main(wanted=""):
         print(call, sorted({operands[0] for operands, *_ in found}), sorted({operands[1] for operands, *_ in found}))
         for side, seen in zip(("first ", "engine", "Paddle"), found[0]):
             print(f"    {side} {' '.join(str(seen).split()):.250}")
-    untried = [] if wanted else without_a_case(answered)
+    untried = [] if options.wanted else without_a_case(answered)
     print(*(f"no case: {name}\n" for name in untried), sep="", end="")
     print(
         f"{len(TABLE.KERNELS)} kernels, {len(TABLE.FUNCTIONS)} functions, {len(TABLE.METHODS)} methods: {dict(counts)}"
@@ -149,4 +157,4 @@ def main(wanted=""):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main())

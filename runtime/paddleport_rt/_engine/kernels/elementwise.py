@@ -42,6 +42,9 @@ def _from_math(function: Primitive) -> Primitive:
     return lambda x: np.vectorize(one, otypes=[x.dtype])(x)
 
 
+erf = _from_math(math.erf)
+
+
 def _sign(x: Array) -> Array:
     return np.where(x == 0, x, x / np.abs(x)) if x.dtype.kind == "c" else np.sign(x)
 
@@ -65,7 +68,7 @@ _UNARY: dict[str, tuple[Primitive, frozenset[str], frozenset[str]]] = {
     "exp": (_exp, _INEXACT | HALF, INTS),
     "sigmoid": (lambda x: 1 / (1 + np.exp(-x)), _INEXACT, _WHOLE),
     "rsqrt": (lambda x: 1 / np.sqrt(x), FLOATS, _WHOLE),
-    "erf": (_from_math(math.erf), FLOATS | HALF, _WHOLE),
+    "erf": (erf, FLOATS | HALF, _WHOLE),
     "lgamma": (_from_math(math.lgamma), FLOATS, _WHOLE),
     "floor": (lambda x: np.floor(x) if x.dtype.kind == "f" else x, REALS | SMALL_INTS | HALF, _NONE),
     "ceil": (lambda x: np.ceil(x) if x.dtype.kind == "f" else x, REALS | SMALL_INTS | HALF, _NONE),
@@ -224,16 +227,6 @@ def clip(x: Array, min: Any, max: Any) -> Array:
 @kernel(NUMBERS)
 def round_(x: Array, decimals: int) -> Array:
     return stop("rounding to decimals") if decimals else np.round(x)
-
-
-@kernel(FLOATS)
-def relu(x: Array) -> Array:
-    return np.where(x > 0, x, _like(x, 0))
-
-
-@kernel(FLOATS)
-def hardtanh(x: Array, low: float, high: float) -> Array:
-    return np.clip(x, _like(x, low), _like(x, high))
 
 
 def _in_place(name: str) -> None:

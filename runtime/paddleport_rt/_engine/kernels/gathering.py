@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import ALL, BOOL, HALF, INT16, INTS, NUMBERS, REALS, UINT8, Array, converted
+from ..dtypes import ALL, BOOL, COMPLEXES, FLOATS, HALF, INT8, INT16, INTS, NUMBERS, REALS, UINT8, Array, converted
 from ..missing import stop
-from ..table import check, in_bounds, kernel, public, require, wrapped
+from ..table import check, in_bounds, kernel, public, require, view_kernel, wrapped
 from ..tensor import Tensor, fresh
 
 _COMBINATIONS = {"add": np.add, "mul": np.multiply, "multiply": np.multiply, "amax": np.maximum, "amin": np.minimum}
@@ -21,32 +21,74 @@ def gather(x: Array, index: Array, axis: int) -> Array:
     return np.take(x, in_bounds(index, x.shape[axis], "gather"), axis)
 
 
-def _places(x: Array, index: Array, axis: int) -> tuple[Array, ...]:
-    axis = wrapped(axis, x.ndim)
+@public("gather")
+def _gather(x: Tensor, index: Tensor, axis: Any = 0) -> Tensor:
+    return take_along_axis(x, axis, index) if isinstance(index, int) else gather(x, index, axis)
+
+
+@public()
+def index_select(x: Tensor, index: Tensor, axis: int = 0) -> Tensor:
+    if not isinstance(index, Tensor) or index.ndim != 1 or not x.ndim:
+        stop("such form of paddle.index_select")
+    require("index_select", x._values.dtype, NUMBERS | BOOL)
+    return fresh(np.take(x._values, in_bounds(index._values, x.shape[wrapped(axis, x.ndim)], "index_select"), axis))
+
+
+@kernel(FLOATS | COMPLEXES | HALF | INT8, by=1)
+def embedding(x: Array, weight: Array, padding_idx: int, sparse: bool) -> Array:
+    check(weight.ndim == 2, "the table must have 2 dimensions")
+    if padding_idx != -1:
+        stop("embedding with padding")
+    return weight[in_bounds(x, len(weight), "embedding", negative=False)]
+
+
+def _places(x: Array, index: Array, axis: int, name: str) -> tuple[Array, ...]:
+    axis = wrapped(axis, x.ndim) if x.ndim else 0
     if not x.ndim or index.ndim != x.ndim or any(n > x.shape[dim] for dim, n in enumerate(index.shape) if dim != axis):
-        stop("gather or scatter whose index does not fit the tensor")
+        stop(f"{name} with an index that does not fit the tensor")
+    require(name, x.dtype, REALS | UINT8 | INT16)
     places: list[Array] = list(np.indices(index.shape, sparse=True))
-    places[axis] = in_bounds(index, x.shape[axis], "gather or scatter")
+    places[axis] = in_bounds(index, x.shape[axis], name)
     return tuple(places)
 
 
-@kernel(REALS | UINT8 | INT16)
+@kernel()
 def take_along_axis(x: Array, index: Array, axis: int) -> Array:
-    return x[_places(x, index, axis)]
+    return x[_places(x, index, axis, "take_along_axis")]
 
 
-@kernel(REALS | UINT8 | INT16)
+@kernel()
 def put_along_axis(x: Array, index: Array, values: Array, axis: int, reduce: str, include_self: bool) -> Array:
     if not include_self or values.shape != index.shape or values.dtype != x.dtype or reduce == "mean":
         stop("such form of put_along_axis")
     if reduce in ("amax", "amin") and (np.isnan(x).any() or np.isnan(values).any()):
         stop("scatter of extremes among NaN")
-    result, places = x.copy(), _places(x, index, axis)
+    result, places = x.copy(), _places(x, index, axis, "put_along_axis")
     if reduce == "assign":
         result[places] = np.ascontiguousarray(values)
     else:
         _COMBINATIONS[reduce].at(result, places, values)
     return result
+
+
+@view_kernel
+def put_along_axis_(x: Tensor, *args: Any) -> Tensor:
+    x._values[...] = put_along_axis(x, *args)._values
+    return x
+
+
+@public("take_along_axis", method=False)
+def _take_along_axis(arr: Tensor, indices: Tensor, axis: int, broadcast: bool) -> Tensor:
+    return stop("take_along_axis that broadcasts") if broadcast else take_along_axis(arr, indices, axis)
+
+
+@public("put_along_axis", method=False)
+def _put_along_axis(
+    arr: Tensor, indices: Tensor, values: Any, axis: int, reduce: str = "assign", *, broadcast: bool
+) -> Tensor:
+    if broadcast or not isinstance(values, Tensor):
+        stop("put_along_axis that broadcasts")
+    return put_along_axis(arr, indices, values, axis, reduce, True)
 
 
 @kernel(REALS | HALF)

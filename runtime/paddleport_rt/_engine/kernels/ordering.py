@@ -2,42 +2,54 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..dtypes import HALF, INT16, REALS, UINT8, Array
 from ..missing import stop
 from ..table import check, kernel, public, wrapped
+from . import ties
 
-_STABLE_UP_TO = 16  # elements, which C++ sorts by insertion
-
-
-def _check_no_ties(values: Array, axis: int, name: str) -> None:
-    """Which of two equal elements comes first depends on the C++ library's sort."""
-    rows = np.moveaxis(np.atleast_1d(values), axis, -1)
-    if ((rows[..., 1:] == rows[..., :-1]) | (np.isnan(rows[..., 1:]) & np.isnan(rows[..., :-1]))).any():
-        stop(f"order for equal elements in {name}")
+Arrangement = Callable[[list[int], list[int]], None]
 
 
-def _sorted(x: Array, axis: int, descending: bool, taken: slice | int) -> tuple[Array, Array]:
-    """NaN is largest, and equal elements keep their order."""
+def _ordered(
+    x: Array, axis: int, descending: bool, taken: slice, arrange: Arrangement | None, always: bool = False
+) -> tuple[Array, Array]:
+    """Values and positions; NaN is largest. `arrange` orders the rows that have equal elements, or `always` all."""
     axis = wrapped(axis, x.ndim)
     if not x.ndim:
         return x, np.zeros((), np.int64)
     rows = np.moveaxis(x, axis, -1)
-    if descending:
-        order = rows.shape[-1] - 1 - np.argsort(rows[..., ::-1], kind="stable")[..., ::-1]
-    else:
-        order = np.argsort(rows, kind="stable")
+    ranks = np.unique(rows, return_inverse=True)[1].reshape(rows.shape) * (-1 if descending else 1)
+    order = np.argsort(ranks, kind="stable")
+    if arrange:
+        tied = (np.diff(np.take_along_axis(ranks, order, -1)) == 0).any(-1)
+        for row in map(tuple, np.argwhere(tied | always)):
+            arrange(positions := list(range(rows.shape[-1])), ranks[row].tolist())
+            order[row] = positions
     order = np.moveaxis(order[..., taken], -1, axis)
     return np.take_along_axis(x, order, axis), order
 
 
+def _selecting(x: Array, axis: int, k: int, sort: bool) -> Arrangement:
+    check(1 <= k <= (x.shape[wrapped(axis, x.ndim)] if x.ndim else 1), "k is out of range")
+
+    def arrange(order: list[int], rank: list[int]) -> None:
+        if k * 64 < len(order):
+            ties.partial_sort(order, rank, k)
+        else:
+            ties.nth_element(order, rank, k - 1)
+            ties.sort(order, rank, k - 1 if sort else 0)
+
+    return arrange
+
+
 @kernel(REALS | UINT8 | INT16 | HALF)
 def argsort(x: Array, axis: int, descending: bool, stable: bool) -> tuple[Array, Array]:
-    values, order = _sorted(x, axis, descending, slice(None))
-    if not stable and x.ndim and x.shape[axis] > _STABLE_UP_TO:
-        _check_no_ties(values, axis, "an unstable sort")
-    return values, order
+    arrange = None if stable else lambda order, rank: ties.sort(order, rank, len(order))
+    return _ordered(x, axis, descending, slice(None), arrange)
 
 
 @public("topk", dim="axis")
@@ -45,17 +57,13 @@ def argsort(x: Array, axis: int, descending: bool, stable: bool) -> tuple[Array,
 def topk(x: Array, k: int, axis: int = -1, largest: bool = True, sorted: bool = True) -> tuple[Array, Array]:
     if not x.size or (not x.ndim and k > 1):
         stop("topk of too few elements")
-    check(1 <= k <= (x.shape[wrapped(axis, x.ndim)] if x.ndim else 1), "k is out of range")
-    _check_no_ties(_sorted(x, axis, largest, slice(k + 1))[0], axis, "topk")
-    return _sorted(x, axis, largest, slice(k))
+    return _ordered(x, axis, largest, slice(k), _selecting(x, axis, k, sorted), always=not sorted)
 
 
 @public("kthvalue")
 @kernel(REALS)
 def kthvalue(x: Array, k: int, axis: int = -1, keepdim: bool = False) -> tuple[Array, ...]:
-    check(1 <= k <= (x.shape[wrapped(axis, x.ndim)] if x.ndim else 1), "k is out of range")
-    _check_no_ties(_sorted(x, axis, False, slice(max(k - 2, 0), k + 1))[0], axis, "kthvalue")
-    found = _sorted(x, axis, False, slice(k - 1, k))
+    found = _ordered(x, axis, False, slice(k - 1, k), _selecting(x, axis, k, sort=False))
     return found if keepdim or not x.ndim else tuple(each.squeeze(axis) for each in found)
 
 

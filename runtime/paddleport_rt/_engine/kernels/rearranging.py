@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import BOOL, HALF, NUMBERS, REALS, Array
+from ..dtypes import BOOL, COMPLEXES, HALF, INT16, NUMBERS, REALS, Array, converted
 from ..missing import stop
 from ..table import check, integers, kernel, public, require, wrapped
 from ..tensor import Tensor, fresh
@@ -45,6 +45,34 @@ def unstack(x: Tensor, axis: int = 0) -> list[Tensor]:
     if pieces := unbind(x, axis):
         require("unstack", x._values.dtype, NUMBERS)
     return [fresh(piece._values) for piece in pieces]
+
+
+@public(refused="dim split_size_or_sections tensor")
+def split(x: Tensor, num_or_sections: Any, axis: int = 0) -> list[Tensor]:
+    """A number is that of the pieces."""
+    if not x._values.size or not x.ndim or x._values.dtype.name in INT16 | COMPLEXES:
+        stop("split of no elements or dimensions, or of int16 or complex numbers")
+    cuts = num_or_sections
+    if not isinstance(cuts, int):
+        if -1 in (sizes := integers(cuts)):
+            stop("split with a size of -1")
+        check(sum(sizes) == x.shape[wrapped(axis, x.ndim)], "the sizes must add up to the tensor's")
+        cuts = np.cumsum(sizes)[:-1]
+    return [fresh(piece) for piece in np.split(x._values, cuts, wrapped(axis, x.ndim))]
+
+
+@public(method=False)
+def broadcast_tensors(input: list[Tensor]) -> list[Tensor]:
+    arrays = _alike([each._values for each in input])
+    require("broadcast_tensors", arrays[0].dtype, NUMBERS | BOOL | HALF)
+    return [fresh(each) for each in np.broadcast_arrays(*arrays)]
+
+
+@kernel(NUMBERS | INT16)
+def pad(x: Array, paddings: list[int], value: float) -> Array:
+    if not x.ndim or len(paddings) != 2 * x.ndim or min(paddings) < 0:
+        stop("such form of pad")
+    return np.pad(x, np.reshape(paddings, (-1, 2)), constant_values=converted(np.asarray(value), x.dtype))
 
 
 @kernel()

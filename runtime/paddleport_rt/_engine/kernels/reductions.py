@@ -72,8 +72,10 @@ def prod(x: Array, axis: Any = None, keepdim: bool = False, reduce_all: bool = F
 
 def _position(name: str) -> None:
     def position(x: Array, axis: int | None = None, keepdim: bool = False) -> Array:
-        if not x.size or np.isnan(x).any() or (keepdim and not x.ndim):
-            stop(f"{name} among NaN, or of no elements or dimensions")
+        if not x.size or (keepdim and not x.ndim):
+            stop(f"{name} of no elements or dimensions")
+        if x.dtype.kind == "f":  # NaN never wins
+            x = np.where(np.isnan(x), -np.inf if name == "argmax" else np.inf, x)
         axes = _axes(x, axis)
         return getattr(np, name)(x, axes[0] if len(axes) == 1 else None, keepdims=keepdim)
 
@@ -129,10 +131,3 @@ def _running(name: str, function: np.ufunc) -> None:
 
 _running("cummax", np.maximum)
 _running("cummin", np.minimum)
-
-
-@kernel(FLOATS)
-def softmax(x: Array, axis: int) -> Array:
-    axes = _axes(x, axis)
-    weights = np.exp(np.maximum(x - np.max(x, axes, keepdims=True, initial=-np.inf), x.dtype.type(-64)))
-    return weights / np.sum(weights, axes, keepdims=True)
