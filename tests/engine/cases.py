@@ -98,6 +98,7 @@ CREATION = [
 CONVERSIONS = [
     *each("bool char byte short int long half float double cfloat cdouble", "x.NAME()"),
     *each("clone cpu contiguous dim ndimension element_size tolist item detach numpy", "x.NAME()"),
+    *each("is_sparse() is_sparse_coo() is_sparse_csr() detach_() requires_grad_(False) is_contiguous()", "x.NAME"),
     *each("clone contiguous float to", "x.NAME(memory_format=1)"),
     *each("T mT ndim shape size() size(-1) itemsize data grad device is_leaf is_cuda requires_grad", "x.NAME"),
     *("x.to('cpu')", "x.to('cpu', 'int32')", "x.to(x.dtype, copy=True)", "x.to(dtype='float64')", "x.to()", "x.to(0)"),

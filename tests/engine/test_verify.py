@@ -147,8 +147,8 @@ import torch
 
 
 def test_tensors():
-    with torch.no_grad():
-        assert torch.roll(torch.rand(3), 1).shape == (3,)
+    with torch.no_grad(), torch.random.fork_rng():
+        assert len(torch.roll(torch.rand(3, generator=torch.Generator().manual_seed(1)), 1)) == 3
 
 
 def test_gradient():
@@ -189,3 +189,22 @@ def test_the_fixture_uses_it_and_never_passes_what_it_could_not_check(work, pyte
     assert "1 failed, 1 passed" in said
     assert "conversions ran on the NumPy engine" in said
     assert ADVICE in said
+
+
+LOAD_EVERYTHING = """\
+import importlib, pkgutil
+from paddleport.verify.api import engine_folder
+from paddleport.verify.probe.engines import load_numpy_engine
+
+load_numpy_engine(engine_folder()).install()
+import paddleport_rt
+
+for module in pkgutil.walk_packages(paddleport_rt.__path__, "paddleport_rt."):
+    if "._static." not in module.name:  # these load only once Paddle is tracing
+        importlib.import_module(module.name)
+"""
+
+
+def test_every_module_of_the_runtime_loads_on_it(work):
+    """A program may import layers that it never uses."""
+    work.command(sys.executable, "-c", LOAD_EVERYTHING)

@@ -103,7 +103,11 @@ def _death(ended: Ended, output: Path, timeout: float) -> dict[str, Any]:
     if not lines and not ended.timed_out:
         advice = "install paddleport[paddle], or name its Python with --paddle-python"
         missing = "No module named 'paddle'" in ended.output
-        raise CannotStart(f"Paddle is not installed; {advice}" if missing else f"Paddle did not start\n{ended.output}")
+        raise CannotStart(
+            f"Paddle is not installed; {advice}"
+            if missing
+            else f"{ended.engine or 'Paddle'} did not start\n{ended.output}"
+        )
     kind = "timeout" if ended.timed_out else "crash"
     return {"kind": kind, "text": _how_it_ended(ended, timeout), "line": next(iter(lines), None)}
 

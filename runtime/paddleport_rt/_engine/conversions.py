@@ -47,6 +47,10 @@ _method("byte", lambda x: astype(astype(x, "int8") if x._values.dtype.kind in "f
 _method("type_as", lambda x, other: astype(x, other.dtype))
 public("clone", function=False)(lambda x, memory_format=None: assign(x))
 _method("cpu", lambda x: x)
+_method("is_sparse_coo", lambda x: False)
+_method("is_sparse_csr", lambda x: False)
+_method("is_sparse", lambda x: False)
+_method("detach_", lambda x: x)
 _method("dim", lambda x: x.ndim)
 _method("ndimension", lambda x: x.ndim)
 _method("element_size", lambda x: x.itemsize)
@@ -71,6 +75,12 @@ def to(x: Tensor, *args: Any, non_blocking: bool = False, copy: bool = False, **
             check(isinstance(given, (str, Place)), "the device must be a string or a place")
             place_of(given)
     return assign(x) if copy and result is x else result
+
+
+@public("requires_grad_", function=False, refused="mode")
+def _set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
+    x.requires_grad = requires_grad
+    return x
 
 
 @public(function=False)

@@ -45,6 +45,9 @@ class Missing(metaclass=_MissingType):
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:  # unpickling and copying come here
         stop(cls.what)
 
+    def __getitem__(self, key: Any) -> NoReturn:  # the runtime wraps that of Paddle's cache of programs
+        stop(type(self).what)
+
 
 def missing(what: str) -> Any:
     return _MissingType(what.rpartition(".")[2], (Missing,), {"what": what})

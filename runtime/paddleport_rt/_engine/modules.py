@@ -61,6 +61,7 @@ def _contents() -> dict[str, dict[str, Any]]:
                 name: getattr(dtypes, name)
                 for name in ["dtype", "finfo", "iinfo", "get_default_dtype", "set_default_dtype"]
             },
+            "__file__": __file__,
             "__version__": PADDLE_VERSION,
             "Tensor": Tensor,
             "Size": Size,

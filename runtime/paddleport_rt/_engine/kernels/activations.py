@@ -62,5 +62,5 @@ def layer_norm(x: Array, scale: Array | None, bias: Array | None, epsilon: float
     if not x.size or not np.isfinite(x).all():
         stop("layer_norm of no elements, inf or NaN")
     rows = x.reshape(math.prod(x.shape[:first]), -1)
-    rows = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + epsilon)
+    rows = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + float(np.float32(epsilon)))
     return (rows * (1 if scale is None else scale) + (0 if bias is None else bias)).reshape(x.shape)

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import numpy as np
 
 from ..dtypes import FLOATS, INTS, REALS, Array, to_numpy
-from ..missing import stop, stopping
+from ..missing import stop
 from ..table import integers, kernel, public, require
+
+
+class _State:
+    """Pickled as Paddle's is: device, seed, offset, and the stream as text."""
+
+    fields: tuple[Any, ...]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.fields
+
+    def __setstate__(self, fields: tuple[Any, ...]) -> None:
+        self.fields = fields
 
 
 class Generator:
@@ -22,7 +35,16 @@ class Generator:
     def initial_seed(self) -> int:
         return self._seed
 
-    get_state = set_state = stopping("random state")
+    def get_state(self) -> _State:
+        state = _State()
+        state.fields = (0, self._seed, 0, json.dumps(self.stream.bit_generator.state).encode())
+        return state
+
+    def set_state(self, state: _State) -> None:
+        _, seed, _, text = state.fields
+        if not bytes(text).startswith(b"{"):
+            stop("way to go on from a random state of Paddle's")
+        self.manual_seed(seed % 2**64).stream.bit_generator.state = json.loads(bytes(text))
 
 
 DEFAULT_GENERATOR = Generator()
