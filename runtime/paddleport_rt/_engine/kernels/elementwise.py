@@ -81,8 +81,15 @@ _UNARY: dict[str, tuple[Primitive, frozenset[str], frozenset[str]]] = {
     "logical_not": (np.logical_not, ALL - UINT8 - HALF, _NONE),
     "bitwise_not": (np.invert, BOOL | _WHOLE, _NONE),
 }
+
+
+def _unary(function: Primitive) -> Primitive:
+    # NumPy 1 widens a 0-d array that meets a Python number.
+    return lambda x: function(np.atleast_1d(x)).reshape(x.shape)
+
+
 for _name, (_function, _dtypes, _floats) in _UNARY.items():
-    public(_name, input="x")(kernel(_dtypes, _name, floats=_floats)(lambda x, *, _f=_function: _f(x)))
+    public(_name, input="x")(kernel(_dtypes, _name, floats=_floats)(_unary(_function)))
 
 
 def _equal(x: Array, y: Array) -> Array:

@@ -58,12 +58,14 @@ def _floating(dtype: Any, seed: int) -> Any:
 
 @kernel(by=None)
 def uniform(shape: Any, dtype: Any, low: float, high: float, seed: int, place: Any) -> Array:
-    return low + (high - low) * DEFAULT_GENERATOR.stream.random(integers(shape), _floating(dtype, seed))
+    values = DEFAULT_GENERATOR.stream.random(integers(shape), _floating(dtype, seed))
+    return np.asarray(low + (high - low) * values, values.dtype)
 
 
 @kernel(by=None)
 def gaussian(shape: Any, mean: float, std: float, seed: int, dtype: Any, place: Any) -> Array:
-    return mean + std * DEFAULT_GENERATOR.stream.standard_normal(integers(shape), _floating(dtype, seed))
+    values = DEFAULT_GENERATOR.stream.standard_normal(integers(shape), _floating(dtype, seed))
+    return np.asarray(mean + std * values, values.dtype)
 
 
 @public("randint", method=False)
