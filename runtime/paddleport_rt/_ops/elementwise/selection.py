@@ -10,6 +10,7 @@ from paddle import _C_ops
 
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, check_fits
+from ..._core.flat_regions import guard_relu
 from ..._core.kernels import by_parts
 from ..._core.registry import FUNCTIONS, op
 from ..._core.second_order import is_recording
@@ -69,14 +70,23 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return _choose(mask, value, input, input.dtype)
 
 
+def _larger(x: Tensor, y: Tensor) -> Tensor:
+    # Paddle's gradient turns an infinite one into NaN, as in `sqrt(maximum(x, zero))`.
+    return select(x > y, x, select(x < y, y, x / 2 + y / 2)) if is_recording(x, y) else _C_ops.maximum(x, y)
+
+
+def _smaller(x: Tensor, y: Tensor) -> Tensor:
+    return select(x < y, x, select(x > y, y, x / 2 + y / 2)) if is_recording(x, y) else _C_ops.minimum(x, y)
+
+
 @op()
 def maximum(input: Tensor, other: Tensor) -> Tensor:
-    return pointwise(_C_ops.maximum, input, other, highest=FLOATING)
+    return pointwise(_larger, input, other, highest=FLOATING)
 
 
 @op()
 def minimum(input: Tensor, other: Tensor) -> Tensor:
-    return pointwise(_C_ops.minimum, input, other, highest=FLOATING)
+    return pointwise(_smaller, input, other, highest=FLOATING)
 
 
 @op()
@@ -132,7 +142,7 @@ def _rectify(x: Tensor) -> Tensor:
     if not is_recording(x):
         return _C_ops.clip(x, 0.0, math.inf)
     # Paddle's relu turns NaN into 0, but the two kernels above lack its second derivative or its gradient at 0.
-    return select(x <= 0, 0, x) if may_have_nan(x) else _C_ops.relu(x)
+    return select(x <= 0, 0, x) if may_have_nan(x) else guard_relu(_C_ops.relu(x))
 
 
 @op(inplace=True)

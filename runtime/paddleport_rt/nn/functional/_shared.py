@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import paddle
 from paddle import _C_ops
 
-from ..._core.aliases import native_detach
 from ..._core.dims import as_ints
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.second_order import is_recording
@@ -75,11 +73,6 @@ def per_channel(values: Tensor, ndim: int) -> Tensor:
 
 def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
     return paddle.where(mask, paddle.full([], value, other.dtype), other)
-
-
-def is_all_finite(input: Tensor) -> bool:
-    """In one pass. While tracing, values cannot be read and are taken to be finite."""
-    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(native_detach(input), [], None, False).item())
 
 
 def thawed(*tensors: Tensor | None) -> Sequence[Any]:

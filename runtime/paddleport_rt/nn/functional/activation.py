@@ -13,10 +13,11 @@ from ..._core import aliases
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
+from ..._core.flat_regions import guard_relu, is_all_finite, zeroed_where_zero
 from ..._core.random import Generator, draw
 from ..._core.registry import FUNCTIONS, in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
-from ._shared import apply, check_floating, check_same_dtype, fill_where, is_all_finite, per_channel, widened
+from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel, widened
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 # Beyond this, log(1 + exp(x)) is x even in float64.
@@ -38,6 +39,19 @@ def _pointwise(
     return apply(run, input, inplace)
 
 
+def _flat_in_places(
+    kernel: Callable[[Tensor], Tensor],
+    grad_kernel: Callable[[Tensor, Tensor], Tensor],
+    slope: Callable[[Tensor], Tensor],
+    input: Tensor,
+    inplace: bool,
+) -> Tensor:
+    def guarded(grad: Tensor, x: Tensor) -> Tensor:
+        return grad_kernel(grad if is_all_finite(grad) else zeroed_where_zero(grad, slope(x)), x)
+
+    return _pointwise(kernel, guarded, slope, input, inplace)
+
+
 def _is_unshared(input: Tensor) -> bool:
     """Whether this is an intermediate float32 result whose memory no other tensor shows."""
     if not is_recording(input) or input.is_leaf or input.dtype is not paddle.float32 or aliases.is_pinned(input):
@@ -49,7 +63,7 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     if inplace and _is_unshared(input) and is_all_finite(input):
         # New memory, as for any recorded write, with one copy less in each pass.
         input._set_impl(_C_ops.assign(aliases.native_detach(input)))
-        return _C_ops.relu_(input)
+        return guard_relu(_C_ops.relu_(input))
     return FUNCTIONS["relu_" if inplace else "relu"](input)
 
 
@@ -64,7 +78,7 @@ def hardtanh(input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace
         raise ValueError("min_val cannot be greater than max_val")
     if kind(input.dtype) < FLOATING:
         low, high = int(low), int(high)
-    return _pointwise(
+    return _flat_in_places(
         lambda x: _C_ops.clip(x, low, high),
         lambda grad, x: _C_ops.hardtanh_grad(x, grad, low, high),
         lambda x: cast((x > low) & (x < high), x.dtype),
@@ -190,7 +204,7 @@ def mish(input: Tensor, inplace: bool = False) -> Tensor:
 @operation
 def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
     check_floating(input, "hardswish")
-    return _pointwise(
+    return _flat_in_places(
         _C_ops.hardswish,
         lambda grad, x: _C_ops.hardswish_grad(x, grad),
         lambda x: fill_where(x <= -3, 0.0, fill_where(x >= 3, 1.0, x / 3 + 0.5)),
@@ -202,7 +216,7 @@ def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
 @operation
 def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
     check_floating(input, "hardsigmoid")
-    return _pointwise(
+    return _flat_in_places(
         lambda x: _C_ops.clip(_C_ops.scale(x, 1 / 6, 3.0, False), 0.0, 1.0),
         lambda grad, x: _C_ops.hardtanh_grad(x, grad, -3.0, 3.0) * (1 / 6),
         lambda x: cast(paddle.abs(x) < 3, x.dtype) / 6,

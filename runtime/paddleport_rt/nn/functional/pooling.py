@@ -13,9 +13,10 @@ from paddle import _C_ops
 
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
+from ..._core.flat_regions import is_all_finite
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel, linear_kernel
-from ._shared import Sizes, flatten, is_all_finite, is_unbatched, named, per_axis
+from ._shared import Sizes, flatten, is_unbatched, named, per_axis
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
 

@@ -15,11 +15,12 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.flat_regions import is_all_finite
 from ..._core.registry import operation
 from ..._core.scattering import add_along
 from ..._core.second_order import fused_kernel
 from ._resampling import cubic
-from ._shared import check_floating, check_same_dtype, fill_where, flatten, is_all_finite, thawed, widened
+from ._shared import check_floating, check_same_dtype, fill_where, flatten, thawed, widened
 
 _Tap = tuple[Tensor, Tensor]  # a pixel along one axis for each point, and its weight
 

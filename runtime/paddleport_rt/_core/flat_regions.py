@@ -1,0 +1,36 @@
+"""Where a function is flat, torch passes on a gradient of 0, and Paddle multiplies the incoming one by 0.
+
+They differ when that is infinite or NaN, as it is in `sqrt(relu(x))`.
+"""
+
+from __future__ import annotations
+
+import math
+
+import paddle
+from paddle import _C_ops
+
+from .aliases import native_detach
+from .dtypes import Tensor
+
+
+def is_all_finite(input: Tensor) -> bool:
+    """In one pass. While tracing, values cannot be read and are taken to be finite."""
+    return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(native_detach(input), [], None, False).item())
+
+
+def zeroed_where_zero(gradient: Tensor, values: Tensor) -> Tensor:
+    return _C_ops.where(_C_ops.cast(values, paddle.bool), gradient, paddle.zeros_like(gradient))
+
+
+def guard_relu(output: Tensor) -> Tensor:
+    """For the output of Paddle's own relu."""
+    # Given up after one pass, as Paddle's saved tensors are: the hook lives as long as the loss does.
+    held = [native_detach(output)]
+
+    def guard(gradient: Tensor) -> Tensor | None:
+        values = held.pop() if held else None
+        return None if values is None or is_all_finite(gradient) else zeroed_where_zero(gradient, values)
+
+    output._register_grad_hook(guard)
+    return output
