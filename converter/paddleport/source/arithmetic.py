@@ -48,11 +48,12 @@ def edit_comparison(job: Job, node: ast.Compare, scope: Scope) -> None:
 def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     kind, operator = job.inference.kind, type(node.op)
     if operator is ast.FloorDiv:  # Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype
-        reduced = (
-            isinstance(getattr(each, "func", None), ast.Attribute) and callee(each) in _REDUCTIONS
-            for each in assigned_values(job, node.left, scope)
+        if kind(node.left, scope) & TENSOR and looks_like_tensor(job, node.left, scope):
+            return True
+        return any(
+            kind(side, scope) & TENSOR and any(map(_has_reduction, assigned_values(job, side, scope)))
+            for side in (node.left, node.right)
         )
-        return bool(kind(node.left, scope) & TENSOR) and (looks_like_tensor(job, node.left, scope) or any(reduced))
     if job.has_huge_integers and any(_is_huge(job, a, scope) and kind(b, scope) & TENSOR for a, b in _pairs(node)):
         return True  # Paddle rounds it to a double
     if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
@@ -65,6 +66,15 @@ def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     return job.imports_numpy and any(
         kind(a, scope) == FOREIGN and _may_be_integral(kind(b, scope)) for a, b in _pairs(node)
     )
+
+
+def _has_reduction(node: ast.expr) -> bool:
+    """As in `x.max() - x.min() + 1`."""
+    terms = [node]
+    for term in terms:
+        if isinstance(term, ast.BinOp):
+            terms += term.left, term.right
+    return any(isinstance(getattr(each, "func", None), ast.Attribute) and callee(each) in _REDUCTIONS for each in terms)
 
 
 def _pairs(node: ast.BinOp) -> tuple[tuple[ast.expr, ast.expr], ...]:
