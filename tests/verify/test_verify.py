@@ -223,3 +223,41 @@ def test_a_library_that_was_converted_along_is_verified_and_placed(work):
     assert "The same" in work.run("verify", "src", "out", "--against", "recording", env=env)
     work.replace("out/helper/__init__.py", "[self]", "1 / 0")
     assert "helper/__init__.py:" in work.run("verify", "src", "out", "--against", "recording", env=env, status=1)
+
+
+BATCHED_AND_COMPILED = """
+import torch
+from torch.func import grad, vmap
+from torch.nn.attention.flex_attention import create_block_mask, flex_attention
+
+layer = torch.nn.Linear(4, 4)
+
+
+def energy(row):
+    hidden = layer(row).tanh()
+    return (hidden * 2).sum()
+
+
+def causal(b, h, i, j):
+    return i >= j
+
+
+x = torch.randn(3, 4)
+forces = vmap(grad(energy))(x)
+energies = torch.vmap(energy)(x)
+with torch.inference_mode():
+    dropped = torch.nn.functional.dropout(x, 0.5) + torch.nn.functional.dropout(x, 0.5, training=False)
+    q = torch.randn(1, 2, 5, 16)
+    attended = flex_attention(q, q, q, block_mask=create_block_mask(causal, 1, 1, 5, 5, device="cpu"))
+    attended = torch.nn.functional.scaled_dot_product_attention(q, q, attended, dropout_p=0.5)
+noisy = torch.compile(torch.nn.Sequential(layer, torch.nn.Dropout()))(x)
+"""
+
+
+def test_what_torch_runs_in_another_way_is_no_fault(work):
+    work.write({"src/run.py": BATCHED_AND_COMPILED})
+    work.convert()
+    work.run("verify", "src", "out", "--record", "file", "--", "run.py")
+    work.run("verify", "src", "out", "--against", "file")
+    work.write({"out/run.py": work.read("out/run.py").replace("hidden * 2", "hidden * 3")})
+    assert "differs" in work.run("verify", "src", "out", "--against", "file", status=1)

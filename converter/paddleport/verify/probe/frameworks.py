@@ -47,6 +47,10 @@ class Framework:
         optimizers.register_optimizer_step_post_hook(lambda optimizer, *_: observer.step(optimizer, "step"))
         wrap(self.module_type, "__call__", observer.call_module)
         wrap(self._module("autograd"), "backward", observer.backward)
+        for owner in (importlib.import_module(self.package), self._module("func")):
+            wrap(owner, "vmap", lambda _, call: _wrapped(call(), observer.call_mapped))
+        for name in ("create_block_mask", "create_mask", "flex_attention"):
+            wrap(self._module("nn.attention.flex_attention"), name, observer.call_mapped)
         self._load_data_in_this_process()
 
     def _load_data_in_this_process(self) -> None:
@@ -65,10 +69,12 @@ class Framework:
 
 def wrap(owner: Any, name: str, around: Callable[[Any, Callable[[], Any]], Any]) -> None:
     """`around` gets the first argument and the call to make."""
-    usual = getattr(owner, name)
+    setattr(owner, name, _wrapped(getattr(owner, name), around))
 
+
+def _wrapped(usual: Callable[..., Any], around: Callable[[Any, Callable[[], Any]], Any]) -> Callable[..., Any]:
     @functools.wraps(usual)
     def wrapped(*args: Any, **kwargs: Any) -> Any:
         return around(args[0] if args else None, lambda: usual(*args, **kwargs))
 
-    setattr(owner, name, wrapped)
+    return wrapped

@@ -71,6 +71,7 @@ class Observer:
         self.counts: Counter[Any] = Counter()
         self.module_path: list[str] = []
         self.in_backward = False
+        self._in_mapped_call = False
         self._known: dict[int, tuple[Any, str]] = {}
         self._leaves: dict[str, Any] = {}
         self._described: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
@@ -150,7 +151,7 @@ class Observer:
             yield from _settings(f"{label}.param_groups[{number}]", {**group, "params": len(group["params"])})
 
     def see(self, where: Where, value: Any) -> Any:
-        if not self.active or (site := self.site(where)) is None:
+        if not self.active or (site := self.site(where)) is None or self._in_mapped_call:
             return value
         occurrence = self._next(site)
         if value is None or isinstance(value, str) or not is_kept(occurrence):
@@ -198,6 +199,8 @@ class Observer:
             return call()
         if not self.name_of(module):
             self._name_modules(module)
+        if self._in_mapped_call:
+            return call()
         self.module_path.append(path := str(self.name_of(module)))
         try:
             output = call()
@@ -208,6 +211,14 @@ class Observer:
             return output
         finally:
             del self.module_path[-1:]
+
+    def call_mapped(self, _: Any, call: Callable[[], Any]) -> Any:
+        """torch runs a mapped function once for a whole batch, and the runtime for each item. Its result counts."""
+        outer, self._in_mapped_call = self._in_mapped_call, True
+        try:
+            return call()
+        finally:
+            self._in_mapped_call = outer
 
     def backward(self, loss: Any, call: Callable[[], Any]) -> Any:
         if not self.active or self.in_backward:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import torch
+import torch.nn.attention.flex_attention
 import torch.utils.checkpoint
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -18,6 +19,7 @@ _DISTRIBUTIONS = {"rand": "uniform", "randn": "normal", "randint": "random"}
 _PARAMETER_NAMES = {"from": "low", "to": "high"}
 _DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std": 1.0}}
 _UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
+_COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
 
 OnDraw = Callable[[str, dict[str, float], Snapshot], None]
 
@@ -48,6 +50,8 @@ class Torch(Framework):
         torch.utils.checkpoint._enable_checkpoint_early_stop = False
 
     def catch_draws(self, on_draw: OnDraw) -> None:
+        # It would insist on being compiled, which torch does not do while draws are watched.
+        torch.nn.attention.flex_attention._FLEX_ATTENTION_DISABLE_COMPILE_DEBUG = True
         _Draws(self, on_draw).__enter__()
 
 
@@ -58,7 +62,11 @@ def _role(operator: Any) -> str | None:
     name = operator.overloadpacket.__name__
     if name in _UNINITIALISED:
         return "empty"
-    if torch.Tag.nondeterministic_seeded not in operator.tags or "attention" in name or "rnn" in name:
+    if torch.Tag.nondeterministic_seeded not in operator.tags:
+        return None
+    if operator.has_kernel_for_dispatch_key(_COMPOSITE):
+        return "composite"
+    if "attention" in name or "rnn" in name:
         return None
     name = name.removesuffix("_like").removesuffix("_")
     return str(_DISTRIBUTIONS.get(name, name))
@@ -76,8 +84,11 @@ class _Draws(TorchDispatchMode):  # type: ignore[misc]
         return False  # otherwise torch imports its compiler, which takes seconds
 
     def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        result = operator(*args, **(kwargs or {}))
         role = _role(operator)
+        if role == "composite":  # in inference mode, dropout arrives whole
+            with self:
+                return operator._op_dk(_COMPOSITE, *args, **(kwargs or {}))
+        result = operator(*args, **(kwargs or {}))
         if role == "empty":
             return result.zero_()
         if role is not None:
