@@ -35,7 +35,7 @@ class Library:
         self.name = requirement.partition("==")[0].replace("-", "_")
         self.along = along
         self.original = installed(requirement)
-        self.needs = [installed(*needs)] if needs else []
+        self.needs = list(map(installed, needs))
         self.reference_python = reference_python
         self.answers = CACHE / "answers" / requirement
         self.work = ROOT / ".cache" / "converted" / requirement
@@ -54,6 +54,7 @@ class Library:
     def _python(self, python, *arguments, path):
         folders = [*path, *self.needs, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
         variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
+        variables["TQDM_DISABLE"] = "1"
         command = [python, "-W", "ignore", "-m", *map(str, arguments)]
         return subprocess.run(command, env=variables, stdout=subprocess.DEVNULL).returncode
 
