@@ -73,6 +73,8 @@ LAZY_NAMES: dict[str, str] = {
     "conv_transpose2d": ".nn.functional",
     "conv_transpose3d": ".nn.functional",
     "cosine_similarity": ".nn.functional",
+    "hardshrink": ".nn.functional",
+    "prelu": ".nn.functional",
     "max_pool1d": ".nn.functional",
     "max_pool1d_with_indices": ".nn.functional",
     "max_pool2d": ".nn.functional",

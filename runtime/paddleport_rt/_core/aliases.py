@@ -13,7 +13,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from . import tracing
+from . import lasting, tracing
 from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
@@ -65,6 +65,8 @@ def track(
     _CHILDREN.setdefault(id(parent), {})[key] = link
     if copy:
         _COPIES.add(key)
+    if not parent.stop_gradient:
+        lasting.note(view, parent)
     return view
 
 
@@ -113,10 +115,20 @@ def descendants(root: Tensor) -> Iterator[tuple[Tensor, Link]]:
                 yield view, link
 
 
+def copied_roots(tensor: Tensor) -> list[Tensor]:
+    """The owners of this memory, detached aliases included, that have views which are really copies."""
+    if not _COPIES:
+        return []
+    root = ancestry(tensor)[0]
+    if type(root) is Tensor and "_pinned" not in root.__dict__:
+        return [root] if any(type(link) is CopyLink for _, link in descendants(root)) else []
+    parents = [link.parent for key in list(_COPIES) if (link := _LINKS.get(key))]
+    roots = (ancestry(parent)[0] for parent in parents if parent._is_shared_buffer_with(root))
+    return list({id(each): each for each in roots}.values())
+
+
 def has_copies(tensor: Tensor) -> bool:
-    if not _COPIES or (id(tensor) not in _LINKS and id(tensor) not in _CHILDREN):
-        return False
-    return any(type(link) is CopyLink for _, link in descendants(ancestry(tensor)[0]))
+    return bool(_COPIES and copied_roots(tensor))
 
 
 def cut(tensor: Tensor) -> None:

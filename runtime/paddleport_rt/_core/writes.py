@@ -110,16 +110,22 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     elif not aliases.has_copies(root):
         store(target, value)
     else:
-        views = list(aliases.descendants(root))
         with paddle.no_grad():
             if any(type(link) is CopyLink for link in links):
                 store(root, _with_view_replaced(root, links, value))
             else:
                 store(target, value)
-            for view, link in views:
+        refresh_copies(root)
+    return target
+
+
+def refresh_copies(written: Tensor) -> None:
+    """After a write to its memory, bring the views that are really copies up to date."""
+    for root in aliases.copied_roots(written):
+        with paddle.no_grad():
+            for view, link in list(aliases.descendants(root)):
                 if type(link) is CopyLink and 0 not in view.shape:
                     store(view, link.make(link.parent, *link.args))
-    return target
 
 
 def is_plain_write(target: Tensor) -> bool:
@@ -128,10 +134,15 @@ def is_plain_write(target: Tensor) -> bool:
     return unrecorded and isinstance(target, Tensor) and not aliases.has_copies(target)
 
 
+def _layout(tensor: Tensor) -> tuple[Any, ...]:
+    return tensor.offset, tensor.shape, tensor.strides, tensor.dtype
+
+
 def replace_memory(target: Tensor, source: Tensor) -> Tensor:
     """The target takes the source's memory, shape and dtype, and keeps its own place in autograd."""
     memory = native_detach(aliases.pin(source))
-    aliases.cut(target)
+    if not memory._is_shared_buffer_with(target) or _layout(memory) != _layout(target):  # unlike `x.data *= 2`
+        aliases.cut(target)
     target._set_impl(memory)
     return aliases.pin(target)
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import paddle
 from paddle import _C_ops
 
-from .._core import aliases
+from .._core import aliases, lasting
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
-from .._core.registry import op
+from .._core.registry import FUNCTIONS, METHODS, op
 from .._core.scattering import flat, reshaped
 from .._core.writes import replace_memory, store, write
 from .elementwise.operands import REAL_NUMBERS
@@ -22,7 +23,7 @@ from .views.strides import as_strided
 
 @op()
 def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
-    return _C_ops.assign(input)
+    return lasting.note(_C_ops.assign(input), input)
 
 
 @op(function=False)
@@ -43,7 +44,7 @@ def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
     if not isinstance(input, Tensor):
         return input.contiguous()
     stands_for_view = any(type(link) is aliases.CopyLink for link in aliases.ancestry(input)[1])
-    return input if not stands_for_view and (input.is_contiguous() or is_contiguous(input)) else _C_ops.assign(input)
+    return input if not stands_for_view and (input.is_contiguous() or is_contiguous(input)) else clone(input)
 
 
 @op()
@@ -126,6 +127,24 @@ def resize_(input: Tensor, *sizes: Any, size: Any = None, memory_format: Any = N
 @op()
 def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None) -> Tensor:
     return resize_(input, size=the_template.shape)
+
+
+@op(function=False)
+def resize(input: Tensor, *sizes: Any) -> Tensor:
+    return input.reshape(as_shape(sizes, None))
+
+
+@op(function=False)
+def resize_as(input: Tensor, tensor: Tensor) -> Tensor:
+    return input.reshape(tensor.shape)
+
+
+@op(function=False)
+def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
+    if not input.stop_gradient:
+        raise RuntimeError("Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead.")
+    values = [callable(each) for each in METHODS["tolist"](flat(input))]
+    return write(input, reshaped(FUNCTIONS["tensor"](values, dtype=input.dtype, device=input.place), input.shape))
 
 
 @op(function=False)

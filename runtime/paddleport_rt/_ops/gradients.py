@@ -9,6 +9,7 @@ from typing import Any
 
 import paddle
 
+from .._core import lasting
 from .._core.dtypes import Tensor
 from .._core.registry import op
 
@@ -58,6 +59,8 @@ def install() -> None:
             backward(self, *args, **kwargs)
         else:
             retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
+            if not retain_graph and lasting.are_behind([self]):
+                retain_graph, args, kwargs = True, args[:1], kwargs | {"retain_graph": True}
             engine = _autograd("_engine")
             if retain_graph and engine.has_py_layers([self]):
                 seed = args[0] if args else kwargs.get("grad_tensor")

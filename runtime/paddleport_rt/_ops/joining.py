@@ -8,6 +8,7 @@ from typing import Any
 
 import paddle
 
+from .._core import lasting
 from .._core.dims import empty_result, wrap_dim
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.promotion import promote_types
@@ -51,7 +52,7 @@ def _common_shape(tensors: Any) -> Any:
 @op(aliases=("concat", "concatenate"), method=False)
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     if usual := _common_shape(tensors):
-        return paddle._C_ops.concat(tensors, wrap_dim(dim, len(usual)))
+        return lasting.note(paddle._C_ops.concat(tensors, wrap_dim(dim, len(usual))), *tensors)
     tensors = _promoted("cat", tensors)
     # A tensor of shape (0,) joins anything.
     shapes = [shape for tensor in tensors if (shape := list(tensor.shape)) != [0]]
@@ -67,7 +68,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"Sizes of tensors must match except in dimension {dim}. Got {first} and {shape}")
         any_empty = any_empty or 0 in shape
     if not any_empty:
-        return paddle._C_ops.concat(tensors, dim)
+        return lasting.note(paddle._C_ops.concat(tensors, dim), *tensors)
     filled = [tensor for tensor in tensors if 0 not in tensor.shape]
     if not filled:
         size = sum(shape[dim] for shape in shapes)
@@ -80,7 +81,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 @op(method=False)
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     if usual := _common_shape(tensors):
-        return paddle._C_ops.stack(tensors, wrap_dim(dim, len(usual) + 1))
+        return lasting.note(paddle._C_ops.stack(tensors, wrap_dim(dim, len(usual) + 1)), *tensors)
     tensors = _promoted("stack", tensors)
     first = tensors[0].shape
     dim = wrap_dim(dim, len(first) + 1)

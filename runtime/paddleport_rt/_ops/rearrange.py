@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .._core.aliases import viewed
 from .._core.dims import Dims, as_int, as_ints, empty_result, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import Tensor, cast, is_tensor
 from .._core.factories import as_shape, counting, from_array, shape_of
@@ -134,8 +135,12 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     if indexing == "xy":
         dims[:2] = reversed(dims[:2])
     shape = [shape_of(vectors[dim])[0] for dim in dims]
+
+    def spread(vector: Tensor, dim: int) -> Tensor:
+        return expanded(vector if is_empty(vector) else along(vector, dim, len(dims)), shape)
+
     return tuple(
-        expanded(vector if is_empty(vector) else along(vector, dim, len(dims)), shape)
+        spread(vector, dim) if vector.stop_gradient else viewed(vector, spread, dim)
         for vector, dim in zip(vectors, dims)
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import paddle
 
+from .._core import lasting
 from .._core.aliases import track, whole_view
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
@@ -14,6 +15,7 @@ from .._core.registry import METHODS, Operation
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
 _COPIED_VIEWS = ("expand", "expand_as")
+_COPIES = ("to", "float", "double", "half", "bfloat16", "type", "type_as", "cpu", "cuda", "clone", "repeat")
 
 
 def with_fallback(native: Operation, fallback: Operation, refusals: type[Exception] = Exception) -> Operation:
@@ -42,6 +44,15 @@ def _tracking(native: Operation, fallback: Operation, copy: bool) -> Operation:
         return track(view, self, functools.partial(method, **kwargs) if kwargs else method, args, copy)
 
     return method
+
+
+def _copying(method: Operation) -> Operation:
+    @functools.wraps(method)
+    def noted(self: Any, *args: Any, **kwargs: Any) -> Any:
+        copy = method(self, *args, **kwargs)
+        return copy if self.stop_gradient or copy is self else lasting.note(copy, self)
+
+    return noted
 
 
 def _unbind(native: Operation) -> Operation:
@@ -79,3 +90,5 @@ def install_methods() -> None:
                 setattr(
                     owner, name, with_fallback(native, implementation, TypeError if name == "backward" else Exception)
                 )
+    for name in _COPIES:
+        setattr(paddle.Tensor, name, _copying(getattr(paddle.Tensor, name)))

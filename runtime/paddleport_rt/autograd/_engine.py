@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle.base import core
 
+from .._core import lasting
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.nodes import node_of
@@ -230,6 +231,10 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
     return [found[id(tensor)] for tensor in inputs]
 
 
+def _retains(outputs: Sequence[Tensor], retain_graph: bool | None, create_graph: bool) -> bool:
+    return bool(create_graph if retain_graph is None else retain_graph) or lasting.are_behind(outputs)
+
+
 def backward(
     tensors: Tensors,
     grad_tensors: Tensors | None = None,
@@ -240,7 +245,7 @@ def backward(
 ) -> None:
     outputs = as_tuple(tensors)
     seeds = _seeds(outputs, grad_variables if grad_tensors is None else grad_tensors)
-    retain = bool(create_graph if retain_graph is None else retain_graph)
+    retain = _retains(outputs, retain_graph, create_graph)
     if inputs is None and not create_graph and not (retain and has_py_layers(outputs)):
         run_whole(outputs, retain, lambda: core.eager.run_backward(list(outputs), seeds, retain, None))
         return
@@ -286,7 +291,7 @@ def grad(
         ]
         results = [None if column[0] is None else paddle.stack(column) for column in zip(*rows)]
     else:
-        this = Pass(bool(create_graph if retain_graph is None else retain_graph), bool(create_graph), True)
+        this = Pass(_retains(outputs, retain_graph, create_graph), bool(create_graph), True)
         results = _partial(outputs, _seeds(outputs, grad_outputs), targets, this)
     for position, target in enumerate(targets):
         if results[position] is None and materialize_grads:

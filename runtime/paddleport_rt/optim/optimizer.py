@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.grads import reset_grad
 from .._core.kernels import map_tensors
+from .._core.writes import refresh_copies
 from ..autograd.grad_mode import set_grad_enabled
 from ..utils.hooks import RemovableHandle
 
@@ -81,6 +82,9 @@ def _with_hooks(step: Hook) -> Hook:
         for hook in (*_global_pre_hooks.values(), *vars(self).get("_optimizer_step_pre_hooks", {}).values()):
             args, kwargs = hook(self, args, kwargs) or (args, kwargs)
         result = step(*args, **kwargs)
+        for group in self.param_groups:  # the fused kernels write straight to memory
+            for param in group["params"]:
+                refresh_copies(param)
         for hook in (*vars(self).get("_optimizer_step_post_hooks", {}).values(), *_global_post_hooks.values()):
             hook(self, args, kwargs)
         return result

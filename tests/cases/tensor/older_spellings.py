@@ -1,0 +1,8 @@
+import torch
+
+x = torch.arange(6.0)
+result = [x.resize(2, 3), x.resize_as(torch.ones(3, 2)), torch.get_device(x), torch.hardshrink(x, 2.0)]
+result += [torch.prelu(x - 3, torch.tensor([0.5])), [torch.typename(each) for each in (x, x.long(), 1, dict)]]
+labels = torch.tensor([[3, 5], [5, 3]])
+labels[0].apply_({3: 0, 5: 1}.get)
+result.append(labels)
