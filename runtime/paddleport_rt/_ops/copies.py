@@ -130,16 +130,6 @@ def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None
 
 
 @op(function=False)
-def resize(input: Tensor, *sizes: Any) -> Tensor:
-    return input.reshape(as_shape(sizes, None))
-
-
-@op(function=False)
-def resize_as(input: Tensor, tensor: Tensor) -> Tensor:
-    return input.reshape(tensor.shape)
-
-
-@op(function=False)
 def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     if not input.stop_gradient:
         raise RuntimeError("Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead.")
