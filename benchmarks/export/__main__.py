@@ -27,7 +27,7 @@ def python(*arguments, path=()):
     assert done.returncode == 0 or (arguments[0], done.returncode) == ("paddleport", 1), done.stdout[-3000:]
 
 
-def judge(source, patterns=(), libraries=()):
+def judge(source, patterns=(), libraries=(), onednn=False):
     """A verdict for each entry of `MODELS` in the folder's models.py."""
     with tempfile.TemporaryDirectory() as work:
         converted, saved = Path(work, "converted"), Path(work, "saved")
@@ -36,7 +36,7 @@ def judge(source, patterns=(), libraries=()):
         packages = [installed(LIBRARIES[name]) for name in libraries]
         python("paddleport", "convert", source, "-o", converted, "--runtime=installed", *options, path=packages)
         python(f"{__package__}.steps", "export", saved, *patterns, path=[converted])
-        python(f"{__package__}.steps", "reload", saved)
+        python(f"{__package__}.steps", "onednn" if onednn else "reload", saved)
         problems = {folder.name: folder / "problem" for folder in sorted(saved.iterdir())}
         return {
             name: Verdict(*file.read_text().split("\n", 1)) if file.exists() else Verdict(MATCH)
@@ -44,19 +44,34 @@ def judge(source, patterns=(), libraries=()):
         }
 
 
-def judge_operations(all_open, patterns=()):
+def judge_operations(all_open, patterns=(), onednn=False):
     with tempfile.TemporaryDirectory() as source:
         Path(source, "models.py").write_text(operations.program(all_open))
-        return judge(source, patterns)
+        return judge(source, patterns, onednn=onednn)
+
+
+def judge_timm(patterns, onednn):
+    text = "import timm\n\nMODELS = {}\n"
+    for line in (ROOT / "benchmarks/timm_models/models.txt").read_text().splitlines():
+        name, side, options = f"{line} ".split(" ", 2)
+        build = f"lambda: timm.create_model({name!r}, num_classes=10, {options})"
+        text += f"MODELS[{name!r}] = {build}, (None, 3, {side}, {side})\n"
+    with tempfile.TemporaryDirectory() as source:
+        Path(source, "models.py").write_text(text)
+        return judge(source, patterns, ["timm"], onednn)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--operations", choices=("batch", "all"))
+    parser.add_argument("--timm", action="store_true", help="one model from each of timm's architecture modules")
+    parser.add_argument("--onednn", action="store_true", help="leave Paddle Inference's oneDNN kernels on")
     parser.add_argument("patterns", nargs="*")
     given = parser.parse_args()
-    if given.operations:
-        verdicts = judge_operations(given.operations == "all", given.patterns)
+    if given.timm:
+        verdicts = judge_timm(given.patterns, given.onednn)
+    elif given.operations:
+        verdicts = judge_operations(given.operations == "all", given.patterns, given.onednn)
     else:
-        verdicts = judge(Path(__file__).with_name("programs"), given.patterns, LIBRARIES)
+        verdicts = judge(Path(__file__).with_name("programs"), given.patterns, LIBRARIES, given.onednn)
     sys.exit(not report(verdicts))

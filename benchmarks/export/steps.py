@@ -1,4 +1,4 @@
-"""`python -m benchmarks.export.steps export|reload FOLDER PATTERN...` does one step, in a child for each model.
+"""`python -m benchmarks.export.steps export|reload|onednn FOLDER PATTERN...` does one step, in a child for each model.
 
 A step that fails leaves `NAME/problem`. Reloading imports Paddle alone: neither the runtime nor the model's source.
 """
@@ -6,6 +6,7 @@ A step that fails leaves `NAME/problem`. Reloading imports Paddle alone: neither
 import importlib
 import os
 import pickle
+import signal
 import sys
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def export(models, folder):
         for tensor in model.state_dict().values():
             if tensor.is_floating_point() and tensor.ndim and tensor.min() == tensor.max():  # zeros would hide a branch
                 tensor.add_(0.1 * paddle.rand(tensor.shape, tensor.dtype))
-    specs = [paddle.static.InputSpec(shape, "int64" if isinstance(shape, list) else "float32") for shape in shapes]
+    specs = [paddle.static.InputSpec([*shape], "int64" if isinstance(shape, list) else "float32") for shape in shapes]
     paddle.jit.save(model, str(folder / "model"), specs)
     calls = []
     for first, other in SIZES:
@@ -56,7 +57,7 @@ def compare(engine, expected, actual):
             raise Different(f"{engine} gives other values in output {number}")
 
 
-def reload(folder):
+def reload(folder, onednn):
     calls = pickle.loads((folder / "calls").read_bytes())
     loaded = paddle.jit.load(str(folder / "model"))
     for inputs, expected in calls:
@@ -64,7 +65,7 @@ def reload(folder):
         compare("paddle.jit.load", expected, [output.numpy() for output in outputs])
     config = paddle.inference.Config(str(folder / "model.json"), str(folder / "model.pdiparams"))
     config.disable_glog_info()
-    if "PADDLEPORT_ONEDNN" not in os.environ:
+    if not onednn:
         config.disable_onednn()
     predictor = paddle.inference.create_predictor(config)
     for inputs, expected in calls:
@@ -73,10 +74,11 @@ def reload(folder):
 
 def in_child(step, folder):
     if (child := os.fork()) == 0:
+        signal.alarm(120)
         try:
             step(folder)
         except Exception as error:
-            reason = " ".join(str(error).split())[-300:]
+            reason = " ".join(str(error).split())[:300]
             (folder / "problem").write_text(f"{WRONG if isinstance(error, Different) else LOUD}\n{reason}")
         os._exit(0)
     if status := os.waitpid(child, 0)[1]:
@@ -93,7 +95,7 @@ def main(step, root, *patterns):
     else:
         assert "paddleport_rt" not in sys.modules
         for calls in Path(root).glob("*/calls"):
-            in_child(reload, calls.parent)
+            in_child(lambda folder: reload(folder, step == "onednn"), calls.parent)
 
 
 if __name__ == "__main__":

@@ -160,6 +160,8 @@ def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
     # While tracing, `full` rounds its value to a double, and to a float if a size is traced too.
     if kind(dtype) == COMPLEX or (kind(dtype) == INTEGER and abs(number) > 2**53):
         value = cast(from_array(np.array(number)), dtype)
+    elif number != number:  # a saved program cannot hold NaN
+        value = paddle.full([], 0, dtype) / paddle.full([], 0, dtype)
     elif all(type(size) is int for size in shape):
         return paddle.full(list(shape), number, dtype)
     else:

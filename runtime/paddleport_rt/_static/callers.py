@@ -8,7 +8,8 @@ import sys
 
 import paddle
 
-PADDLE, OPERATION, MODEL = "paddle", "operation", "model"
+# einops has its own way with sizes that are not ints.
+PADDLE, OPERATION, EINOPS, MODEL = "paddle", "operation", "einops", "model"
 
 _PADDLE = os.path.dirname(paddle.__file__) + os.sep
 _RUNTIME = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -19,6 +20,8 @@ _RUNTIMES_MODELS = os.path.join(_RUNTIME, "vision", "models")
 def _kind(file: str) -> str:
     if file.startswith(_PADDLE):
         return PADDLE
+    if os.path.basename(os.path.dirname(file)) == "einops":
+        return EINOPS
     return OPERATION if file.startswith(_RUNTIME) and not file.startswith(_RUNTIMES_MODELS) else MODEL
 
 

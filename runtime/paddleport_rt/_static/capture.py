@@ -6,10 +6,12 @@ import contextlib
 import copy
 import random
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import paddle
+from paddle.jit.dy2static.error import ERROR_DATA
 from paddle.jit.dy2static.program_translator import ALREADY_D2S, convert_to_static
 from paddle.jit.dy2static.utils import patch_method_guard
 
@@ -18,7 +20,7 @@ from .._core.errors import UnsupportedError, refuse
 from .._core.kernels import map_tensors, tensors_in
 from .._core.tracing import read_traced
 from . import graphs
-from .sizes import OpenNumber, Sizes
+from .sizes import OpenNumber, Sizes, ValueNeededError
 from .state import MISSING, Change, Snapshot, Unkept
 from .values import like_eager_tensors
 from .views import Views
@@ -36,9 +38,20 @@ def _values_in(structure: Any) -> list[Any]:
     return [each for each in tensors_in(structure) if isinstance(each, Value)]
 
 
-def _copied(value: Any) -> Any:
-    # Paddle's save also drops the 1 from a final `x + 1`, unless another operation follows it.
-    return paddle.assign(Value(value)) if isinstance(value, Value) else paddle.assign(read_traced(value))
+def _as_output(result: Any) -> Any:
+    """Saving drops the 1 from a final `x + 1`, unless another operation follows."""
+    return paddle.assign(Value(read_traced(result)))
+
+
+def _make_distinct(block: Any, outputs: list[Any]) -> None:
+    """Paddle Inference merges outputs that are computed alike, and then cannot find them."""
+    while len(outputs) > 1:
+        (prints,) = graphs.fingerprints(block, outputs)
+        repeated = [output for number, output in enumerate(outputs) if prints[number] in prints[:number]]
+        if not repeated:
+            return
+        for output in repeated:
+            output.value_assign(paddle.assign(output))
 
 
 def _store(original: Any, new: Any) -> None:
@@ -71,7 +84,7 @@ class Trace:
         try:
             with like_eager_tensors():
                 outputs = function()
-            outputs = map_tensors(_copied, outputs)
+            outputs = map_tensors(_as_output, outputs)
             self.views.check_doubts()
             written = [(first, Value(each)) for each, first in self.views.written.values()]
         finally:
@@ -81,15 +94,13 @@ class Trace:
             refuse(_NAME, "the code draws from Python's or NumPy's generator, and a program would repeat that one draw")
         return outputs, [(first, last) for first, last in written if not self.views.is_in_doubt(last)]
 
-    def _carried(self, change: Change) -> list[tuple[Any, Any]]:
-        """Tensors that the call read and then replaced, with their successors."""
-        if isinstance(change.before, (list, dict)):
-            return []
-        old, new = [read_traced(each) for each in tensors_in(change.before)], _values_in(change.after)
-        if [(each.shape, each.dtype) for each in old] != [(each.shape, each.dtype) for each in new]:
-            return []
+    def _is_buffer_update(self, change: Change) -> bool:
+        """As in `self.mean = 0.9 * self.mean + ...`, which the program does by overwriting the buffer."""
+        old, new = change.before, change.after
+        if not (isinstance(old, paddle.Tensor) and isinstance(new, Value)):
+            return False
         is_buffer = any(change.container is buffers for buffers in self.state.buffer_tables)
-        return [pair for pair in zip(old, new) if is_buffer or not pair[0].use_empty()]
+        return is_buffer and old.shape == new.shape and old.dtype == new.dtype
 
     def _check_repeatable(self, function: Callable[[], Any], outputs: Any, changes: list[Change]) -> None:
         """The call changed attributes. That is harmless if a second call, which sees them, builds the same program."""
@@ -111,17 +122,23 @@ class Trace:
             outputs, written = self._call(function)
             others = []
             for change in list(self.state.changes(read_traced)):
-                if carried := self._carried(change):
-                    written = [pair for pair in written if not any(pair[0].is_same(old) for old, _ in carried)]
-                    written += [(old, Value(new)) for old, new in carried]
-                    change.container[change.key] = map_tensors(read_traced, change.before)
+                if self._is_buffer_update(change):
+                    old = read_traced(change.before)
+                    written = [pair for pair in written if not pair[0].is_same(old)] + [(old, Value(change.after))]
+                    change.container[change.key] = change.before
                 else:
                     others.append(change)
             stored = [each for each in others if any(map(graphs.depends_on_arguments, _values_in(each.after)))]
             if others:
                 self._check_repeatable(function, outputs, others)
+            strided = {tensor.name for tensor in self.state.tensors() if not tensor.is_contiguous()}
+            if any(original.name in strided for original, _ in written):
+                refuse(_NAME, "a program cannot write to a module's tensor that is a view; store a clone()")
             for original, new in [(original, paddle.assign(new)) for original, new in written]:
                 _store(original, new)
+            block = paddle.static.default_main_program().global_block()
+            graphs.erase_unused(block, _values_in(outputs))
+            _make_distinct(block, _values_in(outputs))
         finally:
             tracing.current = outer
             self.state.restore()
@@ -154,16 +171,30 @@ def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], re
     return program
 
 
+def _as_raised(error: Exception) -> Exception:
+    """Paddle wraps an error in a report on rewritten code. For code that ran as written, the traceback says more."""
+    report = getattr(error, ERROR_DATA, None)
+    original = error if report is None else report.error_value
+
+    def raise_again() -> None:
+        raise original
+
+    setattr(original, ERROR_DATA, SimpleNamespace(raise_new_exception=raise_again, error_value=original))
+    return original
+
+
 def capture(build: Any, func_spec: Any, class_instance: Any, **options: Any) -> Any:
     """Run the code as the Python that it is. Only if that fails, as it does at `if x.sum() > 0`, have it rewritten."""
     try:
         return _capture(build, func_spec, class_instance, options, rewriting=False)
-    except UnsupportedError:
-        raise
     except Exception as error:
-        try:
-            return _capture(build, func_spec, class_instance, options, rewriting=True)
-        except UnsupportedError:
-            raise
-        except Exception as second:
-            raise error from second
+        first = _as_raised(error)
+    if isinstance(first, UnsupportedError):
+        raise first
+    try:
+        return _capture(build, func_spec, class_instance, options, rewriting=True)
+    except Exception as error:
+        second = _as_raised(error)
+    if isinstance(second, (UnsupportedError, ValueNeededError)):
+        raise second
+    raise first from second

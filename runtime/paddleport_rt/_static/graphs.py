@@ -7,6 +7,7 @@ from typing import Any
 
 from .shapes import key_of
 
+_KEPT = {"builtin.parameter", "pd_op.data", "pd_op.print"}
 _INCIDENTAL = {"op_callstack", "struct_name", "stop_gradient", "persistable"}
 
 
@@ -23,6 +24,13 @@ def _operands(op: Any) -> list[Any]:
     return [value for value in (*op.operands_source(), *given) if value.initialized()]
 
 
+def _settings(op: Any) -> str:
+    try:
+        return repr(sorted((name, repr(each)) for name, each in op.attrs().items() if name not in _INCIDENTAL))
+    except NotImplementedError:  # Paddle cannot show a complex constant
+        return ""
+
+
 def fingerprints(block: Any, *groups: list[Any]) -> list[list[Any]]:
     """For each value, something that is equal for values that are computed alike."""
     numbers: dict[Any, int] = {}
@@ -32,8 +40,7 @@ def fingerprints(block: Any, *groups: list[Any]) -> list[list[Any]]:
         return (key := key_of(value)) and (of_op.get(key[0]), key[1])
 
     for op in _operations(block):
-        settings = repr(sorted((name, repr(each)) for name, each in op.attrs().items() if name not in _INCIDENTAL))
-        of_op[op.id()] = numbers.setdefault((op.name(), settings, *map(of_value, _operands(op))), len(numbers))
+        of_op[op.id()] = numbers.setdefault((op.name(), _settings(op), *map(of_value, _operands(op))), len(numbers))
     return [[of_value(value) for value in group] for group in groups]
 
 
@@ -47,6 +54,15 @@ def depends_on_arguments(value: Any) -> bool:
             seen.add(op.id())
             waiting += _operands(op)
     return False
+
+
+def erase_unused(block: Any, outputs: list[Any]) -> None:
+    """Paddle's own pruning would also drop writes to buffers and assertions, and refuses an unused argument."""
+    wanted = {key_of(value) for value in outputs}
+    for op in reversed(block.ops):
+        is_kept = op.name() in _KEPT or op.name().endswith("_") or op.num_regions() or not op.num_results()
+        if not is_kept and all(value.use_empty() and key_of(value) not in wanted for value in op.results()):
+            op.erase()
 
 
 def erase_from(block: Any, count: int) -> None:

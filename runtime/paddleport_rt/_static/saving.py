@@ -50,7 +50,8 @@ def _packed(tensor: Tensor) -> Tensor:
     """Paddle writes a view's memory, not its elements."""
     if tensor.is_contiguous() and not tensor.offset:
         return tensor
-    packed = paddle.assign(tensor.detach()).contiguous()
+    with paddle.base.dygraph.guard():
+        packed = paddle.assign(tensor.detach()).contiguous()
     packed.name = tensor.name
     return packed
 
@@ -74,7 +75,7 @@ def _ready_to_save(layer: Any, specs: Any) -> Iterator[None]:
 
 def _write(layer: Any, path: Path, specs: Any, configs: dict[str, Any], gradients: bool) -> None:
     with probes.undisturbed(layer), paddle.set_grad_enabled(gradients), _ready_to_save(layer, specs):
-        paddles_save(layer, str(path), **configs)
+        paddles_save(layer, str(path), **{"skip_prune_program": True, **configs})
 
 
 def _check(path: Path, layer: Any, expected: list[Probe], is_random: bool) -> None:

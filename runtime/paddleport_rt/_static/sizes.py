@@ -29,6 +29,17 @@ _KERNELS = {
 }
 
 
+class ValueNeededError(RuntimeError):
+    """Rewriting the code may help, since Paddle can make an `if` or a loop part of the program."""
+
+
+def value_needed(*args: Any, **kwargs: Any) -> NoReturn:
+    raise ValueNeededError(
+        "Python needs a value here that is not known until the exported program runs. If it comes from an open size, "
+        "fix that size in the InputSpec; if from a tensor's elements, compute with tensors, as in torch.where"
+    )
+
+
 def current_block() -> Any:
     return paddle.pir.get_current_insertion_point().block()
 
@@ -41,7 +52,9 @@ class OpenNumber(Value):  # type: ignore[misc,valid-type]
     """A float computed from an open size, held in a 0-d float64 value."""
 
     def __hash__(self) -> int:
-        return hash(key_of(self))
+        if caller() not in (PADDLE, OPERATION):  # a cache would keep it past the trace, and a table would not find it
+            raise TypeError("an open size cannot be a key; fix that size in the InputSpec")
+        return id(self)
 
     def __neg__(self) -> Any:
         return self * -1
@@ -61,19 +74,13 @@ class OpenNumber(Value):  # type: ignore[misc,valid-type]
     def __deepcopy__(self, memo: Any) -> Any:
         return self
 
-    def _needed_now(self) -> NoReturn:
-        raise TypeError("Python needs a number here, but this size is open; give it a fixed value in the InputSpec")
-
-    __index__ = __int__ = __float__ = _needed_now
+    __index__ = __int__ = __float__ = __array__ = value_needed
 
 
 class OpenSize(OpenNumber):
     """An integer, held in a 0-d int64 value."""
 
     term: Term
-
-    def __hash__(self) -> int:
-        return hash(self.term)
 
     def __bool__(self) -> bool:
         return bool(_compare(self, "ne", 0, caller()))
@@ -139,9 +146,6 @@ class OpenShape(list[Any]):
     def __ne__(self, other: Any) -> Any:
         equal = self._equals(other, caller())
         return paddle.logical_not(equal) if isinstance(equal, Value) else not equal
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(tuple(self))
 
 
 def _term(number: Any) -> Term | None:

@@ -19,7 +19,8 @@ from .._core.registry import METHODS, Operation
 from .._tensor.methods import VIEWS
 from .._tensor.operators import length, rows
 from .callers import MODEL, PADDLE, caller
-from .sizes import OpenNumber, OpenSize, choosing
+from .outside import TENSOR_MEMBERS
+from .sizes import OpenNumber, OpenSize, choosing, value_needed
 from .views import detached, subscript
 
 Value = paddle.pir.Value
@@ -118,11 +119,13 @@ _MEMBERS = {
     "item": _item,
     "detach": _detach,
     "contiguous": _contiguous,
+    **dict.fromkeys(("__bool__", "__int__", "__float__"), value_needed),
     **{name: _unreadable(name) for name in ("tolist", "numpy", "__array__")},
     **{name: _runtime_first(name) for name in (*VIEWS, "expand", "expand_as", *_CASTS, *_RUNTIMES_OWN)},
 }
 _REPLACEMENTS = (
     *((Value, name, member) for name, member in _MEMBERS.items()),
+    *((paddle.Tensor, name, member) for name, member in TENSOR_MEMBERS.items()),
     (builtins, "min", choosing(min, paddle.minimum)),
     (builtins, "max", choosing(max, paddle.maximum)),
     (dy2static, "Shape", lambda each: each.shape),  # what rewritten code calls for `.shape`

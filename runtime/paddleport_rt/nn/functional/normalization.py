@@ -109,6 +109,11 @@ def _by_batch_statistics(
         factor = _shrinking(eps)
         output, mean, variance = _by_batch_statistics(input * factor, weight, bias, min(eps * factor**2, _LARGEST_EPS))
         return output, mean / factor, variance / factor**2
+    if not paddle.in_dynamic_mode():  # saving would switch the kernel to its running statistics
+        axes = [0, *range(2, input.ndim)]
+        centred = input - per_channel(mean := paddle.mean(input, axes), input.ndim)
+        variance = paddle.mean(centred * centred, axes)
+        return _affine(centred * per_channel(paddle.rsqrt(variance + eps), input.ndim), weight, bias), mean, variance
     shape = [input.shape[1]]
     place = paddle.framework._current_expected_place()
     mean, variance = _C_ops.full(shape, 0.0, input.dtype, place), _C_ops.full(shape, 0.0, input.dtype, place)

@@ -1,0 +1,87 @@
+import pytest
+
+from tests.support.parity import ProgramFailed, assert_same, run_converted
+
+MODEL = """
+import io
+import torch
+from torch import nn
+
+class Model(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.body = nn.Sequential(nn.Conv1d(2, 3, 2), nn.BatchNorm1d(3), nn.ReLU(inplace=True), nn.Dropout())
+        for parameter in self.parameters():
+            parameter.data = ramp(*parameter.shape)
+
+    def forward(self, x, shift):
+        y = self.body(x) + shift[:, None, None]
+        return y.mean(2), {"z": y.argmax(1), "a": y.view(y.size(0), -1)}
+
+def ramp(*shape):
+    return torch.arange(float(torch.Size(shape).numel())).view(shape).sin()
+
+model, examples, others = Model().eval(), (ramp(1, 2, 4), ramp(1)), (ramp(3, 2, 7), ramp(3))
+"""
+PROGRAMS = {
+    "trace, save and load": """
+traced = torch.jit.trace(model, examples, strict=False)
+traced.save("model.pt")
+loaded = torch.jit.load("model.pt", map_location="cpu")
+result = traced.train()(*others), loaded(*others), loaded(others[0], shift=others[1]), list(traced.state_dict())
+result += isinstance(loaded, torch.jit.ScriptModule), dict(loaded.named_parameters())
+""",
+    "gradients of a loaded module": """
+torch.jit.save(torch.jit.trace(model, examples, strict=False), "model.pt")
+loaded = torch.jit.load("model.pt")
+loaded(others[0].requires_grad_(), others[1])[0].sum().backward()
+result = others[0].grad, {name: each.grad for name, each in loaded.named_parameters()}
+""",
+    "keywords, a buffer and extra files": """
+traced = torch.jit.trace(model, example_kwarg_inputs={"x": examples[0], "shift": examples[1]}, strict=False)
+torch.jit.save(traced, file := io.BytesIO(), _extra_files={"labels": "cat dog"})
+file.seek(0)
+extra = {"labels": ""}
+result = torch.jit.load(file, _extra_files=extra)(x=others[0], shift=others[1]), extra
+""",
+    "function": """
+def function(x):
+    return x.softmax(-1) + x.size(0)
+
+torch.jit.trace(function, examples[0]).save("function.pt")
+result = torch.jit.load("function.pt")(others[0])
+""",
+    "script": """
+torch.jit.script(model.body).save("model.pt")
+result = torch.jit.load("model.pt")(others[0])
+""",
+    "freeze": """
+torch.jit.save(torch.jit.freeze(torch.jit.trace(model.body, examples[0])), "model.pt")
+result = torch.jit.load("model.pt")(others[0])
+""",
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_gives_torchs_result(name):
+    assert_same(MODEL + PROGRAMS[name])
+
+
+def test_a_size_that_could_not_stay_open_is_checked():
+    with pytest.raises(ProgramFailed, match=r"takes paddle.float32 \[-1, 2, 4\]"):
+        run_converted(f"""{MODEL}
+torch.jit.trace(lambda x: sum(x.unbind(2)) + sum(x.unbind(1)).sum(), examples[0]).save("f.pt")
+torch.jit.load("f.pt")(others[0])
+""")
+
+
+def test_other_files_get_a_clear_error(tmp_path):
+    import torch
+
+    torch.jit.trace(torch.nn.ReLU(), torch.ones(1)).save(tmp_path / "real.pt")
+    torch.save({}, tmp_path / "checkpoint.pt")
+    (tmp_path / "cut.pt").write_bytes(b"PK")
+    reasons = {"real": "a TorchScript program", "checkpoint": "use torch.load", "cut": "damaged", "no": "not exist"}
+    for name, reason in reasons.items():
+        with pytest.raises(ProgramFailed, match=rf"{name}\.pt .*{reason}"):
+            run_converted(f"import torch\ntorch.jit.load({str(tmp_path / f'{name}.pt')!r})")
