@@ -175,5 +175,6 @@ CHECKS |= {
     "refuses to normalize gray as RGB": lambda: F.normalize(numbers(1, 4, 4), [0, 0, 0], [1, 1, 1]),
     "refuses a zero deviation": lambda: F.normalize(numbers(1, 4, 4), [0], [0]),
     "refuses a large crop": lambda: transforms.RandomCrop(50)(Image.new("L", (9, 9))),
+    "hue beyond the range": lambda: F.adjust_hue(IMAGES["floats"]() * 1.4 - 0.2, 0.13),
     "refuses a hue": lambda: transforms.ColorJitter(hue=0.7),
 }

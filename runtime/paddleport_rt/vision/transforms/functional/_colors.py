@@ -114,7 +114,9 @@ def _turn_hue(rgb: Tensor, turn: float) -> Tensor:
     sixths = rt.where(red >= high, (green - blue) / step, sixths) + 6 * turn
     # Each channel falls from `high` to the lowest value and back, a third of a turn after the one before.
     phase = rt.remainder(sixths + rt.tensor([5, 3, 1], dtype=rgb.dtype).reshape([3, 1, 1]), 6)
-    return high - chroma * rt.clamp(rt.minimum(phase, 4 - phase), 0, 1)
+    turned = high - chroma * rt.clamp(rt.minimum(phase, 4 - phase), 0, 1)
+    # Bicubic resizing leaves values outside [0, 1]. torchvision clamps all but the highest channel.
+    return rt.where(phase >= 4, turned, rt.clamp(turned, 0, 1))
 
 
 def adjust_hue(img: Picture, hue_factor: float) -> Picture:
