@@ -19,7 +19,14 @@ GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "ge
 INTERNAL = {f"{RUNTIME}._engine", f"{RUNTIME}._ops", f"{RUNTIME}._tensor"}
 # Modules of torch that the table of its names leaves out.
 UNLISTED = {
-    f"{RUNTIME}.{name}" for name in ("_C._functorch", "_C._nn", "distributed.nn.functional", "utils.tensorboard.writer")
+    f"{RUNTIME}.{name}"
+    for name in (
+        "_C._functorch",
+        "_C._nn",
+        "distributed.nn.functional",
+        "distributed.tensor.placement_types",
+        "utils.tensorboard.writer",
+    )
 }
 
 

@@ -156,13 +156,16 @@ TRANSFORMERS = (
     _TRANSFORMERS,
     {
         "bert": ("T.BertForMaskedLM(T.BertConfig(**small, intermediate_size=32))", "predicting()"),
-        "gpt2": ("T.GPT2LMHeadModel(T.GPT2Config(**small, n_positions=16))", "predicting()"),
+        "gpt2": (
+            "T.GPT2LMHeadModel(T.GPT2Config(**small, n_positions=16, bos_token_id=1, eos_token_id=2))",
+            "predicting()",
+        ),
         "llama": (
             "T.LlamaForCausalLM(T.LlamaConfig(**small, intermediate_size=32, num_key_value_heads=1))",
             "predicting()",
         ),
         "t5": (
-            "T.T5ForConditionalGeneration(T.T5Config(**small, d_kv=8, d_ff=32, decoder_start_token_id=0))",
+            "T.T5ForConditionalGeneration(T.T5Config(**small, num_layers=2, d_kv=8, d_ff=32, decoder_start_token_id=0))",
             "predicting()",
         ),
     },

@@ -77,6 +77,18 @@ def _assert_async(input: Any, assert_msg: str = "Expected a nonzero value") -> N
         raise RuntimeError(assert_msg)
 
 
-def _check(cond: Any, message: Any = None) -> None:
+def _check_with(error_type: type[Exception], cond: Any, message: Any) -> None:
     if not cond:
-        raise RuntimeError(message() if message else "Expected cond to be True, but got False.")
+        raise error_type(message() if message else "Expected cond to be True, but got False.")
+
+
+def _check_tensor_all_with(error_type: type[Exception], cond: Any, message: Any = None) -> None:
+    _check_with(error_type, cond.all(), message)
+
+
+def _check_tensor_all(cond: Any, message: Any = None) -> None:
+    _check_tensor_all_with(RuntimeError, cond, message)
+
+
+def _check(cond: Any, message: Any = None) -> None:
+    _check_with(RuntimeError, cond, message)

@@ -77,6 +77,10 @@ for _use in _REAL_USES.split():
     setattr(_Placeholder, f"__{_use}__", _Placeholder._refuse)
 
 
+def is_marked(value: Any) -> bool:
+    return isinstance(value, _Placeholder)
+
+
 def unsupported(name: str, why: str) -> Any:
     """What a marked use evaluates to."""
     return _Placeholder(name, why)

@@ -10,6 +10,7 @@ import paddle
 from .._core import dtypes, promotion
 from .._core.dims import wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, kind
+from .._core.errors import is_marked
 from .._core.factories import shape_of
 from .._core.registry import op, register
 from .._core.sizes import Size
@@ -120,6 +121,8 @@ def set_default_dtype(d: DType) -> None:
 
 @op(method=False)
 def finfo(type: Any = None) -> Any:
+    if is_marked(type):  # Libraries note the limits of float8 while they load. Using them raises.
+        return type
     return paddle.finfo(
         dtypes.real_dtype(dtypes.default_dtype() if type is None else paddle.float64 if type is float else type)
     )
@@ -127,7 +130,7 @@ def finfo(type: Any = None) -> Any:
 
 @op(method=False)
 def iinfo(type: Any) -> Any:
-    return paddle.iinfo(paddle.int64 if type is int else type)
+    return type if is_marked(type) else paddle.iinfo(paddle.int64 if type is int else type)
 
 
 register("data_ptr", paddle.Tensor.data_ptr, function=False)
