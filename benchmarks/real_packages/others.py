@@ -165,7 +165,7 @@ TRANSFORMERS = (
             "predicting()",
         ),
         "t5": (
-            "T.T5ForConditionalGeneration(T.T5Config(**small, num_layers=2, d_kv=8, d_ff=32, decoder_start_token_id=0))",
+            "T.T5ForConditionalGeneration(T.T5Config(**small, num_layers=2, d_ff=32, decoder_start_token_id=0))",
             "predicting()",
         ),
     },

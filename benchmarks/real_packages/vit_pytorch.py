@@ -17,7 +17,7 @@ vivit = dict(video, num_classes=10, dim=16, spatial_depth=1, temporal_depth=1, h
 volume = dict(plain, ndim=3, input_shape=(4, 8, 8), patch_size=(2, 4, 4), dim_head=12, causal_dims=(0,), **dropout)
 stages = dict(num_classes=10, dim=(8, 8, 16, 16), depth=1, attn_dropout=0.1, ff_dropout=0.1)
 actor = dict(dim=16, depth=2, heads=2, dim_head=8, dim_action=3, mlp_dim=32, action_chunk_len=4, dropout=0.1)
-compact = dict(img_size=16, embedding_dim=16, num_layers=2, num_heads=2, num_classes=10, dropout_rate=0.1)
+compact = dict(img_size=16, embedding_dim=16, num_layers=2, num_heads=2, num_classes=10)
 student = dict(image_size=16, projection_hidden_size=16, num_classes_K=32, projection_layers=2)
 
 
@@ -63,7 +63,7 @@ MODELS = {
     "ats_vit": "ViT(**usual, max_tokens_per_depth=(12, 6))",
     "attn_residual_with_dca_simple_vit": "SimpleViT(**small, head_groups=2, ffn_heads=2)",
     "cait": "CaiT(**dict(usual, depth=3), cls_depth=2, layer_dropout=0.3)",
-    "cct": "vit_pytorch.cct.CCT(**compact)",
+    "cct": "vit_pytorch.cct.CCT(**compact, dropout_rate=0.1)",
     "cct_3d": (
         "vit_pytorch.cct_3d.CCT(**compact, num_frames=4)",
         "model(clips())",
