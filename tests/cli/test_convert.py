@@ -88,6 +88,12 @@ def test_an_installed_library_is_marked_if_importing_it_imports_torch(work):
     assert "import mixed\n" in work.read("out/main.py")
 
 
+def test_a_suffix_in_capitals_is_the_same_suffix(work):
+    work.write({"src/TRAIN.PY": ROLL})
+    work.convert()
+    assert "rt.roll" in work.read("out/TRAIN.PY")
+
+
 def test_converting_an_output_changes_nothing(work):
     work.write({"src/__init__.py": "", "src/a.py": ROLL, "src/tools/b.py": ROLL, "src/requirements.txt": "torch\n"})
     work.run("convert", "src", "-o", "out")

@@ -31,13 +31,17 @@ class Converted(NamedTuple):
     inputs: str = ""
 
 
+def _is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
 def format_of(project: Project, path: str) -> Format | None:
     folder, _, name = path.rpartition("/")
     if path in project.excluded:
         return None
     if path in project.python_files:
         return python.convert
-    if name.endswith(".ipynb"):
+    if _is_notebook(path):
         from ..formats import notebook
 
         return notebook.convert
@@ -64,7 +68,7 @@ def _diff(path: str, before: bytes, after: bytes) -> str:
 
 
 def inputs_of(project: Project, path: str, data: bytes) -> str:
-    is_code = path not in project.excluded and (path in project.python_files or path.endswith(".ipynb"))
+    is_code = path not in project.excluded and (path in project.python_files or _is_notebook(path))
     context = is_code and project.index.context(path).fingerprint
     facts = path, path in project.excluded, os.stat(project.tree.files[path]).st_mode, context
     return hashlib.sha256(repr(facts).encode() + data).hexdigest()[:32]
@@ -74,7 +78,7 @@ def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
     result, convert = FileResult(path), format_of(project, path)
     if convert is None:
         return Converted(result, None)
-    limit = MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_SOURCE_BYTES
+    limit = MAX_NOTEBOOK_BYTES if _is_notebook(path) else MAX_SOURCE_BYTES
     try:
         if os.path.getsize(project.tree.files[path]) > limit:
             raise UnreadableSource(f"larger than the limit of {limit // 2**20} MiB")

@@ -74,7 +74,7 @@ class Project:
         return {
             path
             for path in self.tree.files
-            if path.endswith((".py", ".pyi", ".pyw"))
+            if path.lower().endswith((".py", ".pyi", ".pyw"))
             or ("." not in path.rpartition("/")[2] and _SHEBANG.match(self._read(path, 200)))
         }
 
