@@ -16,6 +16,7 @@ Operation = Callable[..., Any]
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
 
+_RUNTIME = __name__.removesuffix("._core.registry")
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
 
 
@@ -54,6 +55,7 @@ def in_place(function: Operation) -> Operation:
         return call_in_place(function, input, args, kwargs)
 
     call.__name__ = call.__qualname__ = f"{function.__name__}_"
+    call.__module__ = function.__module__
     return call
 
 
@@ -63,6 +65,8 @@ def register(name: str, implementation: Operation, *, function: bool = True, met
             if name in table:
                 raise ValueError(f"{name} is registered twice")
             table[name] = implementation
+    if function and implementation.__module__.startswith(f"{_RUNTIME}."):
+        implementation.__module__, implementation.__qualname__ = _RUNTIME, name  # where pickle will look for it
 
 
 def op(

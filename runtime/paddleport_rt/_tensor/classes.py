@@ -45,7 +45,8 @@ class Tensor(metaclass=_TensorType):
 
 
 def typed_constructors(device: str) -> dict[str, Any]:
-    members = {"device": device, "is_cuda": device == "cuda", "__module__": __name__}
+    home = __name__.removesuffix("._tensor.classes") + ".cuda" * (device == "cuda")  # where pickle will look
+    members = {"device": device, "is_cuda": device == "cuda", "__module__": home}
     return {
         f"{name}Tensor": _TensorType(f"{name}Tensor", (), {"dtype": NAMED_DTYPES[dtype], **members})
         for name, dtype in TYPE_NAMES.items()

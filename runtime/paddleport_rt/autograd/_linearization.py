@@ -9,6 +9,7 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor, cast
+from .._root import rt
 from ._engine import grad
 from .grad_mode import enable_grad
 
@@ -52,12 +53,16 @@ class Linearization:
 
     def jacobian(self) -> tuple[tuple[Tensor, ...], ...]:
         """One block for each output and input."""
-        return tuple(map(self._jacobian_of, self.outputs))
+        return tuple(
+            tuple(rt.reshape(rows, [*output.shape, *rows.shape[1:]]) for rows in self.rows_of(output))
+            for output in self.outputs
+        )
 
-    def _jacobian_of(self, output: Tensor) -> tuple[Tensor, ...]:
+    def rows_of(self, output: Tensor) -> tuple[Tensor, ...]:
+        """For each input, the gradients of the output's elements, stacked."""
         positions = paddle.reshape(paddle.arange(count := math.prod(output.shape)), output.shape)
         units = (cast(positions == at, output.dtype) for at in range(count))
         rows = [_pull_back([output], self.inputs, [unit], self.graph, self.strict) for unit in units]
         if not rows:
-            return tuple(paddle.zeros([*output.shape, *each.shape], each.dtype) for each in self.inputs)
-        return tuple(paddle.reshape(paddle.stack(part), [*output.shape, *part[0].shape]) for part in zip(*rows))
+            return tuple(paddle.zeros([0, *each.shape], each.dtype) for each in self.inputs)
+        return tuple(paddle.stack(part) for part in zip(*rows))

@@ -65,7 +65,7 @@ def gradcheck(
     if not (trained := _trained(inputs)):
         raise ValueError("gradcheck expects at least one input tensor to require gradient, but none of them does.")
     outputs = _real_outputs(func, inputs)
-    analytical = Linearization(trained, outputs, False).jacobian()
+    analytical = list(map(Linearization(trained, outputs, False).rows_of, outputs))
     for position, tensor in enumerate(trained):
         for step in (eps, eps * 1j) if kind(tensor.dtype) == COMPLEX else (eps,):
             columns = list(_differences(lambda: _real_outputs(func, inputs), tensor, step))

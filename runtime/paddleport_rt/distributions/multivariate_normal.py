@@ -21,7 +21,9 @@ class MultivariateNormal(WithCovariance):
     has_rsample = True
     _batched = tuple(arg_constraints)
     mean = mode = property(lambda self: self.loc)
-    variance = property(lambda self: spread(square(self._unbroadcasted_scale_tril).sum(-1), self._extended_shape()))
+    variance = property(
+        lambda self: spread(square(self._unbroadcasted_scale_tril).sum(-1), self._batch_shape + self._event_shape)
+    )
 
     def __init__(
         self,

@@ -117,6 +117,8 @@ class SparseTensor(SparseOperand):
     def dim(self) -> int:
         return self.ndim
 
+    ndimension = dim
+
     def numel(self) -> int:
         return math.prod(self.shape)
 

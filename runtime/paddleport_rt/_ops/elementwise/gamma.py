@@ -18,9 +18,14 @@ _HUGE = 3e38  # stands in for infinity, where the kernel gives NaN
 _ERF_SLOPE = 2 / math.sqrt(math.pi)
 
 
+def _erf(x: Tensor) -> Tensor:
+    """Paddle's single-precision kernel overshoots 1, which would make a normal distribution's cdf negative."""
+    return _C_ops.erf(x) if x.dtype == paddle.float64 else _C_ops.clip(_C_ops.erf(x), -1.0, 1.0)
+
+
 @op(inplace=True)
 def erf(input: Tensor) -> Tensor:
-    return real_pointwise(_C_ops.erf, input)
+    return real_pointwise(_erf, input)
 
 
 def erfc_tail(x: Tensor) -> Tensor:
