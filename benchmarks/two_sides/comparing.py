@@ -32,7 +32,10 @@ def compare(expected, actual):
 
 
 def compare_roughly(expected, actual):
-    """Rounding can flip a ReLU and so change one gradient a good deal, but not the gradient as a whole."""
+    """Rounding can flip a ReLU and so change one gradient a good deal, but the gradient as a whole less.
+
+    For timm's convmixer on four images, torch's own float32 gradient is 17% from its float64 one.
+    """
     problem = difference(expected, actual, shapes_only=True)
     problem = problem or difference(*map(without_gradients, (expected, actual)), tolerance=0.05)
     if problem or "gradients" not in expected:
@@ -41,4 +44,9 @@ def compare_roughly(expected, actual):
         np.concatenate([side["gradients"][name][0].values for name in expected["gradients"]], axis=None)
         for side in (expected, actual)
     )
-    return not np.linalg.norm(found - wanted) <= 0.1 * np.linalg.norm(wanted)
+    return not np.linalg.norm(found - wanted) <= 0.3 * np.linalg.norm(wanted)
+
+
+def compare_as_bfloat16(expected, actual):
+    """For results that were computed in bfloat16 on the way: one rounding of it."""
+    return difference(expected, actual, tolerance=2**-8)

@@ -66,3 +66,8 @@ def test_results_are_the_same_after_the_import(tmp_path):
     subprocess.run([sys.executable, "-W", "ignore", "-c", PROGRAM, tmp_path / "results"], cwd=ROOT, check=True)
     before, after = pickle.loads((tmp_path / "results").read_bytes())
     assert difference(before, after, tolerance=1e-12) is None
+
+
+def test_a_negative_tensor_stays_false_in_a_file_of_plain_paddle():
+    program = "import paddleport_rt; exec('import paddle; assert not paddle.to_tensor(-1.0)', {})"
+    assert subprocess.run([sys.executable, "-W", "ignore", "-c", program], cwd=ROOT).returncode == 0

@@ -206,6 +206,7 @@ from helper import Scale
 
 for size in (2, 3):
     model = Scale(size)
+    checkpoint = {"rng": torch.get_rng_state()}
     model(torch.ones(size)).sum().backward()
 """
 

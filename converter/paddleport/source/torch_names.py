@@ -18,9 +18,10 @@ from .names import Origin
 from .scopes import Scope
 from .shapes import Reshape, reshape_call
 from .strings import edit_quoted_types
-from .usage import is_pattern
+from .usage import callee, is_pattern
 
 _HAS_FIELDS = re.compile("dataclass|NamedTuple")
+_IS = re.compile(rb"[\s)]*(is(\s+not)?)[\s(]*")
 _ALWAYS_WATCHED = {"__import__", "importlib_metadata"}
 
 
@@ -154,7 +155,7 @@ def _edit_tensor_class(job: Job, use: _Use) -> None:
         node = job.parents[node]
     parent = job.parents[node]
     if isinstance(parent, ast.Call):
-        as_type = getattr(parent.func, "id", "") in ("isinstance", "issubclass", "cast") and node is not parent.func
+        as_type = getattr(parent.func, "id", "") in ("isinstance", "cast") and node is not parent.func
     elif isinstance(parent, ast.Attribute):
         as_type = not isinstance(parent.ctx, ast.Load)
     else:
@@ -163,6 +164,8 @@ def _edit_tensor_class(job: Job, use: _Use) -> None:
             or node is getattr(parent, "annotation", None)
             or node is getattr(parent, "returns", None)
         )
+    if isinstance(parent, ast.Compare) and node is use.node:
+        _compare_by_equality(job, parent)
     if as_type:
         job.record("torch.Tensor", "paddle", job.text.start(use.node))
         _respell(job, use, TENSOR_TYPE)
@@ -171,6 +174,15 @@ def _edit_tensor_class(job: Job, use: _Use) -> None:
     else:
         job.record("torch.Tensor", "runtime", job.text.start(use.node))
         _respell(job, use, use.found.path)
+
+
+def _compare_by_equality(job: Job, compare: ast.Compare) -> None:
+    """A variable may hold the runtime's class, which equals Paddle's but is another object."""
+    left, right = compare.left, compare.comparators[0]
+    if not any(callee(each) == "type" or getattr(each, "attr", "") == "__class__" for each in (left, right)):
+        gap = _IS.fullmatch(job.text.data, job.text.end(left), job.text.start(right))
+        if gap and not all(each in job.claimed for each in (left, right)):
+            job.text.replace(*gap.span(1), "!=" if gap[2] else "==")
 
 
 def _mark_use(job: Job, use: _Use) -> None:

@@ -16,7 +16,7 @@ Operation = Callable[..., Any]
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
 
-_RUNTIME = __name__.removesuffix("._core.registry")
+RUNTIME = __name__.removesuffix("._core.registry")
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
 
 
@@ -65,8 +65,10 @@ def register(name: str, implementation: Operation, *, function: bool = True, met
             if name in table:
                 raise ValueError(f"{name} is registered twice")
             table[name] = implementation
-    if function and implementation.__module__.startswith(f"{_RUNTIME}."):
-        implementation.__module__, implementation.__qualname__ = _RUNTIME, name  # where pickle will look for it
+    if function and inspect.isfunction(implementation) and implementation.__module__.startswith(RUNTIME):
+        if FUNCTIONS.get(implementation.__qualname__) is not implementation:
+            implementation.__qualname__ = name
+        implementation.__module__ = RUNTIME  # where pickle will look for it
 
 
 def op(

@@ -14,12 +14,14 @@ from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
 from .subscripts import install_subscripts
+from .truth import install_truth
 
 
 def install() -> None:
     install_methods()
     install_operators()
     install_subscripts()
+    install_truth()
     install_attributes()
     install_ufuncs()
 

@@ -8,7 +8,7 @@ import paddle
 
 from .._core.dtypes import NAMED_DTYPES, TENSOR_TYPES, cast, default_dtype
 from .._core.errors import refuse
-from .._core.registry import FUNCTIONS, METHODS
+from .._core.registry import FUNCTIONS, METHODS, RUNTIME
 from .._core.sizes import Size
 from .._ops.conversions import TYPE_NAMES
 
@@ -18,17 +18,27 @@ class _TensorType(type):
     device: str | None
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        if cls.__module__ != __name__:
+        if cls.__base__ is not object:
             return super().__instancecheck__(instance)
         if not isinstance(instance, TENSOR_TYPES) or cls.dtype is None:
             return isinstance(instance, TENSOR_TYPES)
         return instance.dtype == cls.dtype and instance.is_cuda == (cls.device == "cuda")
 
+    # A program may keep `torch.Tensor` in a variable or a table, and compare it with a tensor's type.
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return super().__subclasscheck__(subclass) or (cls is Tensor and issubclass(subclass, TENSOR_TYPES))
+
+    def __eq__(cls, other: object) -> bool:
+        return cls is other or (cls is Tensor and other is paddle.Tensor)
+
+    def __hash__(cls) -> int:
+        return hash(paddle.Tensor)
+
     def __getattr__(cls, name: str) -> Any:
         return METHODS[name] if name in METHODS else getattr(paddle.Tensor, name)
 
     def __call__(cls, *args: Any, device: Any = None) -> Any:
-        if cls.__module__ != __name__:
+        if cls.__base__ is not object:
             refuse(
                 "torch.Tensor", "Paddle's operations do not keep a subclass; hold the tensor in an attribute instead"
             )
@@ -45,7 +55,7 @@ class Tensor(metaclass=_TensorType):
 
 
 def typed_constructors(device: str) -> dict[str, Any]:
-    home = __name__.removesuffix("._tensor.classes") + ".cuda" * (device == "cuda")  # where pickle will look
+    home = RUNTIME + ".cuda" * (device == "cuda")  # where pickle will look
     members = {"device": device, "is_cuda": device == "cuda", "__module__": home}
     return {
         f"{name}Tensor": _TensorType(f"{name}Tensor", (), {"dtype": NAMED_DTYPES[dtype], **members})

@@ -96,7 +96,7 @@ def install_operators() -> None:
     tensor = paddle.Tensor
     fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
     fallbacks |= {"__index__": _as_python(lambda value: value.__index__()), "__len__": length}
-    for name, fallback in (fallbacks | {"__bool__": METHODS["is_nonzero"]}).items():
+    for name, fallback in fallbacks.items():
         setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
     tensor.__iter__ = rows
     tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self

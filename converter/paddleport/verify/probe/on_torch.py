@@ -20,6 +20,8 @@ _PARAMETER_NAMES = {"from": "low", "to": "high"}
 _DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std": 1.0}}
 _UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
 _COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
+# The shape of a generator's state, which is of another kind on Paddle.
+_GENERATOR_STATE = torch.get_rng_state().shape
 
 OnDraw = Callable[[str, dict[str, float], Snapshot], None]
 
@@ -29,7 +31,7 @@ class Torch(Framework):
     description = f"torch {torch.__version__}"
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
-        if tensor.is_nested:
+        if tensor.is_nested or (tensor.dtype == torch.uint8 and tensor.shape == _GENERATOR_STATE):
             return None
         tracked = tensor.requires_grad if torch.is_grad_enabled() else None
         try:
