@@ -76,6 +76,9 @@ RIGHT = {
     "branch on a size": "if x.shape[0] > 2:\n    return x\nreturn -x",
     "branch on a value": "y = x * 2\nif y.max() > 3:\n    y = y - 1\nreturn y",
     "loop over a size": "y = x[0] * 0\nfor n in range(x.size(0)):\n    y = y * 2 + x[n]\nreturn y",
+    "or, int and float": "return x * (x.size(0) - 1 or 5) + int(x.size(0) * -0.7) + float((x * self.weight).sum())",
+    "large integers": "return (x.long() + 16777217) * 3 - 50331651",
+    "gradient of scatter_reduce": "return x.scatter_reduce(1, (x > 0).long(), x * self.weight, 'amax')",
     "item": "return x * self.weight / x.abs().max().item()",
 }
 STOPPED = {
@@ -86,6 +89,9 @@ STOPPED = {
     ),
     "attribute replaced": ("self.plain = self.plain + x.sum(0); return self.plain * 1", "Model.plain"),
     "write to a held view": ("self.plain.add_(1); return x + self.plain", "store a clone"),
+    "global counter": ("global N; N = globals().get('N', 0) + 1; return x * N", "the global N"),
+    "strides": ("return x.as_strided((2,), (2,))", "eager tensor's memory"),
+    "lost gradient": ("return torch.distributions.Beta(self.weight.abs(), self.total).rsample()", "no gradient"),
     "Python's generator": ("return x * random.random()", "generator"),
     "view or copy": ("y = x * 2; y[:1].reshape(-1).add_(1); return y", "depending on strides"),
     "write in a branch": ("y = x * 2\nif y.max() > 3:\n    y += 1\nreturn y", "writes in place"),

@@ -14,8 +14,10 @@ from typing import Any
 import paddle
 
 from .dtypes import FLOATING, Tensor, cast, kind
+from .errors import refuse
 from .py_layers import ManyInputs
 from .second_order import stop_if_freed
+from .surrogates import wants_gradient
 
 
 def _fit(gradient: Tensor | None, tensor: Tensor) -> Tensor:
@@ -74,7 +76,10 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
             if all(tensor.stop_gradient for tensor in inputs) or not (
                 paddle.in_dynamic_mode() and paddle.is_grad_enabled()
             ):
-                return kernel(*inputs, **options)
+                result = kernel(*inputs, **options)
+                if not paddle.in_dynamic_mode() and wants_gradient(*inputs) and not wants_gradient(*_as_tuple(result)):
+                    refuse("paddle.jit.to_static", "this operation has no gradient when traced; trace under no_grad()")
+                return result
             functions = [functools.partial(each, **options) for each in (kernel, adjoint, call)]
             result = _WithAdjoint.apply(functions, *map(_held, inputs))
             for output in _as_tuple(result):

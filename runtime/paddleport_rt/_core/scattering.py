@@ -16,7 +16,7 @@ from .dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .factories import filled, shape_of
 from .kernels import by_parts
 from .second_order import is_recording, linear_kernel
-from .surrogates import with_gradient_of
+from .surrogates import wants_gradient, with_gradient_of
 
 
 def check_indices(
@@ -125,7 +125,7 @@ def _extreme_along(input: Tensor, dim: int, index: Tensor, source: Tensor, how: 
     if kind(input.dtype) == FLOATING:
         has_nan = paddle.isnan(input) | (count_along(shape_of(input), dim, index, paddle.isnan(source)) > 0)
         result = choose(~has_nan, result, float("nan"))
-    if not is_recording(input, source):
+    if not wants_gradient(input, source):
         return result
     # Ties share the gradient. torch counts the input among them even where it takes no part in the result.
     kept, won = original == result, source == take_along(result, dim, index)

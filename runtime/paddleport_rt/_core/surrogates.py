@@ -21,8 +21,16 @@ class _Surrogate(paddle.autograd.PyLayer):
         return grad.clone()
 
 
+def wants_gradient(*tensors: Tensor) -> bool:
+    """Like `is_recording`, but also while tracing."""
+    return paddle.is_grad_enabled() and not all(tensor.stop_gradient for tensor in tensors)
+
+
 def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
     """`value`, differentiated as `surrogate`, which has its shape and dtype."""
+    if not isinstance(surrogate, Tensor) and wants_gradient(surrogate):
+        finite = paddle.where(paddle.isfinite(surrogate), surrogate, paddle.zeros_like(surrogate))
+        return value.detach() + (finite - finite.detach())
     return _Surrogate.apply(surrogate, value.detach) if is_recording(surrogate) else value
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import inspect
 import random
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -32,6 +33,10 @@ _NAME = "paddle.jit.to_static"
 def _python_generators() -> Any:
     _, words, position, *_ = np.random.get_state()
     return random.getstate(), np.asarray(words).tobytes(), position
+
+
+def _numbers_among(names: dict[str, Any]) -> dict[str, str]:
+    return {name: repr(value) for name, value in names.items() if type(value) in (int, float)}
 
 
 def _values_in(structure: Any) -> list[Any]:
@@ -74,8 +79,14 @@ class Trace:
     def __init__(self, rewriting: bool) -> None:
         self.rewriting = rewriting
         self.sizes, self.views, self.state = Sizes(), Views(), Snapshot()
+        self._globals: dict[int, tuple[dict[str, Any], dict[str, str]]] = {}
+
+    def watch_globals(self, function: Any) -> None:
+        names = getattr(inspect.unwrap(function), "__globals__", {})
+        self._globals.setdefault(id(names), (names, _numbers_among(names)))
 
     def watch(self, module: Any) -> None:
+        self.watch_globals(type(module).forward)
         self.state.add(module, read_traced)
 
     def _call(self, function: Callable[[], Any]) -> tuple[Any, list[tuple[Any, Any]]]:
@@ -92,6 +103,9 @@ class Trace:
                 each.value_assign(first)
         if _python_generators() != generators:
             refuse(_NAME, "the code draws from Python's or NumPy's generator, and a program would repeat that one draw")
+        for names, before in self._globals.values():
+            for name, _ in _numbers_among(names).items() - before.items():
+                refuse(_NAME, f"the code changes the global {name}, which a program cannot; keep that in a buffer")
         return outputs, [(first, last) for first, last in written if not self.views.is_in_doubt(last)]
 
     def _is_buffer_update(self, change: Change) -> bool:
@@ -150,6 +164,7 @@ class Trace:
 
 def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], rewriting: bool) -> Any:
     trace, function = Trace(rewriting), func_spec.dygraph_function
+    trace.watch_globals(function)
     with_hooks = options.get("with_hook") and owner is not None and function.__name__ == "forward"
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -197,4 +212,6 @@ def capture(build: Any, func_spec: Any, class_instance: Any, **options: Any) -> 
         second = _as_raised(error)
     if isinstance(second, (UnsupportedError, ValueNeededError)):
         raise second
+    if isinstance(first, (TypeError, AttributeError)) and "pir.Value" in str(first):
+        raise _as_raised(UnsupportedError(f"{_NAME}: the operation above needs an eager tensor's memory")) from first
     raise first from second

@@ -68,6 +68,12 @@ class OpenNumber(Value):  # type: ignore[misc,valid-type]
     def __ceil__(self) -> Any:
         return _whole(self, paddle.ceil)
 
+    def __trunc__(self) -> Any:
+        return _whole(self, paddle.trunc)
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
+
     def __divmod__(self, other: Any) -> Any:
         return self // other, self % other
 
@@ -86,7 +92,7 @@ class OpenSize(OpenNumber):
         return bool(_compare(self, "ne", 0, caller()))
 
     def __repr__(self) -> str:
-        return "None"  # as in an InputSpec
+        return f"{self.term.factor}*" * (self.term.factor != 1) + "*".join(f"open{n}" for n in self.term.unknowns)
 
     __str__ = __repr__
 

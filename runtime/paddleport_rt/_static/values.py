@@ -14,12 +14,14 @@ from paddle.jit import dy2static
 from .._core import tracing
 from .._core.dtypes import INTEGER, kind
 from .._core.errors import refuse
+from .._core.factories import filled
 from .._core.indexing import get_item, put_items
 from .._core.registry import METHODS, Operation
 from .._tensor.methods import VIEWS
 from .._tensor.operators import length, rows
 from .callers import MODEL, PADDLE, caller
 from .outside import TENSOR_MEMBERS
+from .rewritten import HELPERS
 from .sizes import OpenNumber, OpenSize, choosing, value_needed
 from .views import detached, subscript
 
@@ -101,6 +103,18 @@ def _item(value: Any, *args: Any) -> Any:
     return OpenNumber(paddle.cast(number, paddle.float64))
 
 
+def _exact(name: str) -> Operation:
+    """Paddle rounds a Python operand to float32."""
+
+    def operator(value: Any, other: Any) -> Any:
+        is_large = type(other) is int and abs(other) > 2**24 and kind(value.dtype) == INTEGER
+        if is_large or (type(other) is float and value.dtype == paddle.float64):
+            other = filled([], other, value.dtype)
+        return _paddles[name](value, other)
+
+    return operator
+
+
 def _unreadable(name: str) -> Operation:
     return lambda *args, **kwargs: refuse(f"torch.Tensor.{name}", "a traced program has no values for Python to read")
 
@@ -119,6 +133,7 @@ _MEMBERS = {
     "item": _item,
     "detach": _detach,
     "contiguous": _contiguous,
+    **{name: _exact(name) for name in ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__")},
     **dict.fromkeys(("__bool__", "__int__", "__float__"), value_needed),
     **{name: _unreadable(name) for name in ("tolist", "numpy", "__array__")},
     **{name: _runtime_first(name) for name in (*VIEWS, "expand", "expand_as", *_CASTS, *_RUNTIMES_OWN)},
@@ -128,7 +143,7 @@ _REPLACEMENTS = (
     *((paddle.Tensor, name, member) for name, member in TENSOR_MEMBERS.items()),
     (builtins, "min", choosing(min, paddle.minimum)),
     (builtins, "max", choosing(max, paddle.maximum)),
-    (dy2static, "Shape", lambda each: each.shape),  # what rewritten code calls for `.shape`
+    *((dy2static, name, helper) for name, helper in HELPERS.items()),
 )
 
 

@@ -16,6 +16,7 @@ import paddle
 from .._core.dtypes import cast
 from .._core.errors import refuse
 from .._core.scattering import on_any_dtype, put_along, reshaped
+from .._core.surrogates import with_gradient_of
 from .._ops.views.shapes import _reshape
 from .sizes import current_block, in_top_block
 
@@ -37,14 +38,6 @@ def detached(parent: Any) -> Any:
     return alias
 
 
-def _unknown_to_autograd(old: Any, new: Any) -> Any:
-    """The new values, with the old ones' gradient."""
-    if old.stop_gradient:
-        return new
-    finite = paddle.where(paddle.isfinite(old), old, paddle.zeros_like(old))
-    return detached(new) + (finite - detached(finite))
-
-
 class Link(NamedTuple):
     """The view is `make(parent, *args)`. With no `make`, it may be a view or a copy."""
 
@@ -61,7 +54,7 @@ def _with_part_replaced(link: Link, part: Any) -> Any:
     if make is _reshape:
         return reshaped(part, parent.shape)
     if make is detached:
-        return _unknown_to_autograd(parent, part)
+        return with_gradient_of(parent, part)
     if make is subscript:
         return on_any_dtype(lambda old, new: paddle.static.setitem(old, link.args[0], new), parent, part)
     # Making the same view of a tensor of positions shows where each element goes.
@@ -131,7 +124,7 @@ class Views:
         family, known = list(self._family(root)), {id(base)}
         if not paddle.is_grad_enabled():
             with paddle.enable_grad():
-                value = _unknown_to_autograd(base, value)
+                value = with_gradient_of(base, value)
         base.value_assign(value)
         if root is not base:
             self._doubt(root)

@@ -11,7 +11,6 @@ import numpy as np
 import paddle
 
 from ..._core.aliases import pin
-from ..._core.dims import is_open
 from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, factory, filled, from_array, or_default, with_options
@@ -92,7 +91,7 @@ def _from_items(data: Any, dtype: DType | None) -> Tensor:
         samples = [each() for each in types] if types <= _NUMBER_TYPES else items
         dtype = reduce(promote_types, map(_item_dtype, samples))
     dtype = or_default(dtype)
-    if is_open(*items):
+    if any(issubclass(each, paddle.pir.Value) for each in types):
         return paddle.reshape(paddle.stack([paddle.reshape(as_dtype(x, dtype), []) for x in items]).detach(), shape)
     if not types <= _NUMBER_TYPES:
         items = [_item_value(item) for item in items]

@@ -15,8 +15,7 @@ from ..._core.dtypes import Tensor, cast
 from ..._core.factories import from_array, shape_of
 from ..._core.random import Generator, draw
 from ..._core.registry import op
-from ..._core.second_order import is_recording
-from ..._core.surrogates import with_gradient_of
+from ..._core.surrogates import wants_gradient, with_gradient_of
 
 _STEP = 0.25
 
@@ -62,7 +61,7 @@ def _dirichlet_grad(x: Tensor, alpha: Tensor, total: Tensor) -> Tensor:
 @op(method=False)
 def _standard_gamma(input: Tensor, generator: Generator | None = None) -> Tensor:
     result = draw("_standard_gamma", shape_of(input), input.dtype, generator, alpha=input.detach())
-    return with_gradient_of(input * _standard_gamma_grad(input, result), result) if is_recording(input) else result
+    return with_gradient_of(input * _standard_gamma_grad(input, result), result) if wants_gradient(input) else result
 
 
 @op(method=False)
