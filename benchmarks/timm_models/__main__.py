@@ -11,22 +11,16 @@ from pathlib import Path
 
 from ..support import environment
 from ..two_sides import Library, chosen, report
-from ..two_sides.comparing import compare, compare_as_bfloat16, compare_roughly
-from .programs import OPTIMIZER, OPTIMIZERS, OPTIMIZERS_IN_BFLOAT16, OTHER_PROGRAMS, STEP
+from ..two_sides.comparing import compare, compare_roughly
+from .programs import OPTIMIZER, OPTIMIZERS, OTHER_PROGRAMS, STEP
 
 # Each line is a model, the side of its images, and the arguments that make it small.
 MODELS = Path(__file__).with_name("models.txt")
-HUB = (
-    "huggingface_hub==2.9.0",
-    "httpx2==2.18.4",
-    "httpcore2==2.18.4",
-    "tqdm==4.70.2",
-    "truststore==0.10.5",
-    "h11==0.16.0",
-    "anyio==4.11.0",
-    "sniffio==1.3.1",
-    "idna==3.22",
-)
+# What loading from Hugging Face needs.
+HUB = """
+    huggingface_hub==2.9.0 httpx2==2.18.4 httpcore2==2.18.4 tqdm==4.70.2 truststore==0.10.5 h11==0.16.0
+    anyio==4.11.0 sniffio==1.3.1 idna==3.22 pyyaml==6.0.3 click==8.4.2 safetensors==0.8.0
+""".split()  # noqa: SIM905
 
 
 def main(*patterns):
@@ -44,10 +38,6 @@ def main(*patterns):
             print(title, flush=True)
             single, double = ({name: programs[name](dtype=dtype) for name in names} for dtype in ("float32", "float64"))
             passed &= report(timm.judge_settling_rounding(single, double, compare, compare_roughly))
-    if names := chosen([f"optim.{name}" for name in OPTIMIZERS_IN_BFLOAT16], patterns):
-        print("Optimizers that work in bfloat16", flush=True)
-        programs = {name: OPTIMIZER.format(name=name.removeprefix("optim."), dtype="float32") for name in names}
-        passed &= report(timm.judge(programs, compare_as_bfloat16))
     return passed
 
 

@@ -153,11 +153,17 @@ share_draws()
 layers = torch.nn.Conv2d(3, 4, 3), torch.nn.Flatten(), torch.nn.Linear(36, 40), torch.nn.Tanh(), torch.nn.Linear(40, 2)
 model = torch.nn.Sequential(*layers).to(torch.{dtype})
 optimizer = create_optimizer_v2(model, "{name}", lr=0.01, weight_decay=0.1)
+start = [parameter.detach().clone() for parameter in model.parameters()]
 for step in range(7):
     optimizer.zero_grad()
     model(torch.randn(4, 3, 5, 5, dtype=torch.{dtype})).square().mean().backward(create_graph="{name}" == "adahessian")
+    # Muon orthogonalises in bfloat16, which blows up the rounding in a gradient of low rank.
+    for parameter in model.parameters() if "muon" in "{name}" else ():
+        parameter.grad = torch.randn_like(parameter)
     optimizer.step()
-keep("weights", model.state_dict())
+# Its steps are good to one rounding of bfloat16, so their sum is compared in half precision.
+moved = [(now - then).half() for now, then in zip(model.parameters(), start)]
+keep("weights", moved if "muon" in "{name}" else model.state_dict())
 """
 # All that timm registers, but for those of apex and bitsandbytes.
 OPTIMIZERS = """
@@ -167,5 +173,5 @@ cadopt cadoptc cadoptw clamb clambw claprop clion clionc cmars cnadamc cnadamw c
 kronc kronw lamb lambc lambcd lambcw lambw laprop lapropc larc lars lion lionc madgrad madgradw mars momentum
 nadam nadamc nadamlegacy nadamw nesterov nesterovw nlarc nlars novograd novogradc novogradw
 radabelief radam radamlegacy radamw rmsprop rmsproptf rmsproptfc rmsproptfw sgd sgdc sgdp sgdw
+adamuon muon nadamuon nmuon
 """
-OPTIMIZERS_IN_BFLOAT16 = ("adamuon", "muon", "nadamuon", "nmuon")

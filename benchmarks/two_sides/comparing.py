@@ -45,8 +45,3 @@ def compare_roughly(expected, actual):
         for side in (expected, actual)
     )
     return not np.linalg.norm(found - wanted) <= 0.3 * np.linalg.norm(wanted)
-
-
-def compare_as_bfloat16(expected, actual):
-    """For results that were computed in bfloat16 on the way: one rounding of it."""
-    return difference(expected, actual, tolerance=2**-8)
