@@ -116,10 +116,10 @@ MODELS = {
         "model(torch.rand(4, 3, 4, 16, 16))",
     ),
     "levjepa_nd": (
-        """LeVJEPAND(
+        """without_flex_attention(lambda: LeVJEPAND(
         NDTransformer(ndim=3, input_shape=(4, 8, 8), patch_size=(1, 4, 4), dim=24, depth=1, heads=2, mlp_dim=32),
         input_shape=(4, 8, 8), num_classes_K=16, projection_hidden=16, drop_ratio=0.5,
-        augment_src=lambda x: x + torch.randn_like(x), augment_tgt=lambda x: x * torch.rand_like(x))""",
+        augment_src=lambda x: x + torch.randn_like(x), augment_tgt=lambda x: x * torch.rand_like(x)))""",
         "model(torch.randn(4, 3, 4, 8, 8))",
     ),
     # Its norm sees the width of the grid, so on torch it runs only if that equals `dim`.
@@ -218,7 +218,11 @@ MODELS = {
     "vit_detpool": ("ViTDetPool(**usual)", "model(images(), object_mask=torch.rand(4, 16, 16) > 0.95)"),
     "vit_for_small_dataset": "ViT(**usual)",
     "vit_nd": ("without_flex_attention(lambda: ViTND(**volume))", _VOLUMES),
-    "vit_nd_pope": ("without_flex_attention(lambda: ViTND(**volume))", _VOLUMES),
+    # A bias of zeros would sit on the bound of a clamp, where torch 2.14 has another gradient than 2.13.
+    "vit_nd_pope": (
+        "without_flex_attention(torch.no_grad()(lambda: ViTND(**volume, pope_init_learned_bias_uniform=True)))",
+        _VOLUMES,
+    ),
     "vit_nd_rotary": ("without_flex_attention(lambda: ViTND(**volume))", _VOLUMES),
     "vit_with_decorr": "ViT(**usual, decorr_sample_frac=0.5)",
     "vit_with_keel_post_ln": "ViT(**usual)",

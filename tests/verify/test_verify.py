@@ -262,3 +262,22 @@ def test_what_torch_runs_in_another_way_is_no_fault(work):
     work.run("verify", "src", "out", "--against", "file")
     work.write({"out/run.py": work.read("out/run.py").replace("hidden * 2", "hidden * 3")})
     assert "differs" in work.run("verify", "src", "out", "--against", "file", status=1)
+
+
+CONSTANT_NORMALISED = """
+import torch
+
+torch.manual_seed(0)
+layers = torch.nn.Sequential(torch.nn.Conv2d(3, 16, 1), torch.nn.BatchNorm2d(16))
+noise = layers(torch.ones(4, 3, 7, 7))
+shifted = noise + 0.5
+"""
+
+
+def test_the_rounding_that_a_normalisation_magnifies_is_no_fault(work):
+    work.write({"src/run.py": CONSTANT_NORMALISED})
+    work.convert()
+    work.run("verify", "src", "out", "--record", "file", "--", "run.py")
+    work.run("verify", "src", "out", "--against", "file")
+    work.write({"out/run.py": work.read("out/run.py").replace("0.5", "0.51")})
+    assert "differs" in work.run("verify", "src", "out", "--against", "file", status=1)

@@ -170,6 +170,10 @@ class Comparer(Observer):
         item, tolerance, kind = event.items[label], self._tolerance, event.key[1]
         actual, is_float = sketches.sample(item.values, expected.sample.size), item.values.dtype.kind in "fc"
         size = sketches.typical_size(expected.sample) if is_float else 0.0
+        if is_float and event.eps and label == "output":
+            tolerance.note_normalised(
+                item.dtype, size, float(np.abs(actual - expected.sample).max(initial=0)), event.eps
+            )
         floor = tolerance.floor(item.dtype, size) if is_float else 0.0
         floor *= not edited
         found = sketches.error(expected.sample, actual, size, floor)

@@ -35,6 +35,8 @@ class Event(NamedTuple):
     items: dict[str, Any]
     tensors: dict[str, Any]
     where: Where | None = None
+    # For the output of a normalisation, what it adds to the variance.
+    eps: float | None = None
 
 
 def is_kept(occurrence: int) -> bool:
@@ -101,7 +103,9 @@ class Observer:
         self.counts[key] += 1
         return self.counts[key] - 1
 
-    def _emit(self, key: Key, found: Iterator[tuple[str, Any]], where: Where | None = None) -> dict[str, Any]:
+    def _emit(
+        self, key: Key, found: Iterator[tuple[str, Any]], where: Where | None = None, eps: float | None = None
+    ) -> dict[str, Any]:
         self.active = False  # reading values must not count as the program's doing
         try:
             items = dict(found)
@@ -110,7 +114,7 @@ class Observer:
         finally:
             self.active = True
         if items or key[1] in ("backward", "step"):
-            self.handle(Event(key, items, tensors, where))
+            self.handle(Event(key, items, tensors, where, eps))
         return tensors
 
     def _contents(self, value: Any, label: str, numbers: bool, depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -207,7 +211,9 @@ class Observer:
             occurrence = self._next("module", path)
             if self.active and is_kept(occurrence) and self.is_wanted(key := (self.scope, "module", path, occurrence)):
                 buffers = (self._contents(each, f".{name}", False) for name, each in module._buffers.items())
-                self._emit(key, itertools.chain(self._contents(output, "output", False), *buffers))
+                eps = vars(module).get("eps")
+                found = itertools.chain(self._contents(output, "output", False), *buffers)
+                self._emit(key, found, eps=eps if isinstance(eps, float) and eps > 0 else None)
             return output
         finally:
             del self.module_path[-1:]

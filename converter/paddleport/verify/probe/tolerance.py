@@ -13,6 +13,7 @@ from .sketches import EPSILON, SINGLE_EPSILON
 _ROUNDINGS = 400  # 5e-5 in single precision
 _JUMP = 30
 _MOST_ALLOWED = 0.1
+_MOST_MAGNIFIED = 1e-3
 # Past this, a value is reset to torch's, so that a chaotic computation cannot drift away.
 _RESET_ROUNDINGS = 40
 
@@ -24,6 +25,7 @@ class Tolerance:
         self._recent_sizes: deque[float] = deque([0.0], maxlen=8)
         # Errors that were accepted as cancellation, by the value that had them: it may be read again much later.
         self._cancelled: dict[float, float] = {}
+        self._magnified = 0.0
 
     def epsilon(self, dtype: str) -> float:
         """A result is no more precise than the coarsest dtype that may have gone into it."""
@@ -39,10 +41,16 @@ class Tolerance:
     def floor(self, dtype: str, size: float = 0.0) -> float:
         """A difference of nearly equal values keeps the absolute error of its operands."""
         floor = max(self._recent_sizes) * (4 * self.epsilon(dtype) + self.drift)
-        floor = max(floor, self._cancelled.get(size, 0.0))
+        floor = max(floor, self._cancelled.get(size, 0.0), self._magnified)
         if floor > size * _ROUNDINGS * self.epsilon(dtype) > 0 and len(self._cancelled) < 10_000:
             self._cancelled[size] = floor
         return floor
+
+    def note_normalised(self, dtype: str, size: float, distance: float, eps: float) -> None:
+        """Normalising a constant gives only its rounding, divided by the root of `eps`. Later values inherit that."""
+        rounding = self._recent_sizes[-1] * 16 * self.epsilon(dtype) / eps**0.5
+        if size / 10 < distance < min(rounding, _MOST_MAGNIFIED):
+            self._magnified = max(self._magnified, 4 * distance)
 
     def accept(self, relative: float, size: float) -> None:
         self.drift = max(self.drift, relative)
