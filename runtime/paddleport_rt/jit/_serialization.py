@@ -101,7 +101,12 @@ class LoadedModule(ScriptModule):
             module = module._modules.setdefault(name, Module())
         return module
 
+    def __getstate__(self) -> dict[str, Any]:
+        refuse("torch.jit.load", "a loaded program cannot be copied or pickled; load its file again")
+
     def forward(self, *args: Any, **kwargs: Any) -> Any:
+        if not paddle.in_dynamic_mode():
+            refuse("torch.jit.load", "a loaded program cannot be exported as part of another; use its source")
         names, wanted = self._manifest["names"][len(args) :], self._manifest["inputs"]
         inputs = probes.leaves([*args, *(kwargs[name] for name in names if name in kwargs)])
         if len(inputs) != len(wanted) or kwargs.keys() - set(names):
