@@ -138,10 +138,20 @@ AVERAGES = (
 )
 
 _TRANSFORMERS = """
+import tempfile
+
 import transformers as T
 
 small = dict(vocab_size=30, hidden_size=16, num_hidden_layers=2, num_attention_heads=2)
+wide = dict(small, intermediate_size=32)
+grouped = dict(wide, num_key_value_heads=1, head_dim=8)
 mask = (torch.arange(8) < torch.tensor([[8], [5]])).long()
+
+
+def reloaded(model):
+    with tempfile.TemporaryDirectory() as folder:
+        model.save_pretrained(folder)
+        return type(model).from_pretrained(folder).train()
 
 
 def predicting():
@@ -163,6 +173,23 @@ TRANSFORMERS = (
         "llama": (
             "T.LlamaForCausalLM(T.LlamaConfig(**small, intermediate_size=32, num_key_value_heads=1))",
             "predicting()",
+        ),
+        "reloaded": (
+            "reloaded(T.LlamaForCausalLM(T.LlamaConfig(**grouped, tie_word_embeddings=True)))",
+            "predicting()",
+        ),
+        "gemma2": ("T.Gemma2ForCausalLM(T.Gemma2Config(**grouped, sliding_window=4))", "predicting()"),
+        "mixtral": ("T.MixtralForCausalLM(T.MixtralConfig(**grouped, num_local_experts=4))", "predicting()"),
+        "mamba": ("T.MambaForCausalLM(T.MambaConfig(**small, state_size=4))", "predicting()"),
+        "deberta": ("T.DebertaV2ForMaskedLM(T.DebertaV2Config(**wide, relative_attention=True))", "predicting()"),
+        "swin": (
+            "T.SwinModel(T.SwinConfig(image_size=32, embed_dim=8, depths=[2, 2], num_heads=[2, 2], window_size=2))",
+            "model(torch.randn(2, 3, 32, 32)).to_tuple()",
+        ),
+        "wav2vec2": (
+            """T.Wav2Vec2ForCTC(T.Wav2Vec2Config(
+            **wide, conv_dim=(8, 8), conv_stride=(4, 4), conv_kernel=(8, 8), num_conv_pos_embedding_groups=2))""",
+            "model(torch.randn(2, 600), labels=torch.randint(1, 30, (2, 5))).to_tuple()",
         ),
         "t5": (
             "T.T5ForConditionalGeneration(T.T5Config(**small, num_layers=2, d_ff=32, decoder_start_token_id=0))",
