@@ -151,7 +151,7 @@ mask = (torch.arange(8) < torch.tensor([[8], [5]])).long()
 def reloaded(model):
     with tempfile.TemporaryDirectory() as folder:
         model.save_pretrained(folder)
-        return type(model).from_pretrained(folder).train()
+        return type(model).from_pretrained(folder, use_kernels=False).train()
 
 
 def predicting():
@@ -174,6 +174,7 @@ TRANSFORMERS = (
             "T.LlamaForCausalLM(T.LlamaConfig(**small, intermediate_size=32, num_key_value_heads=1))",
             "predicting()",
         ),
+        # It stops, because it needs the meta device.
         "reloaded": (
             "reloaded(T.LlamaForCausalLM(T.LlamaConfig(**grouped, tie_word_embeddings=True)))",
             "predicting()",

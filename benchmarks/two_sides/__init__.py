@@ -54,7 +54,7 @@ class Library:
     def _python(self, python, *arguments, path):
         folders = [*path, *self.needs, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
         variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
-        variables["TQDM_DISABLE"] = "1"
+        variables |= {"TQDM_DISABLE": "1", "TRANSFORMERS_VERBOSITY": "error"}
         command = [python, "-W", "ignore", "-m", *map(str, arguments)]
         return subprocess.run(command, env=variables, stdout=subprocess.DEVNULL).returncode
 

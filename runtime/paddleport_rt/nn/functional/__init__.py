@@ -75,7 +75,7 @@ from .elementwise_losses import (
 )
 from .embeddings import embedding, embedding_bag, one_hot
 from .interpolation import interpolate, upsample, upsample_bilinear, upsample_nearest
-from .linear_maps import bilinear, linear
+from .linear_maps import bilinear, grouped_mm, linear
 from .margin_losses import (
     cosine_embedding_loss,
     hinge_embedding_loss,
@@ -164,6 +164,7 @@ __all__ = [
     "glu",
     "grid_sample",
     "group_norm",
+    "grouped_mm",
     "gumbel_softmax",
     "hardshrink",
     "hardsigmoid",

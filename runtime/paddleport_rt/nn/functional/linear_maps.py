@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import paddle
 from paddle import _C_ops
 
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
-from ..._core.registry import operation
+from ..._core.registry import FUNCTIONS, operation
 from ._shared import check_same_dtype, flatten
 
 
@@ -45,3 +47,30 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
         partial = paddle.reshape(linear(input2, flatten(weight, 0, 1)), [*batch, outputs, width1])
         output = paddle.sum(partial * paddle.unsqueeze(input1, -2), -1, dtype=partial.dtype)
     return output if bias is None else output + bias
+
+
+def grouped_mm(
+    mat_a: Tensor, mat_b: Tensor, *, offs: Tensor | None = None, bias: Tensor | None = None, out_dtype: Any = None
+) -> Tensor:
+    if bias is not None:
+        raise RuntimeError("Bias not supported yet")
+    if out_dtype not in (None, mat_a.dtype):
+        raise RuntimeError("Grouped gemm output dtype must match `mat_a` dtype")
+    if (offs is None) != (mat_a.ndim == mat_b.ndim == 3):
+        raise RuntimeError("Have to provide offsets if there is a 2d matrix, or no offset if both matrices are 3d")
+    matmul = FUNCTIONS["matmul"]
+    if offs is None:
+        return matmul(mat_a, mat_b)
+    ends = offs.tolist()
+
+    def groups(matrix: Tensor, dim: int) -> Any:
+        return FUNCTIONS["unbind"](matrix) if matrix.ndim == 3 else FUNCTIONS["tensor_split"](matrix, ends, dim)[:-1]
+
+    if mat_a.ndim == mat_b.ndim:
+        return FUNCTIONS["stack"]([matmul(a, b) for a, b in zip(groups(mat_a, 1), groups(mat_b, 0))])
+    dim = mat_a.ndim - 2
+    products = [matmul(a, b) for a, b in zip(groups(mat_a, 0), groups(mat_b, 1), strict=True)]
+    # What lies beyond the last group is left unwritten by torch.
+    shape = [mat_a.shape[-2], mat_b.shape[-1]]
+    shape[dim] -= ends[-1]
+    return FUNCTIONS["cat"]([*products, paddle.zeros(shape, mat_a.dtype)], dim)
