@@ -90,8 +90,8 @@ def test_ten_steps_match(name):
     )
 
 
-def test_sparse_adam_refuses():
-    with pytest.raises(ProgramFailed, match="sparse gradients are not supported"):
+def test_sparse_adam_refuses_dense_gradients():
+    with pytest.raises(ProgramFailed, match="does not support dense gradients"):
         run_converted("""
             import torch
             table = torch.nn.Parameter(torch.ones(3, 2))

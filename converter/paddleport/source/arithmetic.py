@@ -48,12 +48,14 @@ def edit_comparison(job: Job, node: ast.Compare, scope: Scope) -> None:
 def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     kind, operator = job.inference.kind, type(node.op)
     if operator is ast.FloorDiv:  # Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype
-        if kind(node.left, scope) & TENSOR and looks_like_tensor(job, node.left, scope):
+        if looks_like_tensor(job, node.left, scope) or is_tensor(kind(node.right, scope)):
             return True
         return any(
             kind(side, scope) & TENSOR and any(map(_has_reduction, assigned_values(job, side, scope)))
             for side in (node.left, node.right)
         )
+    if operator is ast.Pow and _is_special_power(job, node, scope):
+        return True
     if job.has_huge_integers and any(_is_huge(job, a, scope) and kind(b, scope) & TENSOR for a, b in _pairs(node)):
         return True  # Paddle rounds it to a double
     if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
@@ -75,6 +77,19 @@ def _has_reduction(node: ast.expr) -> bool:
         if isinstance(term, ast.BinOp):
             terms += term.left, term.right
     return any(isinstance(getattr(each, "func", None), ast.Attribute) and callee(each) in _REDUCTIONS for each in terms)
+
+
+def _is_special_power(job: Job, node: ast.BinOp, scope: Scope) -> bool:
+    """Paddle rounds an exponent to float32, which float64 shows, and its gradient for a complex one is wrong."""
+    if job.meets_float64 and job.inference.kind(node.left, scope) & FLOAT_TENSOR:
+        exponent = node.right.operand if isinstance(node.right, ast.UnaryOp) else node.right
+        value = getattr(exponent, "value", None)
+        if isinstance(getattr(exponent, "op", None), ast.Div) or (type(value) is float and value * 1024 % 1):
+            return looks_like_tensor(job, node.left, scope)
+    is_complex = isinstance(node.right, ast.BinOp) and any(
+        type(getattr(each, "value", None)) is complex for each in ast.walk(node.right)
+    )
+    return is_complex and bool(job.inference.kind(node.right, scope) & TENSOR)
 
 
 def _pairs(node: ast.BinOp) -> tuple[tuple[ast.expr, ast.expr], ...]:

@@ -87,6 +87,10 @@ class Job:
         """False for a file that is plain Paddle or already converted, unless someone has added torch to it."""
         return bool(self.uses) or self._imports_say_torch
 
+    @functools.cached_property
+    def meets_float64(self) -> bool:
+        return any(word in self.text.data for word in (b"float64", b".double", b"DoubleTensor"))
+
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines
         return bool(skipped) and (node.lineno in skipped or node.end_lineno in skipped)

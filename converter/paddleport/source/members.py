@@ -19,7 +19,7 @@ from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, paddle_
 
 def edit_members(job: Job) -> None:
     method_names, attribute_names = tensor_members()
-    calls_getattr = b"getattr" in job.text.data
+    names_attributes = b"etattr" in job.text.data
     for scope in job.outline.scopes:
         for node in scope.attributes:
             if node.attr in method_names:
@@ -30,9 +30,11 @@ def edit_members(job: Job) -> None:
                 continue
             if node not in job.claimed and not job.is_skipped(node):
                 edit(job, node, scope)
-        for name in scope.loads if calls_getattr else ():
+        for name in scope.loads if names_attributes else ():
             if name.id == "getattr":
                 _edit_getattr(job, name, scope)
+            elif name.id == "setattr":
+                _edit_setattr(job, name, scope)
 
 
 def _name_offset(job: Job, node: ast.Attribute) -> int:
@@ -93,6 +95,16 @@ def _edit_getattr(job: Job, name: ast.Name, scope: Scope) -> None:
         return
     if is_tensor(receiver) or known in attributes.READ or is_called_later(job, call, scope):
         job.record(f"torch.Tensor.{known or '__getattr__'}", "runtime", job.text.start(call))
+        through_proxy(job, call.args[0], call, scope)
+
+
+def _edit_setattr(job: Job, name: ast.Name, scope: Scope) -> None:
+    call = job.parents[name]
+    if getattr(call, "func", None) is not name or len(call.args) != 3 or isinstance(call.args[0], ast.Starred):
+        return
+    member = call.args[1].value if isinstance(call.args[1], ast.Constant) else None
+    if member in attributes.ASSIGNED and job.inference.kind(call.args[0], scope) & TENSOR and not job.is_skipped(call):
+        job.record(f"torch.Tensor.{member}", "runtime", job.text.start(call))
         through_proxy(job, call.args[0], call, scope)
 
 

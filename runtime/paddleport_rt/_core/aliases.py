@@ -41,6 +41,8 @@ class CopyLink(Link):
 _LINKS: dict[int, Link] = {}
 _CHILDREN: dict[int, dict[int, Link]] = {}
 _COPIES: set[int] = set()
+# A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
+UNSHARED = object()
 
 
 def _forget(link: Link, links: Any = _LINKS, children: Any = _CHILDREN, copies: Any = _COPIES) -> None:
@@ -141,7 +143,7 @@ def cut(tensor: Tensor) -> None:
 def pin(tensor: Tensor) -> Tensor:
     """Something untracked, such as an array or a detached tensor, shares this memory, so it must stay where it is."""
     root = ancestry(tensor)[0] if id(tensor) in _LINKS else tensor
-    if type(root) is Tensor:
+    if type(root) is Tensor or "_pinned" in getattr(root, "__dict__", ()):
         root._pinned = True
     return tensor
 
@@ -150,6 +152,19 @@ def detached(tensor: Tensor) -> Tensor:
     """An alias with no history. Neither may move to other memory from now on."""
     alias = native_detach(pin(tensor))
     alias._pinned = True
+    return alias
+
+
+def data_of(tensor: Tensor) -> Tensor:
+    """`.data`. Its version is its own, as in torch, so a backward pass does not refuse after `p.data.clamp_()`."""
+    unshared = tensor.__dict__.get("_pinned") is UNSHARED
+    alias = detached(tensor)
+    if alias._is_initialized() and alias.is_dense():
+        own = _C_ops.empty([0], alias.dtype, alias.place)
+        own.get_tensor()._share_data_with(alias.get_tensor())
+        alias._set_impl(own)
+        if unshared:
+            tensor._pinned = UNSHARED
     return alias
 
 

@@ -4,16 +4,30 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import paddle
 
 from .dtypes import Tensor
 from .writes import store
 
 
+def sparse_rows(table: Tensor) -> Any:
+    """The gradient of a sparse embedding is held dense. This array of flags says which rows torch's would hold."""
+    return table.__dict__.get("_sparse_rows")
+
+
+def note_sparse_rows(table: Tensor, rows: Any) -> None:
+    if (used := sparse_rows(table)) is None or len(used) != table.shape[0]:
+        used = table._sparse_rows = np.zeros(table.shape[0], bool)
+    used[rows] = True
+
+
 def reset_grad(tensor: Tensor, set_to_none: bool = True) -> None:
     """Paddle's own clearing would also empty a gradient that the program has kept, so that one is swapped out first."""
     if (gradient := tensor._grad_ivar()) is None:
         return
+    if (used := sparse_rows(tensor)) is not None:
+        used.fill(False)
     if not set_to_none:
         tensor.grad_ = gradient = gradient.detach()
         store(gradient, paddle._C_ops.full(gradient.shape, 0.0, gradient.dtype, gradient.place))
@@ -40,8 +54,11 @@ def untracked_grad(native: Any) -> property:
 
     def get(self: Tensor) -> Tensor | None:
         gradient = read(self)
-        if gradient is not None and not gradient.stop_gradient and gradient.is_leaf:
-            gradient.stop_gradient = True
+        if gradient is not None:
+            # Each read makes another Python object, so what happens to it has to find its way back to the owner.
+            gradient._pinned, gradient._gradient_of = True, self
+            if not gradient.stop_gradient and gradient.is_leaf:
+                gradient.stop_gradient = True
         return gradient
 
     return property(get, native.__set__, reset_grad)

@@ -78,6 +78,13 @@ def _check_writable(root: Tensor, target: Tensor) -> None:
         raise RuntimeError(f"{what} that requires grad is being used in an in-place operation.")
 
 
+def gradient_owner(tensor: Tensor) -> Tensor | None:
+    """The tensor whose `.grad` this one still is."""
+    owner = tensor.__dict__.get("_gradient_of")
+    held = None if owner is None else owner._grad_ivar()
+    return owner if held is not None and held._is_shared_buffer_with(tensor) else None
+
+
 def _write_recorded(root: Tensor, value: Tensor) -> None:
     views = list(aliases.descendants(root))
     if value is root or value._is_shared_buffer_with(root):
@@ -87,6 +94,8 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
         take_history(root, value, native_detach(root))
     else:
         take_history(root, value)
+    if (owner := gradient_owner(root)) is not None:
+        owner.grad_ = root
     for view, link in views:
         if not view.is_leaf or view.stop_gradient:
             again = link.make(link.parent, *link.args)
@@ -141,10 +150,32 @@ def _layout(tensor: Tensor) -> tuple[Any, ...]:
 def replace_memory(target: Tensor, source: Tensor) -> Tensor:
     """The target takes the source's memory, shape and dtype, and keeps its own place in autograd."""
     memory = native_detach(aliases.pin(source))
-    if not memory._is_shared_buffer_with(target) or _layout(memory) != _layout(target):  # unlike `x.data *= 2`
-        aliases.cut(target)
+    aliases.cut(target)
+    owner = gradient_owner(target)
     target._set_impl(memory)
+    if owner is not None:
+        owner.grad_ = target
     return aliases.pin(target)
+
+
+def assign_data(target: Tensor, source: Tensor) -> None:
+    """`target.data = source`.
+
+    A backward pass that has saved a constant reads its new values, as hand-written spectral norms rely on in torch.
+    That means changing Paddle's inner tensor, which is safe only while no detached alias shares it.
+    """
+    if not (source._is_initialized() and source.is_dense()):
+        replace_memory(target, source)
+    elif source._is_shared_buffer_with(target) and _layout(source) == _layout(target):  # as after `x.data *= 2`
+        aliases.pin(source)
+    else:
+        alike = (source.shape, source.dtype) == (target.shape, target.dtype) and source.place._equals(target.place)
+        if alike and target.stop_gradient and target.__dict__.get("_pinned") is aliases.UNSHARED:
+            aliases.cut(target)
+            target.get_tensor()._share_data_with(aliases.pin(source).get_tensor())
+        else:
+            replace_memory(target, aliases.data_of(source))
+            target._pinned = aliases.UNSHARED
 
 
 def _check_cast(result: Tensor, target: Tensor) -> None:

@@ -15,7 +15,7 @@ from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
 from .._core.registry import FUNCTIONS, METHODS, op
 from .._core.scattering import flat, reshaped
-from .._core.writes import replace_memory, store, write
+from .._core.writes import gradient_owner, replace_memory, store, write
 from .elementwise.operands import REAL_NUMBERS
 from .elementwise.updates import is_direct
 from .views.strides import as_strided
@@ -54,7 +54,13 @@ def detach(input: Tensor) -> Tensor:
 
 @op()
 def detach_(input: Tensor) -> Tensor:
-    return _native_detach_(input)
+    if isinstance(input, Tensor) and input.is_leaf:  # Paddle's would drop its gradient
+        input.stop_gradient = True
+        return input
+    _native_detach_(input)
+    if isinstance(input, Tensor) and (owner := gradient_owner(input)) is not None:
+        owner.grad_ = input
+    return input
 
 
 _native_detach_ = paddle.Tensor.detach_

@@ -117,6 +117,10 @@ def set_default_dtype(d: DType) -> None:
     if kind(d) != FLOATING:
         raise TypeError("only floating-point types are supported as the default type")
     paddle.set_default_dtype(d)
+    if d != paddle.float32:
+        from .._tensor.default_dtype import follow_default_dtype
+
+        follow_default_dtype()
 
 
 @op(method=False)

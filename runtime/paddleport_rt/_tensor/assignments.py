@@ -16,7 +16,7 @@ from .._core.factories import from_array
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
 from .._core.registry import FUNCTIONS, METHODS
-from .._core.writes import replace_memory
+from .._core.writes import assign_data
 from .operators import ARITHMETIC, BINARY, OPERANDS, binary
 
 
@@ -69,7 +69,7 @@ class at:
     def __setattr__(self, name: str, value: Any) -> None:
         held = _held(self)
         if isinstance(held, Tensor) and name == "data":
-            replace_memory(held, value)
+            assign_data(held, value)
         elif isinstance(held, Tensor) and name == "grad":
             assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):

@@ -9,7 +9,7 @@ import paddle
 
 from .._core import aliases
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
-from .._core.grads import untracked_grad
+from .._core.grads import assign_grad, untracked_grad
 from .._core.registry import METHODS
 
 _ADDED = {
@@ -30,6 +30,9 @@ _ADDED_TO_DTYPES = {
     "is_complex": property(lambda self: kind(self) == COMPLEX),
     "is_signed": property(lambda self: self not in (paddle.bool, paddle.uint8)),
     "itemsize": property(paddle.base.core.size_of_dtype),
+    # As in torch, a copy of a dtype is the dtype itself, so that `is` compares them.
+    "__copy__": lambda self: self,
+    "__deepcopy__": lambda self, memo: self,
     "to_real": real_dtype,
     "to_complex": complex_dtype,
 }
@@ -50,16 +53,6 @@ def _transposing(native: Any, dims: Any) -> property:
     return property(get)
 
 
-def _data(self: Tensor) -> Tensor:
-    """With a version of its own, as in torch, so that a backward pass does not refuse after `p.data.clamp_()`."""
-    alias = aliases.detached(self)
-    if alias._is_initialized() and alias.is_dense():
-        own = paddle._C_ops.empty([0], alias.dtype, alias.place)
-        own.get_tensor()._share_data_with(alias.get_tensor())
-        alias._set_impl(own)
-    return alias
-
-
 def install_attributes() -> None:
     for owner in TENSOR_TYPES:
         for name, get in _ADDED.items():
@@ -70,6 +63,7 @@ def install_attributes() -> None:
     tensor = paddle.Tensor
     tensor.T = _transposing(tensor.T, lambda ndim: range(ndim)[::-1])
     tensor.mT = _transposing(tensor.mT, lambda ndim: [*range(ndim - 2), -1, -2] if ndim else [])
-    tensor.data = property(_data, tensor.data.__set__)
+    tensor.data = property(aliases.data_of, tensor.data.__set__)
     tensor.grad = untracked_grad(tensor.grad)
+    tensor._grad = property(tensor.grad.fget, assign_grad)
     tensor.detach = aliases.detached

@@ -44,7 +44,7 @@ class _TensorType(type):
             )
         options = {"dtype": default_dtype() if cls.dtype is None else cls.dtype, "device": device or cls.device}
         if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
-            return args[0] if cls.dtype is None else cast(args[0], cls.dtype)
+            return (args[0] if cls.dtype is None else cast(args[0], cls.dtype))[...]  # another tensor, on its memory
         if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):
             return FUNCTIONS["as_tensor"](args[0], **options)  # an array of the same dtype is shared
         return FUNCTIONS["zeros"](*(args or [0]), **options)

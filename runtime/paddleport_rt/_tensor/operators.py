@@ -69,8 +69,28 @@ def _autocasting(usual: Operation) -> Operation:
     return matmul
 
 
+def _deferring(usual: Operation) -> Operation:
+    """Paddle answers with a Python bool for an object that it cannot compare, such as `pytest.approx`. Let that try."""
+
+    def compare(self: Tensor, other: Any) -> Any:
+        return NotImplemented if type(result := usual(self, other)) is bool else result
+
+    return compare
+
+
 def _as_python(convert: Callable[[Any], Any]) -> Operation:
-    return lambda self: convert(METHODS["item"](self))
+    def method(self: Tensor) -> Any:
+        if any(size != 1 for size in self.shape):
+            raise ValueError("only one element tensors can be converted to Python scalars")
+        return convert(METHODS["item"](self))
+
+    return method
+
+
+def _index(self: Tensor) -> int:
+    if any(size != 1 for size in self.shape) or not isinstance(value := METHODS["item"](self), int):
+        raise TypeError("only integer tensors of a single element can be converted to an index")
+    return int(value)
 
 
 def rows(self: Tensor) -> Iterator[Tensor]:
@@ -95,9 +115,10 @@ def install_operators() -> None:
 
     tensor = paddle.Tensor
     fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
-    fallbacks |= {"__index__": _as_python(lambda value: value.__index__()), "__len__": length}
+    fallbacks |= {"__index__": _index, "__len__": length}
     for name, fallback in fallbacks.items():
         setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
+    tensor.__eq__, tensor.__ne__ = _deferring(tensor.__eq__), _deferring(tensor.__ne__)
     tensor.__iter__ = rows
     tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self
     tensor.__contains__ = lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element)))

@@ -29,6 +29,8 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
         gradient = incoming(gradient)
         for hook in list(self.values()):
             gradient = hook(gradient)
+        if self:  # Paddle adds later gradients into this one's memory, and a hook may have kept it
+            gradient = gradient.clone()
         if self.retaining is None:
             return gradient
         self.passing.append(gradient)

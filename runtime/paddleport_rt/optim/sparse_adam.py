@@ -1,20 +1,22 @@
-"""Adam for sparse gradients, which converted code does not have."""
+"""Adam on only those rows of an embedding that were looked up."""
 
 from __future__ import annotations
 
+import math
+
+import paddle
+
 from .._core.dtypes import Tensor
-from .._core.errors import refuse
-from ._update import (
-    Options,
-    PerParameter,
-    options_of,
-)
+from .._core.grads import sparse_rows
+from ._update import Options, PerParameter, State, options_of, zeros
 from .optimizer import ParamsT
 
 __all__ = ["SparseAdam"]
 
 
 class SparseAdam(PerParameter):
+    _counters = ()  # torch keeps this one's step as a Python number
+
     def __init__(
         self,
         params: ParamsT,
@@ -26,4 +28,19 @@ class SparseAdam(PerParameter):
         super().__init__(params, options_of(locals()))
 
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
-        refuse("torch.optim.SparseAdam", "sparse gradients are not supported; use Adam with dense ones")
+        if (used := sparse_rows(param)) is None:
+            raise RuntimeError("SparseAdam does not support dense gradients, please consider Adam instead")
+        state: State = self.state[param]
+        if not state:
+            state.update(step=0, exp_avg=zeros(param), exp_avg_sq=zeros(param))
+        state["step"] += 1
+        if not used.any():
+            return
+        rows, (beta1, beta2) = paddle.to_tensor(used.nonzero()[0], place=param.place), options["betas"]
+        grad = paddle.gather(-grad if options["maximize"] else grad, rows)
+        average = paddle.gather(state["exp_avg"], rows) * beta1 + grad * (1 - beta1)
+        square = paddle.gather(state["exp_avg_sq"], rows) * beta2 + grad * grad * (1 - beta2)
+        rate = options["lr"] * math.sqrt(1 - beta2 ** state["step"]) / (1 - beta1 ** state["step"])
+        moved = paddle.gather(param, rows) - rate * average / (paddle.sqrt(square) + options["eps"])
+        for table, values in ((state["exp_avg"], average), (state["exp_avg_sq"], square), (param, moved)):
+            paddle.scatter_(table.detach(), rows, values)

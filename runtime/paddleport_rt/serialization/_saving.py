@@ -24,7 +24,7 @@ from .formats.stored import replacing
 from .formats.torch_writer import Global
 
 DEFAULT_PROTOCOL = 2
-_BOOKKEEPING = ("_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_pinned")
+_BOOKKEEPING = ("_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_pinned", "_gradient_of", "_sparse_rows")
 
 
 def _torch_name(definition: Any) -> Any:

@@ -7,13 +7,14 @@ from typing import Any
 import paddle
 
 from .. import amax, amin, as_tensor, zeros
-from .._core.dims import Dims, as_ints
+from .._core.dims import Dims, as_ints, wrap_dim
 from .._core.dtypes import DType
 from .._core.errors import refuse
 from .._core.registry import FUNCTIONS
+from ._kernels import softmax_of_groups
 from ._tensor import SparseTensor, addmm, matmul
 
-__all__ = ["DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "addmm", "mm", "sum"]
+__all__ = ["DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "addmm", "mm", "softmax", "sum"]
 
 
 def sparse_coo_tensor(
@@ -73,6 +74,14 @@ def mm(mat1: Any, mat2: Any, reduce: str = "sum") -> Any:
     if reduce != "sum":
         refuse("torch.sparse.mm", "`reduce` needs the CSR layout, and only COO is supported")
     return matmul(mat1, mat2) if isinstance(mat1, SparseTensor) else FUNCTIONS["mm"](mat1, mat2)
+
+
+def softmax(input: SparseTensor, dim: int, *, dtype: DType | None = None) -> SparseTensor:
+    """Over the stored elements only."""
+    input, dim = (input if dtype is None else input.to(dtype)).coalesce(), wrap_dim(dim, input.ndim)
+    if dim >= input.sparse_dim():
+        return input._with(FUNCTIONS["softmax"](input._data, dim - input.sparse_dim() + 1))
+    return input._with(softmax_of_groups(input._positions, input._data, input.shape, dim))
 
 
 def sum(input: SparseTensor, dim: Dims = None, dtype: DType | None = None) -> Any:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import paddle
 
-from .. import index_add, index_select, reshape, zeros
+from .. import exp, index_add, index_reduce, index_select, reshape, zeros
 from .._core.adjoints import with_adjoint
 from .._core.dims import empty_result, is_empty
 from .._core.dtypes import FLOATING, Tensor, kind
@@ -35,6 +35,18 @@ def coalesced(indices: Tensor, values: Tensor, shape: Sequence[int]) -> tuple[Te
 def densified(indices: Tensor, values: Tensor, shape: Sequence[int]) -> Tensor:
     sizes = shape[: indices.shape[0]]
     return reshape(summed_into(math.prod(sizes), flat_positions(indices, sizes), values), list(shape))
+
+
+def softmax_of_groups(indices: Tensor, values: Tensor, shape: Sequence[int], dim: int) -> Tensor:
+    """A group is the elements whose indices differ only in `dim`."""
+    if is_empty(values):
+        return values
+    others = indices * paddle.to_tensor([[int(axis != dim)] for axis in range(indices.shape[0])])
+    distinct, group = paddle.unique(flat_positions(others, shape[: indices.shape[0]]), return_inverse=True)
+    blank = zeros([distinct.shape[0], *values.shape[1:]], dtype=values.dtype)
+    peaks = index_reduce(blank, 0, group, values.detach(), "amax", include_self=False)
+    weights = exp(values - index_select(peaks, 0, group))
+    return weights / index_select(summed_into(distinct.shape[0], group, weights), 0, group)
 
 
 def _times_dense_adjoint(

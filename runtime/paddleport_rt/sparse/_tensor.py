@@ -32,6 +32,7 @@ from .._core.dims import Dims, reduction_dims, wrap_dim
 from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
 from .._core.registry import FUNCTIONS
+from .._core.scattering import check_indices
 from .._core.sparse_operand import SparseOperand
 from .._ops.products import check_same_dtype
 from ._kernels import coalesced, densified, flat_positions, matching_pairs, times_dense
@@ -48,6 +49,11 @@ def _on_values(name: str) -> Callable[..., SparseTensor]:
         return self._with(getattr(method, name)(self._data, *args, **kwargs))
 
     return apply
+
+
+def _on_summed_values(name: str) -> Callable[[SparseTensor], SparseTensor]:
+    """For a function that keeps zero at zero, but does not commute with adding up duplicates."""
+    return lambda self: _on_values(name)(self.coalesce())
 
 
 def _refusing(name: str) -> Callable[..., NoReturn]:
@@ -187,6 +193,17 @@ class SparseTensor(SparseOperand):
             raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {self.ndim}D")
         return self.transpose(0, 1) if self.ndim == 2 else self
 
+    def index_select(self, dim: int, index: Tensor) -> SparseTensor:
+        if (dim := wrap_dim(dim, self.ndim)) >= self.sparse_dim():
+            refuse("Tensor.index_select", f"along a dense dimension {_ADVICE}")
+        check_indices(index, self.shape[dim], dim, IndexError, negative=True)
+        wanted, order = FUNCTIONS["sort"](FUNCTIONS["remainder"](cast(index, paddle.int64), self.shape[dim]))
+        mine, theirs = matching_pairs(self._positions[dim], wanted)
+        rows = [*unbind(index_select(self._positions, 1, mine))]
+        rows[dim] = index_select(order, 0, theirs)
+        shape = [*self.shape[:dim], index.shape[0], *self.shape[dim + 1 :]]
+        return SparseTensor(stack(rows), index_select(self._data, 0, mine), shape)
+
     def add(self, other: Any, *, alpha: Any = 1) -> Any:
         return _add(self, other, alpha=alpha)
 
@@ -257,6 +274,8 @@ class SparseTensor(SparseOperand):
 # Attached here because in the class body these names would hide the built-in types.
 for _name in ("float", "double", "half", "long", "int", "type_as", "type"):
     setattr(SparseTensor, _name, _on_values(_name))
+for _name in ("abs", "sqrt", "square", "sign", "relu", "tanh", "log1p", "expm1"):
+    setattr(SparseTensor, _name, _on_summed_values(_name))
 
 
 def from_dense(dense: Tensor, sparse_dim: int) -> SparseTensor:

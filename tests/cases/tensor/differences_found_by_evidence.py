@@ -30,3 +30,7 @@ result = [
     [spelled(each) for each in (torch.long, torch.half, np.dtype("int64"))],
     torch.tensor([1.5, -2]).bfloat16().tolist(),
 ]
+
+angle = torch.tensor([0.3, 1.7], dtype=torch.float64, requires_grad=True)
+result += [15 // torch.tensor(4), ((angle ** (1 / 3)) ** 3 - angle).abs() < 1e-12]
+result.append(torch.autograd.grad((2 ** (1j * angle)).imag.sum(), angle))

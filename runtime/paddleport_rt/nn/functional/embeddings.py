@@ -7,6 +7,7 @@ from paddle import _C_ops
 
 from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
+from ..._core.grads import note_sparse_rows
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
@@ -64,6 +65,12 @@ def _padding_row(padding_idx: int, weight: Tensor) -> int:
     return as_int(padding_idx) % weight.shape[0]
 
 
+def _note_rows_in_backward(rows: Tensor, weight: Tensor, indices: Tensor, padding: int | None) -> None:
+    if is_recording(rows):
+        looked_up = indices.numpy()
+        rows._register_grad_hook(lambda _: note_sparse_rows(weight, looked_up[looked_up != padding]))
+
+
 @operation
 def embedding(
     input: Tensor,
@@ -83,6 +90,8 @@ def embedding(
     if max_norm is not None and not is_empty(input):
         renormalize(weight, input, max_norm, norm_type)
     rows = _rows(weight, input)
+    if sparse:
+        _note_rows_in_backward(rows, weight, input, padding)
     if (padding is None and not scale_grad_by_freq) or is_empty(rows):
         return rows
     if paddle.in_dynamic_mode() and not is_recording(rows):
@@ -163,8 +172,11 @@ def embedding_bag(
         rows = embedding(indices, weight, None, max_norm, norm_type, scale_grad_by_freq)
     except IndexError as error:
         raise RuntimeError("embedding_bag: Expected idx >= 0 && idx < num_embeddings") from error
-    if padding_idx is not None:  # into the spare bag
-        bags = fill_where(indices == _padding_row(padding_idx, weight), count, bags)
+    padding = None if padding_idx is None else _padding_row(padding_idx, weight)
+    if sparse:
+        _note_rows_in_backward(rows, weight, indices, padding)
+    if padding is not None:  # into the spare bag
+        bags = fill_where(indices == padding, count, bags)
     if per_sample_weights is not None:
         rows = rows * paddle.reshape(per_sample_weights, [-1, 1])
     pooled = _first_maxima(rows, bags, count + 1) if mode == "max" else _sum_into(rows, bags, count + 1)

@@ -1,0 +1,34 @@
+"""Fractions made from integers follow torch's default dtype. Paddle's are float32 whatever its own default is."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import paddle
+
+from .._core.dtypes import FLOATING, Tensor, default_dtype, kind
+from .._core.registry import FUNCTIONS, METHODS, Operation
+from .operators import BINARY, binary
+
+_ARITHMETIC = ("add", "sub", "mul", "true_divide", "floor_divide", "remainder", "pow")
+_METHODS = ("log", "sin", "cos", "tanh", "sigmoid", "rsqrt")
+
+
+def _for_integers(usual: Operation, torchs: Operation) -> Operation:
+    @functools.wraps(usual)
+    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
+        differs = kind(self.dtype) < FLOATING and default_dtype() != paddle.float32
+        return (torchs if differs else usual)(self, *args, **kwargs)
+
+    return method
+
+
+@functools.cache
+def follow_default_dtype() -> None:
+    """Called when converted code first changes the default, so that no other program pays for the check."""
+    for name, (function, reflected) in BINARY.items():
+        if function in _ARITHMETIC:
+            setattr(Tensor, name, _for_integers(getattr(Tensor, name), binary(None, FUNCTIONS[function], reflected)))
+    for name in _METHODS:
+        setattr(Tensor, name, _for_integers(getattr(Tensor, name), METHODS[name]))
