@@ -7,6 +7,7 @@ the author's code, so those are rewritten on evidence.
 from __future__ import annotations
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 from paddleport_mappings.kinds import SEQUENCES, TENSOR, is_tensor
@@ -17,7 +18,7 @@ from .job import Job
 from .scopes import Scope
 from .usage import callee
 
-_MAX_STEPS = 5
+_MAX_STEPS = 24
 _MAX_BINDINGS = 8
 _MAX_READS = 20
 
@@ -45,11 +46,23 @@ def _only_tensors_have(name: str) -> bool:
     return name in tensor_members()[0] and name not in SHARED_WITH_OTHERS
 
 
-def looks_like_tensor(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
+def looks_like_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
     """Whether a value comes from a tensor, or is used as only a tensor can be."""
-    kind = job.inference.kind(node, scope)
-    if is_tensor(kind) or not kind & TENSOR or steps == _MAX_STEPS:
-        return is_tensor(kind)
+    trail, seen = [(node, scope)], {node}
+    for value, where in itertools.islice(trail, _MAX_STEPS):
+        if job.inference.kind(value, where) & TENSOR:
+            if _shows_tensor(job, value, where):
+                return True
+            for source, its_scope in _sources(job, value, where):
+                if source not in seen:
+                    seen.add(source)
+                    trail.append((source, its_scope))
+    return False
+
+
+def _shows_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
+    if is_tensor(job.inference.kind(node, scope)):
+        return True
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         is_torchs = node.func in job.claimed and node.func.attr in tensor_members()[0]
         if is_torchs or _only_tensors_have(node.func.attr):
@@ -60,7 +73,7 @@ def looks_like_tensor(job: Job, node: ast.expr, scope: Scope, steps: int = 0) ->
             return True
         if any(_is_input_of_layer(job, bound) for bound, _ in variable.bindings[:1]):
             return True
-    return any(looks_like_tensor(job, *source, steps + 1) for source in _sources(job, node, scope))
+    return False
 
 
 def _is_input_of_layer(job: Job, bound: ast.AST) -> bool:
@@ -76,7 +89,9 @@ def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr,
     """The values that make this one a tensor if they are."""
     if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
         for bound, where in variable.bindings[:_MAX_BINDINGS]:
-            if source := _bound_from(job, bound):
+            if isinstance(bound, ast.arg):
+                yield from _passed_for(job, bound)
+            elif source := _bound_from(job, bound):
                 yield source, where
     elif isinstance(node, ast.BinOp):
         yield from ((node.left, scope), (node.right, scope))
@@ -84,6 +99,10 @@ def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr,
         yield node.operand, scope
     elif isinstance(node, ast.Subscript) or getattr(node, "attr", "") in ("data", "T", "values", "indices"):
         yield node.value, scope  # type: ignore[attr-defined]
+    elif isinstance(node, ast.Attribute):
+        for stored, where in job.mentions.get(node.attr, ())[:_MAX_READS]:
+            if isinstance(stored.ctx, ast.Store) and (source := _bound_from(job, stored)):
+                yield source, where
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in tensor_members()[0]:
         yield node.func.value, scope
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -93,6 +112,16 @@ def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr,
                 last = inner.node.body[-1]
                 if isinstance(last, ast.Return) and last.value:
                     yield last.value, inner
+
+
+def _passed_for(job: Job, parameter: ast.arg) -> Iterator[tuple[ast.expr, Scope]]:
+    """What this file's calls of a function of that name pass for one of its parameters."""
+    function = job.parents[parameter]
+    positional = [each for each in function.args.args if each.arg not in ("self", "cls")]
+    for mention, where in job.mentions.get(getattr(function, "name", ""), ())[:_MAX_BINDINGS]:
+        if getattr(call := job.parents[mention], "func", None) is mention:
+            yield from ((given, where) for given, each in zip(call.args, positional) if each is parameter)
+            yield from ((each.value, where) for each in call.keywords if each.arg == parameter.arg)
 
 
 def _bound_from(job: Job, target: ast.AST) -> ast.expr | None:

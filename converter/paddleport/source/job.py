@@ -6,6 +6,7 @@ import ast
 import functools
 import json
 import re
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from paddleport_mappings.libraries import RUNTIME
@@ -90,6 +91,17 @@ class Job:
     @functools.cached_property
     def meets_float64(self) -> bool:
         return any(word in self.text.data for word in (b"float64", b".double", b"DoubleTensor"))
+
+    @functools.cached_property
+    def mentions(self) -> dict[str, list[tuple[ast.Name | ast.Attribute, Scope]]]:
+        """Each read of a variable and each use of an attribute, by name."""
+        found: dict[str, list[tuple[ast.Name | ast.Attribute, Scope]]] = defaultdict(list)
+        for scope in self.outline.scopes:
+            for name in scope.loads:
+                found[name.id].append((name, scope))
+            for member in scope.attributes:
+                found[member.attr].append((member, scope))
+        return found
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         skipped = self.text.skipped_lines

@@ -59,6 +59,8 @@ def untracked_grad(native: Any) -> property:
             gradient._pinned, gradient._gradient_of = True, self
             if not gradient.stop_gradient and gradient.is_leaf:
                 gradient.stop_gradient = True
+            if gradient.stop_gradient and gradient.is_dense() and not gradient.is_contiguous():
+                gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
         return gradient
 
     return property(get, native.__set__, reset_grad)

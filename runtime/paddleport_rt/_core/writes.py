@@ -79,9 +79,9 @@ def _check_writable(root: Tensor, target: Tensor) -> None:
 
 
 def gradient_owner(tensor: Tensor) -> Tensor | None:
-    """The tensor whose `.grad` this one still is."""
+    """The leaf whose `.grad` this tensor still is."""
     owner = tensor.__dict__.get("_gradient_of")
-    held = None if owner is None else owner._grad_ivar()
+    held = None if owner is None or not owner.is_leaf else owner._grad_ivar()
     return owner if held is not None and held._is_shared_buffer_with(tensor) else None
 
 
@@ -168,6 +168,8 @@ def assign_data(target: Tensor, source: Tensor) -> None:
         replace_memory(target, source)
     elif source._is_shared_buffer_with(target) and _layout(source) == _layout(target):  # as after `x.data *= 2`
         aliases.pin(source)
+    elif (owner := target.__dict__.get("_gradient_of")) is not None and not owner.is_leaf:
+        store(target, source)  # Paddle cannot replace a retained gradient
     else:
         alike = (source.shape, source.dtype) == (target.shape, target.dtype) and source.place._equals(target.place)
         if alike and target.stop_gradient and target.__dict__.get("_pinned") is aliases.UNSHARED:

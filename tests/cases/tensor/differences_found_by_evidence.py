@@ -34,3 +34,15 @@ result = [
 angle = torch.tensor([0.3, 1.7], dtype=torch.float64, requires_grad=True)
 result += [15 // torch.tensor(4), ((angle ** (1 / 3)) ** 3 - angle).abs() < 1e-12]
 result.append(torch.autograd.grad((2 ** (1j * angle)).imag.sum(), angle))
+
+
+class Ring:
+    def __init__(self):
+        self.position = torch.tensor(7)
+
+
+def row_of(flat, width):
+    return flat // width
+
+
+result += [Ring().position // 2, [row_of(each, width=2) for each in torch.arange(2).argsort()]]

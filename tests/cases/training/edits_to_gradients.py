@@ -45,3 +45,11 @@ for scale in (2, 3):
     (p * scale).sum().backward()
     p.detach_().requires_grad_()
 result += [seen[0], p.grad]
+
+table = torch.ones(2, 3, requires_grad=True)
+hidden = table.t().contiguous()
+hidden.retain_grad()
+(hidden * torch.arange(2)).sum().backward()
+table.grad.view(-1)[::2] = 5
+hidden.grad.data = hidden.grad.data + 1
+result += [table.grad, hidden.grad]
