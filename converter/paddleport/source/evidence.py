@@ -10,7 +10,7 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from paddleport_mappings.kinds import SEQUENCES, TENSOR, is_tensor
+from paddleport_mappings.kinds import FOREIGN, SEQUENCES, TENSOR, is_tensor
 from paddleport_mappings.methods import SHARED_WITH_OTHERS
 from paddleport_mappings.signatures import tensor_members
 
@@ -143,20 +143,20 @@ def is_built_index(job: Job, node: ast.expr, scope: Scope) -> bool:
     """Whether a subscript evidently holds one item for each dimension, though it is not written out as a tuple."""
     if callee(node) == "tuple" and isinstance(node, ast.Call) and node.args:
         node = node.args[0]
-    for value in assigned_values(job, node, scope):
-        # torch reads a short list of sequences or tensors as a tuple.
-        if isinstance(value, ast.List) and any(
-            job.inference.kind(item, scope) & (TENSOR | SEQUENCES) for item in value.elts
-        ):
-            return True
-        if isinstance(value, (ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp, ast.BinOp)) or callee(value) in (
-            "tuple",
-            "list",
-        ):
-            displays = (each for each in ast.walk(value) if isinstance(each, (ast.Tuple, ast.List, ast.Call)))
-            if any(map(_spans_dimensions, displays)):
-                return True
-    return False
+    given = _sources(job, node, scope) if isinstance(node, (ast.Name, ast.Attribute)) else ()
+    return any(_builds_index(job, value, where) for value, where in ((node, scope), *given))
+
+
+def _builds_index(job: Job, value: ast.expr, scope: Scope) -> bool:
+    # torch reads a short list of sequences, arrays or tensors as a tuple.
+    if isinstance(value, ast.List) and any(
+        job.inference.kind(item, scope) & (TENSOR | SEQUENCES | FOREIGN) for item in value.elts
+    ):
+        return True
+    is_display = isinstance(value, (ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp, ast.BinOp))
+    if not is_display and callee(value) not in ("tuple", "list"):
+        return False
+    return any(_spans_dimensions(each) for each in ast.walk(value) if isinstance(each, (ast.Tuple, ast.List, ast.Call)))
 
 
 def _spans_dimensions(node: ast.Tuple | ast.List | ast.Call) -> bool:

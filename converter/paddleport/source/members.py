@@ -10,6 +10,7 @@ from paddleport_mappings.kinds import TENSOR, is_tensor
 from paddleport_mappings.rows import Call, Plain, Runtime
 from paddleport_mappings.signatures import Binding, tensor_members
 
+from .evidence import looks_like_tensor
 from .job import Job
 from .operators import through_proxy
 from .scopes import Scope
@@ -80,7 +81,9 @@ def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     """`options.max` is far more often data than a method, so an unknown receiver needs evidence."""
     if isinstance(node.ctx, ast.Load) and _differs(node.attr) and not is_pattern(job, node):
         receiver = job.inference.kind(node.value, scope)
-        if is_tensor(receiver) or (receiver & TENSOR and is_called_later(job, node, scope)):
+        is_handed_on = isinstance(job.parents[node], (ast.Dict, ast.List, ast.Tuple, ast.Call, ast.Return))
+        is_likely = is_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
+        if is_likely or (receiver & TENSOR and is_called_later(job, node, scope)):
             job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
             through_proxy(job, node.value, node, scope)
 

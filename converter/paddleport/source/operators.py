@@ -89,7 +89,7 @@ def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
 
 def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     """Paddle miscounts dimensions after a None, and lets an integer move the result of an index tensor."""
-    if isinstance(node.slice, (ast.Name, ast.Call, ast.List, ast.BinOp)):
+    if isinstance(node.slice, (ast.Name, ast.Attribute, ast.Call, ast.List, ast.BinOp)):
         kind = job.inference.kind(node.slice, scope)
         is_built = bool(kind & SEQUENCES) and is_built_index(job, node.slice, scope)
         return is_built and _may_be_indexed_tensor(job, node, scope) and not is_container(job, node.value, scope)

@@ -46,3 +46,14 @@ def row_of(flat, width):
 
 
 result += [Ring().position // 2, [row_of(each, width=2) for each in torch.arange(2).argsort()]]
+
+
+class Pairs:
+    def __init__(self):
+        self.corners = [np.array([0, 1]), np.array([2, 0])]
+
+    def pick(self, table, key):
+        return table[self.corners], table[key], {"best": table.max}["best"](0)
+
+
+result.append(Pairs().pick(torch.arange(24).view(2, 3, 4), (1, slice(None), torch.tensor([0, 2]))))
