@@ -7,12 +7,14 @@ import functools
 import os
 from typing import NamedTuple
 
+GENERATED = os.path.join(os.path.dirname(__file__), "generated")
+
 
 class Table:
     """Sorted lines of tab-separated fields. They are searched, not parsed, so that loading costs next to nothing."""
 
     def __init__(self, file_name: str) -> None:
-        self._path = os.path.join(os.path.dirname(__file__), "generated", file_name)
+        self._path = os.path.join(GENERATED, file_name)
 
     @functools.cached_property
     def _lines(self) -> list[str]:

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 GENERATED = ROOT / "mappings/paddleport_mappings/generated"
 
 
-@pytest.mark.parametrize("script", ["index_torch.py", "index_runtime.py"])
+@pytest.mark.parametrize("script", ["index_torch.py", "index_runtime.py", "index_shapes.py"])
 def test_the_generated_tables_are_current(script, tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / script, tmp_path], check=True, capture_output=True)
     stale = [path.name for path in tmp_path.iterdir() if path.read_text() != (GENERATED / path.name).read_text()]

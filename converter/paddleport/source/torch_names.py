@@ -96,8 +96,9 @@ def _edit_use(job: Job, use: _Use) -> None:
         _respell(job, use, found.paddle_path(row))
         if isinstance(parent, ast.Call) and parent.func is node:
             packs = row.packs_sizes and len(parent.args) > 1
-            if packs or any(each.arg in dict(row.keywords) for each in parent.keywords):
-                reshape_call(job.text, parent, node, Reshape(keywords=row.keywords, packs_sizes=packs))
+            renamed = tuple(pair for pair in row.keywords if any(each.arg == pair[0] for each in parent.keywords))
+            if packs or renamed:
+                reshape_call(job.text, parent, node, Reshape(keywords=renamed, packs_sizes=packs))
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)
