@@ -84,7 +84,15 @@ def sliced(tensor: Tensor, index: Any) -> Tensor:
     view = native_getitem(tensor, index)
     if view.shape == tensor.shape:
         view = whole_view(view)
+    if not view.stop_gradient and tensor.ndim and not view.ndim:
+        view = _element(tensor, index)
     return track(view, tensor, native_getitem, (index,))
+
+
+def _element(tensor: Tensor, index: Any) -> Tensor:
+    """By way of a slice of one: where Paddle drops every dimension at once, its second derivative is lost."""
+    *first, last = (item for item in (index if type(index) is tuple else (index,)) if item is not ...)
+    return _C_ops.reshape(native_getitem(tensor, (*first, slice(last, last + 1 or None))), [])
 
 
 def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import paddle
+from paddle import _C_ops
 
 from .aliases import native_getitem, native_setitem, sliced, track
 from .dims import as_int, broadcast_sizes, is_open
@@ -16,10 +17,16 @@ from .dtypes import TENSOR_TYPES, Tensor, cast
 from .factories import from_array
 from .promotion import as_dtype
 from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
-from .writes import is_plain_write, write
+from .writes import is_plain_write, store, write
 
 _EVERYTHING = slice(None)
+_BASIC = frozenset({int, slice, type(None), type(...)})
 _MOST_DIMS_SLICED = 6  # by Paddle
+
+
+def is_basic(index: Any) -> bool:
+    """Whether a subscript has only integers, slices, None and `...`, and so selects a view."""
+    return type(index) in _BASIC or (type(index) is tuple and _BASIC.issuperset(map(type, index)))
 
 
 def _is_mask(item: Any) -> bool:
@@ -214,8 +221,34 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
     return tensor
 
 
+def _is_whole_mask(tensor: Tensor, index: Any) -> bool:
+    return type(index) is Tensor and index.dtype is paddle.bool and index.shape == tensor.shape and 0 not in index.shape
+
+
+def _copied_plainly(tensor: Tensor, index: Any, value: Any) -> bool:
+    """The usual assignment: of values that already fit, with no gradient."""
+    if not (type(value) is Tensor and value.stop_gradient and is_basic(index) and is_plain_write(tensor)):
+        return False
+    try:
+        view = native_getitem(tensor, index)
+    except Exception:
+        return False
+    shape = view.shape
+    if (
+        fits := shape == value.shape
+        and view.dtype is value.dtype
+        and 0 not in shape
+        and view._is_shared_buffer_with(tensor)
+    ):
+        store(view, value)
+    return bool(fits)
+
+
 def set_item(tensor: Tensor, index: Any, value: Any) -> None:
-    if type(index) is int and type(value) is float and tensor.dtype is paddle.float32 and is_plain_write(tensor):
+    is_float32 = isinstance(tensor, Tensor) and tensor.dtype is paddle.float32
+    if is_float32 and type(value) is float and type(index) is int and is_plain_write(tensor):
         native_setitem(tensor, index, value)
-    else:
+    elif is_float32 and type(value) in (int, float) and _is_whole_mask(tensor, index) and tensor.stop_gradient:
+        write(tensor, _C_ops.where(index, _C_ops.full_like(tensor, float(value), tensor.dtype, tensor.place), tensor))
+    elif not _copied_plainly(tensor, index, value):
         put_items(tensor, index, value)

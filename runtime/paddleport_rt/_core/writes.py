@@ -19,6 +19,7 @@ from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
 from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
+from .splicing import spliced
 from .tracing import traced_views
 
 
@@ -57,6 +58,8 @@ def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tenso
     """The root's new value. Making the same view of a tensor of positions shows where each element goes."""
     from .scattering import put_along
 
+    if root.dtype in (paddle.float32, paddle.float64) and (quickly := spliced(links, value)) is not None:
+        return quickly
     old = _as_real(root)
     positions = _shaped_like(paddle.arange(1, math.prod(old.shape) + 1, dtype="float64"), root)
     for link in links:

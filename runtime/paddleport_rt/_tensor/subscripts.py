@@ -9,10 +9,9 @@ import paddle
 
 from .._core.aliases import sliced, track
 from .._core.dtypes import Tensor
-from .._core.indexing import get_item, put_items
+from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices
 
-_BASIC = frozenset({int, slice, type(None), type(...)})
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
 
@@ -20,6 +19,9 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
     """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
     if not tensor.is_contiguous():
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
+    if type(index) is Tensor and index.dtype is paddle.int64:
+        check_indices(index, tensor.shape[0], 0, IndexError, negative=True)
+        return 0 not in tensor.shape and 0 not in index.shape
     items = [
         paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item
         for item in (index if isinstance(index, tuple) else (index,))
@@ -42,7 +44,7 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
 
 def _getitem(self: Tensor, index: Any) -> Tensor:
     try:
-        if type(index) in _BASIC or (type(index) is tuple and _BASIC.issuperset(map(type, index))):
+        if is_basic(index):
             return sliced(self, index)
         if _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
@@ -53,7 +55,7 @@ def _getitem(self: Tensor, index: Any) -> Tensor:
 
 def _setitem(self: Tensor, index: Any, value: Any) -> None:
     try:
-        if type(index) in _BASIC or _check_bounds(self, index):
+        if is_basic(index) or _check_bounds(self, index):
             return _paddles_setitem(self, index, value)
     except Exception:
         pass

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import paddle
 from paddle import _C_ops
 
+from ..._core.adjoints import with_adjoint
 from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import BOOL, INTEGER, Tensor, cast, kind
 from ..._core.kernels import by_parts
@@ -80,12 +81,19 @@ def _shuffle_factor(input: Tensor, factor: int, name: str) -> int:
     return as_int(factor)
 
 
+@with_adjoint(lambda x, result, grad, factor: pixel_unshuffle(grad, factor))
+def _shuffled(x: Tensor, factor: int) -> Tensor:
+    return _C_ops.pixel_shuffle(x, factor, "NCHW")
+
+
 @operation
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     factor = _shuffle_factor(input, upscale_factor, "pixel_shuffle")
     *batch, channels, height, width = input.shape
     if channels % factor**2:
         raise RuntimeError(f"pixel_shuffle expects its input's channels ({channels}) to be divisible by {factor**2}")
+    if len(batch) == 1 and input.dtype is paddle.float32 and isinstance(input, Tensor) and not is_empty(input):
+        return _shuffled(input, factor=factor)
     shape = [*batch, channels // factor**2, height * factor, width * factor]
     return _rearranged(input, [factor, factor, height, width], [0, 3, 1, 4, 2], shape)
 
