@@ -9,9 +9,13 @@ from .rows import Call, Condition, Plain, Row, Runtime, each
 FLOATING_DTYPES = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
 
 
-def _sizes_are_not_zero(call: Call) -> bool:
+def _has_no_zero(call: Call) -> bool:
     sizes = [item for given in call.arguments.values() for item in given.items or (given,)]
-    return not call.guarded and not any(size.literal == 0 for size in sizes)
+    return not any(size.literal == 0 for size in sizes)
+
+
+def _sizes_are_not_zero(call: Call) -> bool:
+    return not call.guarded and _has_no_zero(call)
 
 
 def _views_sizes(call: Call) -> bool:
@@ -47,7 +51,10 @@ ROWS: dict[str, Row] = {
     **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
     "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
-    **each("repeat new_zeros new_ones new_empty", Plain()),
+    "repeat": Plain(
+        Condition("no count is 0", _has_no_zero), "Paddle's second derivative of no copies ends the process"
+    ),
+    **each("new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
     **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "tolist": Plain(

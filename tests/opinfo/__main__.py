@@ -26,6 +26,7 @@ from tests.support.isolation import forbid_torch
 
 from .cache import cache_folder, entry_file
 from .gaps import GAPS
+from .tolerances import UNSOUND_TWICE
 
 
 def record(folder, extent, patterns):
@@ -69,11 +70,12 @@ def main():
         "-v", "--verbose", action="count", default=0, help="show 3 kinds of failure an entry for each -v"
     )
     parser.add_argument("--slice", action="store_true", help="a seeded few samples of each entry and dtype")
+    parser.add_argument("--second", action="store_true", help="second derivatives, which may stop but not be wrong")
     parser.add_argument("--shard", default="1/1", help="K/N: every Nth entry, starting at the Kth")
     parser.add_argument("--json", type=Path, help="write each entry's counts here")
     parser.add_argument("--engine", choices=ENGINES, default="paddle")
     options = parser.parse_args()
-    folder, extent = cache_folder(), "slice" if options.slice else "all"
+    folder, extent = cache_folder(), "second" if options.second else "slice" if options.slice else "all"
     first, step = map(int, options.shard.split("/"))
     names = select(folder, options.patterns)[first - 1 :: step]
     if missing := [name for name in names if not entry_file(folder, name, extent).exists()]:
@@ -89,20 +91,22 @@ def main():
     counts, passed, faults = {}, 0, []
     for name in names:
         calls = pickle.loads(entry_file(folder, name, extent).read_bytes())
+        if options.second and (not calls or name in UNSOUND_TWICE):
+            continue
         verdicts = replay(name, calls, gradients=options.engine == "paddle")
         counts[name] = tally(calls, verdicts)
         total = counts[name]["all"]
         listed = any(fnmatch.fnmatchcase(name, gap) for gap in GAPS)
         passes = set(total) == {"match"}
         passed += passes
-        fails = not passes and set(total) - {"match"} != {"unchecked"}
+        fails = not passes and set(total) - {"match"} != {"unchecked"} and not options.second
         if total["wrong"] or total["crashed"] or (fails and not listed) or (passes and listed and extent == "all"):
             faults.append(name)
             print(f"{name}: {dict(total) or 'no samples'}{' (listed as a gap)' * listed}", flush=True)
             show_failures(calls, verdicts, 3 * options.verbose)
-        elif total["unchecked"] and options.verbose:
-            print(f"{name}: {next(detail for verdict, detail in verdicts if verdict == 'unchecked')}", flush=True)
-    print(f"{passed} of {len(names)} entries pass; {len(faults)} faults")
+        elif options.verbose and not passes and not listed:
+            print(f"{name}: {next(detail for verdict, detail in verdicts if verdict != 'match')}", flush=True)
+    print(f"{passed} of {len(counts)} entries pass; {len(faults)} faults")
     if options.json:
         options.json.write_text(json.dumps(counts))
     return bool(faults or not names)

@@ -9,6 +9,26 @@ from tests.support.values import Array, freeze
 
 DTYPES = ("float32", "float64", "int64", "bool", "complex64")
 
+# Source text that the calls may use. It is converted with them.
+PRELUDE = """
+from __future__ import annotations
+import torch
+
+def tensors_in(value):
+    return [leaf for item in value for leaf in tensors_in(item)] if isinstance(value, (list, tuple)) else [value]
+
+def slopes(values, inputs, create_graph):
+    tracked = [each for each in tensors_in(values) if torch.is_tensor(each) and each.requires_grad]
+    flat = [torch.flatten(torch.view_as_real(each) if each.is_complex() else each) for each in tracked]
+    loss = sum(torch.sum((each + 0.5) * each * torch.cos(torch.arange(len(each)).double())) for each in flat)
+    found = torch.autograd.grad(loss, inputs, create_graph=create_graph, allow_unused=True) if flat else inputs
+    return [each if flat and each is not None else torch.zeros_like(input) for each, input in zip(found, inputs)]
+
+def second_derivatives(result, *inputs):
+    inputs = [each for each in inputs if each.requires_grad]
+    return [each.detach() for each in slopes(slopes(result, inputs, True), inputs, False)]
+"""
+
 
 class Input(NamedTuple):
     array: Array

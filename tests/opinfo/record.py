@@ -1,5 +1,6 @@
 """Runs op_db's samples on torch and stores each call with torch's answer: `record.py FOLDER all|slice NAME...`."""
 
+import contextlib
 import fnmatch
 import json
 import pickle
@@ -7,6 +8,7 @@ import random
 import sys
 import warnings
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +18,11 @@ from torch.testing._internal.common_methods_invocations import op_db
 from tests.support.values import freeze
 
 from .cache import entry_file, store
-from .calls import DTYPES, Call, Input, changed_inputs, leaves, output_weights
+from .calls import DTYPES, PRELUDE, Call, Input, changed_inputs, leaves, output_weights
 from .spelling import forms
 from .tolerances import INVARIANTS, UNINITIALISED
 
+exec(PRELUDE, SCOPE := {})
 REFUSED = Counter()
 SAMPLES_WITH_EVERY_FORM = 3
 LARGEST_IN_SLICE = 20_000
@@ -39,7 +42,7 @@ def to_torch(array):
 
 def answer(call):
     """Fill in torch's answer; raises where torch refuses the call."""
-    scope = {"torch": torch}
+    scope = dict(SCOPE)
     exec(call.definition("function"), scope)
     roots = [to_torch(given.array).requires_grad_(given.requires_grad) for given in call.inputs]
     tensors = [root.as_strided(*given.layout) if given.layout else root for root, given in zip(roots, call.inputs)]
@@ -99,8 +102,8 @@ def sample_calls(entry, dtype, sample, number, every_form):
             break
 
 
-def entry_calls(entry, sliced):
-    for name in DTYPES:
+def entry_calls(entry, sliced, dtypes=DTYPES):
+    for name in dtypes:
         dtype = getattr(torch, name)
         if dtype not in entry.supported_dtypes("cpu") or entry.name.startswith("jiterator"):
             continue
@@ -118,13 +121,26 @@ def entry_calls(entry, sliced):
             yield from sample_calls(entry, name, sample, number, position < (1 if sliced else SAMPLES_WITH_EVERY_FORM))
 
 
+def second_order_calls(entry):
+    """The slice's float64 calls that torch can differentiate twice."""
+    for call in entry_calls(entry, True, ["float64"]) if entry.supports_gradgrad else ():
+        if call.gradients and call.form not in ("out", "strided") and not call.changed_inputs:
+            body, _, returned = call.body.rpartition("; return ")
+            inputs = ", ".join(f"t{n}" for n in range(len(call.inputs)))
+            twice = replace(call, body=f"{body}; return second_derivatives({returned}, {inputs})", gradients=None)
+            with contextlib.suppress(RuntimeError):
+                if all(each.isfinite().all() for each in answer(twice)):
+                    yield twice
+
+
 def main(folder, extent, *patterns):
     warnings.simplefilter("ignore")
     store(Path(folder, "names.json"), json.dumps([entry.full_name for entry in op_db]).encode())
     for entry in op_db:
         file = entry_file(Path(folder), entry.full_name, extent)
         if any(fnmatch.fnmatchcase(entry.full_name, pattern) for pattern in patterns) and not file.exists():
-            store(file, pickle.dumps(list(entry_calls(entry, extent == "slice"))))
+            calls = second_order_calls(entry) if extent == "second" else entry_calls(entry, extent == "slice")
+            store(file, pickle.dumps(list(calls)))
     for name, count in REFUSED.items():
         print(f"torch refuses {count} samples of {name}", file=sys.stderr)
 

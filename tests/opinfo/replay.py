@@ -13,7 +13,7 @@ import paddleport_rt
 from tests.support.converting import convert_text
 from tests.support.values import difference, freeze
 
-from .calls import changed_inputs, leaves, output_weights
+from .calls import PRELUDE, changed_inputs, leaves, output_weights
 from .tolerances import TOLERANCES
 
 CALL_SECONDS = 120
@@ -85,9 +85,7 @@ def _judge_in_child(name, calls, functions, gradients, pipe):
 def replay(name, calls, gradients=True):
     """A verdict and its detail for each call. A crash fails that call, and a new process takes the rest."""
     names = {text: f"call_{n}" for n, text in enumerate(dict.fromkeys(call.definition("{}") for call in calls))}
-    source = "from __future__ import annotations\nimport torch\n" + "".join(
-        text.replace("{}", function, 1) for text, function in names.items()
-    )
+    source = PRELUDE + "".join(text.replace("{}", function, 1) for text, function in names.items())
     scope = {}
     exec(compile(convert_text(source), name, "exec"), scope)
     functions = [scope[names[call.definition("{}")]] for call in calls]

@@ -6,8 +6,8 @@ import pytest
 from tests.support.parity import ROOT
 
 
-@pytest.mark.parametrize("shard", ["1/2", "2/2"])
-def test_a_slice_of_every_operation_matches_torch(shard):
-    command = [sys.executable, "-m", "tests.opinfo", "--slice", "--shard", shard, "-v"]
+@pytest.mark.parametrize("options", ["--slice --shard 1/2", "--slice --shard 2/2", "--second"])
+def test_a_slice_of_every_operation_matches_torch(options):
+    command = [sys.executable, "-m", "tests.opinfo", *options.split(), "-v"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr[-2000:]

@@ -39,3 +39,9 @@ INVARIANTS = {
     "linalg.eig": "[r[0], r[1].abs()]",
     "linalg.eigh": "[r[0], r[1].abs()]",
 }
+
+# Second derivatives for which torch is no reference.
+UNSOUND_TWICE = {
+    "matrix_exp": "at the samples' norms torch's loses digits, as finite differences show",
+    "nn.functional.linear_cross_entropy.chunked": "torch computes the gradient during the forward pass, as a constant",
+}

@@ -15,6 +15,7 @@ from .._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Number, Tensor, cast,
 from .._core.promotion import as_dtype, promote
 from .._core.registry import op
 from .._core.writes import write
+from .views.strides import diagonal
 
 
 def check_same_dtype(name: str, first: Tensor, second: Tensor) -> None:
@@ -307,7 +308,7 @@ def trace(input: Tensor) -> Tensor:
     if input.ndim != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")
     input = cast(input, paddle.int64) if kind(input.dtype) < FLOATING else input
-    return empty_result([], input.dtype, input) if is_empty(input) else paddle.sum(paddle.diagonal(input))
+    return empty_result([], input.dtype, input) if is_empty(input) else paddle.sum(diagonal(input))
 
 
 def chain_product(matrices: Sequence[Tensor]) -> Tensor:

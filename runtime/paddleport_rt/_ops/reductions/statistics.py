@@ -17,6 +17,7 @@ from ..elementwise.arithmetic import div, mul, sub
 from ..elementwise.operands import conjugate, is_zero, select, working_dtype
 from ..elementwise.selection import clamp
 from ..elementwise.transcendental import sqrt
+from ..views.strides import diagonal
 from .axes import axes_of, count_of
 from .sums import mean, total
 
@@ -111,7 +112,7 @@ def corrcoef(input: Tensor) -> Tensor:
     covariance = cov(input)
     if not covariance.ndim or is_empty(covariance):
         return div(covariance, covariance)
-    variances = by_parts(paddle.diagonal, covariance)
+    variances = diagonal(covariance)
     deviation = sqrt(cast(variances, real_dtype(variances.dtype)))
     result = div(div(covariance, paddle.unsqueeze(deviation, 1)), deviation)
     return by_parts(lambda values: clamp(values, -1, 1), result)
