@@ -1,4 +1,4 @@
-"""Calls that import a module, or ask for a package's version, by a string."""
+"""Calls that import a module, patch one or ask for a package's version, by a string."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import ast
 
 from paddleport_mappings import resolve
 from paddleport_mappings.libraries import RUNTIME, SUPPLIED
+from paddleport_mappings.rows import Plain
 
 from .job import Job
 from .scopes import Scope
 
 _IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
+_PATCHERS = ("unittest.mock.patch", "mock.patch", "mocker.patch", "monkeypatch.setattr")
 _VERSION_READERS = ("importlib.metadata.version", "importlib_metadata.version")
+# The names that such a call may start with, whatever the file imports.
+STARTS = {name.partition(".")[0] for name in (*_IMPORTERS, *_PATCHERS, *_VERSION_READERS)} | {"patch"}
 
 
 def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
@@ -27,6 +31,16 @@ def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
     if function in _VERSION_READERS:
         if literal in ("torch", "torchvision") or (literal is None and _may_name_torch(job, given, scope)):
             job.text.replace(job.text.start(node), job.text.end(node), job.runtime("package_version", scope, call))
+    elif function in _PATCHERS:
+        # A plain row is passed over, so that the patch fails loudly: its uses do not go through the runtime.
+        if (
+            literal
+            and job.context.is_torch(literal)
+            and (found := resolve(literal)).path
+            and not isinstance(found.row, Plain)
+        ):
+            job.record(found.name, "runtime", start)
+            job.text.replace(start, end, job.text.of(given).replace(found.written, found.path, 1))
     elif function not in _IMPORTERS:
         return
     elif literal is None:

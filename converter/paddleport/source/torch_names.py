@@ -11,7 +11,7 @@ from paddleport_mappings.index import torch_name
 from paddleport_mappings.libraries import RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
-from .dynamic_imports import edit_dynamic_import
+from .dynamic_imports import STARTS, edit_dynamic_import
 from .job import Job
 from .meanings import PLACEHOLDER, is_replaced, new_meaning, replaceable
 from .names import Origin
@@ -22,7 +22,6 @@ from .usage import callee, is_pattern
 
 _HAS_FIELDS = re.compile("dataclass|NamedTuple")
 _IS = re.compile(rb"[\s)]*(is(\s+not)?)[\s(]*")
-_ALWAYS_WATCHED = {"__import__", "importlib_metadata"}
 
 
 class _Use(NamedTuple):
@@ -43,11 +42,11 @@ def edit_torch_names(job: Job) -> None:
         if name.partition(".")[0] in roots
         or name.startswith(("importlib", RUNTIME))
         or any(f"{module}.".startswith(f"{name}.") for module in through_modules)
-    } | _ALWAYS_WATCHED
+    }
     uses, others = [], []
     for scope in job.outline.scopes:
         for node in scope.loads:
-            if node.id in watched or names.star_modules:
+            if node.id in watched or node.id in STARTS or names.star_modules:
                 if use := _find_use(job, node, scope):
                     uses.append(use)
                 else:
@@ -59,7 +58,7 @@ def edit_torch_names(job: Job) -> None:
             _edit_use(job, use)
     for node, scope in others:
         edit_dynamic_import(job, node, scope)
-    if uses or len(watched) > len(_ALWAYS_WATCHED):
+    if uses or watched:
         edit_quoted_types(job)
 
 

@@ -20,6 +20,12 @@ RUNTIME = __name__.removesuffix("._core.registry")
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
 
 
+def _overrider(*arguments: Any) -> Any:
+    """The first argument that is no tensor and says itself what torch's functions do with it."""
+    items = (item for each in arguments for item in (each if type(each) in (list, tuple) else (each,)))
+    return next((item for item in items if hasattr(type(item), "__torch_function__")), None)
+
+
 def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
     code = inspect.unwrap(function).__code__
@@ -40,6 +46,10 @@ def operation(function: Operation) -> Operation:
         except Exception as error:
             if (sparse := sparse_among(*args, *kwargs.values())) is not None:
                 return sparse._take_over(function.__name__, args, kwargs)
+            if (overrider := _overrider(*args, *kwargs.values())) is not None:
+                result = overrider.__torch_function__(call, (type(overrider),), args, kwargs)
+                if result is not NotImplemented:
+                    return result
             narrow = missing_kernel_dtype(error) if isinstance(error, RuntimeError) else None
             if narrow is None:
                 raise

@@ -2,7 +2,12 @@
 
 from .._core.submodules import lazy_submodules
 
-__all__ = ["fp32_precision"]
+__all__ = ["flags_frozen", "fp32_precision"]
 __getattr__ = lazy_submodules(__name__)
 
 fp32_precision = "none"
+
+
+def flags_frozen() -> bool:
+    """Only `disable_global_flags` freezes them, which is marked."""
+    return False

@@ -124,6 +124,7 @@ class SparseTensor(SparseOperand):
         return self.ndim
 
     ndimension = dim
+    mT = property(lambda self: self.transpose(-2, -1))
 
     def numel(self) -> int:
         return math.prod(self.shape)
