@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import threading
 from collections import defaultdict
@@ -59,6 +60,16 @@ class _Running(threading.local):
 
 
 _running = _Running()
+
+
+@contextlib.contextmanager
+def whole_pass() -> Iterator[None]:
+    """Inside a partial pass, one that cuts no edge."""
+    outer, _running.partial = _running.partial, None
+    try:
+        yield
+    finally:
+        _running.partial = outer
 
 
 class ManyInputs(paddle.autograd.PyLayer):

@@ -14,8 +14,9 @@ from paddle.base import core
 from .._core import lasting
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
+from .._core.grads import assign_grad
 from .._core.nodes import node_of
-from .._core.py_layers import PartialPass, graph_nodes
+from .._core.py_layers import PartialPass, graph_nodes, whole_pass
 from . import _complex, anomaly_mode
 from ._leaves import leaves
 from .grad_mode import set_grad_enabled
@@ -209,12 +210,31 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
     return [found[id(tensor)] for tensor in inputs]
 
 
-def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
-    if any(outer.partial for outer in _running.passes):
+def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
+    """Paddle runs one partial pass at a time. One that asks for every leaf can run as a whole pass instead."""
+    wanted = {id(tensor) for tensor in inputs if tensor.is_leaf and not vars(tensor).get("_accumulation_hooks")}
+    is_whole = wanted >= {id(tensor) for tensor in (*inputs, *leaves(outputs))}
+    if not is_whole or this.create_graph or (this.retain_graph and has_py_layers(outputs)):
         refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
+    before = [tensor.grad for tensor in inputs]
+    try:
+        for tensor in inputs:
+            assign_grad(tensor, None)
+        with whole_pass():
+            start = functools.partial(core.eager.run_backward, list(outputs), seeds, this.retain_graph, None)
+            _run(Pass(this.retain_graph, False, False), outputs, start)
+        return [tensor.grad for tensor in inputs]
+    finally:
+        for tensor, gradient in zip(inputs, before):
+            assign_grad(tensor, gradient)
+
+
+def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     for tensor in inputs:
         if tensor.stop_gradient:
             raise RuntimeError("One of the differentiated Tensors does not require grad")
+    if any(outer.partial for outer in _running.passes):
+        return _nested(outputs, seeds, inputs, this)
     distinct = list({id(tensor): tensor for tensor in inputs}.values())
     # Paddle mishandles an output that is repeated or is an input too; a copy is neither.
     if len(outputs) > 1 or any(outputs[0] is tensor for tensor in distinct):
