@@ -67,10 +67,7 @@ class _Import(NamedTuple):
     module: str  # as written, with its leading dots; "" for a plain `import`
     name: str
     bound: str
-
-    @property
-    def written(self) -> str:
-        return _join(self.module, self.name)
+    written: str
 
 
 def _join(module: str, name: str) -> str:
@@ -88,7 +85,7 @@ def _scan(text: str) -> Iterator[_Import]:
         if head := _BEFORE_IMPORT.search(line):
             for name, alias in _ALIAS.findall(tail[1]):
                 if name:
-                    yield _Import(head[1] or "", name, alias or name)
+                    yield _Import(head[1] or "", name, alias or name, _join(head[1] or "", name))
 
 
 def _closure(start: Iterable[str], neighbours: Mapping[str, set[str]]) -> set[str]:
@@ -132,6 +129,9 @@ class ProjectIndex:
         self.context = functools.cache(self._find_context)
         self._base_context = functools.cache(self._find_base_context)
         self._bases = functools.cache(self._find_bases)
+        self._folder = functools.cache(lambda path: self._place(path).rpartition("/")[0])
+        self._file_from = functools.cache(self._find_file)
+        self._origin = functools.cache(self._find_origin)
         self._exports = functools.cache(self._find_exports)
         self._module_names = functools.cache(self._parse_module_names)
 
@@ -173,8 +173,11 @@ class ProjectIndex:
 
     def _file(self, module: str, importer: str, siblings: bool = True) -> str:
         """The project's file that `importer` means by a module's name, or ""."""
+        return self._file_from(module, self._folder(importer), siblings)
+
+    def _find_file(self, module: str, folder: str, siblings: bool) -> str:
         name = module.lstrip(".")
-        folder, tail = self._folder(importer), name.replace(".", "/")
+        tail = name.replace(".", "/")
         if name == module:
             if name.partition(".")[0] in ("torch", RUNTIME):
                 return ""
@@ -182,9 +185,6 @@ class ProjectIndex:
         for _ in range(len(module) - len(name) - 1):
             folder = folder.rpartition("/")[0]
         return self._files.get(f"{folder}/{tail}".strip("/"), "")
-
-    def _folder(self, path: str) -> str:
-        return self._place(path).rpartition("/")[0]
 
     @functools.cached_property
     def _reached(self) -> set[str]:
@@ -203,7 +203,8 @@ class ProjectIndex:
         for each in self._imports(path):
             if each.name == "*":
                 file = self._file(each.module, path)
-                for name in words() if file else ():
+                named, starred = self._exports(file) if file else ({}, [])
+                for name in words() if starred else words() & named.keys():
                     if not name.startswith("_") and (origin := self._origin(file, name)):
                         yield _join(each.module, name), origin
             elif file := self._file(each.written, path):
@@ -227,7 +228,7 @@ class ProjectIndex:
                     files.append(more)
         return named, starred
 
-    def _origin(self, file: str, name: str, tried: set[tuple[str, str]] | None = None, depth: int = 0) -> str:
+    def _find_origin(self, file: str, name: str, tried: set[tuple[str, str]] | None = None, depth: int = 0) -> str:
         """The torch name that a module of the project passes on under `name`, or ""."""
         tried = set() if tried is None else tried
         if (file, name) in tried:
@@ -238,7 +239,7 @@ class ProjectIndex:
             origin = each.written if each.module or each.bound != each.name else name
             if not self._base_context(source).is_torch(origin) and not _is_runtime(origin):
                 further = each.module and depth < _MAX_HOPS and self._file(each.module, source)
-                origin = self._origin(further, each.name, tried, depth + 1) if further else ""
+                origin = self._find_origin(further, each.name, tried, depth + 1) if further else ""
             if origin and self._module_names(source).get(name) and self._module_names(file).get(name, True):
                 return origin
         for module in starred:

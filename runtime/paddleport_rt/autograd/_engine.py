@@ -212,8 +212,9 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
 
 def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     """Paddle runs one partial pass at a time. One that asks for every leaf can run as a whole pass instead."""
-    wanted = {id(tensor) for tensor in inputs if tensor.is_leaf and not vars(tensor).get("_accumulation_hooks")}
-    is_whole = wanted >= {id(tensor) for tensor in (*inputs, *leaves(outputs))}
+    ends = {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
+    are_plain = all(tensor.is_leaf and not vars(tensor).get("_accumulation_hooks") for tensor in inputs)
+    is_whole = are_plain and ends <= {node_of(tensor).node_ptr() for tensor in inputs}
     if not is_whole or this.create_graph or (this.retain_graph and has_py_layers(outputs)):
         refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
     before = [tensor.grad for tensor in inputs]
