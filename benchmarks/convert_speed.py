@@ -9,7 +9,12 @@ from pathlib import Path
 
 from .support import cost, environment, installed
 
-PACKAGES = {"timm": "timm==1.0.32", "kornia": "kornia==0.8.1", "monai": "monai==1.5.0"}
+PACKAGES = {
+    "timm": "timm==1.0.32",
+    "monai": "monai==1.5.0",
+    "diffusers": "diffusers==0.31.0",
+    "kornia": "kornia==0.8.1",
+}
 PADDLEPORT = (sys.executable, "-m", "paddleport")
 
 
@@ -40,7 +45,7 @@ def beside_paconvert(scratch):
     tools = environment("paconvert", "paconvert==3.3.1")
     os.environ["PATH"] += f"{os.pathsep}{tools}"
     small = scratch / "small.py"
-    shutil.copyfile(Path(__file__).parents[1] / "examples/transformer.py", small)
+    shutil.copyfile(installed("vit-pytorch==1.26.14") / "vit_pytorch/mae.py", small)
     for source, repeats in ((small, 9), *((package(name), 1) for name in PACKAGES)):
         mine = ours(source, max(repeats, 3))
         default = cold((tools / "paconvert", "-i"), source, repeats)

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..formats.python import PACKAGE_LOCATOR
 from ..project.discovery import RUNTIME, Tree
 from ..results import FileResult
+from .folder import read_small
 
 # The NumPy engine's folder in the runtime. It serves `verify`, and is no part of an output.
 ENGINE = "_engine"
@@ -42,8 +43,8 @@ def runtime_folder() -> Path:
 
 
 def runtime_files() -> dict[str, str]:
-    tree = Tree()
-    tree.add(runtime_folder(), f"{RUNTIME}/", enter=lambda path: Path(path) != runtime_folder() / ENGINE)
+    tree, engine = Tree(), str(runtime_folder() / ENGINE)
+    tree.add(runtime_folder(), f"{RUNTIME}/", enter=lambda path: path != engine)
     return tree.files
 
 
@@ -67,7 +68,7 @@ def support_files(
     """All that the converted files need beside them."""
     names = [RUNTIME] * copy_runtime + list(libraries)
     if copy_runtime:
-        yield from ((path, Path(source).read_bytes()) for path, source in runtime_files().items())
+        yield from ((path, read_small(source) or b"") for path, source in runtime_files().items())
     if is_package and names:
         yield f"{PACKAGE_LOCATOR}.py", _locator(names, 0)
     own = [result for result in results if result.path.partition("/")[0] not in libraries]
