@@ -174,7 +174,7 @@ class Comparer(Observer):
             tolerance.note_normalised(
                 item.dtype, size, float(np.abs(actual - expected.sample).max(initial=0)), event.eps
             )
-        floor = tolerance.floor(item.dtype, size) if is_float else 0.0
+        floor = tolerance.floor(item.dtype, size, item.values.size) if is_float else 0.0
         floor *= not edited
         found = sketches.error(expected.sample, actual, size, floor)
         want, got, place = expected.sample, actual, "one element"
@@ -211,7 +211,7 @@ class Comparer(Observer):
                 relative=found.relative,
             )
         if is_float:
-            tolerance.accept(found.relative, size)
+            tolerance.accept(found.relative, size, item.values.size)
             self.largest_error = max(self.largest_error, found.relative)
         if (
             found.unequal
