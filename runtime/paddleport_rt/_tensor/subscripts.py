@@ -10,7 +10,7 @@ import paddle
 from .._core.aliases import sliced, track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
-from .._core.scattering import check_indices
+from .._core.scattering import check_indices, take_slices
 
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
@@ -19,9 +19,6 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
     """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
     if not tensor.is_contiguous():
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
-    if type(index) is Tensor and index.dtype is paddle.int64:
-        check_indices(index, tensor.shape[0], 0, IndexError, negative=True)
-        return 0 not in tensor.shape and 0 not in index.shape
     items = [
         paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item
         for item in (index if isinstance(index, tuple) else (index,))
@@ -46,6 +43,8 @@ def _getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
             return sliced(self, index)
+        if type(index) is Tensor and index.dtype is paddle.int64 and index.ndim == 1 and 0 not in (shape := self.shape):
+            return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
         if _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
     except Exception:
