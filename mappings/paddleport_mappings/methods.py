@@ -47,7 +47,7 @@ def _flips_once(call: Call) -> bool:
 
 
 ROWS: dict[str, Row] = {
-    **each("dim ndimension item element_size is_floating_point is_complex is_contiguous", Plain()),
+    **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
     "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
@@ -57,10 +57,6 @@ ROWS: dict[str, Row] = {
     **each("new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
     **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
-    "tolist": Plain(
-        Condition("the file has no sign of bfloat16", lambda call: not call.meets_bfloat16),
-        "Paddle lists the bits of bfloat16 values, as integers",
-    ),
     "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
         Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'

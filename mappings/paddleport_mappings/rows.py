@@ -36,8 +36,6 @@ class Call(NamedTuple):
     guarded: bool = False
     # Whether the result, if it is a shape, is used only in ways that Paddle's shape gets right.
     any_shape_serves: bool = False
-    # Whether the file names bfloat16 or autocast.
-    meets_bfloat16: bool = False
 
     def passes_only(self, *names: str) -> bool:
         return self.complete and all(name in names for name in self.arguments)

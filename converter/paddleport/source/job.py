@@ -68,10 +68,6 @@ class Job:
         return bool(_HUGE_INTEGER.search(self.text.data))
 
     @functools.cached_property
-    def meets_bfloat16(self) -> bool:
-        return any(word in self.text.data for word in (b"bfloat16", b"BFloat16", b"bf16", b"autocast"))
-
-    @functools.cached_property
     def _imports_say_torch(self) -> bool:
         imports = [
             (imported_name(statement, alias), self.names.variable_of(alias, scope))

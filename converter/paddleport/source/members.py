@@ -138,7 +138,6 @@ def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding]
         made_by=_made_by(node.value),
         unpacked=is_unpacked(job, call),
         guarded=is_guarded(job, call),
-        meets_bfloat16=job.meets_bfloat16,
         any_shape_serves=node.attr == "size" and paddle_shape_serves(job, call, scope),
     )
     calls = [facts._replace(arguments=each.arguments, complete=each.complete) for each in bindings]

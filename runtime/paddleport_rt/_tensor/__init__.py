@@ -10,18 +10,18 @@ import paddle
 from .._core import constants
 from .._core.sizes import Size
 from .attributes import dtype_str, install_attributes
+from .by_caller import install_by_caller
 from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
 from .subscripts import install_subscripts
-from .truth import install_truth
 
 
 def install() -> None:
     install_methods()
     install_operators()
     install_subscripts()
-    install_truth()
+    install_by_caller()
     install_attributes()
     install_ufuncs()
 
