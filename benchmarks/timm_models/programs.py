@@ -152,7 +152,9 @@ from timm.optim import create_optimizer_v2
 share_draws()
 layers = torch.nn.Conv2d(3, 4, 3), torch.nn.Flatten(), torch.nn.Linear(36, 40), torch.nn.Tanh(), torch.nn.Linear(40, 2)
 model = torch.nn.Sequential(*layers).to(torch.{dtype})
-optimizer = create_optimizer_v2(model, "{name}", lr=0.01, weight_decay=0.1)
+# By default this one rounds its momentum to bfloat16, where a last digit can fall either way.
+options = dict(momentum_dtype=torch.float32) if "adafactorbv" in "{name}" else dict()
+optimizer = create_optimizer_v2(model, "{name}", lr=0.01, weight_decay=0.1, **options)
 start = [parameter.detach().clone() for parameter in model.parameters()]
 for step in range(7):
     optimizer.zero_grad()
