@@ -27,33 +27,28 @@ def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
         return
     function, given = job.names.dotted(node, scope) or job.text.of(node), call.args[0]
     literal = given.value if isinstance(given, ast.Constant) and isinstance(given.value, str) else None
-    start, end = job.text.start(given), job.text.end(given)
     if function in _VERSION_READERS:
         if literal in ("torch", "torchvision") or (literal is None and _may_name_torch(job, given, scope)):
             job.text.replace(job.text.start(node), job.text.end(node), job.runtime("package_version", scope, call))
-    elif function in _PATCHERS:
-        # A plain row is passed over, so that the patch fails loudly: its uses do not go through the runtime.
-        if (
-            literal
-            and job.context.is_torch(literal)
-            and (found := resolve(literal)).path
-            and not isinstance(found.row, Plain)
-        ):
-            job.record(found.name, "runtime", start)
-            job.text.replace(start, end, job.text.of(given).replace(found.written, found.path, 1))
-    elif function not in _IMPORTERS:
-        return
     elif literal is None:
-        if _may_name_torch(job, given, scope):
+        if function in _IMPORTERS and _may_name_torch(job, given, scope):
+            start, end = job.text.start(given), job.text.end(given)
             job.text.surround(start, end, job.runtime("module_name", scope, call) + "(", ")", end - start + 1)
-    elif job.context.is_torch(literal):
-        found = resolve(literal)
-        if found.why_marked and not function.endswith("find_spec"):
-            placeholder = job.runtime(job.mark(found.name, found.why_marked, start), scope, call)
-            job.text.replace(job.text.start(node), job.text.end(node), placeholder)
-        elif found.path:
-            job.record(found.name, "runtime", start)
-            job.text.replace(start, end, job.text.of(given).replace(literal, found.path))
+    elif function in (*_IMPORTERS, *_PATCHERS) and job.context.is_torch(literal):
+        _edit_torch_name(job, call, function, literal, scope)
+
+
+def _edit_torch_name(job: Job, call: ast.Call, function: str, name: str, scope: Scope) -> None:
+    text, given, found = job.text, call.args[0], resolve(name)
+    patches = function in _PATCHERS
+    if found.why_marked and not patches and not function.endswith("find_spec"):
+        placeholder = job.runtime(job.mark(found.name, found.why_marked, text.start(given)), scope, call)
+        text.replace(text.start(call.func), text.end(call.func), placeholder)
+    # A patch of a plain row is passed over, so that it fails loudly: its uses do not go through the runtime.
+    elif found.path and not (patches and isinstance(found.row, Plain)):
+        job.record(found.name, "runtime", text.start(given))
+        respelled = text.of(given).replace(found.written if patches else name, found.path, 1)
+        text.replace(text.start(given), text.end(given), respelled)
 
 
 def _may_name_torch(job: Job, name: ast.expr, scope: Scope) -> bool:

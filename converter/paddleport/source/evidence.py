@@ -16,11 +16,10 @@ from paddleport_mappings.signatures import tensor_members
 
 from .job import Job
 from .scopes import Scope
-from .usage import callee
+from .usage import MAX_READS, callee
 
 _MAX_STEPS = 24
 _MAX_BINDINGS = 8
-_MAX_READS = 20
 
 
 def assigned_values(job: Job, node: ast.expr, scope: Scope) -> Iterator[ast.expr]:
@@ -68,7 +67,7 @@ def _shows_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
         if is_torchs or _only_tensors_have(node.func.attr):
             return True
     if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
-        users = (job.parents[read] for read in job.outline.reads(scope).get(node.id, [])[:_MAX_READS])
+        users = (job.parents[read] for read in job.outline.reads(scope).get(node.id, [])[:MAX_READS])
         if any(_only_tensors_have(getattr(user, "attr", "")) for user in users):
             return True
         if any(_is_input_of_layer(job, bound) for bound, _ in variable.bindings[:1]):
@@ -100,7 +99,7 @@ def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr,
     elif isinstance(node, ast.Subscript) or getattr(node, "attr", "") in ("data", "T", "values", "indices"):
         yield node.value, scope  # type: ignore[attr-defined]
     elif isinstance(node, ast.Attribute):
-        for stored, where in job.mentions.get(node.attr, ())[:_MAX_READS]:
+        for stored, where in job.mentions.get(node.attr, ())[:MAX_READS]:
             if isinstance(stored.ctx, ast.Store) and (source := _bound_from(job, stored)):
                 yield source, where
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in tensor_members()[0]:

@@ -15,7 +15,7 @@ _EXPECTS_ERROR = re.compile("[Rr]aises|suppress")
 _CONTAINER_METHODS = {"append", "extend", "insert", "pop", "get", "items", "keys", "update", "setdefault"}
 _TYPE_TESTS = {"isinstance", "is_tensor", "type", "hasattr"}
 _MAX_STEPS = 4
-_MAX_READS = 20
+MAX_READS = 20
 
 
 def callee(node: ast.AST) -> str:
@@ -59,7 +59,7 @@ def is_container(job: Job, node: ast.expr, scope: Scope) -> bool:
     variable = scope.find(node.id, node.lineno) if isinstance(node, ast.Name) else None
     if not variable or len(variable.bindings) > 1:
         return False
-    users = [job.parents[read] for read in job.outline.reads(scope)[variable.name][:_MAX_READS]]
+    users = [job.parents[read] for read in job.outline.reads(scope)[variable.name][:MAX_READS]]
     is_asked = any(callee(user) in _TYPE_TESTS for user in users)
     return not is_asked and any(
         getattr(user, "attr", "") in _CONTAINER_METHODS
@@ -117,4 +117,4 @@ def later_reads(job: Job, node: ast.expr, scope: Scope) -> list[ast.Name] | None
     if name not in scope.variables or name in job.outline.read_from_inside(scope):
         return None
     reads = job.outline.reads(scope).get(name, [])
-    return reads if len(reads) <= _MAX_READS else None
+    return reads if len(reads) <= MAX_READS else None

@@ -79,43 +79,6 @@ def whole_view(tensor: Tensor) -> Tensor:
     return _C_ops.transpose(tensor, list(range(tensor.ndim))) if tensor.ndim else _C_ops.reshape(tensor, [])
 
 
-def _without_steps(view: Tensor, tensor: Tensor, index: Any) -> Tensor:
-    """`x[..., 1::2]` as a column of a reshape, where that can be: Paddle's stepped slice has no second derivative."""
-    items = index if type(index) is tuple else (index,)
-    stepped = [at for at, item in enumerate(items) if type(item) is slice and item.step is not None]
-    if not stepped or view.ndim > 5 or 0 in view.shape:
-        return view
-    result = native_getitem(tensor, tuple(slice(None) if at in stepped else item for at, item in enumerate(items)))
-    for at in stepped:
-        from_right = any(item is ... for item in items[:at])
-        passed = sum(type(item) is not int for item in (items[at:] if from_right else items[:at]))
-        dim, shape = result.ndim - passed if from_right else passed, list(result.shape)
-        picks = range(*items[at].indices(shape[dim]))
-        if len(picks) * picks.step != shape[dim]:
-            return view
-        shape[dim : dim + 1] = len(picks), picks.step
-        result = native_getitem(_C_ops.reshape(result, shape), (*[slice(None)] * (dim + 1), picks.start))
-    return result if result._is_shared_buffer_with(tensor) else view
-
-
-def sliced(tensor: Tensor, index: Any) -> Tensor:
-    """The tracked view that integers, slices and None select."""
-    view = native_getitem(tensor, index)
-    if view.shape == tensor.shape:
-        view = whole_view(view)
-    if not view.stop_gradient and tensor.ndim and not view.ndim:
-        view = _element(tensor, index)
-    elif not view.stop_gradient:
-        view = _without_steps(view, tensor, index)
-    return track(view, tensor, native_getitem, (index,))
-
-
-def _element(tensor: Tensor, index: Any) -> Tensor:
-    """By way of a slice of one: where Paddle drops every dimension at once, its second derivative is lost."""
-    *first, last = (item for item in (index if type(index) is tuple else (index,)) if item is not ...)
-    return _C_ops.reshape(native_getitem(tensor, (*first, slice(last, last + 1 or None))), [])
-
-
 def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:
     """`make(parent, *args)`, which is always a view in torch."""
     view = make(parent, *args)

@@ -11,12 +11,13 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from .aliases import native_getitem, native_setitem, sliced, track
+from .aliases import native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open
 from .dtypes import TENSOR_TYPES, Tensor, cast
 from .factories import from_array
 from .promotion import as_dtype
 from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
+from .slicing import sliced
 from .writes import is_plain_write, store, write
 
 _EVERYTHING = slice(None)
@@ -234,14 +235,10 @@ def _copied_plainly(tensor: Tensor, index: Any, value: Any) -> bool:
     except Exception:
         return False
     shape = view.shape
-    if (
-        fits := shape == value.shape
-        and view.dtype is value.dtype
-        and 0 not in shape
-        and view._is_shared_buffer_with(tensor)
-    ):
-        store(view, value)
-    return bool(fits)
+    if shape != value.shape or view.dtype is not value.dtype or 0 in shape or not view._is_shared_buffer_with(tensor):
+        return False
+    store(view, value)
+    return True
 
 
 def set_item(tensor: Tensor, index: Any, value: Any) -> None:

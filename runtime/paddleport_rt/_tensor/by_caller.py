@@ -16,6 +16,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.registry import METHODS, RUNTIME, Operation
+from .methods import with_fallback
 
 # Below this many elements a sum's drift is within rounding, and not worth asking who called.
 _MANY = 2**16
@@ -52,16 +53,11 @@ def _is_long(tensor: Tensor) -> bool:
 
 def _truth() -> Operation:
     """Paddle tests `x > 0`, and torch `x != 0`."""
-    native, is_nonzero = paddle.Tensor.__bool__, METHODS["is_nonzero"]
+    is_nonzero = METHODS["is_nonzero"]
+    paddles = with_fallback(paddle.Tensor.__bool__, is_nonzero)
 
     def truth(self: Tensor) -> bool:
-        try:
-            is_positive = native(self)
-        except Exception:
-            is_positive = None
-        if is_positive is None:
-            return is_nonzero(self)
-        return is_positive or (self.dtype != paddle.bool and is_nonzero(self) and _is_converted(sys._getframe(1)))
+        return paddles(self) or (self.dtype != paddle.bool and is_nonzero(self) and _is_converted(sys._getframe(1)))
 
     return truth
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._core.aliases import sliced, track
+from .._core.aliases import track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices, take_slices
+from .._core.slicing import sliced
 
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
