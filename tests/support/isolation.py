@@ -3,12 +3,9 @@
 import sys
 
 
-class _NoTorch:
-    def find_spec(self, name, path=None, target=None):
-        if name.partition(".")[0] in ("torch", "torchvision"):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-
-
 def forbid_torch():
+    # Imported here, because torch's side may run in an environment without paddleport.
+    from paddleport.verify.probe.engines import hide_torch
+
     assert "torch" not in sys.modules
-    sys.meta_path.insert(0, _NoTorch())
+    hide_torch()

@@ -281,3 +281,40 @@ def test_the_rounding_that_a_normalisation_magnifies_is_no_fault(work):
     work.run("verify", "src", "out", "--against", "file")
     work.write({"out/run.py": work.read("out/run.py").replace("0.5", "0.51")})
     assert "differs" in work.run("verify", "src", "out", "--against", "file", status=1)
+
+
+FORMS = """\
+import torch
+
+pair = torch.zeros(2)
+count = pair.numel()
+labels = torch.zeros(300_000, dtype=torch.long)
+weights = torch.ones(2, requires_grad=True)
+sparse = torch.sparse_coo_tensor([[0, 1], [1, 0]], weights * 2, (2, 2))
+torch.sparse.mm(sparse, torch.eye(2)).sum().backward()
+"""
+
+
+def test_what_is_a_tensor_on_one_side_only_or_differs_out_of_sight_is_found(work):
+    work.write({"src/run.py": FORMS})
+    work.convert()
+    record(work / "src", ["run.py"], recording := work / "new folder/recording")
+    assert compare(work / "src", work / "out", recording).ok
+    good = work.read("out/run.py")
+    for old, new, said in (
+        ("pair = ", "pair = None and ", "is no tensor on Paddle and float32 [2] on torch"),
+        ("paddle.zeros(2)", "paddle.zeros(2).numpy()", "is no tensor on Paddle"),
+        ("count = ", "count = paddle.to_tensor(0) + ", "is int64 [] on Paddle and no tensor on torch"),
+        ("labels = ", "labels = (paddle.arange(300_000) == 7).long() * 5000 + ", "the mean of one block is 4."),
+        ("weights * 2", "weights * 3", "one element is 3.0 on Paddle and 2.0 on torch"),
+    ):
+        work.write({"out/run.py": good.replace(old, new)})
+        (divergence,) = compare(work / "src", work / "out", recording).divergences
+        assert said in divergence.text
+
+
+@pytest.mark.parametrize("kind", ["detached gradient", "optimizer setting"])
+def test_a_fault_in_the_first_step_is_said_to_be_there(kind, recordings, tmp_path):
+    fault = next(fault for fault in FAULTS if fault.kind == kind)
+    (divergence,) = compare(PROGRAMS, plant(fault, tmp_path), recordings / fault.program).divergences
+    assert divergence.step == 0

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..api import StrPath
 from ..errors import CannotStart
 from ..output.atomic import replacing
 from ..output.runtime_copy import ENGINE, runtime_folder
@@ -18,10 +19,8 @@ from .outcome import Divergence, Verification
 from .placing import Placer
 from .probe.engines import NUMPY_ENGINE
 from .probe.loading import ProjectFiles, source_digest
-from .probe.recording import END, BadRecording, Reader
+from .probe.recording import END, Reader
 from .processes import Ended, run_side
-
-StrPath = str | os.PathLike[str]
 
 DEFAULT_TIMEOUT = 600.0
 DEFAULT_LIMIT_MIB = 2048
@@ -73,6 +72,9 @@ def record(
     """Run the original on torch and write the recording. Raises CannotStart if the original does not run."""
     root = _folder(source)
     task = {"side": "torch", "root": str(root), "command": _command(command, root), "steps": steps}
+    if os.path.isdir(file):
+        raise CannotStart(f"{file} is a folder; name the file to record in")
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch, replacing(os.path.abspath(file)) as partial:
         task |= {"recording": partial, "limit": limit_mib * 2**20}
         ended = run_side(torch_python or sys.executable, task, Path(scratch), timeout)
@@ -86,8 +88,8 @@ def record(
 def _summary(recording: StrPath, source: Path, command: Sequence[str]) -> dict[str, Any]:
     try:
         summary: dict[str, Any] = Reader(os.fspath(recording)).read(END)[0]
-    except (BadRecording, ValueError) as error:
-        raise CannotStart(f"{recording}: {error}") from None
+    except (OSError, ValueError) as error:
+        raise CannotStart(f"{recording}: {getattr(error, 'strerror', error)}") from None
     if command and _command(command, source) != summary["command"]:
         raise CannotStart(f"{recording} is a recording of another command: {' '.join(summary['command'])}")
     for file, digest in summary["files"].items():

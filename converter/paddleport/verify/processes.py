@@ -56,9 +56,10 @@ def run_side(python: str, task: dict[str, Any], scratch: Path, timeout: float) -
         )
     except OSError as error:
         raise CannotStart(f"{python}: {error.strerror}") from None
-    assert process.stdout
+    printed = process.stdout
+    assert printed
     tail: deque[bytes] = deque(maxlen=25)
-    reader = threading.Thread(target=tail.extend, args=(iter(lambda: process.stdout.readline(2000), b""),), daemon=True)  # type: ignore[union-attr]
+    reader = threading.Thread(target=tail.extend, args=(iter(lambda: printed.readline(2000), b""),), daemon=True)
     reader.start()
     timed_out = False
     try:

@@ -16,24 +16,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .engines import NUMPY_ENGINE, is_paddle_installed, load_numpy_engine
+from .engines import NUMPY_ENGINE, hide_torch, is_paddle_installed, load_numpy_engine
 from .loading import ProjectFiles
 from .recording import END, Reader, Writer
 from .statements import SEE
 from .suite import Suite
-
-
-class _WithoutTorch:
-    """A finder that acts as if torch were not installed."""
-
-    def __init__(self, finder: Any) -> None:
-        self._finder = finder
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        return None if name in ("torch", "torchvision") else self._finder.find_spec(name, path, target)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._finder, name)
 
 
 class _Seeds:
@@ -71,7 +58,7 @@ class Run:
         return recorder
 
     def _compare(self) -> Any:
-        sys.meta_path[:] = [_WithoutTorch(each) if hasattr(each, "find_spec") else each for each in sys.meta_path]
+        hide_torch()
         on_numpy = self._task["engine"] == "numpy" or not (self._task["engine"] or is_paddle_installed())
         if on_numpy:
             load_numpy_engine(self._task["engine_folder"]).install(functools.partial(self._give_up, os.getpid()))

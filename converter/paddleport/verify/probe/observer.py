@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .recording import Key
-from .sketches import Snapshot
 
 if TYPE_CHECKING:
     from .frameworks import Framework
 
+# A file, the number of a statement in it, a part of that (0 for its result), and whether that was read from a tensor.
 Where = tuple[str, int, int, bool]
 
 _ITEMS_PER_CONTAINER = 16
@@ -88,6 +88,10 @@ class Observer:
     def is_wanted(self, key: Key) -> bool:
         return True
 
+    def is_expected(self, key: Key) -> bool:
+        """Whether the event counts even if it holds nothing."""
+        return key[1] in ("backward", "step")
+
     def is_traced(self, key: Key) -> bool:
         return self.counts["backward"] < _TRACED_BACKWARD_PASSES
 
@@ -113,7 +117,7 @@ class Observer:
             items |= {label: self.framework.snapshot(tensor) for label, tensor in tensors.items()}
         finally:
             self.active = True
-        if items or key[1] in ("backward", "step"):
+        if items or self.is_expected(key):
             self.handle(Event(key, items, tensors, where, eps))
         return tensors
 
@@ -158,7 +162,7 @@ class Observer:
         if not self.active or (site := self.site(where)) is None or self._in_mapped_call:
             return value
         occurrence = self._next(site)
-        if value is None or isinstance(value, str) or not is_kept(occurrence):
+        if not is_kept(occurrence):
             return value
         key = (self.scope, "value", *site, occurrence)
         if self.is_wanted(key):
@@ -257,7 +261,3 @@ class Observer:
         named = ((str(self.name_of(parameter)), parameter) for parameter in parameters)
         settings = self._optimizer_settings(optimizer, type(optimizer).__name__)
         self._emit((self.scope, moment, self._next(moment)), itertools.chain(settings, named))
-
-
-def snapshots(event: Event) -> Iterator[tuple[str, Snapshot]]:
-    return ((label, item) for label, item in event.items.items() if isinstance(item, Snapshot))

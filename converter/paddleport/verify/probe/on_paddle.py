@@ -26,18 +26,20 @@ class Paddle(Framework):
     description = f"Paddle {paddle.__version__}"
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
-        if not tensor._is_initialized() and 0 not in tensor.shape:
+        dtype, readable = _dtype_name(tensor.dtype), tensor if tensor.is_dense() else tensor.detach().to_dense()
+        if not readable._is_initialized() and 0 not in tensor.shape:
             return None
-        dtype, readable = _dtype_name(tensor.dtype), tensor if tensor.is_dense() else tensor.to_dense()
         values = (readable.detach().astype("float32") if dtype == "bfloat16" else readable).numpy()
         return Snapshot(dtype, values, not tensor.stop_gradient if paddle.is_grad_enabled() else None)
 
     def requires_grad(self, tensor: Any) -> bool:
-        return not tensor.stop_gradient
+        return bool(tensor.is_dense()) and not tensor.stop_gradient  # a sparse tensor takes no hook, and has no `grad`
 
     def overwrite(self, tensor: Any, values: Array) -> None:
+        if not tensor.is_dense():
+            return
         if tensor.place.is_cpu_place():
-            with contextlib.suppress(BufferError, RuntimeError, ValueError):  # bfloat16 and sparse have no NumPy view
+            with contextlib.suppress(BufferError, RuntimeError, ValueError):  # bfloat16 has no NumPy view
                 np.from_dlpack(tensor.detach())[...] = values.reshape(tensor.shape)
         elif tensor.is_contiguous():
             tensor.get_tensor().set(values.reshape(tensor.shape), tensor.place)
