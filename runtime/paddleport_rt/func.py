@@ -8,11 +8,11 @@ from typing import Any
 
 import paddle
 
-from ._core.dtypes import Tensor, is_tensor
+from ._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ._core.errors import refuse
 from ._core.nodes import node_of
-from ._core.py_layers import graph_nodes
 from ._root import rt
+from .autograd._leaves import leaf_addresses
 from .autograd._linearization import Linearization, track
 from .autograd.grad_mode import enable_grad, is_grad_enabled
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
@@ -50,14 +50,14 @@ class _Evaluation:
             raise RuntimeError("Expected the function to return only Tensors")
         # The results need a graph only if something outside this transform could ask for their gradients.
         own = {node_of(each).node_ptr() for each in inputs if each.is_leaf}
-        ends = (node for node in graph_nodes(_recorded(result)) if node.name() == "GradNodeAccumulation")
-        self.point = Linearization(inputs, outputs, recording and any(node.node_ptr() not in own for node in ends))
+        self.point = Linearization(inputs, outputs, recording and not leaf_addresses(_recorded(result)) <= own)
         result = tree_map_only(Tensor, self.point.settle, result)
         self.value = result[0] if has_aux else result
         self.aux: list[Any] = [result[1]] if has_aux else []
 
-    def along(self, vectors: Sequence[Tensor]) -> Linearization:
-        graph = self.point.graph or (is_grad_enabled() and bool(_recorded(vectors)))
+    def along(self, vectors: Sequence[Tensor], create_graph: bool | None = None) -> Linearization:
+        wanted = is_grad_enabled() if create_graph is None else create_graph
+        graph = wanted and (self.point.graph or bool(_recorded(vectors)))
         return Linearization(self.point.inputs, self.point.outputs, graph)
 
 
@@ -103,7 +103,7 @@ def vjp(func: Function, *primals: Any, has_aux: bool = False) -> Any:
 
     def pull_back(cotangents: Any, retain_graph: bool = True, create_graph: bool | None = None) -> Any:
         vectors = run.output_spec.flatten_up_to(cotangents)
-        return run.input_spec.unflatten(run.along(vectors).vjp(vectors))
+        return run.input_spec.unflatten(run.along(vectors, create_graph).vjp(vectors))
 
     return run.value, pull_back, *run.aux
 
@@ -116,22 +116,37 @@ def jvp(func: Function, primals: Any, tangents: Any, *, strict: bool = False, ha
     return run.value, run.output_spec.unflatten(point.jvp(vectors)), *run.aux
 
 
-def jacrev(func: Function, argnums: Argnums = 0, *, has_aux: bool = False, chunk_size: int | None = None) -> Function:
+def _jacobian(func: Function, argnums: Argnums, has_aux: bool, forward_mode: bool) -> Function:
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
         run = _evaluate(func, argnums, has_aux, args, kwargs)
-        jacobian = run.output_spec.unflatten(run.input_spec.unflatten(row)[0] for row in run.point.jacobian())
+        if any(kind(each.dtype) == COMPLEX for each in (*run.point.inputs, *run.point.outputs)):
+            raise RuntimeError("Expected all inputs and outputs of a Jacobian to be real, but one is complex")
+        rows = run.point.jacobian(forward_mode)
+        jacobian = run.output_spec.unflatten(run.input_spec.unflatten(row)[0] for row in rows)
         return (jacobian, *run.aux) if has_aux else jacobian
 
     return call
 
 
+def jacrev(func: Function, argnums: Argnums = 0, *, has_aux: bool = False, chunk_size: int | None = None) -> Function:
+    return _jacobian(func, argnums, has_aux, forward_mode=False)
+
+
 def jacfwd(func: Function, argnums: Argnums = 0, has_aux: bool = False, *, randomness: str = "error") -> Function:
-    return jacrev(func, argnums, has_aux=has_aux)
+    @functools.wraps(func)
+    def without_draws(*args: Any, **kwargs: Any) -> Any:
+        stream = rt.get_rng_state()
+        result = func(*args, **kwargs)
+        if not rt.equal(stream, rt.get_rng_state()):
+            refuse("torch.func.jacfwd", "the function runs once, so all columns share a draw; pass randomness='same'")
+        return result
+
+    return _jacobian(without_draws if randomness == "different" else func, argnums, has_aux, forward_mode=True)
 
 
 def hessian(func: Function, argnums: Argnums = 0) -> Function:
-    return jacrev(jacrev(func, argnums), argnums)
+    return jacfwd(jacrev(func, argnums), argnums)
 
 
 def _dim_of_each_leaf(dims: Any, spec: TreeSpec) -> list[int | None]:
@@ -143,6 +158,9 @@ def _dim_of_each_leaf(dims: Any, spec: TreeSpec) -> list[int | None]:
 def vmap(
     func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None
 ) -> Function:
+    if randomness not in ("error", "different", "same"):
+        raise RuntimeError(f"Only allowed values for randomness are 'error', 'different', or 'same'. Got {randomness}")
+
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
         inputs, spec = tree_flatten(args)

@@ -18,7 +18,7 @@ from .._core.grads import assign_grad
 from .._core.nodes import node_of
 from .._core.py_layers import PartialPass, graph_nodes, whole_pass
 from . import _complex, anomaly_mode
-from ._leaves import leaves
+from ._leaves import leaf_addresses, leaves
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
@@ -35,6 +35,7 @@ class Pass:
     create_graph: bool
     partial: bool  # towards chosen inputs
     error: BaseException | None = None
+    pruning: PartialPass | None = None
 
 
 class _Running(threading.local):
@@ -49,6 +50,12 @@ _running = _Running()
 def current_pass() -> Pass:
     """The innermost backward pass. One that plain Paddle started is taken to keep its graph."""
     return _running.passes[-1] if _running.passes else Pass(True, False, False)
+
+
+def is_needless(node_address: int) -> bool:
+    """Whether the pass wants nothing from this node. Paddle runs it anyway where it feeds a `cat` or a `stack`."""
+    pruning = current_pass().pruning
+    return pruning is not None and node_address in pruning.cut_nodes
 
 
 def after_backward(callback: Callable[[], None]) -> None:
@@ -137,7 +144,7 @@ def _drop_failed_graph() -> None:
 
 
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
-    checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.is_anomaly_check_nan_enabled() else []
+    checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.stops_at_nan() else []
     if this.create_graph:
         checks += _complex.watch(outputs, this)
     decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
@@ -200,8 +207,9 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
 
     hooks = [tensor._register_grad_hook(functools.partial(note, id(tensor))) for tensor in siblings]
     ends, options = list(targets.values()), (this.retain_graph, this.create_graph)
+    this.pruning = PartialPass(outputs, ends)
     try:
-        with PartialPass(outputs, ends):
+        with this.pruning:
             results = _run(this, outputs, lambda: paddle.grad(outputs, ends, seeds, *options, allow_unused=True))
     finally:
         for tensor, hook in zip(siblings, hooks):
@@ -212,9 +220,8 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
 
 def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     """Paddle runs one partial pass at a time. One that asks for every leaf can run as a whole pass instead."""
-    ends = {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
     are_plain = all(tensor.is_leaf and not vars(tensor).get("_accumulation_hooks") for tensor in inputs)
-    is_whole = are_plain and ends <= {node_of(tensor).node_ptr() for tensor in inputs}
+    is_whole = are_plain and leaf_addresses(outputs) <= {node_of(tensor).node_ptr() for tensor in inputs}
     if not is_whole or this.create_graph or (this.retain_graph and has_py_layers(outputs)):
         refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
     before = [tensor.grad for tensor in inputs]

@@ -12,7 +12,7 @@ import paddle
 from .._core.dtypes import Tensor
 from .._core.nodes import node_of
 from ..utils.hooks import RemovableHandle
-from ._engine import call_back, incoming
+from ._engine import call_back, incoming, is_needless
 
 
 class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
@@ -27,8 +27,11 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
 
     def run(self, gradient: Tensor) -> Tensor:
         gradient = incoming(gradient)
-        for hook in list(self.values()):
-            gradient = hook(gradient)
+        if is_needless(self.node):
+            gradient = paddle.zeros_like(gradient)  # so that a retained gradient stays as it is
+        else:
+            for hook in list(self.values()):
+                gradient = hook(gradient)
         if self:  # Paddle adds later gradients into this one's memory, and a hook may have kept it
             gradient = gradient.clone()
         if self.retaining is None:

@@ -1,4 +1,4 @@
-"""Walking Paddle's backward graph, and finding the tensors at its ends."""
+"""Finding the tensors at the ends of Paddle's backward graph."""
 
 from __future__ import annotations
 
@@ -34,9 +34,14 @@ def _live_objects() -> Iterator[Any]:
         holders = [each for each in held if type(each) in (dict, tuple)]
 
 
+def leaf_addresses(outputs: Sequence[Tensor]) -> set[int]:
+    """Those of the nodes at which the graph ends."""
+    return {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
+
+
 def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:
     """The graph does not lead back to Python's objects, so they are looked for among the live ones."""
-    wanted = {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
+    wanted = leaf_addresses(outputs)
     for each in _live_objects():
         if not wanted:
             break

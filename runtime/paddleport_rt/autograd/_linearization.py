@@ -8,7 +8,9 @@ from typing import Any
 
 import paddle
 
-from .._core.dtypes import Tensor, cast
+from .._core.dtypes import COMPLEX, Tensor, cast, kind
+from .._core.errors import refuse
+from .._core.promotion import to_floating
 from .._root import rt
 from ._engine import grad
 from .grad_mode import enable_grad
@@ -18,9 +20,7 @@ def track(tensor: Tensor, keep_history: bool) -> Tensor:
     """The same values as a new point in the graph."""
     if keep_history and not tensor.stop_gradient:
         return paddle.assign(tensor)
-    leaf = tensor.detach()
-    leaf.stop_gradient = False
-    return leaf
+    return rt.autograd.Variable(tensor, requires_grad=True)
 
 
 def _pull_back(outputs: Sequence[Tensor], inputs: Sequence[Tensor], vectors: Any, graph: bool, strict: bool) -> Any:
@@ -47,16 +47,21 @@ class Linearization:
     @enable_grad()
     def jvp(self, tangents: Sequence[Tensor | None]) -> tuple[Tensor, ...]:
         """A vector-Jacobian product is linear in its vector, so its own one is the Jacobian-vector product."""
-        vectors = [track(paddle.zeros_like(output), False) for output in self.outputs]
+        vectors = [track(paddle.zeros_like(to_floating(output)), False) for output in self.outputs]
         products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
-        return _pull_back(products, vectors, tangents, self.graph, False)
+        found = _pull_back(products, vectors, tangents, self.graph, False)
+        return tuple(cast(each, output.dtype) for each, output in zip(found, self.outputs))
 
-    def jacobian(self) -> tuple[tuple[Tensor, ...], ...]:
-        """One block for each output and input."""
-        return tuple(
-            tuple(rt.reshape(rows, [*output.shape, *rows.shape[1:]]) for rows in self.rows_of(output))
-            for output in self.outputs
-        )
+    @enable_grad()
+    def jacobian(self, forward_mode: bool = False) -> tuple[tuple[Tensor, ...], ...]:
+        """One block for each output and input. It has the input's dtype, or in forward mode the output's."""
+        if forward_mode and any(kind(each.dtype) == COMPLEX for each in (*self.inputs, *self.outputs)):
+            refuse("a Jacobian in forward mode", "it takes real tensors only; use view_as_real and view_as_complex")
+
+        def block(rows: Tensor, output: Tensor) -> Tensor:
+            return rt.reshape(cast(rows, output.dtype) if forward_mode else rows, [*output.shape, *rows.shape[1:]])
+
+        return tuple(tuple(block(rows, output) for rows in self.rows_of(output)) for output in self.outputs)
 
     def rows_of(self, output: Tensor) -> tuple[Tensor, ...]:
         """For each input, the gradients of the output's elements, stacked."""

@@ -21,6 +21,10 @@ def is_anomaly_enabled() -> bool:
 
 
 def is_anomaly_check_nan_enabled() -> bool:
+    return _switches["check_nan"]
+
+
+def stops_at_nan() -> bool:
     return _switches["enabled"] and _switches["check_nan"]
 
 

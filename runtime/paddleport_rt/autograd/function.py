@@ -18,8 +18,9 @@ from paddle.autograd import PyLayer
 
 from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.errors import refuse
+from .._core.nodes import node_of
 from .._core.writes import write
-from ._engine import call_back, current_pass, incoming
+from ._engine import call_back, current_pass, incoming, is_needless
 from .grad_mode import is_grad_enabled, no_grad
 from .graph import active_hooks
 
@@ -147,7 +148,8 @@ class _Output(PyLayer):
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        ctx.call.receive(ctx.position, incoming(gradient))
+        if not is_needless(node_of(ctx.token).node_ptr()):
+            ctx.call.receive(ctx.position, incoming(gradient))
         return _token()
 
 
@@ -180,7 +182,7 @@ def _record(function: type[Function], ctx: FunctionCtx, args: Any, outputs: tupl
     """Link the outputs to the arguments in Paddle's graph."""
     call = _Call(function, ctx, args, outputs)
     tokens = [_Input.apply(arg, call, at) for at, arg in enumerate(args) if ctx.needs_input_grad[at]]
-    token = tokens[0] if len(tokens) == 1 else paddle.add_n(tokens)
+    token = functools.reduce(paddle._C_ops.add, tokens)  # `paddle.grad` would follow every input of an `add_n`
     constant, dirty = set(map(id, ctx.non_differentiable)), set(map(id, ctx.dirty_tensors))
     results, positions = list(outputs), {}
     for at, output in enumerate(outputs):

@@ -1,4 +1,4 @@
-"""`torch.autograd.functional`. `vectorize` and the strategies choose only how torch computes the same values."""
+"""`torch.autograd.functional`. `vectorize` chooses only how torch computes the same values."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def jacobian(
     strategy: str = "reverse-mode",
 ) -> Any:
     point, outputs = _run(func, inputs, create_graph, strict)
-    return _like(outputs, (_like(inputs, row) for row in point.jacobian()))
+    return _like(outputs, (_like(inputs, row) for row in point.jacobian(strategy == "forward-mode")))
 
 
 def hessian(

@@ -6,6 +6,7 @@ import functools
 import inspect
 import threading
 from collections.abc import Callable, Generator
+from contextlib import ContextDecorator
 from typing import Any, TypeVar
 
 from paddle.base import core
@@ -112,7 +113,7 @@ class inference_mode(_GradMode):
         _inference.enabled = self.was_inference
 
 
-class set_multithreading_enabled:
+class set_multithreading_enabled(ContextDecorator):
     """Paddle runs the backward pass on the calling thread whatever the mode."""
 
     def __init__(self, mode: bool) -> None:
