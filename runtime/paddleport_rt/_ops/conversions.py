@@ -9,10 +9,10 @@ import numpy as np
 import paddle
 
 from .._core.aliases import native_detach, pin
-from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, is_tensor
+from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype, is_tensor
 from .._core.errors import refuse
 from .._core.factories import checked_dtype, to_place
-from .._core.registry import op, register
+from .._core.registry import op
 
 TYPE_NAMES = {
     "Bool": "bool",
@@ -61,14 +61,14 @@ def to(
     return input.clone() if result is input and (copy or flags[1:] == [True]) else result
 
 
-def _cast_method(dtype: DType) -> Any:
-    return lambda input, *, memory_format=None: cast(input, dtype)
+def _register_cast(name: str, dtype: DType) -> None:
+    op(name=name, function=False)(lambda input, *, memory_format=None: cast(input, dtype))
 
 
 for _name in ("bool", "short", "int", "long", "half", "bfloat16", "float", "double", "cfloat", "cdouble"):
-    register(_name, _cast_method(NAMED_DTYPES[_name]), function=False)
-register("byte", _cast_method(paddle.uint8), function=False)
-register("char", _cast_method(paddle.int8), function=False)
+    _register_cast(_name, NAMED_DTYPES[_name])
+_register_cast("byte", paddle.uint8)
+_register_cast("char", paddle.int8)
 
 
 @op(method=False)
@@ -91,7 +91,7 @@ def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
             raise ValueError(f"invalid type: {dtype!r}")
         return to(input, "cuda" if ".cuda." in dtype else "cpu", NAMED_DTYPES[TYPE_NAMES[name]])
     if dtype is Tensor or getattr(dtype, "dtype", dtype) is None:
-        return cast(input, NAMED_DTYPES[paddle.get_default_dtype()])
+        return cast(input, default_dtype())
     return to(input, getattr(dtype, "device", None), getattr(dtype, "dtype", dtype))
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import paddle
 from paddle.device import Device
 
+from .._core.dtypes import FLOATING, DType, default_dtype, kind
 from .._core.factories import to_place
 from .._core.registry import op, register
 from .conversions import type_
-from .queries import set_default_dtype
 
 _DEVICE_TYPES = ("cpu", "cuda", "mps", "xpu", "meta", "xla", "hpu", "mtia")
 
@@ -50,6 +50,18 @@ class device(Device, metaclass=_DeviceType):
 
 
 register("device", device, method=False)
+register("get_default_dtype", default_dtype, method=False)
+
+
+@op(method=False)
+def set_default_dtype(d: DType) -> None:
+    if kind(d) != FLOATING:
+        raise TypeError("only floating-point types are supported as the default type")
+    paddle.set_default_dtype(d)
+    if d != paddle.float32:
+        from .._tensor.default_dtype import follow_default_dtype
+
+        follow_default_dtype()
 
 
 @op(method=False)

@@ -12,11 +12,14 @@ from typing import Any, NamedTuple
 import paddle
 from paddle import _C_ops
 
+from .._core.aliases import viewed, whole_view
 from .._core.autocast import autocasts
 from .._core.dims import as_int, empty_result
-from .._core.dtypes import Tensor, cast
+from .._core.dtypes import FLOATING, Tensor, cast, kind
 from .._core.promotion import promote
 from .._core.registry import op
+from .reductions.sums import total
+from .views.strides import diagonal
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -38,6 +41,8 @@ class _Plan(NamedTuple):
     pairs: list[_Pair]
     after: Steps
     empty_shape: list[int] | None
+    sums_alone: bool  # outside a product, which widens integers as `sum` does
+    is_view: bool
 
 
 def _labels(term: str, hidden: int) -> str:
@@ -90,7 +95,7 @@ def _reshape(old: Sequence[int], new: list[int]) -> Steps:
 
 
 def _sum(axes: list[int]) -> Steps:
-    return [lambda tensor: cast(paddle.sum(tensor, axes), tensor.dtype)] if axes else []
+    return [functools.partial(total, dim=axes)] if axes else []
 
 
 def _simplify(term: str, shape: Sequence[int], needed: str) -> tuple[str, Steps]:
@@ -100,7 +105,7 @@ def _simplify(term: str, shape: Sequence[int], needed: str) -> tuple[str, Steps]
     for label in sorted(set(term)):
         while term.count(label) > 1:
             first = term.index(label)
-            steps.append(functools.partial(paddle.diagonal, axis1=first, axis2=term.index(label, first + 1)))
+            steps.append(functools.partial(diagonal, dim1=first, dim2=term.index(label, first + 1)))
             term = term.replace(label, "", 2) + label
     return _only(term, needed), steps + _sum([axis for axis, label in enumerate(term) if label not in needed])
 
@@ -141,10 +146,12 @@ def _plan(equation: str, shapes: tuple[tuple[int, ...], ...]) -> _Plan:
     terms, output = _parse(equation, [len(shape) for shape in shapes])
     sizes = _sizes(terms, shapes)
     output_shape = [sizes[label] for label in output]
-    if 0 in sizes.values():
-        return _Plan([], [], [], output_shape)
-
     sized = ["".join(label for label, size in zip(term, shape) if size != 1) for term, shape in zip(terms, shapes)]
+    summed = sizes.keys() - set(output)
+    sums_alone = any(len(terms) == 1 or sum(label in term for term in sized) == 1 for label in summed)
+    if 0 in sizes.values():
+        return _Plan([], [], [], output_shape, sums_alone, False)
+
     before = []
     for index, shape in enumerate(shapes):
         terms[index], steps = _simplify(terms[index], shape, output + "".join(sized[:index] + sized[index + 1 :]))
@@ -163,7 +170,7 @@ def _plan(equation: str, shapes: tuple[tuple[int, ...], ...]) -> _Plan:
         pairs.append(pair)
     order = _only(output, terms[0])
     after = _transpose(terms[0], order) + _reshape([sizes[label] for label in order], output_shape)
-    return _Plan(before, pairs, after, None)
+    return _Plan(before, pairs, after, None, sums_alone, not pairs and not summed)
 
 
 def _run(steps: Steps, tensor: Tensor) -> Tensor:
@@ -195,6 +202,10 @@ def einsum(*args: Any) -> Tensor:
     if not paddle.in_dynamic_mode() and any(-1 in shape for shape in shapes):
         return paddle.einsum(equation.replace(" ", ""), *operands)
     plan = _plan(equation, shapes)
+    if plan.is_view:
+        return viewed(operands[0], lambda tensor: whole_view(_run(plan.before[0] + plan.after, tensor)))
+    if plan.sums_alone and kind(operands[0].dtype) < FLOATING:
+        operands = [cast(operand, paddle.int64) for operand in operands]
     if plan.empty_shape is not None:
         return empty_result(plan.empty_shape, operands[0].dtype, *operands)
     tensors = list(map(_run, plan.before, operands))

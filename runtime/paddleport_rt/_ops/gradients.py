@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import importlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,13 +11,9 @@ import paddle
 from .._core import lasting
 from .._core.dtypes import Tensor
 from .._core.registry import op
+from .._root import rt
 
 _paddle_backward = paddle.Tensor.backward
-
-
-@functools.cache
-def _autograd(module: str) -> Any:
-    return importlib.import_module(f"...autograd.{module}", __name__)
 
 
 @op(function=False)
@@ -29,22 +24,22 @@ def backward(
     create_graph: bool = False,
     inputs: Sequence[Tensor] | None = None,
 ) -> None:
-    _autograd("_engine").backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+    rt.autograd.backward(input, gradient, retain_graph, create_graph, inputs=inputs)
 
 
 @op(function=False)
 def register_hook(input: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Any:
-    return _autograd("_hooks").register_hook(input, hook)
+    return rt.autograd._hooks.register_hook(input, hook)
 
 
 @op(function=False)
 def register_post_accumulate_grad_hook(input: Tensor, hook: Callable[[Tensor], None]) -> Any:
-    return _autograd("_hooks").register_post_accumulate_grad_hook(input, hook)
+    return rt.autograd._hooks.register_post_accumulate_grad_hook(input, hook)
 
 
 @op(function=False)
 def retain_grad(input: Tensor) -> None:
-    _autograd("_hooks").retain_grad(input)
+    rt.autograd._hooks.retain_grad(input)
 
 
 def install() -> None:
@@ -61,7 +56,7 @@ def install() -> None:
             retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
             if not retain_graph and lasting.are_behind([self]):
                 retain_graph, args, kwargs = True, args[:1], kwargs | {"retain_graph": True}
-            engine = _autograd("_engine")
+            engine = rt.autograd._engine
             if retain_graph and engine.has_py_layers([self]):
                 seed = args[0] if args else kwargs.get("grad_tensor")
                 backward(self, paddle.ones_like(self) if seed is None else seed, True)

@@ -109,18 +109,6 @@ def can_cast(from_: DType, to: DType) -> bool:
 
 
 register("is_tensor", lambda obj: dtypes.is_tensor(obj), method=False)
-register("get_default_dtype", dtypes.default_dtype, method=False)
-
-
-@op(method=False)
-def set_default_dtype(d: DType) -> None:
-    if kind(d) != FLOATING:
-        raise TypeError("only floating-point types are supported as the default type")
-    paddle.set_default_dtype(d)
-    if d != paddle.float32:
-        from .._tensor.default_dtype import follow_default_dtype
-
-        follow_default_dtype()
 
 
 @op(method=False)

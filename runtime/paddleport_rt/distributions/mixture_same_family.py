@@ -75,8 +75,8 @@ class MixtureSameFamily(Distribution):
             chosen = self._mixture_distribution.sample(sample_shape)
             candidates = self._component_distribution.sample(sample_shape)
             dim = len(sample_shape) + len(self.batch_shape)
-            chosen = reshape(chosen, [*chosen.shape, *[1] * (self._event_ndims + 1)])
-            return gather(candidates, dim, spread(chosen, [*chosen.shape[:dim], 1, *self.event_shape])).squeeze(dim)
+            index = reshape(chosen, [*chosen.shape, *[1] * (self._event_ndims + 1)])
+            return gather(candidates, dim, spread(index, [*chosen.shape, 1, *self.event_shape])).squeeze(dim)
 
     def __repr__(self) -> str:
         return f"MixtureSameFamily(\n  {self._mixture_distribution},\n  {self._component_distribution})"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import Dims, as_int, as_ints, wrap_dim
-from .._core.dtypes import DType, Tensor, default_dtype
-from .._core.registry import FUNCTIONS, Operation, operation
+from .._core.dtypes import FLOATING, DType, Tensor, kind
+from .._core.factories import or_default, with_options
+from .._core.registry import Operation, operation
+from .._ops.creation.sequences import arange
 from .._ops.rearrange import roll
 from ._transforms import transform
 
@@ -48,42 +49,22 @@ hfft, hfft2, hfftn = _family("hfft", True, "to real")
 ihfft, ihfft2, ihfftn = _family("ihfft", False, "from real")
 
 
-def _frequencies(start: int, end: int, span: float, dtype: DType | None, device: Any, requires_grad: bool) -> Tensor:
-    steps = FUNCTIONS["arange"](start, end, dtype=dtype or default_dtype(), device=device)
-    result = steps * (1 / span if span else float("inf"))
-    result.stop_gradient = not requires_grad
-    return result
+def _frequencies(start: int, end: int, span: float, dtype: DType | None) -> Tensor:
+    if dtype is not None and kind(dtype) < FLOATING:
+        raise RuntimeError("frequencies need a floating point or complex dtype")
+    return arange(start, end, dtype=or_default(dtype)) * (1 / span if span else float("inf"))
 
 
-@operation
-def fftfreq(
-    n: int,
-    d: float = 1.0,
-    *,
-    dtype: DType | None = None,
-    layout: Any = None,
-    device: Any = None,
-    pin_memory: bool = False,
-    requires_grad: bool = False,
-) -> Tensor:
+@with_options
+def fftfreq(n: int, d: float = 1.0, *, dtype: DType | None = None) -> Tensor:
     n = as_int(n)
-    result = ifftshift(_frequencies(-(n // 2), (n + 1) // 2, n * float(d), dtype, device, False))
-    result.stop_gradient = not requires_grad
-    return result
+    return ifftshift(_frequencies(-(n // 2), (n + 1) // 2, n * float(d), dtype))
 
 
-@operation
-def rfftfreq(
-    n: int,
-    d: float = 1.0,
-    *,
-    dtype: DType | None = None,
-    layout: Any = None,
-    device: Any = None,
-    pin_memory: bool = False,
-    requires_grad: bool = False,
-) -> Tensor:
-    return _frequencies(0, as_int(n) // 2 + 1, as_int(n) * float(d), dtype, device, requires_grad)
+@with_options
+def rfftfreq(n: int, d: float = 1.0, *, dtype: DType | None = None) -> Tensor:
+    n = as_int(n)
+    return _frequencies(0, n // 2 + 1, n * float(d), dtype)
 
 
 def _shift(input: Tensor, dim: Dims, direction: int) -> Tensor:

@@ -10,9 +10,10 @@ import paddle
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import is_empty
 from .._core.dtypes import FLOATING, DType, Tensor, cast, kind, real_dtype
-from .._core.factories import filled
+from .._core.factories import filled, shape_of
 from .._core.registry import Operation, operation
 from .._ops.products import broadcast_shape, check_same_dtype, conjugate, product
+from .._ops.triangles import tril, triu
 
 
 class LinAlgError(RuntimeError):
@@ -62,8 +63,7 @@ def raise_on_info(name: str, info: Tensor, message: str, error: type[Exception] 
 
 
 def no_failures(matrix: Tensor) -> Tensor:
-    shape = matrix.shape[:-2] if paddle.in_dynamic_mode() or matrix.ndim == 2 else paddle.shape(matrix)[:-2]
-    return filled(shape, 0, paddle.int32) if paddle.in_dynamic_mode() else paddle.zeros(shape, paddle.int32)
+    return filled(shape_of(matrix)[:-2], 0, paddle.int32)
 
 
 def epsilon(dtype: DType) -> float:
@@ -113,10 +113,7 @@ def choose(condition: Tensor, chosen: Tensor, otherwise: Tensor | float = 0) -> 
 
 
 def triangle(matrix: Tensor, upper: bool, strict: bool = False) -> Tensor:
-    keep, offset = (paddle.triu, int(strict)) if upper else (paddle.tril, -int(strict))
-    if matrix.stop_gradient or not paddle.is_grad_enabled():
-        return keep(matrix, offset)
-    return choose(keep(paddle.ones(matrix.shape[-2:], paddle.bool), offset), matrix)
+    return triu(matrix, int(strict)) if upper else tril(matrix, -int(strict))
 
 
 def _on_diagonal(size: int) -> Tensor:

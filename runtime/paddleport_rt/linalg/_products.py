@@ -10,8 +10,10 @@ import paddle
 from .._core.autocast import autocasts
 from .._core.dims import as_int, empty_result, is_empty, wrap_dim
 from .._core.dtypes import FLOATING, Tensor, cast, kind
-from .._core.registry import FUNCTIONS, operation
+from .._core.registry import operation
+from .._core.scattering import at_least_1d
 from .._ops import products
+from .._ops.views import strides
 from ._matrices import choose, identity, times
 from ._systems import inv
 
@@ -22,7 +24,7 @@ def cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
 
 
 def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
-    return FUNCTIONS["diagonal"](A, offset, dim1, dim2)
+    return strides.diagonal(A, offset, dim1, dim2)
 
 
 @operation
@@ -49,7 +51,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
 
 @operation
 def vander(x: Tensor, *, N: int | None = None) -> Tensor:
-    x = paddle.reshape(x, [1]) if not x.ndim else x
+    x = at_least_1d(x)
     count = x.shape[-1] if N is None else as_int(N)
     if count <= 1:
         raise RuntimeError("N must be greater than 1.")

@@ -59,6 +59,7 @@ def substitute_right(A: Tensor, B: Tensor, *, upper: bool, unit: bool = False) -
 def solve_triangular(
     input: Tensor, B: Tensor, *, upper: bool, left: bool = True, unitriangular: bool = False
 ) -> Tensor:
+    B = cast(B, input.dtype)  # as in torch, whose MultivariateNormal relies on it
     check_system("solve_triangular", input, B, left)
     return (substitute if left else substitute_right)(input, B, upper=bool(upper), unit=bool(unitriangular))
 

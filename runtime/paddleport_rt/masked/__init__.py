@@ -40,10 +40,6 @@ def _filled(input: Tensor, mask: Tensor | None, value: Any) -> Tensor:
     return result
 
 
-def _as(tensor: Tensor, dtype: DType | None) -> Tensor:
-    return tensor if dtype is None else cast(tensor, dtype)
-
-
 def _reduction(reduce: Operation, neutral: float) -> Operation:
     def function(
         input: Tensor,
@@ -71,10 +67,6 @@ def _product(input: Tensor, dim: Dims, keepdim: bool, dtype: DType | None) -> Te
     return input
 
 
-def _log_sum(input: Tensor, dim: Dims, keepdim: bool, dtype: DType | None) -> Tensor:
-    return cast(sums.logsumexp(input, dim, keepdim), input.dtype if dtype is None else dtype)
-
-
 def _along(function: Operation, neutral: float) -> Operation:
     def call(input: Tensor, dim: int, *, dtype: DType | None = None, mask: Tensor | None = None) -> Tensor:
         return function(_filled(input, mask, neutral), dim, dtype=input.dtype if dtype is None else dtype)
@@ -88,7 +80,7 @@ amax = _reduction(_cast_after(extremes.amax), -math.inf)
 amin = _reduction(_cast_after(extremes.amin), math.inf)
 argmax = _reduction(_cast_after(extremes.argmax), -math.inf)
 argmin = _reduction(_cast_after(extremes.argmin), math.inf)
-logsumexp = _reduction(_log_sum, -math.inf)
+logsumexp = _reduction(_cast_after(sums.logsumexp), -math.inf)
 cumsum = _along(scans.cumsum, 0)
 cumprod = _along(scans.cumprod, 1)
 softmax = _along(softmaxes.softmax, -math.inf)
@@ -168,7 +160,7 @@ def _spread(root: bool) -> Operation:
             raise RuntimeError("Only one of unbiased and correction may be given")
         if correction is None:
             correction = 1 if unbiased is None else int(unbiased)
-        x = to_floating(_as(input, dtype))
+        x = to_floating(input if dtype is None else cast(input, dtype))
         deviations = squared_size(arithmetic.sub(x, mean(x, dim, keepdim=True, mask=mask)))
         freedom = selection.clamp_min(arithmetic.sub(_count(x, dim, keepdim, mask), correction), 0)
         result = arithmetic.div(sum(deviations, dim, keepdim=keepdim, mask=mask), freedom)

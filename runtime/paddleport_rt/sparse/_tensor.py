@@ -34,7 +34,8 @@ from .._core.errors import UnsupportedError, refuse
 from .._core.registry import FUNCTIONS
 from .._core.scattering import check_indices
 from .._core.sparse_operand import SparseOperand
-from .._ops.products import check_same_dtype
+from .._ops.products import broadcast_shape, check_same_dtype
+from .._ops.reductions.axes import accumulator_dtype
 from ._kernels import coalesced, densified, flat_positions, matching_pairs, times_dense
 
 _ADVICE = "is not supported on a sparse tensor; call to_dense() first"
@@ -173,6 +174,10 @@ class SparseTensor(SparseOperand):
         self.shape, self._coalesced = src.shape, src._coalesced
         return self
 
+    def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
+        found = method.type(self._data, dtype)
+        return ".sparse.".join(found.rsplit(".", 1)) if dtype is None else self._with(found)
+
     def to_dense(self) -> Tensor:
         return densified(self._positions, self._data, self.shape)
 
@@ -221,21 +226,24 @@ class SparseTensor(SparseOperand):
             values = mul(index_select(left._data, 0, mine), index_select(right._data, 0, theirs))
             return SparseTensor(index_select(left._positions, 1, mine), values, self.shape, True)
         if is_tensor(other) and other.ndim:
+            if broadcast_shape(self.shape, other.shape) != list(self.shape):
+                refuse("Tensor.mul", f"broadcasting to a larger shape {_ADVICE}")
             other = paddle.gather_nd(paddle.expand(other, list(self.shape)), self._positions.T)
         return self._with(mul(self._data, other))
 
-    def div(self, other: Any) -> SparseTensor:
+    def div(self, other: Any, *, rounding_mode: str | None = None) -> SparseTensor:
         if getattr(other, "ndim", 0):
             raise RuntimeError("Sparse division requires a scalar or zero-dim dense tensor divisor")
-        return self._with(div(self._data, other))
+        summed = self if rounding_mode is None else self.coalesce()
+        return summed._with(div(summed._data, other, rounding_mode=rounding_mode))
 
     def pow(self, exponent: Any) -> SparseTensor:
         if is_tensor(exponent) or exponent == 0:
             refuse("Tensor.pow", _ADVICE)
-        return self.coalesce()._with(FUNCTIONS["pow"](self.coalesce()._data, exponent))
+        return _on_values("pow")(self.coalesce(), exponent)
 
     def sum(self, dim: Dims = None, *, dtype: DType | None = None) -> Any:
-        total = self._sum(dim, dtype)
+        total = self._sum(dim, accumulator_dtype(self._data, dtype))
         return total.to_sparse(0) if dim is not None and not isinstance(total, SparseTensor) else total
 
     def _sum(self, dim: Dims, dtype: DType | None) -> Any:
@@ -273,7 +281,7 @@ class SparseTensor(SparseOperand):
 
 
 # Attached here because in the class body these names would hide the built-in types.
-for _name in ("float", "double", "half", "long", "int", "type_as", "type"):
+for _name in ("float", "double", "half", "bfloat16", "long", "int", "short", "char", "byte", "bool", "type_as"):
     setattr(SparseTensor, _name, _on_values(_name))
 for _name in ("abs", "sqrt", "square", "sign", "relu", "tanh", "log1p", "expm1"):
     setattr(SparseTensor, _name, _on_summed_values(_name))

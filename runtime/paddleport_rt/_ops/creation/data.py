@@ -16,6 +16,7 @@ from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, factory, filled, from_array, or_default, with_options
 from ..._core.promotion import as_dtype, number_dtype, promote_types
 from ..._core.registry import op
+from ..._core.sizes import Size
 
 _NUMBER_TYPES = frozenset((bool, int, float, complex))
 _NAMES = "bool uint8 int8 int16 int32 int64 float16 float32 float64 complex64 complex128"
@@ -130,7 +131,7 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
 @factory()
 def new(input: Tensor, *args: Any, size: Any = None) -> Tensor:
     """Sizes give an empty tensor; anything else is data."""
-    if size is None and len(args) == 1 and not isinstance(args[0], (int, np.integer, paddle.Size)):
+    if size is None and len(args) == 1 and not isinstance(args[0], (int, np.integer, Size)):
         if not is_tensor(args[0]):
             return tensor(args[0], dtype=input.dtype)
         if args[0].dtype != input.dtype:

@@ -7,13 +7,14 @@ from typing import Any
 import paddle
 
 from ..._core.dims import as_int, is_empty
-from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, is_tensor, kind
+from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, as_shape, factory, or_default, shape_of, with_options
 from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
 from ..._core.writes import write, write_out
 from ..ordering.sorting import comparable
+from ..products import broadcast_shape
 
 
 def _floating(dtype: DType) -> DType:
@@ -113,9 +114,10 @@ def normal(
     tensors = [each for each in (mean, std) if is_tensor(each)]
     if options or not tensors:
         raise TypeError("normal() takes a tensor for mean or std, or else two numbers and a size")
-    shape = shape_of(paddle.broadcast_tensors(tensors)[0] if tensors[0].shape != tensors[-1].shape else tensors[0])
-    mean, std = (each.detach() if is_tensor(each) else as_number(each) for each in (mean, std))
-    result = draw("normal", shape, _floating(tensors[0].dtype), generator, mean=mean, std=std)
+    shape = shape_of(tensors[0]) if tensors[0].shape == tensors[-1].shape else broadcast_shape(*map(shape_of, tensors))
+    dtype = _floating(tensors[0].dtype)
+    mean, std = (cast(each.detach(), dtype) if is_tensor(each) else as_number(each) for each in (mean, std))
+    result = draw("normal", shape, dtype, generator, mean=mean, std=std)
     return with_zero_gradient(result, *tensors) if out is None else write_out(out, result)
 
 

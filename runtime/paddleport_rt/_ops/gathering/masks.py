@@ -6,12 +6,13 @@ import math
 
 import paddle
 
-from ..._core.dims import as_int, broadcast_sizes, empty_result, is_empty, surely
+from ..._core.dims import as_int, empty_result, is_empty, surely
 from ..._core.dtypes import Tensor, cast
 from ..._core.factories import filled
 from ..._core.registry import op
 from ..._core.scattering import assign_along, at_least_1d, expanded, flat, on_any_dtype, reshaped
 from ..joining import cat
+from ..products import broadcast_shape
 
 
 def _positions(input: Tensor) -> Tensor:
@@ -50,10 +51,7 @@ def _broadcast(input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         raise RuntimeError(f"expected BoolTensor for mask, but got {mask.dtype}")
     if input.shape == mask.shape:
         return input, mask
-    try:
-        shape = broadcast_sizes(input.shape, mask.shape)
-    except ValueError:
-        raise RuntimeError(f"The size of tensor a {input.shape} must match the size of tensor b {mask.shape}") from None
+    shape = broadcast_shape(input.shape, mask.shape)
     return expanded(input, shape), expanded(mask, shape)
 
 
