@@ -51,7 +51,10 @@ def set_float32_matmul_precision(precision: str) -> None:
 
 
 def get_float32_matmul_precision() -> str:
-    return _values["precision"]
+    """`allow_tf32` is the same switch under an older name."""
+    if not cuda.matmul.allow_tf32:
+        return "highest"
+    return "medium" if _values["precision"] == "medium" else "high"
 
 
 def set_flush_denormal(mode: bool, /) -> bool:

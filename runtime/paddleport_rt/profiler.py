@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import gzip
 import json
 import os
 import time
@@ -88,11 +89,17 @@ def schedule(
 
 class profile:
     def __init__(
-        self, enabled: bool = True, *, schedule: Any = None, on_trace_ready: Any = None, **detail: Any
+        self,
+        enabled: bool = True,
+        *,
+        schedule: Any = None,
+        on_trace_ready: Any = None,
+        acc_events: bool = False,
+        **detail: Any,
     ) -> None:
         self.schedule = schedule or (lambda step: ProfilerAction.RECORD if enabled else ProfilerAction.NONE)
         self.on_trace_ready = on_trace_ready or (lambda profiler: None)
-        self.step_num, self._events = 0, EventList()
+        self.step_num, self._events, self.acc_events = 0, EventList(), acc_events
 
     @property
     def current_action(self) -> ProfilerAction:
@@ -117,7 +124,8 @@ class profile:
         before, self.step_num = self.current_action, self.step_num + 1
         if before is ProfilerAction.RECORD_AND_SAVE:
             self.on_trace_ready(self)
-        if before is not ProfilerAction.RECORD and self.current_action.value >= ProfilerAction.RECORD.value:
+        starts_cycle = before is not ProfilerAction.RECORD and self.current_action.value >= ProfilerAction.RECORD.value
+        if starts_cycle and not self.acc_events:
             self._events = EventList()
 
     def events(self) -> EventList:
@@ -132,7 +140,8 @@ class profile:
 
     def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
         spans = [{"name": e.key, "ph": "X", "pid": 0, "ts": e.start, "dur": e.cpu_time_total} for e in self._events]
-        Path(path).write_text(json.dumps({"traceEvents": spans}), encoding="utf-8")
+        trace = json.dumps({"traceEvents": spans}).encode()
+        Path(path).write_bytes(gzip.compress(trace) if Path(path).suffix == ".gz" else trace)
 
 
 def tensorboard_trace_handler(
@@ -140,7 +149,8 @@ def tensorboard_trace_handler(
 ) -> Callable[[profile], None]:
     def save(profiler: profile) -> None:
         os.makedirs(dir_name, exist_ok=True)
-        profiler.export_chrome_trace(Path(dir_name, f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json"))
+        name = f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json{'.gz' if use_gzip else ''}"
+        profiler.export_chrome_trace(Path(dir_name, name))
 
     return save
 

@@ -10,6 +10,7 @@ import paddle
 
 from ._core.dtypes import Tensor
 from ._core.random import Generator, default_generator
+from ._root import rt
 
 __all__ = [
     "Generator",
@@ -53,7 +54,7 @@ def fork_rng(
     _devices_kw: str = "devices",
     device_type: str | None = None,
 ) -> Iterator[None]:
-    count = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    count = rt.cuda.device_count()
     gpus = range(count) if devices is None else [getattr(each, "index", each) or 0 for each in devices if count]
     core = paddle.base.core
     streams = [core.default_cpu_generator(), *map(core.default_cuda_generator, gpus)] if enabled else []

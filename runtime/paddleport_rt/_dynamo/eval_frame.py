@@ -15,7 +15,14 @@ class OptimizedModule(Module):
     def __init__(self, mod: Module) -> None:
         super().__init__()
         self._orig_mod = mod
-        self.training = mod.training
+
+    @property
+    def training(self) -> bool:
+        return self._orig_mod.training
+
+    @training.setter
+    def training(self, mode: bool) -> None:
+        self._orig_mod.training = mode
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         return self._orig_mod(*args, **kwargs)
@@ -33,6 +40,12 @@ class OptimizedModule(Module):
             super().__setattr__(name, value)
         else:
             setattr(self._wrapped(), name, value)
+
+    def __delattr__(self, name: str) -> None:
+        if name in vars(self):
+            super().__delattr__(name)
+        else:
+            delattr(self._wrapped(), name)
 
     def __len__(self) -> int:
         return len(self._orig_mod)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import enum
 import math
 import warnings
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import paddle
 
-from .._core.dtypes import Tensor, cast
-from .._core.kernels import map_tensors
+from .._core.dtypes import Tensor, cast, is_tensor
 from .._core.writes import write
 from .._root import rt
 from ..autograd.grad_mode import no_grad
@@ -52,7 +52,12 @@ class GradScaler:
     def scale(self, outputs: Any) -> Any:
         if not self._enabled:
             return outputs
-        return map_tensors(lambda output: rt.mul(output, paddle.full([], self._scale, "float32")), outputs)
+        if is_tensor(outputs):
+            return rt.mul(outputs, paddle.full([], self._scale, "float32"))
+        if not isinstance(outputs, Iterable):
+            raise ValueError("outputs must be a Tensor or an iterable of Tensors")
+        scaled = map(self.scale, outputs)
+        return type(outputs)(scaled) if isinstance(outputs, (list, tuple)) else scaled
 
     @no_grad()
     def unscale_(self, optimizer: Any) -> None:

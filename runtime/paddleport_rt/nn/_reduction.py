@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from .functional._reduction import chosen_reduction
+from .functional._reduction import REDUCTIONS, chosen_reduction
 
 __all__ = ["get_enum", "legacy_get_enum", "legacy_get_string"]
 
 
 def get_enum(reduction: str) -> int:
-    return ("none", "mean", "sum").index(chosen_reduction(None, None, reduction))
+    return REDUCTIONS.index(chosen_reduction(None, None, reduction))
 
 
 def legacy_get_string(size_average: bool | None, reduce: bool | None, emit_warning: bool = True) -> str:

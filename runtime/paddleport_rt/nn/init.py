@@ -12,7 +12,7 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
-from ._root import rt
+from .._root import rt
 
 __all__ = [
     "_calculate_correct_fan", "_calculate_fan_in_and_fan_out", "_no_grad_fill_", "_no_grad_normal_",

@@ -11,7 +11,7 @@ from paddle.base.core import VarDesc
 from paddle.base.framework import EagerParamBase
 
 from .._core.dtypes import FLOATING, Tensor, kind
-from ._root import rt
+from .._root import rt
 
 __all__ = [
     "Buffer",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import paddle
 
 from .._core.dtypes import COMPLEX, Tensor, kind
+from .._ops.reductions.sums import mean
 from ._update import (
     Options,
     PerParameter,
@@ -24,7 +25,7 @@ __all__ = ["Adafactor"]
 
 
 def _root_mean_square(tensor: Tensor) -> Tensor:
-    return paddle.sqrt(paddle.mean(tensor * tensor))
+    return paddle.sqrt(mean(tensor * tensor))
 
 
 class Adafactor(PerParameter):
@@ -64,9 +65,9 @@ class Adafactor(PerParameter):
         if param.ndim < 2:
             variance = average_(state["variance"], squares, decay)
         else:
-            rows = average_(state["row_var"], paddle.mean(squares, -1, keepdim=True), decay)
-            columns = average_(state["col_var"], paddle.mean(squares, -2, keepdim=True), decay)
-            variance = rows * columns / paddle.clip(paddle.mean(rows, -2, keepdim=True), tiny)
+            rows = average_(state["row_var"], mean(squares, -1, keepdim=True), decay)
+            columns = average_(state["col_var"], mean(squares, -2, keepdim=True), decay)
+            variance = rows * columns / paddle.clip(mean(rows, -2, keepdim=True), tiny)
         update = grad * paddle.rsqrt(paddle.clip(variance, tiny * tiny))
         scale = scale / paddle.clip(_root_mean_square(update) / options["d"], 1.0)
         descend_(param, update * scale, min(options["lr"], step**-0.5))

@@ -209,8 +209,9 @@ class PerParameter(Optimizer):
         copy, copies = _working_copy(param), {**state, **{name: _working_copy(each) for name, each in stored.items()}}
         self._update(copy, _working_copy(grad), copies, options)
         _write_back(param, copy)
-        for name in copies.keys() - state.keys():
-            stored[name] = state[name] = zeros(param)
+        for name, each in copies.items():
+            if each is not None and state.get(name) is None:  # made in this step
+                stored[name] = state[name] = zeros(param)
         for name, each in stored.items():
             _write_back(each, copies[name])
 

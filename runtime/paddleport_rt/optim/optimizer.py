@@ -14,7 +14,7 @@ from .._core.grads import reset_grad
 from .._core.kernels import map_tensors
 from .._core.writes import refresh_copies
 from ..autograd.grad_mode import set_grad_enabled
-from ..utils.hooks import RemovableHandle
+from ..utils.hooks import Hook, Hooks, RemovableHandle, add_hook
 
 __all__ = [
     "Optimizer",
@@ -30,15 +30,14 @@ __all__ = [
 
 ParamsT: TypeAlias = Iterable[Tensor] | Iterable[dict[str, Any]] | Iterable[tuple[str, Tensor]]
 StateDict: TypeAlias = dict[str, Any]
-Hook: TypeAlias = Callable[..., Any]
 
 _HOOK_TABLES = [
     f"_optimizer_{event}_{when}_hooks"
     for event in ("step", "state_dict", "load_state_dict")
     for when in ("pre", "post")
 ]
-_global_pre_hooks: OrderedDict[int, Hook] = OrderedDict()
-_global_post_hooks: OrderedDict[int, Hook] = OrderedDict()
+_global_pre_hooks: Hooks = OrderedDict()
+_global_post_hooks: Hooks = OrderedDict()
 
 
 class _RequiredParameter:
@@ -60,19 +59,12 @@ def _get_capturable_supported_devices(supports_xla: bool = True) -> list[str]:
     return ["cuda"]
 
 
-def _register(hooks: OrderedDict[int, Hook], hook: Hook, prepend: bool = False) -> RemovableHandle:
-    handle = RemovableHandle(hooks)
-    hooks[handle.id] = hook
-    hooks.move_to_end(handle.id, last=not prepend)
-    return handle
-
-
 def register_optimizer_step_pre_hook(hook: Hook) -> RemovableHandle:
-    return _register(_global_pre_hooks, hook)
+    return add_hook(_global_pre_hooks, hook)
 
 
 def register_optimizer_step_post_hook(hook: Hook) -> RemovableHandle:
-    return _register(_global_post_hooks, hook)
+    return add_hook(_global_post_hooks, hook)
 
 
 def _with_hooks(step: Hook) -> Hook:
@@ -102,23 +94,25 @@ def _use_grad_for_differentiable(func: Hook) -> Hook:
     return step
 
 
-def _beside(param: Tensor, key: str, saved: Any) -> Any:
-    """Saved state on the parameter's device and in its dtype. The step count stays as it is."""
+def _beside(param: Tensor, saved: Any) -> Any:
+    """Saved state on the parameter's device and in its dtype. A step count stays as it is."""
+    if isinstance(saved, dict):
+        return {key: value if key == "step" else _beside(param, value) for key, value in saved.items()}
 
     def move(tensor: Tensor) -> Tensor:
         tensor = cast(tensor, param.dtype) if kind(param.dtype) == FLOATING else tensor
         return tensor if tensor.place._equals(param.place) else tensor._copy_to(param.place, True)
 
-    return saved if key == "step" else map_tensors(move, saved)
+    return map_tensors(move, saved)
 
 
 class Optimizer:
-    _optimizer_step_pre_hooks: OrderedDict[int, Hook]
-    _optimizer_step_post_hooks: OrderedDict[int, Hook]
-    _optimizer_state_dict_pre_hooks: OrderedDict[int, Hook]
-    _optimizer_state_dict_post_hooks: OrderedDict[int, Hook]
-    _optimizer_load_state_dict_pre_hooks: OrderedDict[int, Hook]
-    _optimizer_load_state_dict_post_hooks: OrderedDict[int, Hook]
+    _optimizer_step_pre_hooks: Hooks
+    _optimizer_step_post_hooks: Hooks
+    _optimizer_state_dict_pre_hooks: Hooks
+    _optimizer_state_dict_post_hooks: Hooks
+    _optimizer_load_state_dict_pre_hooks: Hooks
+    _optimizer_load_state_dict_post_hooks: Hooks
 
     def __init__(self, params: ParamsT, defaults: dict[str, Any]) -> None:
         if is_tensor(params):
@@ -227,7 +221,7 @@ class Optimizer:
         state: defaultdict[Any, Any] = defaultdict(dict)
         for key, values in state_dict["state"].items():
             if key in params:
-                state[params[key]] = {name: _beside(params[key], name, value) for name, value in values.items()}
+                state[params[key]] = _beside(params[key], values)
             else:
                 state[key] = values
         self.__setstate__({"state": state, "param_groups": groups})
@@ -235,22 +229,22 @@ class Optimizer:
             hook(self)
 
     def register_step_pre_hook(self, hook: Hook) -> RemovableHandle:
-        return _register(self._optimizer_step_pre_hooks, hook)
+        return add_hook(self._optimizer_step_pre_hooks, hook)
 
     def register_step_post_hook(self, hook: Hook) -> RemovableHandle:
-        return _register(self._optimizer_step_post_hooks, hook)
+        return add_hook(self._optimizer_step_post_hooks, hook)
 
     def register_state_dict_pre_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
-        return _register(self._optimizer_state_dict_pre_hooks, hook, prepend)
+        return add_hook(self._optimizer_state_dict_pre_hooks, hook, prepend=prepend)
 
     def register_state_dict_post_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
-        return _register(self._optimizer_state_dict_post_hooks, hook, prepend)
+        return add_hook(self._optimizer_state_dict_post_hooks, hook, prepend=prepend)
 
     def register_load_state_dict_pre_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
-        return _register(self._optimizer_load_state_dict_pre_hooks, hook, prepend)
+        return add_hook(self._optimizer_load_state_dict_pre_hooks, hook, prepend=prepend)
 
     def register_load_state_dict_post_hook(self, hook: Hook, prepend: bool = False) -> RemovableHandle:
-        return _register(self._optimizer_load_state_dict_post_hooks, hook, prepend)
+        return add_hook(self._optimizer_load_state_dict_post_hooks, hook, prepend=prepend)
 
     def _cuda_graph_capture_health_check(self) -> None:
         """Optimizers modelled on torch's call this; converted code never captures a CUDA graph."""

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 
 from .. import method
-from .._core.dtypes import FLOATING, Tensor, cast, kind
+from .._core.dtypes import Tensor, cast
 from .._core.writes import write
 from ..autograd.grad_mode import no_grad
 from ..nn.modules.batchnorm import _BatchNorm
@@ -32,20 +32,14 @@ __all__ = [
 Average = Callable[[Any, Any, Any], Any]
 
 
-def _blend(average: Tensor, current: Tensor, weight: float) -> Tensor:
-    if kind(average.dtype) < FLOATING:
-        average, current = cast(average, paddle.float32), cast(current, paddle.float32)
-    return average + (current - average) * weight
-
-
 def get_ema_avg_fn(decay: float = 0.999) -> Average:
     if not 0 <= decay <= 1:
         raise ValueError(f"Invalid decay value {decay} provided. Please provide a value in [0,1] range.")
-    return no_grad()(lambda average, current, count: _blend(average, current, 1 - decay))
+    return no_grad()(lambda average, current, count: decay * average + (1 - decay) * current)
 
 
 def get_swa_avg_fn() -> Average:
-    return no_grad()(lambda average, current, count: _blend(average, current, 1 / (int(count) + 1)))
+    return no_grad()(lambda average, current, count: average + (current - average) / (int(count) + 1))
 
 
 def _in_place(combine: Average) -> Average:

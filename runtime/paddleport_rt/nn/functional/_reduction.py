@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 
-import paddle
 from paddle import _C_ops
 
-from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor
+from ..._ops.reductions.sums import mean
+
+# In the order of the numbers that stand for them in `torch` itself.
+REDUCTIONS = ("none", "mean", "sum")
 
 
 def chosen_reduction(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
@@ -21,7 +22,7 @@ def chosen_reduction(size_average: bool | None, reduce: bool | None, reduction: 
         warnings.warn(message, stacklevel=2)
     if reduction == "elementwise_mean":
         return "mean"
-    if reduction not in ("none", "mean", "sum"):
+    if reduction not in REDUCTIONS:
         raise ValueError(f"{reduction} is not a valid value for reduction")
     return reduction
 
@@ -32,4 +33,4 @@ def reduced(losses: Tensor, size_average: bool | None, reduce: bool | None, redu
         return losses
     if reduction == "sum":
         return _C_ops.sum(losses, [], None, False)
-    return paddle.sum(losses) + math.nan if is_empty(losses) else _C_ops.mean(losses, [], False)
+    return mean(losses)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle import _C_ops
 
+from ..._core.autocast import state as autocast_state
 from ..._core.dims import as_ints
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.second_order import is_recording
@@ -15,13 +16,19 @@ from ..._core.writes import call_in_place
 
 Sizes: TypeAlias = int | Sequence[int]
 
-_HALVES = (paddle.float16, paddle.bfloat16)
+HALVES = (paddle.float16, paddle.bfloat16)
 
 
 def widened(tensor: Tensor) -> Tensor:
     """Statistics of half-precision data are taken in float32."""
     dtype = tensor.dtype
-    return cast(tensor, paddle.float32) if dtype is not paddle.float32 and dtype in _HALVES else tensor
+    return cast(tensor, paddle.float32) if dtype is not paddle.float32 and dtype in HALVES else tensor
+
+
+def widened_by_cpu_autocast(tensor: Tensor) -> Tensor:
+    """For the pools and pads that autocast runs in float32 on the CPU, and leaves alone on a GPU."""
+    on_cpu = "cpu" in autocast_state.enabled and not (isinstance(tensor, Tensor) and tensor.place.is_gpu_place())
+    return widened(tensor) if on_cpu else tensor
 
 
 def per_axis(value: Any, count: int, name: str) -> list[int]:

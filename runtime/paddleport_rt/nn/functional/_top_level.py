@@ -10,13 +10,12 @@ import paddle
 from ..._core.dtypes import Tensor, cast
 from ..._core.registry import in_place, operation
 from .. import functional
+from ._reduction import REDUCTIONS
 from ._shared import widened
 from .activation import randomly_leaky
 from .dropouts import drop, kept_mask
 from .embeddings import renormalize
 from .normalization import normalized_axes, unchecked_batch_norm
-
-_REDUCTIONS = ("none", "mean", "sum")
 
 
 def _statistics(input: Tensor, axes: list[int], eps: float, keepdim: bool) -> tuple[Tensor, Tensor]:
@@ -190,32 +189,32 @@ def binary_cross_entropy_with_logits(
     input: Tensor, target: Tensor, weight: Tensor | None = None, pos_weight: Tensor | None = None, reduction: int = 1
 ) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
-        input, target, weight, reduction=_REDUCTIONS[reduction], pos_weight=pos_weight
+        input, target, weight, reduction=REDUCTIONS[reduction], pos_weight=pos_weight
     )
 
 
 def kl_div(input: Tensor, target: Tensor, reduction: int = 1, *, log_target: bool = False) -> Tensor:
-    return functional.kl_div(input, target, reduction=_REDUCTIONS[reduction], log_target=log_target)
+    return functional.kl_div(input, target, reduction=REDUCTIONS[reduction], log_target=log_target)
 
 
 def poisson_nll_loss(input: Tensor, target: Tensor, log_input: bool, full: bool, eps: float, reduction: int) -> Tensor:
-    return functional.poisson_nll_loss(input, target, log_input, full, eps=eps, reduction=_REDUCTIONS[reduction])
+    return functional.poisson_nll_loss(input, target, log_input, full, eps=eps, reduction=REDUCTIONS[reduction])
 
 
 def hinge_embedding_loss(input: Tensor, target: Tensor, margin: float = 1.0, reduction: int = 1) -> Tensor:
-    return functional.hinge_embedding_loss(input, target, margin, reduction=_REDUCTIONS[reduction])
+    return functional.hinge_embedding_loss(input, target, margin, reduction=REDUCTIONS[reduction])
 
 
 def margin_ranking_loss(
     input1: Tensor, input2: Tensor, target: Tensor, margin: float = 0.0, reduction: int = 1
 ) -> Tensor:
-    return functional.margin_ranking_loss(input1, input2, target, margin, reduction=_REDUCTIONS[reduction])
+    return functional.margin_ranking_loss(input1, input2, target, margin, reduction=REDUCTIONS[reduction])
 
 
 def cosine_embedding_loss(
     input1: Tensor, input2: Tensor, target: Tensor, margin: float = 0.0, reduction: int = 1
 ) -> Tensor:
-    return functional.cosine_embedding_loss(input1, input2, target, margin, reduction=_REDUCTIONS[reduction])
+    return functional.cosine_embedding_loss(input1, input2, target, margin, reduction=REDUCTIONS[reduction])
 
 
 def triplet_margin_loss(
@@ -229,7 +228,7 @@ def triplet_margin_loss(
     reduction: int = 1,
 ) -> Tensor:
     return functional.triplet_margin_loss(
-        anchor, positive, negative, margin, p, eps, swap, reduction=_REDUCTIONS[reduction]
+        anchor, positive, negative, margin, p, eps, swap, reduction=REDUCTIONS[reduction]
     )
 
 
@@ -243,5 +242,5 @@ def ctc_loss(
     zero_infinity: bool = False,
 ) -> Tensor:
     return functional.ctc_loss(
-        log_probs, targets, input_lengths, target_lengths, blank, _REDUCTIONS[reduction], zero_infinity
+        log_probs, targets, input_lengths, target_lengths, blank, REDUCTIONS[reduction], zero_infinity
     )

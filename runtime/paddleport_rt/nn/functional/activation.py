@@ -17,6 +17,7 @@ from ..._core.flat_regions import guard_relu, is_all_finite, zeroed_where_zero
 from ..._core.random import Generator, draw
 from ..._core.registry import FUNCTIONS, in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
+from ..._core.surrogates import with_gradient_of
 from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel, widened
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
@@ -225,15 +226,36 @@ def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
     )
 
 
+def _stays_above(input: Tensor, factor: float, limit: float) -> bool:
+    """Whether all of `factor * input` does. While tracing, values cannot be read."""
+    extreme = _C_ops.min if factor > 0 else _C_ops.max
+    return paddle.in_dynamic_mode() and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
+
+
 @operation
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     check_floating(input, "softplus")
-    return _C_ops.softplus(input, float(beta), float(threshold))
+    beta = float(beta)
+    output = _C_ops.softplus(input, beta, float(threshold))
+    # The kernel rounds 1 + exp(x), so its small results lose their digits and end at 0. A series gives those.
+    tail = min(math.log(paddle.finfo(input.dtype).eps) / 3, threshold)
+    if is_empty(input) or _stays_above(input, beta, tail):
+        return output
+    scaled = input.detach() * beta
+    power = paddle.exp(scaled)
+    series = power * ((power / 3 - 0.5) * power + 1) / beta
+    return with_gradient_of(output, paddle.where(scaled < tail, series, output.detach()))
 
 
 @operation
 def logsigmoid(input: Tensor) -> Tensor:
     return softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
+
+
+def rough_logsigmoid(input: Tensor) -> Tensor:
+    """Quicker, for a term of a sum in which the digits of a tiny result are lost anyway."""
+    check_floating(input, "log_sigmoid")
+    return _C_ops.softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
 
 
 @operation

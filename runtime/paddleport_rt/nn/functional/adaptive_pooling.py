@@ -12,7 +12,7 @@ import paddle
 from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
 from ..._core.registry import FUNCTIONS, operation
-from ._shared import Sizes, check_floating, is_unbatched, named, per_axis
+from ._shared import Sizes, check_floating, is_unbatched, named, per_axis, widened_by_cpu_autocast
 from ._windows import check_poolable, max_over_positions, take_maxima
 from .pooling import average_kernel, max_kernel, suits_max_kernel
 
@@ -33,12 +33,19 @@ def _output_sizes(input: Tensor, axes: int, output_size: OutputSize, name: str) 
     return sizes
 
 
+def _is_large_plane(input: Tensor, axes: int) -> bool:
+    """Paddle's kernel adds its values one after another, and drifts."""
+    return paddle.in_dynamic_mode() and math.prod(input.shape[-axes:]) > 2**14
+
+
 def _adaptive_avg_pool(axes: int) -> Callable[..., Tensor]:
     name = f"adaptive_avg_pool{axes}d"
 
     def pool(input: Tensor, output_size: OutputSize) -> Tensor:
         sizes = _output_sizes(input, axes, output_size, name)
-        if axes > 1 and input.ndim > axes + 2 and max(sizes) == 1:
+        if axes == 3:
+            input = widened_by_cpu_autocast(input)
+        if axes > 1 and max(sizes) == 1 and (input.ndim > axes + 2 or _is_large_plane(input, axes)):
             return FUNCTIONS["mean"](input, list(range(-axes, 0)), True)
         is_unbatched(input, axes, name)
         check_floating(input, name)
@@ -61,6 +68,8 @@ def _adaptive_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
     def pool(input: Tensor, output_size: OutputSize, return_indices: bool = False) -> Any:
         check_poolable(input, axes, name)
         check_floating(input, name)
+        if axes == 3:
+            input = widened_by_cpu_autocast(input)
         sizes = _output_sizes(input, axes, output_size, name)
         if is_empty(input) or 0 in sizes:
             values = empty_result([*input.shape[:-axes], *sizes], input.dtype, input)
@@ -98,6 +107,7 @@ def _fractional_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         _random_samples: Tensor | None = None,
     ) -> Any:
         check_poolable(input, axes, name)
+        input = widened_by_cpu_autocast(input)
         leading, sizes = input.shape[:-axes], input.shape[-axes:]
         if output_size is None:
             if output_ratio is None:

@@ -12,17 +12,19 @@ from ..._core.dims import empty_result, is_empty, is_open
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
+from ..._ops.reductions.sums import mean
 from ._shared import check_floating, check_same_dtype, fill_where, flatten, widened
 from .activation import softmax
 from .dropouts import dropout
 from .linear_maps import linear
-from .padding import pad_constant
+from .padding import pad
 
 _MASKED_WEIGHT = math.exp(-63.9)
 
 
 def _barring(barred: Tensor, dtype: DType) -> Tensor:
-    return fill_where(barred, -math.inf, paddle.zeros([], dtype))
+    """By way of float32, since Paddle's `where` has no half precision on the CPU."""
+    return cast(fill_where(barred, -math.inf, paddle.zeros([], paddle.float32)), dtype)
 
 
 def _product(first: Tensor, second: Tensor, transposed: bool) -> Tensor:
@@ -153,9 +155,11 @@ def _keys_or_values(projected: Tensor, heads: int, extra: Tensor | None, static:
     if extra is not None:
         if static is not None:
             raise AssertionError("bias cannot be added to a static key or value.")
-        projected = paddle.concat([projected, paddle.expand(cast(extra, projected.dtype), [1, *projected.shape[1:]])])
+        wide = widened(projected)
+        row = paddle.expand(cast(extra, wide.dtype), [1, *projected.shape[1:]])
+        projected = cast(paddle.concat([wide, row]), projected.dtype)
     found = _by_head(projected, heads) if static is None else paddle.reshape(static, [-1, heads, *static.shape[1:]])
-    return pad_constant(found, [(0, 1), (0, 0)]) if zero else found
+    return pad(found, (0, 0, 0, 1)) if zero else found
 
 
 @autocasts
@@ -216,7 +220,7 @@ def multi_head_attention_forward(
     is_causal = is_causal and key_padding_mask is None and not need_weights  # then the hint replaces the mask
     bias = None if is_causal else _joined_masks(attn_mask, key_padding_mask, scores, query.dtype)
     if bias is not None and added_keys:
-        bias = pad_constant(bias, [(0, added_keys)])
+        bias = pad(bias, (0, added_keys))
 
     weights = None
     if is_empty(query) or (is_empty(key) and not added_keys):
@@ -234,7 +238,7 @@ def multi_head_attention_forward(
 
     output = linear(joined, out_proj_weight, out_proj_bias)
     if weights is not None and average_attn_weights:
-        weights = paddle.mean(weights, 1)
+        weights = mean(weights, 1)
     if unbatched:
         return paddle.squeeze(output, 1), None if weights is None else paddle.squeeze(weights, 0)
     return output, weights

@@ -13,6 +13,7 @@ from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
+from ..._ops.reductions.sums import mean, total
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where, flatten, per_channel, widened
 from .activation import log_softmax, softmax
@@ -81,8 +82,8 @@ def _fused_cross_entropy(input: Tensor, target: Tensor, ignore_index: int, reduc
         return None
     if reduction == "none":
         return paddle.squeeze(losses, 1)
-    total = _C_ops.sum(losses, [], None, False)
-    return total / counted if reduction == "mean" else total
+    summed = _C_ops.sum(losses, [], None, False)
+    return summed / counted if reduction == "mean" else summed
 
 
 def _picked(logs: Tensor, labels: Tensor, axis: int) -> Tensor:
@@ -113,7 +114,7 @@ def _negative_likelihood(
         counted = fill_where(ignored, 0.0, paddle.reshape(paddle.gather(weight, flatten(labels)), labels.shape))
         losses = losses * counted
     if smoothing:
-        spread = paddle.mean(logs if weight is None else logs * per_channel(weight, logs.ndim), axis)
+        spread = mean(logs if weight is None else logs * per_channel(weight, logs.ndim), axis)
         losses = losses * (1 - smoothing) - spread * smoothing
     losses = fill_where(ignored, 0.0, losses)
     if reduction == "mean":
@@ -168,7 +169,7 @@ def cross_entropy(
         target = target * (1 - smoothing) + smoothing / input.shape[axis]
     if weight is not None:
         target = target * per_channel(cast(weight, logs.dtype), logs.ndim)
-    return reduced(-paddle.sum(logs * target, axis), None, None, reduction)
+    return reduced(-total(logs * target, axis), None, None, reduction)
 
 
 @operation

@@ -11,6 +11,7 @@ from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import FUNCTIONS, operation
 from ..._ops.norms import norm
+from ..._ops.reductions.sums import total
 from ._shared import check_floating, widened
 
 
@@ -33,7 +34,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
         return x / (length + paddle.clip(eps - length.detach(), 0.0))
 
     product = unit(widened(x1)) * unit(widened(x2))
-    return cast(paddle.sum(product, dim) if product.ndim else product, x1.dtype)
+    return cast(total(product, dim), x1.dtype)
 
 
 @operation

@@ -6,6 +6,7 @@ import math
 import warnings
 
 import paddle
+from paddle import _C_ops
 
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import is_empty
@@ -13,9 +14,10 @@ from ..._core.dtypes import COMPLEX, Tensor, cast, is_tensor, kind
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
+from ..._ops.reductions.sums import mean
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where
-from .activation import logsigmoid
+from .activation import logsigmoid, rough_logsigmoid
 
 
 def _difference(input: Tensor, target: Tensor) -> Tensor:
@@ -28,6 +30,11 @@ def _difference(input: Tensor, target: Tensor) -> Tensor:
         input, target = FUNCTIONS["broadcast_tensors"](input, target)
     input, target = promote(input, target)
     return input - target
+
+
+def _size(difference: Tensor) -> Tensor:
+    """The gradient of Paddle's `abs` is NaN at an infinite target, even where the program masks that loss out."""
+    return _C_ops.multiply(difference, _C_ops.sign(difference.detach()))
 
 
 def _weighted(
@@ -71,7 +78,7 @@ def l1_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     difference = _difference(input, target)
-    losses = FUNCTIONS["abs"](difference) if kind(difference.dtype) == COMPLEX else paddle.abs(difference)
+    losses = FUNCTIONS["abs"](difference) if kind(difference.dtype) == COMPLEX else _size(difference)
     if size_average is None and reduce is None and reduction == "mean":
         check_floating(losses, "mean")
     return _weighted(losses, weight, size_average, reduce, reduction)
@@ -80,8 +87,10 @@ def l1_loss(
 def _huber(input: Tensor, target: Tensor, delta: float) -> Tensor:
     difference = _difference(input, target)
     check_floating(difference, "huber_loss")
-    size = paddle.abs(difference)
-    return paddle.where(size < delta, difference * difference * 0.5, (size - 0.5 * delta) * delta)
+    size = _size(difference)
+    far = size >= delta
+    near = fill_where(far, 0.0, difference)  # an infinite one would make the gradient NaN
+    return paddle.where(far, (size - 0.5 * delta) * delta, near * near * 0.5)
 
 
 @operation
@@ -170,7 +179,7 @@ def binary_cross_entropy_with_logits(
         raise RuntimeError(f"result type {input.dtype} can't be cast to the desired output type {target.dtype}")
     dtype = target.dtype
     input, target = promote(input, target)
-    log_likelihood = logsigmoid(input)
+    log_likelihood = rough_logsigmoid(input)
     if pos_weight is not None:
         log_likelihood = log_likelihood * ((cast(pos_weight, input.dtype) - 1) * target + 1)
     return reduced(cast(_scaled((1 - target) * input - log_likelihood, weight), dtype), size_average, reduce, reduction)
@@ -260,4 +269,4 @@ def multilabel_soft_margin_loss(
 ) -> Tensor:
     input, target = promote(input, target)
     losses = _scaled((target - 1) * logsigmoid(-input) - target * logsigmoid(input), weight)
-    return reduced(paddle.sum(losses, input.ndim - 1) / input.shape[-1], size_average, reduce, reduction)
+    return reduced(mean(losses, -1), size_average, reduce, reduction)

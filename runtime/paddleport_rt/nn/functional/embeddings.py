@@ -164,6 +164,8 @@ def embedding_bag(
         raise ValueError("embedding_bag: per_sample_weights must have the same shape as the input")
     if per_sample_weights is not None and mode != "sum":
         raise NotImplementedError("embedding_bag: per_sample_weights is only supported for mode='sum'")
+    if kind(input.dtype) >= FLOATING:
+        raise RuntimeError(f"Expected tensor for argument #1 'indices' to be Long or Int, but got {input.dtype}")
     bags, count = _bags(input, offsets, include_last_offset)
     if is_empty(input) or not count:
         return empty_result([count, weight.shape[1]], weight.dtype, weight)

@@ -40,11 +40,12 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     if batch != batch2 or weight.shape[1:] != [width1, width2]:
         sizes = ", ".join(str(list(tensor.shape)) for tensor in (input1, input2, weight))
         raise RuntimeError(f"bilinear(): the sizes of input1, input2 and weight do not match: {sizes}")
+    check_same_dtype(input2, weight, "weight")
     outputs = weight.shape[0]
     if 0 in input1.shape or 0 in weight.shape:
         output = empty_result([*batch, outputs], input1.dtype, input1, input2, weight)
     else:
-        partial = paddle.reshape(linear(input2, flatten(weight, 0, 1)), [*batch, outputs, width1])
+        partial = paddle.reshape(_C_ops.matmul(input2, flatten(weight, 0, 1), False, True), [*batch, outputs, width1])
         output = paddle.sum(partial * paddle.unsqueeze(input1, -2), -1, dtype=partial.dtype)
     return output if bias is None else output + bias
 

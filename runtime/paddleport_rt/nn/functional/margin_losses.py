@@ -11,6 +11,7 @@ from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import FUNCTIONS, operation
+from ..._ops.reductions.sums import mean, total
 from ._reduction import chosen_reduction, reduced
 from ._shared import fill_where, flatten
 from .distance import pairwise_distance
@@ -66,8 +67,8 @@ def cosine_embedding_loss(
     if target.ndim > 1 or not input1.ndim == input2.ndim == target.ndim + 1:
         raise RuntimeError("cosine_embedding_loss expects a 1D target with 2D inputs, or a 0D target with 1D inputs")
     input1, input2 = promote(input1, input2, floating=True)
-    squares = (paddle.sum(input1 * input1, -1) + 1e-12) * (paddle.sum(input2 * input2, -1) + 1e-12)
-    cosine, target = paddle.sum(input1 * input2, -1) / paddle.sqrt(squares), to_floating(target)
+    squares = (total(input1 * input1, -1) + 1e-12) * (total(input2 * input2, -1) + 1e-12)
+    cosine, target = total(input1 * input2, -1) / paddle.sqrt(squares), to_floating(target)
     losses = fill_where(target != 1, 0, 1 - cosine) + fill_where(target != -1, 0, _hinge(cosine - margin))
     return reduced(losses, size_average, reduce, reduction)
 
@@ -156,7 +157,7 @@ def multi_margin_loss(
     scores, labels = paddle.reshape(input, [rows, classes]), paddle.reshape(target, [rows, 1])
     excess = margin - paddle.take_along_axis(scores, labels, 1, False) + scores
     excess = fill_where((excess <= 0) | (labels == paddle.arange(classes)), 0, excess)
-    losses = paddle.mean(excess * excess if p == 2 else excess, 1)
+    losses = mean(excess * excess if p == 2 else excess, 1)
     if weight is not None:
         losses = losses * paddle.gather(weight.detach(), flatten(labels))
     return reduced(paddle.reshape(losses, target.shape), size_average, reduce, reduction)
@@ -182,5 +183,5 @@ def multilabel_margin_loss(
     is_label = paddle.any((labels == paddle.arange(classes)) & ~ended, 1, keepdim=True)
     chosen = paddle.take_along_axis(paddle.unsqueeze(scores, 2), fill_where(ended, 0, labels), 1, False)
     excess = 1 - chosen + paddle.unsqueeze(scores, 1)
-    losses = paddle.sum(fill_where((excess <= 0) | ended | is_label, 0, excess), [1, 2]) / classes
+    losses = total(fill_where((excess <= 0) | ended | is_label, 0, excess), [1, 2]) / classes
     return reduced(paddle.reshape(losses, input.shape[:-1]), size_average, reduce, reduction)

@@ -13,6 +13,7 @@ from ..._core.dims import as_ints, empty_result, is_empty, is_open, surely
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, is_tensor, kind
 from ..._core.promotion import as_dtype
 from ..._core.registry import operation
+from ._shared import widened_by_cpu_autocast
 
 Margins = Sequence[tuple[int, int]]  # before and after, for the last dimensions in their order
 
@@ -111,4 +112,6 @@ def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float 
         raise NotImplementedError(f"Unrecognised padding mode {mode}")
     if value:
         raise RuntimeError(f'Padding mode "{mode}" doesn\'t take in value argument')
+    if mode == "replicate" or (mode == "reflect" and len(margins) < 3):
+        input = widened_by_cpu_autocast(input)
     return _pad_from_input(input, margins, mode)

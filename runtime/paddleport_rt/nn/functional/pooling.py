@@ -16,7 +16,7 @@ from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.flat_regions import is_all_finite
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel, linear_kernel
-from ._shared import Sizes, flatten, is_unbatched, named, per_axis
+from ._shared import Sizes, flatten, is_unbatched, named, per_axis, widened_by_cpu_autocast
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
 
@@ -73,6 +73,8 @@ def _max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         return_indices: bool = False,
     ) -> Any:
         check_poolable(input, axes, f"max_pool{axes}d")
+        if axes == 3 and not (return_indices or with_indices):
+            input = widened_by_cpu_autocast(input)
         if (
             _spans_open_sizes(input, axes, kernel_size, padding)
             and dilation == 1
@@ -135,6 +137,8 @@ def _avg_pool(axes: int) -> Callable[..., Tensor]:
         divisor_override: int | None = None,
     ) -> Tensor:
         check_poolable(input, axes, f"avg_pool{axes}d")
+        if axes == 3:
+            input = widened_by_cpu_autocast(input)
         if divisor_override == 0:
             raise RuntimeError("divisor must be not zero")
         if _spans_open_sizes(input, axes, kernel_size, padding) and not divisor_override:
@@ -205,6 +209,7 @@ def _max_unpool(axes: int) -> Callable[..., Tensor]:
         output_size: Sequence[int] | None = None,
     ) -> Tensor:
         is_unbatched(input, axes, f"max_unpool{axes}d")
+        input = widened_by_cpu_autocast(input)
         if indices.shape != input.shape or indices.dtype != paddle.int64:
             raise RuntimeError(f"Expected int64 indices of shape {input.shape}, got {indices.dtype} of {indices.shape}")
         sizes = _unpooled_sizes(input, axes, kernel_size, stride, padding, output_size)

@@ -12,7 +12,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from ..._core.autocast import autocasts_to_float32
+from ..._core.autocast import autocasts, autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.flat_regions import is_all_finite
@@ -147,6 +147,7 @@ def grid_sample(
 
 
 @operation
+@autocasts
 def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
     align, shape = _alignment(align_corners), as_ints(size)
     axes = len(shape) - 2

@@ -9,10 +9,7 @@ import paddle
 from ..._core.dtypes import Tensor
 from .. import functional as F
 from .. import init
-from ._shared import (
-    new_parameter,
-    store,
-)
+from ._shared import new_parameter, store
 from .linear import NonDynamicallyQuantizableLinear
 from .module import Module
 
@@ -77,8 +74,9 @@ class MultiheadAttention(Module):
     ) -> tuple[Tensor, Tensor | None]:
         swap = self.batch_first and query.ndim == 3
         if swap:
-            # Inputs that are one tensor must stay one, so that they are projected together.
-            time_first = {id(tensor): _swapped(tensor) for tensor in (query, key, value)}
+            # Inputs that are one tensor, as in self-attention, are transposed once.
+            distinct = {id(tensor): tensor for tensor in (query, key, value)}
+            time_first = {address: _swapped(tensor) for address, tensor in distinct.items()}
             query, key, value = (time_first[id(tensor)] for tensor in (query, key, value))
         projection = self.out_proj
         separate = (

@@ -17,8 +17,7 @@ from ..._core.promotion import promote_types
 from ..._core.py_layers import ManyInputs
 from ..._core.second_order import is_recording
 from .. import functional as F
-
-_HALVES = (paddle.float16, paddle.bfloat16)
+from ..functional._shared import HALVES, widened
 
 State = Sequence[Tensor]  # (h,), or (h, c) for an LSTM
 # From the gradients of a step's new state to those of its two projections and of its old state.
@@ -79,17 +78,13 @@ STEPS: dict[str, Callable[..., tuple[State, Pullback]]] = {
 }
 
 
-def _widened(tensor: Tensor) -> Tensor:
-    return cast(tensor, paddle.float32) if tensor.dtype in _HALVES else tensor
-
-
 def step(mode: str, from_input: Tensor, from_hidden: Tensor, state: State) -> State:
     """A cell's next state. Paddle lacks half-precision kernels for its parts."""
     dtype = from_input.dtype
-    if dtype is paddle.float32 or dtype not in _HALVES:
+    if dtype is paddle.float32 or dtype not in HALVES:
         return STEPS[mode](from_input, from_hidden, *state)[0]
     dtype = promote_types(dtype, state[-1].dtype) if mode in ("GRU", "LSTM") else dtype
-    return [cast(each, dtype) for each in STEPS[mode](*map(_widened, (from_input, from_hidden, *state)))[0]]
+    return [cast(each, dtype) for each in STEPS[mode](*map(widened, (from_input, from_hidden, *state)))[0]]
 
 
 class Stack(NamedTuple):
@@ -219,7 +214,7 @@ def _has_kernel(inputs: Tensor, weights: Weights) -> bool:
 
 def scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
     """The outputs and the last state. Half precision, autocast's included, is computed in float32 and rounded."""
-    if not autocast_state.enabled and (inputs.dtype is paddle.float32 or inputs.dtype not in _HALVES):
+    if not autocast_state.enabled and (inputs.dtype is paddle.float32 or inputs.dtype not in HALVES):
         return _scan(stack, inputs, state)
     dtype, enabled = inputs.dtype, autocast_state.enabled
     device = "cuda" if "gpu" in paddle.get_device() else "cpu"
@@ -229,7 +224,7 @@ def scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
             dtype = promote_types(dtype, state[0].dtype)
     autocast_state.enabled = frozenset()
     try:
-        output, final = _scan(*map_tensors(_widened, (stack, inputs, state)))
+        output, final = _scan(*map_tensors(widened, (stack, inputs, state)))
     finally:
         autocast_state.enabled = enabled
     return cast(output, dtype), [cast(each, dtype) for each in final]

@@ -6,8 +6,8 @@ import math
 from typing import Any
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import init
-from .._root import rt
 from ..parameter import Parameter
 
 

@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import paddle
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
-from .._root import rt
-from ._shared import (
-    store,
-)
+from ._shared import store
 from .container import ModuleList, Sequential
 from .linear import Linear
 from .module import Module

@@ -7,16 +7,11 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
 from .. import init
-from .._root import rt
 from ..parameter import UninitializedBuffer, UninitializedParameter, is_lazy
-from ._shared import (
-    add_weight_and_bias,
-    describe,
-    reset_to_identity,
-    store,
-)
+from ._shared import add_weight_and_bias, describe, reset_to_identity, store
 from .lazy import LazyModuleMixin
 from .module import Module
 

@@ -11,7 +11,7 @@ from typing import Any
 import paddle
 from paddle.nn import Layer
 
-from .._root import rt
+from ..._root import rt
 from ..parameter import Parameter
 from .module import Module, _addindent
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._core.dtypes import Tensor
-from .._root import rt
-from ._shared import (
-    describe,
-)
+from ..._root import rt
+from ._shared import describe
 from .module import Module
 
 __all__ = ["Flatten", "Unflatten"]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import init
 from ..parameter import is_lazy
 
 __all__ = ["LazyModuleMixin"]
@@ -14,9 +13,7 @@ class LazyModuleMixin:
     cls_to_become: Any = None
 
     def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
-        # Uninitialized parameters are about to replace whatever the layer's own constructor makes.
-        with init._skipped():
-            super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs)
         self._load_hook = self.register_load_state_dict_pre_hook(_materialize_from_state)
         self._initialize_hook = self.register_forward_pre_hook(_materialize_from_input, with_kwargs=True)
 

@@ -6,13 +6,10 @@ import math
 from typing import Any
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
 from .._reduction import legacy_get_string
-from .._root import rt
-from ._shared import (
-    describe,
-    store,
-)
+from ._shared import describe, store
 from .distance import PairwiseDistance
 from .linear import Linear
 from .module import Module

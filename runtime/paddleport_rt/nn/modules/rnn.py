@@ -13,16 +13,11 @@ import paddle
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.errors import refuse
+from ..._root import rt
 from .. import functional as F
-from .._root import rt
 from ..utils.rnn import PackedSequence
 from ._recurrence import Stack, State, Weights, scan, scan_packed, step
-from ._shared import (
-    describe_changed,
-    new_parameter,
-    reset_uniformly,
-    store,
-)
+from ._shared import describe_changed, new_parameter, reset_uniformly, store
 from .module import Module
 
 __all__ = ["GRU", "LSTM", "RNN", "GRUCell", "LSTMCell", "PackedSequence", "RNNBase", "RNNCell", "RNNCellBase"]

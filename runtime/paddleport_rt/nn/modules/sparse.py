@@ -5,14 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
 from .. import init
-from .._root import rt
 from ..parameter import Parameter
-from ._shared import (
-    describe_changed,
-    store,
-)
+from ._shared import describe_changed, store
 from .module import Module
 
 __all__ = ["Embedding", "EmbeddingBag"]

@@ -11,13 +11,13 @@ import paddle
 
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import FLOATING, Tensor, kind
+from ..._root import rt
+from ...backends.mha import get_fastpath_enabled
 from .. import functional as F
 from .. import init
-from .._root import rt
+from ..functional.attention import additive_mask
 from ._attention import MultiheadAttention
-from ._shared import (
-    store,
-)
+from ._shared import store
 from .activation import GELU, ReLU
 from .container import ModuleList
 from .dropout import Dropout
@@ -47,11 +47,7 @@ def _get_activation_fn(activation: str) -> Callable[[Tensor], Tensor]:
 
 def _additive(mask: Mask, dtype: Any) -> Mask:
     """Layers, the user's own among them, get their masks as numbers to add to the scores."""
-    if mask is None or kind(mask.dtype) == FLOATING:
-        return mask
-    if mask.dtype != paddle.bool:
-        raise AssertionError("only bool and floating types of mask are supported")
-    return rt.masked_fill(rt.zeros_like(mask, dtype=dtype), mask, -math.inf)
+    return mask if mask is None or kind(mask.dtype) == FLOATING else additive_mask(mask, dtype, "mask")
 
 
 def _causal_hint(layer: Module, mask: Mask, is_causal: bool | None) -> bool:
@@ -97,8 +93,10 @@ class _TransformerLayer(Module):
         )
         self.activation_relu_or_gelu = is_relu + 2 * is_gelu
 
-    def _with_residual(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any) -> Tensor:
-        return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
+    def _with_residual(
+        self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any, **kwargs: Any
+    ) -> Tensor:
+        return x + block(norm(x), *args, **kwargs) if self.norm_first else norm(x + block(x, *args, **kwargs))
 
     def _sa_block(self, x: Tensor, attn_mask: Mask, key_padding_mask: Mask, is_causal: bool = False) -> Tensor:
         masks = {"attn_mask": attn_mask, "key_padding_mask": key_padding_mask, "is_causal": is_causal}
@@ -115,7 +113,7 @@ class TransformerEncoderLayer(_TransformerLayer):
         self, src: Tensor, src_mask: Mask = None, src_key_padding_mask: Mask = None, is_causal: bool = False
     ) -> Tensor:
         masks = _additive(src_mask, src.dtype), _additive(src_key_padding_mask, src.dtype)
-        x = self._with_residual(src, self.norm1, self._sa_block, *masks, is_causal)
+        x = self._with_residual(src, self.norm1, self._sa_block, *masks, is_causal=is_causal)
         return self._with_residual(x, self.norm2, self._ff_block)
 
     def _ff_block(self, x: Tensor) -> Tensor:
@@ -192,7 +190,8 @@ class TransformerEncoder(Module):
     def _skips_padding(self, src: Tensor) -> bool:
         """In inference torch leaves padded positions out, and they come back as zeros."""
         first = self.layers[0]
-        if not self.use_nested_tensor or first.training or src.ndim != 3 or autocast_state.enabled:
+        allowed = self.use_nested_tensor and get_fastpath_enabled() and "cuda" not in autocast_state.enabled
+        if not allowed or first.training or src.ndim != 3:
             return False
         return not paddle.is_grad_enabled() or all(tensor.stop_gradient for tensor in (src, *first.parameters()))
 

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import paddle
-
 from ..._core.errors import refuse
 from ..._core.kernels import map_tensors
-from .._root import rt
+from ..._root import rt
 from ..modules.module import Module
 
 __all__ = ["DataParallel", "data_parallel"]
 
 
 def _single_device(device_ids: Sequence[Any] | None) -> list[Any]:
-    count = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    count = rt.cuda.device_count()
     devices = list(range(count) if device_ids is None or not count else device_ids)
     if len(devices) > 1:
         refuse("torch.nn.DataParallel", "one process drives one GPU; pass one device id, or launch a process for each")

@@ -10,7 +10,7 @@ import paddle
 
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
-from .._root import rt
+from ..._root import rt
 from ..modules.module import Module
 from ..parameter import is_lazy
 from .data_parallel import _call_on, _single_device

@@ -7,7 +7,7 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor, is_tensor
-from .._root import rt
+from ..._root import rt
 
 __all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.writes import replace_memory
-from .._root import rt
+from ..._root import rt
 
 __all__ = ["parameters_to_vector", "vector_to_parameters"]
 

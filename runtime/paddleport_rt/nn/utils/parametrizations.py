@@ -8,8 +8,8 @@ from typing import Any
 
 from ..._core.dims import wrap_dim
 from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
+from ..._root import rt
 from .. import functional as F
-from .._root import rt
 from ..modules.module import Module
 from .parametrize import register_parametrization
 from .spectral_norm import as_matrix, iterate, output_dim, random_directions, singular_value

@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 
 from ..._core.dtypes import Tensor, cast, is_tensor
-from .._root import rt
+from ..._root import rt
 
 __all__ = [
     "PackedSequence", "invert_permutation", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence",

@@ -7,9 +7,9 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
 from .. import init
-from .._root import rt
 from ..modules.module import Module
 from ._weight_hooks import bake, take_hook, take_parameter
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core.dtypes import Tensor
-from .._root import rt
+from ..._root import rt
 from ..modules.module import Module
 from ..parameter import Parameter
 from ._weight_hooks import bake, take_hook, take_parameter

@@ -10,7 +10,7 @@ import paddle
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
 from ...._core.py_layers import ManyInputs
-from .handles import Hook
+from ....utils.hooks import Hook
 
 Gradients = tuple[Tensor | None, ...]
 

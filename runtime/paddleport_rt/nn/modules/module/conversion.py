@@ -10,8 +10,9 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
+from ...._core.factories import checked_dtype
 from ...._core.writes import replace_memory
-from ..._root import rt
+from ...._root import rt
 from ...parameter import is_lazy
 from .tree import TreeMixin
 
@@ -30,12 +31,14 @@ def _destination(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, D
     for argument in args:
         if isinstance(argument, paddle.Tensor):
             device, dtype = argument.place, argument.dtype
-        elif isinstance(argument, paddle.dtype) or argument is float:
+        elif isinstance(argument, (paddle.dtype, type)):
             dtype = argument
         elif argument is not None and not isinstance(argument, bool):
             device = argument
-    dtype = paddle.float64 if dtype is float else NAMED_DTYPES[dtype] if isinstance(dtype, str) else dtype
-    if dtype is not None and kind(dtype) < FLOATING:
+    if dtype is None:
+        return device, None
+    dtype = NAMED_DTYPES[dtype] if isinstance(dtype, str) else checked_dtype(dtype)  # Paddle's code passes names
+    if kind(dtype) < FLOATING:
         raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={dtype}")
     return device, dtype
 

@@ -10,8 +10,8 @@ from paddle.base.framework import global_var
 from paddle.jit.dy2static.convert_call_func import convert_call
 
 from ...._core import tracing
+from ....utils.hooks import Hook, Hooks, RemovableHandle, add_hook
 from .backward_hooks import BackwardHooks, with_last_operation_gradients
-from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .members import MembersMixin
 
 _global_forward_pre_hooks: Hooks = OrderedDict()

@@ -11,7 +11,7 @@ from paddle.jit.marker import unified
 from paddle.nn import Layer
 from paddle.nn.layer.layers import LayerObjectHelper, LayerOpsRecorder
 
-from ..._root import rt
+from ...._root import rt
 
 REGISTRIES = ("_parameters", "_buffers", "_modules")
 

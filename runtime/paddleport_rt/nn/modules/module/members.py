@@ -13,8 +13,8 @@ from paddle.nn import Layer
 from ...._core.dtypes import TENSOR_TYPES, Tensor
 from ...._core.tracing import read_traced
 from ...._root import rt
+from ....utils.hooks import Hook, Hooks, RemovableHandle, add_hook
 from ...parameter import Buffer
-from .handles import Hook, Hooks, RemovableHandle, add_hook
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
 
 _HOOK_TABLES = (

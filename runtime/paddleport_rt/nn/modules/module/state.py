@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import paddle
 
 from ...._core.dtypes import Tensor
-from ..._root import rt
+from ...._root import rt
+from ....utils.hooks import Hook, RemovableHandle, add_hook
 from ...parameter import Parameter, is_lazy
-from .handles import Hook, RemovableHandle, add_hook
 from .tree import TreeMixin
 
 _EXTRA_STATE_KEY_SUFFIX = "_extra_state"

@@ -9,7 +9,7 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import Tensor
 from ...._core.grads import reset_grad
-from ..._root import rt
+from ...._root import rt
 from ...parameter import Parameter
 from .members import MembersMixin
 
