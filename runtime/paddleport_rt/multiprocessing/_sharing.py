@@ -13,32 +13,35 @@ import paddle
 from paddle import _C_ops
 
 from .._core import aliases
-from .._core.dtypes import NAMED_DTYPES, Tensor
+from .._core.dtypes import DType, Tensor
 from .._core.errors import refuse
 from .._core.writes import store
 from ..nn.parameter import Parameter
 
-# By address. An arena is a file with no name, so the system frees it with its last user.
-_arenas: dict[int, Any] = {}
+
+class _Mapping(np.ndarray[Any, Any]):
+    """The bytes of an arena: a file with no name, which the system frees with its last user. Its tensors hold this."""
+
+    arena: Any
 
 
-def _mapped(arena: Any, dtype: str) -> Tensor:
-    array = np.frombuffer(arena.buffer, np.uint8)
-    _arenas[array.ctypes.data] = arena
-    weakref.finalize(array, _release, array.ctypes.data).atexit = False
-    return _C_ops.view_dtype(paddle.from_dlpack(array), NAMED_DTYPES[dtype])
+_mappings: weakref.WeakValueDictionary[int, _Mapping] = weakref.WeakValueDictionary()  # by address
 
 
-def _release(address: int) -> None:
-    os.close(_arenas.pop(address).fd)
+def _mapped(arena: Any) -> Tensor:
+    """Once for each arena: Paddle never frees an array whose address it is given twice."""
+    array = np.frombuffer(arena.buffer, np.uint8).view(_Mapping)
+    array.arena, _mappings[array.ctypes.data] = arena, array
+    return paddle.from_dlpack(array)
+
+
+def _received(arena: Any) -> Tensor:
+    weakref.finalize(arena, os.close, arena.fd).atexit = False  # Python closes only the arenas that it made here
+    return _mapped(arena)
 
 
 def _address(tensor: Tensor) -> int:
     return int(tensor.data_ptr() - tensor.offset)
-
-
-def _dtype_name(tensor: Tensor) -> str:
-    return str(tensor.dtype).rpartition(".")[2]
 
 
 def _placed(memory: Tensor, shape: list[int], strides: list[int], offset: int) -> Tensor:
@@ -47,7 +50,7 @@ def _placed(memory: Tensor, shape: list[int], strides: list[int], offset: int) -
 
 
 def is_shared(tensor: Tensor) -> bool:
-    return not tensor.place.is_cpu_place() or (0 not in tensor.shape and _address(tensor) in _arenas)
+    return not tensor.place.is_cpu_place() or (0 not in tensor.shape and _address(tensor) in _mappings)
 
 
 def share(tensor: Tensor) -> Tensor:
@@ -59,15 +62,20 @@ def share(tensor: Tensor) -> Tensor:
         root = tensor
     family = [root, *(view for view, _ in aliases.descendants(root) if view._is_shared_buffer_with(root))]
     count = root._holder_size() // root.itemsize
-    memory = _mapped(heap.Arena(count * root.itemsize), _dtype_name(root))
+    memory = _C_ops.view_dtype(_mapped(heap.Arena(count * root.itemsize)), root.dtype)
     store(memory, _placed(aliases.native_detach(root), [count], [1], 0))
     for member in family:
         _placed(_C_ops.view_dtype(memory, member.dtype), [1], [1], member.offset)._share_buffer_to(member)
     return aliases.pin(tensor)
 
 
-def _rebuild(arena: Any, dtype: str, shape: list[int], strides: list[int], offset: int, requires_grad: bool) -> Tensor:
-    tensor = paddle.empty(shape, dtype) if arena is None else _placed(_mapped(arena, dtype), shape, strides, offset)
+def _rebuild(
+    memory: Tensor | None, dtype: DType, shape: list[int], strides: list[int], offset: int, requires_grad: bool
+) -> Tensor:
+    if memory is None:
+        tensor = paddle.empty(shape, dtype)
+    else:
+        tensor = _placed(_C_ops.view_dtype(memory, dtype), shape, strides, offset)
     tensor.stop_gradient = not requires_grad
     return aliases.pin(tensor)
 
@@ -77,9 +85,9 @@ def _reduce(tensor: Tensor) -> tuple[Any, ...]:
         raise RuntimeError("Refusing to serialize non-leaf tensor which requires_grad; call detach() on it first.")
     if not tensor.place.is_cpu_place():
         refuse("torch.multiprocessing", "only a tensor on the CPU can be passed to another process")
-    arena = None if 0 in tensor.shape else _arenas[_address(share(tensor))]
+    mapping = None if 0 in tensor.shape else _mappings[_address(share(tensor))]
     layout = list(tensor.shape), list(tensor.strides), tensor.offset
-    return _rebuild, (arena, _dtype_name(tensor), *layout, not tensor.stop_gradient)
+    return _rebuild, (mapping, tensor.dtype, *layout, not tensor.stop_gradient)
 
 
 def _reduce_parameter(parameter: Parameter) -> Any:
@@ -87,5 +95,6 @@ def _reduce_parameter(parameter: Parameter) -> Any:
 
 
 def share_when_sent() -> None:
+    ForkingPickler.register(_Mapping, lambda mapping: (_received, (mapping.arena,)))
     ForkingPickler.register(paddle.Tensor, _reduce)
     ForkingPickler.register(Parameter, _reduce_parameter)
