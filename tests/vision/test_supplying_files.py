@@ -31,13 +31,14 @@ saved = models.squeezenet1_1().state_dict()
 torch.save(saved, cached)
 forms = {"weights": weights}, {"weights": "IMAGENET1K_V1"}, {"pretrained": True}, {"weights": cached}, {}
 loaded = [models.squeezenet1_1(**form) for form in forms] + [models.squeezenet1_1(True)]
+loaded += [models.squeezenet1_1(pretrained="imagenet")]
 result = [all(torch.equal(each.state_dict()[key], saved[key]) for key in saved) for each in loaded]
 with pytest.raises(ValueError, match="num_classes"):
     models.squeezenet1_1(weights=weights, num_classes=3)
 with pytest.raises(TypeError, match="SqueezeNet1_1_Weights"):
     models.squeezenet1_1(weights=models.ResNet18_Weights.DEFAULT)
 """
-    assert run_converted(OFFLINE + program) == [True, True, True, True, False, True]
+    assert run_converted(OFFLINE + program) == [True, True, True, True, False, True, True]
 
 
 def test_the_older_keys_of_published_files_load():

@@ -61,7 +61,7 @@ def mnist():
             header = np.array([0x800 + values.ndim, *values.shape], ">u4")
             (raw / f"{split}-{part}-ubyte").write_bytes(header.tobytes() + values.tobytes())
     train, test = datasets.FashionMNIST("."), datasets.FashionMNIST(".", False, transforms.ToTensor())
-    return train.data, train.targets, train[1], test[-1], len(test), test.class_to_idx
+    return train.data, train.targets, train[1], test[-1], len(test), test.class_to_idx, test._check_exists()
 
 
 def cifar():
@@ -74,7 +74,11 @@ def cifar():
     for name in ("train", "test", "meta"):
         Path(Small.base_folder, name).write_bytes(pickle.dumps(batch))
     data = Small(".")
-    return data.data, data.targets, data.class_to_idx, data[2]
+    return data.data, data.targets, data.class_to_idx, data[2], data._check_integrity()
+
+
+def default_norm():
+    return list(torchvision.models.regnet_x_400mf(norm_layer=None).stem.state_dict())
 
 
 def layers():
@@ -82,7 +86,7 @@ def layers():
     return getter(numbers(1, 3, 16, 16)), list(getter)
 
 
-CHECKS = {each.__name__: each for each in (writing, grids, folder, mnist, cifar, layers)}
+CHECKS = {each.__name__: each for each in (writing, grids, folder, mnist, cifar, default_norm, layers)}
 CHECKS |= {f"png {mode}": reading("image.png", mode, MODES) for mode in ("RGB", "RGBA", "L", "LA")}
 # torchvision garbles a palette that it is asked to give an alpha channel.
 CHECKS["png P"] = reading("image.png", "P", [MODES[0], MODES[1], MODES[3]])

@@ -90,6 +90,9 @@ CHECKS = {each.__name__: each for each in (nms, utilities, layers, pyramid)} | {
     "box losses": lambda: [
         (with_gradients(each, boxes(9), boxes(9, 1)), each(boxes(0), boxes(0), "mean")) for each in LOSSES
     ],
+    "scored boxes": lambda: [
+        f(boxes(3).repeat(1, 2)[:, :5]) for f in (box_area, lambda x: ops.remove_small_boxes(x, 2))
+    ],
     "focal loss": lambda: [
         with_gradients(
             lambda x, o=options: ops.sigmoid_focal_loss(x, (numbers(4, 5, seed=1) > 0).float(), *o), numbers(4, 5) * 4

@@ -159,6 +159,47 @@ def additions():
     return [step(batch) for step in steps], [mix(batch, torch.tensor([2, 0])) for mix in mixes], others
 
 
+def where_v2_differs():
+    image, gray, pil = IMAGES["bytes"](), IMAGES["floats"]()[0, :1], IMAGES["pil"]()
+    mask, wide = image[:1] > 120, image.short() * 100
+    return (
+        [v2.Grayscale(3)(gray), v2.Normalize([0.1, 0.2, 0.3], [1, 2, 3])(gray), v2.RandomErasing(1)(pil)],
+        [v2.GaussianNoise(clip=clip)(image) for clip in (True, False)],
+        [v2.functional.rotate(mask, 31, BILINEAR), v2.functional.gaussian_blur(inpt=mask, kernel_size=[3, 3])],
+        [v2.functional.posterize(wide, 3), *map(v2.functional.equalize, (wide, image[0], image[None][:0]))],
+        v2.functional.perspective(gray, None, None, coefficients=[1, 0.1, 0, 0, 1, 0, 0, 0]),
+    )
+
+
+def what_stays_an_image():
+    to_image, to_floats, batch = v2.ToImage(), v2.ToDtype(torch.float32, scale=True), IMAGES["floats"]()
+    image, plain, labels = to_image(IMAGES["pil"]()), IMAGES["bytes"](), torch.tensor([2, 0])
+    sample = {"id": labels + 5, "image": to_image(batch), "label": labels, "other": to_image(batch + 1)}
+    return (
+        to_floats(v2.FiveCrop(4)(image)),
+        to_floats(plain, v2.functional.hflip(image)),
+        to_floats(plain, v2.Lambda(lambda x: x + 1)(image)),
+        [mix(num_classes=3)(sample) for mix in (v2.MixUp, v2.CutMix)],
+    )
+
+
+def subclasses():
+    class Counting(v2.Transform):
+        _transformed_types = (torch.Tensor, lambda leaf: isinstance(leaf, int))
+
+        def check_inputs(self, flat_inputs):
+            self.count = len(flat_inputs)
+
+        def transform(self, inpt, params):
+            return self._call_kernel(v2.functional.horizontal_flip, inpt) + self.count
+
+    class Blanking(v2.RandomHorizontalFlip):
+        def transform(self, inpt, params):
+            return inpt * 0
+
+    return Counting()(IMAGES["bytes"](), 3, "a"), [Blanking(p)(IMAGES["bytes"]()) for p in (0, 1)]
+
+
 def presets():
     weights = torchvision.models.ResNet50_Weights.DEFAULT, torchvision.models.get_weight("Swin_T_Weights.IMAGENET1K_V1")
     facts = [(each.url, repr(each), each.meta["categories"][7], each.meta["num_params"]) for each in weights]
@@ -166,9 +207,12 @@ def presets():
 
 
 CHECKS |= {each.__name__: each for each in (conversions, gradients, samples, additions, presets)}
+CHECKS |= {each.__name__: each for each in (where_v2_differs, what_stays_an_image, subclasses)}
 CHECKS |= {f"functions, {kind}": lambda image=image: functions(image()) for kind, image in IMAGES.items()}
 CHECKS |= {
     "palette": lambda: [F.pad(IMAGES["pil"]().convert("P"), 2, 3, m).convert("RGB") for m in ("constant", "edge")],
+    "sizes in an array": lambda: transforms.CenterCrop(np.array([4, 5]))(IMAGES["pil"]()),
+    "hue of a plane": lambda: F.adjust_hue(numbers(4, 5), 0.1),
     "refuses a tensor for ToTensor": lambda: F.to_tensor(numbers(3, 4, 4)),
     "refuses an array": lambda: F.resize(pixels(4, 4, 3), 2),
     "refuses to normalize bytes": lambda: F.normalize(IMAGES["bytes"](), [0], [1]),

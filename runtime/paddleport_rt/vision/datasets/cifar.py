@@ -41,8 +41,15 @@ class CIFAR10(StoredDataset):
         batches = [self._read(*each) for each in (self.train_list if train else self.test_list)]
         self.data = np.vstack([batch["data"] for batch in batches]).reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1)
         self.targets = [label for batch in batches for label in batch["labels" if "labels" in batch else "fine_labels"]]
+        self._load_meta()
+
+    def _load_meta(self) -> None:
         self.classes = self._read(self.meta["filename"], self.meta["md5"])[self.meta["key"]]
         self.class_to_idx = {name: n for n, name in enumerate(self.classes)}
+
+    def _check_integrity(self) -> bool:
+        files = self.train_list + self.test_list
+        return all(check_integrity(Path(self.root, self.base_folder, name), md5) for name, md5 in files)
 
     def _read(self, name: str, md5: str) -> dict[str, Any]:
         """The checksum is what makes the pickle safe to load."""
@@ -52,8 +59,7 @@ class CIFAR10(StoredDataset):
         return pickle.loads(path.read_bytes(), encoding="latin1")
 
     def download(self) -> None:
-        files = self.train_list + self.test_list
-        if not all(check_integrity(Path(self.root, self.base_folder, name), md5) for name, md5 in files):
+        if not self._check_integrity():
             download_and_extract_archive(self.url, self.root, filename=self.filename, md5=self.tgz_md5)
 
     def __getitem__(self, index: int) -> tuple[Any, Any]:

@@ -55,9 +55,15 @@ class MNIST(StoredDataset):
                 raise self._missing(path)
         self.data, self.targets = _read_idx(images, 3), _read_idx(labels, 1).astype(rt.int64)
 
+    def _is_unpacked(self, name: str) -> bool:
+        return Path(self.raw_folder, name).with_suffix("").is_file()
+
+    def _check_exists(self) -> bool:
+        return all(self._is_unpacked(name) for name, _ in self.resources)
+
     def download(self) -> None:
         for name, md5 in self.resources:
-            if not Path(self.raw_folder, name).with_suffix("").is_file():
+            if not self._is_unpacked(name):
                 download_and_extract_archive(self.mirrors[0] + name, self.raw_folder, md5=md5)
 
     def __getitem__(self, index: int) -> tuple[Any, Any]:

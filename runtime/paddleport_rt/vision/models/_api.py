@@ -76,7 +76,7 @@ def load_into(make: Builder, state: dict[str, Any], options: dict[str, Any]) -> 
 
 def _builder(make: Builder, choices: Any, load: Builder) -> Builder:
     def build(weights: Any = None, progress: bool = True, *, pretrained: Any = None, **options: Any) -> Any:
-        weights = pretrained or weights
+        weights = bool(pretrained) or weights
         if isinstance(weights, int):  # the older `pretrained`, by keyword or by position
             weights = choices.IMAGENET1K_V1 if weights else None
         if weights is None:

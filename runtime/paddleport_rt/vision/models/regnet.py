@@ -57,10 +57,11 @@ class RegNet(Classifier):
         num_classes: int = 1000,
         stem_width: int = 32,
         *,
-        norm_layer: Layer = nn.BatchNorm2d,
-        activation: Layer = nn.ReLU,
+        norm_layer: Layer | None = None,
+        activation: Layer | None = None,
     ) -> None:
         super().__init__()
+        norm_layer, activation = norm_layer or nn.BatchNorm2d, activation or nn.ReLU
         (depths, widths, group), excites = _SIZES[block_params], block_params.startswith("y")
         self.stem = Conv2dNormActivation(3, stem_width, 3, 2, norm_layer=norm_layer, activation_layer=activation)
         self.trunk_output = nn.Sequential()

@@ -59,8 +59,9 @@ def _area(sides: Tensor) -> Tensor:
 
 
 def box_area(boxes: Tensor, fmt: str = "xyxy") -> Tensor:
-    low, high = _corners(_widened(boxes), fmt)
-    return _area(high - low if fmt == "xyxy" else _widened(boxes)[..., 2:])
+    boxes = _widened(boxes[..., :4])  # a score or a class may follow
+    low, high = _corners(boxes, fmt)
+    return _area(high - low if fmt == "xyxy" else boxes[..., 2:])
 
 
 class Overlap:
@@ -117,7 +118,7 @@ def clip_boxes_to_image(boxes: Tensor, size: Sequence[int]) -> Tensor:
 
 
 def remove_small_boxes(boxes: Tensor, min_size: float) -> Tensor:
-    low, high = _corners(boxes)
+    low, high = _corners(boxes[..., :4])
     return rt.where(rt.all(rt.ge(high - low, min_size), -1))[0]
 
 

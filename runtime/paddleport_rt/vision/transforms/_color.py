@@ -80,7 +80,7 @@ class GaussianBlur(Step):
         return (self.get_params(*self.sigma),)
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
-        return F.gaussian_blur(img, self.kernel_size, drawn)
+        return self._functions.gaussian_blur(img, self.kernel_size, drawn)
 
 
 class RandomInvert(Sometimes):

@@ -21,7 +21,7 @@ def _in_turn(transforms: Any, img: Any) -> Any:
     return img
 
 
-def _listing(owner: Any) -> str:
+def listing(owner: Any) -> str:
     return f"{type(owner).__name__}(" + "".join(f"\n    {each}" for each in owner.transforms) + "\n)"
 
 
@@ -32,7 +32,7 @@ class Compose:
     def __call__(self, img: Any) -> Any:
         return _in_turn(self.transforms, img)
 
-    __repr__ = _listing
+    __repr__ = listing
 
 
 class RandomApply(Step):
@@ -42,7 +42,7 @@ class RandomApply(Step):
     def forward(self, img: Any) -> Any:
         return img if self.p < rt.rand(1).item() else _in_turn(self.transforms, img)
 
-    __repr__ = _listing
+    __repr__ = listing
 
 
 class RandomOrder:
@@ -54,7 +54,7 @@ class RandomOrder:
         random.shuffle(shuffled)
         return _in_turn(shuffled, img)
 
-    __repr__ = _listing
+    __repr__ = listing
 
 
 class RandomChoice:
@@ -64,7 +64,7 @@ class RandomChoice:
     def __call__(self, *args: Any) -> Any:
         return random.choices(self.transforms, self.p)[0](*args)
 
-    __repr__ = _listing
+    __repr__ = listing
 
 
 class Lambda:
@@ -117,7 +117,7 @@ class Normalize(Step):
         self._keep(mean=mean, std=std, inplace=inplace)
 
     def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        return F.normalize(img, self.mean, self.std, self.inplace)
+        return self._functions.normalize(img, self.mean, self.std, self.inplace)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(mean={self.mean}, std={self.std})"

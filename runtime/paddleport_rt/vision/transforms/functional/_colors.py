@@ -27,9 +27,9 @@ from ._images import (
 
 def _is_gray(img: Tensor) -> bool:
     """For a tensor that has to be either gray or RGB."""
-    if img.ndim < 3 or img.shape[-3] not in (1, 3):
+    if (channels := get_image_num_channels(img)) not in (1, 3):
         raise TypeError(f"Input image tensor should have 1 or 3 channels, but has shape {tuple(img.shape)}")
-    return img.shape[-3] == 1
+    return channels == 1
 
 
 def _require_bytes(img: Tensor) -> None:

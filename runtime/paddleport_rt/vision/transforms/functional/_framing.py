@@ -59,7 +59,7 @@ def resize(
     return unbatched(rt.clamp(batch, 0, 255) if img.dtype == rt.uint8 else batch, img)
 
 
-def _sides(padding: Any) -> tuple[int, ...]:
+def padding_sides(padding: Any) -> tuple[int, ...]:
     """Left, top, right and bottom."""
     given = tuple(padding) if isinstance(padding, Sequence) else (padding,)
     if len(given) not in (1, 2, 4):
@@ -75,7 +75,7 @@ def _sources(length: int, before: int, after: int, mode: Any) -> np.ndarray[Any,
 def pad(img: Picture, padding: Any, fill: Fill = 0, padding_mode: str = "constant") -> Picture:
     if padding_mode not in PADDING_MODES:
         raise ValueError("Padding mode should be either constant, edge, reflect or symmetric")
-    left, top, right, bottom = sides = _sides(padding)
+    left, top, right, bottom = sides = padding_sides(padding)
     _, height, width = get_dimensions(img)
     if padding_mode == "constant":
         if is_pil(img):

@@ -73,7 +73,7 @@ def get_image_num_channels(img: Picture) -> int:
 
 
 def pair(value: Any, name: str = "size") -> tuple[Any, Any]:
-    values = tuple(value) if isinstance(value, Sequence) else (value,)
+    values = tuple(value) if isinstance(value, Sequence) or getattr(value, "shape", None) else (value,)
     if len(values) not in (1, 2):
         raise ValueError(f"{name} should be one number or two, not {value!r}")
     return values[0], values[-1]
@@ -172,7 +172,8 @@ def convert_image_dtype(image: Tensor, dtype: DType = rt.float32) -> Tensor:
     return rt.mul(image.astype(dtype), (new + 1) // (old + 1))
 
 
-def normalize(tensor: Tensor, mean: Any, std: Any, inplace: bool = False) -> Tensor:
+def standardized(tensor: Tensor, mean: Any, std: Any) -> Tensor:
+    """`normalize`, but one channel broadcasts against several means."""
     if not is_tensor(tensor):
         raise TypeError(f"img should be Tensor Image. Got {type(tensor)}")
     if not tensor.dtype.is_floating_point:
@@ -183,7 +184,11 @@ def normalize(tensor: Tensor, mean: Any, std: Any, inplace: bool = False) -> Ten
         raise ValueError("std evaluated to zero, leading to division by zero.")
     mean, std = (rt.as_tensor(each, dtype=tensor.dtype) for each in (mean, std))
     mean, std = (each.reshape([-1, 1, 1]) if each.ndim == 1 else each for each in (mean, std))
-    result = rt.div(rt.sub(tensor, mean), std)
+    return rt.div(rt.sub(tensor, mean), std)
+
+
+def normalize(tensor: Tensor, mean: Any, std: Any, inplace: bool = False) -> Tensor:
+    result = standardized(tensor, mean, std)
     if result.shape != tensor.shape:
         raise RuntimeError(f"output with shape {tensor.shape} doesn't match the broadcast shape {result.shape}")
     return rt.method.copy_(tensor, result) if inplace else result

@@ -153,7 +153,11 @@ def _get_perspective_coeffs(startpoints: Sequence[Point], endpoints: Sequence[Po
 def perspective(
     img: Picture, startpoints: Any, endpoints: Any, interpolation: Any = BILINEAR, fill: Fill = None
 ) -> Picture:
-    terms, size = _get_perspective_coeffs(startpoints, endpoints), get_image_size(img)
+    return perspective_by(img, _get_perspective_coeffs(startpoints, endpoints), interpolation, fill)
+
+
+def perspective_by(img: Picture, terms: Sequence[float], interpolation: Any, fill: Fill) -> Picture:
+    size = get_image_size(img)
     if is_pil(img):
         return img.transform(img.size, Image.Transform.PERSPECTIVE, terms, **_pil_options(img, interpolation, fill))
     depth = _project([*terms[6:], 1] * 2, img, size, (0, 0), (1, 1))

@@ -14,7 +14,7 @@ from ...._root import rt
 from ....utils._pytree import tree_map
 from .. import _geometry, autoaugment
 from .._base import Step
-from ..functional._framing import _sides
+from ..functional._framing import padding_sides
 from ..functional._images import Picture, is_pil, white
 from . import functional as F
 from ._transform import IMAGES, Ported, Transform
@@ -91,8 +91,8 @@ class Lambda(Ported, Step):
     def __init__(self, lambd: Callable[[Any], Any], *types: type) -> None:
         self._keep(lambd=lambd, types=types or (object,))
 
-    def _change(self, img: Any, *drawn: Any) -> Any:
-        return self.lambd(img) if isinstance(img, self.types) else img
+    def transform(self, inpt: Any, params: dict[str, Any]) -> Any:
+        return self.lambd(inpt) if isinstance(inpt, self.types) else inpt
 
 
 class GaussianNoise(Ported, Step):
@@ -113,7 +113,7 @@ class RandomChannelPermutation(Ported, Step):
 
 class RandomCrop(Ported, _geometry.RandomCrop):
     def _draw(self, img: Picture) -> tuple[Any, ...]:
-        padding = np.reshape(_sides(self.padding or 0), (2, 2))[:, ::-1]  # before and after; rows, then columns
+        padding = np.reshape(padding_sides(self.padding or 0), (2, 2))[:, ::-1]  # before and after; rows, then columns
         if self.pad_if_needed:
             padding = padding + np.maximum(self.size - padding.sum(0) - F.get_size(img), 0)
         spare = padding.sum(0) + F.get_size(img) - self.size
@@ -127,7 +127,7 @@ class RandomCrop(Ported, _geometry.RandomCrop):
 
 
 class RandomErasing(Ported, _geometry.RandomErasing):
-    _transformed_types = TENSOR_TYPES
+    pass
 
 
 class _Augmentation(Ported):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -10,8 +11,10 @@ from ...._core.dtypes import Tensor, is_tensor
 from ...._root import rt
 from ....utils._pytree import tree_flatten, tree_unflatten
 from .._base import chance, integer
-from .._plumbing import Transforms, _listing
+from .._plumbing import Transforms, listing
+from ._kinds import of_same_kind
 from ._transform import Transform
+from .functional import get_size
 
 
 class Compose(Transform):
@@ -30,7 +33,7 @@ class Compose(Transform):
             sample = transform(*sample) if len(inputs) > 1 else transform(sample)
         return sample
 
-    __repr__ = _listing
+    __repr__ = listing
 
 
 class RandomApply(Compose):
@@ -67,6 +70,14 @@ def _labels_in(sample: Any) -> Any:
     return found[keys[0]] if keys else None
 
 
+def _is_batch(images: Any, count: int) -> bool:
+    return is_tensor(images) and images.ndim == 4 and len(images) == count
+
+
+def _blended(share: float, batch: Tensor) -> Tensor:
+    return batch * share + rt.roll(batch, 1, 0) * (1 - share)
+
+
 class MixUp(Transform):
     def __init__(
         self,
@@ -80,31 +91,38 @@ class MixUp(Transform):
         self._labels_getter = labels_getter if callable(labels_getter) else _labels_in
         self._dist = rt.distributions.Beta(rt.tensor([self.alpha]), rt.tensor([self.alpha]))
 
-    def _mix(self, batch: Tensor, share: float) -> tuple[Tensor, float]:
-        """Each item mixed with the one before, and the share that it really kept."""
-        return batch * share + rt.roll(batch, 1, 0) * (1 - share), share
+    def _mixer(self, share: float, batch: Tensor) -> tuple[Callable[[Tensor], Tensor], float]:
+        """What mixes each item of a batch with the one before, and the share that the item really keeps."""
+        return functools.partial(_blended, share), share
 
     def forward(self, *inputs: Any) -> Any:
         sample = inputs if len(inputs) > 1 else inputs[0]
         (leaves, structure), labels = tree_flatten(sample), self._labels_getter(sample)
-        at = next((n for n, leaf in enumerate(leaves) if is_tensor(leaf) and leaf is not labels), None)
-        if not is_tensor(labels) or at is None or leaves[at].ndim != 4 or len(leaves[at]) != len(labels):
+        places = self._places(leaves)
+        batches = {n: leaves[n] for n in places if leaves[n] is not labels}
+        if not is_tensor(labels) or not all(_is_batch(batch, len(labels)) for batch in batches.values()):
             raise ValueError(f"{type(self).__name__} needs a batch of images and a tensor with a label for each")
         if labels.ndim == 1 and self.num_classes is None:
             raise ValueError("num_classes must be passed if the labels are index-based (1D)")
-        leaves[at], share = self._mix(leaves[at], self._dist.sample(()).item())
+        mix, share = self._mixer(self._dist.sample(()).item(), leaves[places[0]])
+        for n, batch in batches.items():
+            leaves[n] = of_same_kind(batch, mix(batch))
         scores = rt.nn.functional.one_hot(labels, self.num_classes) if labels.ndim == 1 else labels
-        scores = MixUp._mix(self, scores if scores.dtype.is_floating_point else scores.float(), share)[0]
+        scores = _blended(share, scores if scores.dtype.is_floating_point else scores.float())
         return tree_unflatten([scores if leaf is labels else leaf for leaf in leaves], structure)
 
 
 class CutMix(MixUp):
-    def _mix(self, batch: Tensor, share: float) -> tuple[Tensor, float]:
-        height, width = batch.shape[-2:]
+    def _mixer(self, share: float, batch: Tensor) -> tuple[Callable[[Tensor], Tensor], float]:
+        height, width = get_size(batch)
         spans = []
         for side in (width, height):
             middle, reach = integer(0, side), int(0.5 * math.sqrt(1 - share) * side)
             spans.append(slice(max(middle - reach, 0), min(middle + reach, side)))
-        mixed = rt.clone(batch)
-        rt.at(mixed)[..., spans[1], spans[0]] = rt.roll(batch, 1, 0)[..., spans[1], spans[0]]
-        return mixed, 1 - math.prod(span.stop - span.start for span in spans) / (height * width)
+
+        def paste(images: Tensor) -> Tensor:
+            mixed = rt.clone(images)
+            rt.at(mixed)[..., spans[1], spans[0]] = rt.roll(images, 1, 0)[..., spans[1], spans[0]]
+            return mixed
+
+        return paste, 1 - math.prod(span.stop - span.start for span in spans) / (height * width)

@@ -2,36 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ...._core.dtypes import DType, Tensor, is_tensor
-from ...._core.errors import refuse
 from ...._root import rt
 from .. import functional as v1
 from ..functional import *  # noqa: F403
 from ..functional._colors import stretch_levels
 from ..functional._framing import resized_size
-from ..functional._images import BILINEAR, NEAREST, Fill, Picture, as_mode, is_pil
+from ..functional._images import BILINEAR, NEAREST, Fill, Picture, as_mode, is_pil, standardized, white
+from ..functional._warps import perspective_by
+from ._kinds import as_image, of_same_kind
 
 __all__ = [name for name in v1.__all__ if not name.startswith("_")]
 __all__ += ["elastic", "gaussian_noise", "get_num_channels", "get_size", "grayscale_to_rgb", "horizontal_flip"]
 __all__ += ["permute_channels", "to_dtype", "to_image", "vertical_flip"]
 
 horizontal_flip, vertical_flip, elastic = v1.hflip, v1.vflip, v1.elastic_transform
-get_num_channels, to_grayscale = v1.get_image_num_channels, v1.rgb_to_grayscale
-
-
-def as_image(tensor: Tensor) -> Tensor:
-    """The note stands for `tv_tensors.Image`, and like it is lost by any operation."""
-    tensor.is_tv_image = True
-    return tensor
-
-
-def is_pure_tensor(inpt: Any) -> bool:
-    return is_tensor(inpt) and not hasattr(inpt, "is_tv_image")
+get_num_channels = v1.get_image_num_channels
 
 
 def to_image(inpt: Any) -> Tensor:
@@ -42,6 +34,10 @@ def to_image(inpt: Any) -> Tensor:
 
 def to_dtype(inpt: Tensor, dtype: DType = rt.float32, scale: bool = False) -> Tensor:
     return v1.convert_image_dtype(inpt, dtype) if scale else rt.method.to(inpt, dtype)
+
+
+def convert_image_dtype(image: Tensor, dtype: DType = rt.float32) -> Tensor:  # type: ignore[no-redef]
+    return to_dtype(image, dtype, scale=True)
 
 
 def get_size(inpt: Picture) -> list[int]:
@@ -91,20 +87,62 @@ def rotate(  # type: ignore[no-redef]
     return v1.rotate(inpt, angle, interpolation, expand, center, fill)
 
 
-def _is_float(inpt: Picture) -> bool:
-    return not is_pil(inpt) and inpt.dtype.is_floating_point
+def perspective(  # type: ignore[no-redef]
+    inpt: Picture,
+    startpoints: Any,
+    endpoints: Any,
+    interpolation: Any = BILINEAR,
+    fill: Fill = None,
+    coefficients: Sequence[float] | None = None,
+) -> Picture:
+    if coefficients is None:
+        return v1.perspective(inpt, startpoints, endpoints, interpolation, fill)
+    if len(coefficients) != 8 or (startpoints is not None and endpoints is not None):
+        raise ValueError("Give either startpoints and endpoints, or 8 coefficients")
+    return perspective_by(inpt, coefficients, interpolation, fill)
+
+
+def _as_tensor(function: Callable[..., Tensor], image: Picture, *args: Any) -> Picture:
+    """Apply a function of tensors to either kind of image."""
+    if is_pil(image):
+        return v1.to_pil_image(function(v1.pil_to_tensor(image), *args), image.mode)
+    return function(image, *args)
+
+
+def erase(  # type: ignore[no-redef]
+    inpt: Picture, i: int, j: int, h: int, w: int, v: Tensor, inplace: bool = False
+) -> Picture:
+    return _as_tensor(v1.erase, inpt, i, j, h, w, v, inplace)
+
+
+def normalize(inpt: Tensor, mean: Any, std: Any, inplace: bool = False) -> Tensor:  # type: ignore[no-redef]
+    return v1.normalize(inpt, mean, std, inplace) if inplace else standardized(inpt, mean, std)
 
 
 def posterize(inpt: Picture, bits: int) -> Picture:  # type: ignore[no-redef]
-    return rt.clamp(rt.floor(inpt * 2**bits), 0, 2**bits - 1) / 2**bits if _is_float(inpt) else v1.posterize(inpt, bits)
+    if is_pil(inpt) or not 0 <= bits <= 8:
+        return v1.posterize(inpt, bits)
+    if inpt.dtype.is_floating_point:
+        return rt.clamp(rt.floor(inpt * 2**bits), 0, 2**bits - 1) / 2**bits
+    brightest = white(inpt.dtype)
+    return rt.bitwise_and(inpt, brightest - (brightest >> bits))
 
 
 def equalize(inpt: Picture) -> Picture:  # type: ignore[no-redef]
-    return (
-        to_dtype(v1.equalize(to_dtype(inpt, rt.uint8, True)), inpt.dtype, True)
-        if _is_float(inpt)
-        else v1.equalize(inpt)
-    )
+    if is_pil(inpt):
+        return v1.equalize(inpt)
+    if 0 in inpt.shape:
+        return inpt
+    planes = rt.reshape(v1.convert_image_dtype(inpt, rt.uint8), (-1, 1, *inpt.shape[-2:]))
+    return v1.convert_image_dtype(rt.reshape(v1.equalize(planes), inpt.shape), inpt.dtype)
+
+
+def rgb_to_grayscale(inpt: Picture, num_output_channels: int = 1) -> Picture:  # type: ignore[no-redef]
+    gray = v1.rgb_to_grayscale(inpt, num_output_channels)
+    return gray if get_num_channels(gray) == num_output_channels else grayscale_to_rgb(gray)
+
+
+to_grayscale = rgb_to_grayscale
 
 
 def grayscale_to_rgb(inpt: Picture) -> Picture:
@@ -114,13 +152,51 @@ def grayscale_to_rgb(inpt: Picture) -> Picture:
 
 
 def permute_channels(inpt: Picture, permutation: Sequence[int]) -> Picture:
-    if is_pil(inpt):
-        return v1.to_pil_image(permute_channels(v1.pil_to_tensor(inpt), permutation), inpt.mode)
-    return rt.index_select(inpt, -3, rt.as_tensor(permutation))
+    return _as_tensor(rt.index_select, inpt, -3, rt.as_tensor(permutation))
 
 
 def gaussian_noise(inpt: Tensor, mean: float = 0.0, sigma: float = 0.1, clip: bool = True) -> Tensor:
-    if not _is_float(inpt):
-        refuse("torchvision.transforms.v2.GaussianNoise", "only float images are covered; put ToDtype before it")
-    noisy = inpt + (mean + rt.randn_like(inpt) * sigma)
-    return rt.clamp(noisy, 0, 1) if clip else noisy
+    if is_pil(inpt) or not (inpt.dtype.is_floating_point or inpt.dtype == rt.uint8) or sigma < 0:
+        raise ValueError("Gaussian noise needs a float or uint8 tensor, and a sigma that is not negative")
+    if inpt.dtype == rt.uint8:
+        noise = (mean * 255 + rt.randn_like(inpt, dtype=rt.float32) * (sigma * 255)).astype(rt.int16)
+    else:
+        noise = mean + rt.randn_like(inpt) * sigma
+    noisy = rt.add(inpt, noise)
+    return (rt.clamp(noisy, 0, white(inpt.dtype)) if clip else noisy).astype(inpt.dtype)
+
+
+# In these, v2 rounds a mask of bools as it does bytes, where the first version takes any share for True.
+_ROUNDING_MASKS = (
+    "adjust_sharpness",
+    "affine",
+    "elastic",
+    "elastic_transform",
+    "gaussian_blur",
+    "perspective",
+    "rotate",
+)
+
+
+def _public(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """v2's functions call their first argument `inpt`, and give an image for an image."""
+
+    @functools.wraps(function)
+    def call(inpt: Any, *args: Any, **kwargs: Any) -> Any:
+        if name in _ROUNDING_MASKS and is_tensor(inpt) and inpt.dtype == rt.bool:
+            return of_same_kind(inpt, function(inpt.astype(rt.uint8), *args, **kwargs).astype(rt.bool))
+        return of_same_kind(inpt, function(inpt, *args, **kwargs))
+
+    call.__name__, call.__qualname__, call.__module__ = name, name, __name__  # where pickle will look for it
+    return call
+
+
+_AS_THEY_ARE = {
+    "InterpolationMode",
+    "convert_image_dtype",
+    "pil_modes_mapping",
+    "pil_to_tensor",
+    "to_pil_image",
+    "to_tensor",
+}
+globals().update({name: _public(name, globals()[name]) for name in __all__ if name not in _AS_THEY_ARE})
