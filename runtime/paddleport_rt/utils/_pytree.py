@@ -7,6 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+import paddle
+
+from .._core.sizes import Size
+
 __all__ = [
     "SUPPORTED_NODES",
     "Context",
@@ -34,7 +38,7 @@ Context: TypeAlias = Any
 IsLeaf = Callable[[Any], bool] | None
 
 _BUILT_IN: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    tuple: (lambda node: (node, None), lambda children, _: tuple(children)),
+    **dict.fromkeys((tuple, Size, paddle.Size), (lambda node: (node, None), lambda children, _: tuple(children))),
     list: (lambda node: (node, None), lambda children, _: children),
     deque: (lambda node: (node, node.maxlen), deque),
     dict: (lambda node: (list(node.values()), list(node)), lambda children, keys: dict(zip(keys, children))),
@@ -96,8 +100,9 @@ class TreeSpec:
         """The parts of a tree that stand where this one has leaves."""
         if self.is_leaf():
             return [tree]
-        if isinstance(tree, dict) and self.type in (dict, OrderedDict) and set(tree) == set(self.context):
-            children = [tree[key] for key in self.context]
+        keys = self.context[1] if self.type is defaultdict else self.context
+        if isinstance(tree, dict) and self.type in (dict, OrderedDict, defaultdict) and set(tree) == set(keys):
+            children = [tree[key] for key in keys]
         elif _get_node_type(tree) == self.type:
             children, context = SUPPORTED_NODES[self.type].flatten_fn(tree)
             if len(children) != len(self.children_specs) or context != self.context:

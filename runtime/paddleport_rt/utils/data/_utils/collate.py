@@ -85,7 +85,7 @@ def collate_numpy_array_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
     if first.dtype.kind in "SUO":
         raise TypeError(default_collate_err_msg_format.format(first.dtype))
     if all(type(each) is np.ndarray and each.shape == first.shape and each.dtype == first.dtype for each in batch):
-        return rt.from_numpy(np.stack(batch))
+        return rt.from_numpy(np.array(batch, order="C"))
     return rt.stack([rt.as_tensor(each) for each in batch])
 
 
