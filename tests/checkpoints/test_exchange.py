@@ -21,6 +21,8 @@ saved = {
     "tail": torch.arange(9)[5:],
     "trained": [torch.nn.Parameter(torch.ones(2)), torch.ones(1, requires_grad=True)],
     "tagged": tagged,
+    "sparse": torch.eye(2).to_sparse(),
+    "layout": torch.strided,
     "plain": [1, "é", None, (2.5, b"x"), 2j, torch.float16, torch.Size([2, 3])],
     "device": torch.device("cpu"),
     "counter": collections.Counter(a=2),
@@ -33,6 +35,7 @@ loaded = torch.load({path!r})
 views, (parameter, leaf) = loaded["views"], loaded["trained"]
 views["row"].add_(100)
 facts = [views["base"] is views["again"], isinstance(parameter, torch.nn.Parameter), leaf.requires_grad]
+facts += [loaded.pop("layout") == torch.strided, loaded["sparse"].is_coalesced(), loaded.pop("sparse").to_dense()]
 result = [loaded.pop("device").type, loaded["tagged"].note, facts, loaded]
 """
 TRAINING = """

@@ -11,19 +11,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-import numpy as np
-import paddle
-
 from .._core.dtypes import Tensor
 from ._errors import DistBackendError
 from ._groups import ProcessGroup, member_of, rank_in, world
 from ._store import TCPStore
-from ._transport import fill, from_bytes, to_bytes
+from ._transport import as_tensor, fill, from_bytes, to_bytes
 from ._work import Work
-
-
-def as_tensor(data: bytes) -> Tensor:
-    return paddle.to_tensor(np.frombuffer(data, np.uint8))
 
 
 class Receipt(Work):

@@ -10,8 +10,8 @@ import paddle
 from .._core.dtypes import Tensor
 from .._root import rt
 from ._groups import ProcessGroup, member_of, rank_in
-from ._messages import as_tensor, recv, send
-from ._transport import broadcast_bytes, gather_bytes, gather_numbers
+from ._messages import recv, send
+from ._transport import as_tensor, broadcast_bytes, gather_bytes, gather_numbers
 
 
 def _dump(value: Any) -> Tensor:

@@ -11,6 +11,7 @@ import functools
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import paddle
 from paddle.base import core
 
@@ -42,6 +43,10 @@ def _on_device(group: ProcessGroup, tensor: Tensor) -> Tensor:
 
 def byte_count(tensor: Tensor) -> int:
     return int(math.prod(tensor.shape) * tensor.element_size())
+
+
+def as_tensor(data: bytes) -> Tensor:
+    return paddle.to_tensor(np.frombuffer(data, np.uint8))
 
 
 def to_bytes(tensor: Tensor) -> Tensor:

@@ -2,26 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-
-@dataclass
-class _Future:
-    result: Any
-
-    def wait(self) -> Any:
-        return self.result
-
-    value = wait
-
-    def done(self) -> bool:
-        return True
-
-    def then(self, callback: Callable[[_Future], Any]) -> _Future:
-        return _Future(callback(self))
+from .._future import Future
 
 
 class Work:
@@ -43,8 +27,8 @@ class Work:
         self.wait()
         return self._results
 
-    def get_future(self) -> _Future:
-        return _Future(self.result())
+    def get_future(self) -> Future:
+        return Future(self.result())
 
 
 def finished(async_op: bool, *results: Any) -> Work | None:

@@ -3,10 +3,10 @@
 from typing import Final
 
 from .._core.submodules import lazy_submodules
+from .._future import Future
 from ._script import (
     Attribute,
     Error,
-    Future,
     ScriptFunction,
     ScriptModule,
     _overload,

@@ -7,9 +7,9 @@ import copy
 import types
 import typing
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
+from .._future import Future
 from .._root import rt
 from ..compiler import is_compiling, set_stance, unchanged
 from ..nn.modules.module import Module
@@ -52,17 +52,6 @@ def freeze(mod: Module, preserved_attrs: Any = None, optimize_numerics: bool = T
 
 def optimize_for_inference(mod: Module, other_methods: Any = None) -> Module:
     return freeze(mod.eval())
-
-
-@dataclass
-class Future:
-    result: Any
-
-    def __class_getitem__(cls, item: Any) -> Any:
-        return cls
-
-    def wait(self) -> Any:
-        return self.result
 
 
 def fork(func: Callable[..., Any], *args: Any, **kwargs: Any) -> Future:

@@ -21,7 +21,7 @@ from .._root import rt
 from .._static import probes
 from .._static.saving import save_checked
 from ..nn.modules.module import Module
-from ..serialization.formats.stored import replacing
+from ..serialization.formats.stored import writing
 from ._open_sizes import attempts
 from ._script import ScriptModule
 from ._trace import TracedModule
@@ -134,10 +134,7 @@ def save(m: Any, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
     else:
         raise AttributeError(f"{type(m).__name__!r} object has no attribute 'save'; pass it to torch.jit.trace first")
     files |= {f"extra/{name}": content for name, content in (_extra_files or {}).items()}
-    with (
-        replacing(f) if isinstance(f, (str, os.PathLike)) else contextlib.nullcontext(f) as file,
-        zipfile.ZipFile(file, "w") as archive,
-    ):
+    with writing(f) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
 

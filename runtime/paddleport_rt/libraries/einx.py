@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import builtins
 import functools
-import importlib
 from collections.abc import Callable
 from typing import Any
 
 from .._core.dtypes import TENSOR_TYPES
+from .._root import rt
 
 _OPERATIONS = """
     add add_at all any argmax argmin argsort count_nonzero divide dot equal flip floor_divide get_at greater
@@ -26,9 +26,8 @@ def _backend() -> Any:
     from einx._src.frontend.backend import Backend
     from einx._src.frontend.impl.torch import create_backend_numpylike
 
-    runtime = importlib.import_module(__name__.rsplit(".", 2)[0])
     devices = adapter.TorchDeviceStack()
-    module = tracer.signature.python.constant(runtime)
+    module = tracer.signature.python.constant(rt)
     torch = tracer.signature.torch(module)
     classical = adapter.classical_from_torch.ops(torch, get_device=devices.get_device)
     # einx's own recipe, without the wrapper that imports torch.

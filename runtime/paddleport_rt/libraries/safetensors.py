@@ -65,7 +65,11 @@ class _Slice:
 
 
 class safe_open:
-    def __init__(self, filename: Filename, framework: str = "pt", device: Any = "cpu") -> None:
+    """`backend` chooses only how the bytes are read."""
+
+    def __init__(
+        self, filename: Filename, framework: str = "pt", device: Any = "cpu", *, backend: str = "mmap"
+    ) -> None:
         if framework not in ("pt", "torch", "pytorch", "paddle", "np", "numpy"):
             raise SafetensorError(f"framework {framework} is invalid")
         self.filename, self.device, self.gives_arrays = filename, device, framework in ("np", "numpy")
@@ -100,7 +104,7 @@ class safe_open:
         return _Slice(self, name)
 
 
-def load_file(filename: Filename, device: Any = "cpu") -> dict[str, Tensor]:
+def load_file(filename: Filename, device: Any = "cpu", *, backend: str = "mmap") -> dict[str, Tensor]:
     with safe_open(filename, device=device) as file:
         return {name: file.get_tensor(name) for name in file.offset_keys()}
 
@@ -157,7 +161,9 @@ def save_model(
     save_file(kept, filename, {**dropped, **(metadata or {})} or None)
 
 
-def load_model(model: Any, filename: Filename, strict: bool = True, device: Any = "cpu") -> tuple[set[str], list[str]]:
+def load_model(
+    model: Any, filename: Filename, strict: bool = True, device: Any = "cpu", *, backend: str = "mmap"
+) -> tuple[set[str], list[str]]:
     state = load_file(filename, device)
     covered = {name for names in _aliases(model.state_dict()) if not state.keys().isdisjoint(names) for name in names}
     missing, unexpected = model.load_state_dict(state, strict=False)

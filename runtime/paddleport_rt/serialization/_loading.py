@@ -14,6 +14,7 @@ from typing import IO, Any
 
 import paddle
 
+from .._core import constants
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .._root import rt
@@ -97,10 +98,14 @@ def _of_type(rebuild: Any, kind: Any, arguments: Any, state: Any) -> Tensor:
     return _with_fields(tensor, state)
 
 
-def _sparse(layout: str, parts: Any) -> Tensor:
-    if layout != "torch.sparse_coo":
+def _layout(name: str) -> Any:
+    return next((each for each in vars(constants).values() if isinstance(each, rt.layout) and str(each) == name), name)
+
+
+def _sparse(layout: Any, parts: Any) -> Tensor:
+    if layout is not rt.sparse_coo:
         refuse("torch.load", f"tensors of layout {layout} are not supported")
-    return rt.sparse_coo_tensor(*parts[:3])
+    return rt.sparse_coo_tensor(*parts[:3], is_coalesced=parts[3] if len(parts) > 3 else None)
 
 
 def _known_globals(loader: Loader) -> dict[str, Any]:
@@ -114,7 +119,7 @@ def _known_globals(loader: Loader) -> dict[str, Any]:
         "torch._utils._rebuild_parameter": _parameter,
         "torch._utils._rebuild_parameter_with_state": _parameter,
         "torch._utils._rebuild_sparse_tensor": _sparse,
-        "torch.serialization._get_layout": lambda name: name,
+        "torch.serialization._get_layout": _layout,
     }
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import os
 import pickle
@@ -20,7 +19,7 @@ from .._core.errors import refuse
 from .._root import rt
 from ._tensors import Saver
 from .formats import torch_writer
-from .formats.stored import replacing
+from .formats.stored import writing
 from .formats.torch_writer import Global
 
 DEFAULT_PROTOCOL = 2
@@ -44,9 +43,8 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
     if not tensor.is_dense():
         if not tensor.is_sparse_coo():
             refuse("torch.save", "of the sparse layouts, only COO is supported")
-        layout = _Call(Global("torch.serialization", "_get_layout"), ("torch.sparse_coo",))
-        parts = tensor._indices(), tensor._values(), tensor.shape
-        return Global("torch._utils", "_rebuild_sparse_tensor"), (layout, parts)
+        parts = tensor._indices(), tensor._values(), tensor.shape, tensor.is_coalesced()
+        return Global("torch._utils", "_rebuild_sparse_tensor"), (rt.sparse_coo, parts)
     fields = {name: value for name, value in vars(tensor).items() if name not in _BOOKKEEPING}
     stored = saver.stored(tensor)
     if isinstance(tensor, EagerParamBase):
@@ -59,24 +57,17 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
     return dataclasses.replace(stored, fields=fields)
 
 
-@dataclasses.dataclass
-class _Call:
-    function: Global
-    arguments: tuple[Any, ...]
-
-    def __reduce__(self) -> Any:
-        return self.function, self.arguments
-
-
 def _translate(value: Any, saver: Saver) -> Any:
     if isinstance(value, paddle.Tensor):
-        return _reduce_tensor(value, saver)
+        return NotImplemented if rt.nn.parameter.is_lazy(value) else _reduce_tensor(value, saver)
     if isinstance(value, (type, types.FunctionType)):
         return _torch_name(value)
     if isinstance(value, paddle.dtype):
         return Global("torch", str(value).rpartition(".")[2])
     if isinstance(value, (paddle.Size, rt.Size)):
         return Global("torch", "Size"), (tuple(value),)
+    if isinstance(value, rt.layout):
+        return Global("torch.serialization", "_get_layout"), (str(value),)
     if isinstance(value, rt.device):
         return Global("torch", "device"), (str(value),)
     return NotImplemented
@@ -90,11 +81,10 @@ def save(
     _use_new_zipfile_serialization: bool = True,
     _disable_byteorder_record: bool = False,
 ) -> None:
-    is_path, saver = isinstance(f, (str, os.PathLike)), Saver()
-    if is_path and not Path(f).parent.is_dir():
+    if isinstance(f, (str, os.PathLike)) and not Path(f).parent.is_dir():
         raise RuntimeError(f"Parent directory {Path(f).parent} does not exist.")
     if pickle_module is not pickle:
         refuse("torch.save", f"pickle_module={pickle_module.__name__} is not supported; leave that argument out")
-    with replacing(f) if is_path else contextlib.nullcontext(f) as file:
-        legacy = not _use_new_zipfile_serialization
+    with writing(f) as file:
+        saver, legacy = Saver(), not _use_new_zipfile_serialization
         torch_writer.write(obj, file, lambda value: _translate(value, saver), pickle_protocol, legacy)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..dtypes import COMPLEXES, FLOATS, dtype, to_numpy
 from ..missing import stop
-from ..table import METHODS, check, integer, integers, public, require, view_kernel, wrapped
+from ..table import METHODS, check, integers, public, require, view_kernel, wrapped
 from ..tensor import Tensor, fresh, over, sharing, usual_strides
 
 
@@ -182,7 +182,7 @@ def slice_(input: Tensor, axes: Any, starts: Any, ends: Any) -> Tensor:
 def unbind(input: Tensor, axis: int = 0) -> list[Tensor]:
     check(input.ndim, "a 0-d tensor has no axis")
     values = np.moveaxis(input._values, wrapped(axis, input.ndim), 0)
-    return [sharing(values[n, ...], input) for n in range(integer(len(values)))]
+    return [sharing(values[n, ...], input) for n in range(len(values))]
 
 
 @public()

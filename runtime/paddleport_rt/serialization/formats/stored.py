@@ -124,3 +124,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def writing(f: Any) -> contextlib.AbstractContextManager[IO[bytes]]:
+    """For an argument that is a path, or a file that is open already."""
+    return replacing(f) if isinstance(f, (str, os.PathLike)) else contextlib.nullcontext(f)
