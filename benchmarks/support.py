@@ -4,19 +4,18 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 from typing import NamedTuple
 
-CACHE = Path(os.environ.get("PADDLEPORT_TEST_CACHE", Path(__file__).parents[1] / ".cache"))
+from tests.support import CACHE, ROOT
 
 
-def installed(*requirements):
-    """A folder that holds just these pinned packages, without their dependencies."""
-    folder = CACHE / "packages" / "+".join(requirements)
+def installed(requirement):
+    """A folder that holds just this pinned package, without its dependencies."""
+    folder = CACHE / "packages" / requirement
     if not folder.exists():
         partial = folder.with_name(f"partial-{os.getpid()}")
         pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", partial]
-        subprocess.run([*pip, *requirements], check=True)
+        subprocess.run([*pip, requirement], check=True)
         partial.rename(folder)
     return folder
 
@@ -29,6 +28,17 @@ def environment(name, *requirements):
         subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
         (folder / "ready").touch()
     return folder / "bin"
+
+
+def python_with_torchvision():
+    """torchvision does not load beside the CPU build of torch that the tests use."""
+    return environment("reference", "torch==2.14.1", "torchvision==0.29.1") / "python"
+
+
+def variables_with(path):
+    """For a Python on one thread that finds these folders, and then this checkout."""
+    folders = [*path, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
 
 
 class Cost(NamedTuple):

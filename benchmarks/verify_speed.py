@@ -2,13 +2,12 @@
 
 import sys
 import tempfile
-from pathlib import Path
 
 import paddleport
+from tests.support import ROOT
 
 from .support import cost
 
-ROOT = Path(__file__).parents[1]
 PROGRAMS = ["examples/cnn.py", "examples/transformer.py", "tests/verify/programs/simulate.py"]
 
 

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 from paddleport.source import convert_source
-from tests.support.parity import ROOT, assert_same
+from tests.support import ROOT
+from tests.support.parity import assert_same
 
 README = (ROOT / "README.md").read_text()
 PROGRAMS = {"paddleport": [sys.executable, "-m", "paddleport"], "python": [sys.executable]}

@@ -5,24 +5,24 @@ python -m benchmarks.export --operations batch|all [PATTERN...]    the lines of 
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from ..support import installed
-from ..two_sides import MATCH, ROOT, Verdict, report
+from ..support import installed, variables_with
+from ..timm_models.programs import MODELS as TIMM_MODELS
+from ..two_sides import MATCH, Verdict, report
 from . import operations
 
 LIBRARIES = {"timm": "timm==1.0.32", "vit_pytorch": "vit-pytorch==1.26.14"}
 
 
 def python(*arguments, path=()):
-    folders = [*path, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
-    variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
     command = [sys.executable, "-W", "ignore", "-m", *map(str, arguments)]
-    done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    done = subprocess.run(
+        command, env=variables_with(path), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     # Converting exits with 1 when it leaves marks.
     assert done.returncode == 0 or (arguments[0], done.returncode) == ("paddleport", 1), done.stdout[-3000:]
 
@@ -52,8 +52,7 @@ def judge_operations(all_open, patterns=(), onednn=False):
 
 def judge_timm(patterns, onednn):
     text = "import timm\n\nMODELS = {}\n"
-    for line in (ROOT / "benchmarks/timm_models/models.txt").read_text().splitlines():
-        name, side, options = f"{line} ".split(" ", 2)
+    for name, side, options in TIMM_MODELS:
         build = f"lambda: timm.create_model({name!r}, num_classes=10, {options})"
         text += f"MODELS[{name!r}] = {build}, (None, 3, {side}, {side})\n"
     with tempfile.TemporaryDirectory() as source:

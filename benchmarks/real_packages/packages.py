@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ..support import environment
+from ..support import python_with_torchvision
 from ..two_sides import Library, chosen
 from ..two_sides.comparing import compare, compare_roughly
 from . import nflows, others, torch_optimizer, vit_pytorch, x_transformers
@@ -43,9 +43,7 @@ def of_other(prefix, entry, requirement, make=Library, **options):
 
 
 def with_torchvision(requirement, **options):
-    """torchvision does not load beside the CPU build of torch that the tests use."""
-    python = environment("reference", "torch==2.14.1", "torchvision==0.29.1") / "python"
-    return Library(requirement, reference_python=python, **options)
+    return Library(requirement, reference_python=python_with_torchvision(), **options)
 
 
 def vit_pytorch_library():

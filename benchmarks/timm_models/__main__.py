@@ -7,15 +7,12 @@ the logits, every gradient and the buffers of one training step, and then the lo
 
 import sys
 from functools import partial
-from pathlib import Path
 
-from ..support import environment
+from ..support import python_with_torchvision
 from ..two_sides import Library, chosen, report
 from ..two_sides.comparing import compare, compare_roughly
-from .programs import OPTIMIZER, OPTIMIZERS, OTHER_PROGRAMS, STEP
+from .programs import MODELS, OPTIMIZER, OPTIMIZERS, OTHER_PROGRAMS, STEP
 
-# Each line is a model, the side of its images, and the arguments that make it small.
-MODELS = Path(__file__).with_name("models.txt")
 # What loading from Hugging Face needs.
 HUB = """
     huggingface_hub==2.9.0 httpx2==2.18.4 httpcore2==2.18.4 tqdm==4.70.2 truststore==0.10.5 h11==0.16.0
@@ -24,11 +21,9 @@ HUB = """
 
 
 def main(*patterns):
-    reference = environment("reference", "torch==2.14.1", "torchvision==0.29.1") / "python"
-    timm = Library("timm==1.0.32", needs=HUB, reference_python=reference)
-    rows = (f"{line} ".split(" ", 2) for line in MODELS.read_text().splitlines())
+    timm = Library("timm==1.0.32", needs=HUB, reference_python=python_with_torchvision())
     groups = {
-        "Models": {name: partial(STEP.format, name=name, side=side, options=options) for name, side, options in rows},
+        "Models": {name: partial(STEP.format, name=name, side=side, options=options) for name, side, options in MODELS},
         "Optimizers": {f"optim.{name}": partial(OPTIMIZER.format, name=name) for name in OPTIMIZERS.split()},
         "Other uses": {f"use.{name}": text.format for name, text in OTHER_PROGRAMS.items()},
     }

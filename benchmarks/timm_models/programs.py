@@ -1,5 +1,10 @@
 """What runs on both sides."""
 
+from pathlib import Path
+
+# Each is a model, the side of its images, and the arguments that make it small.
+MODELS = [f"{line} ".split(" ", 2) for line in Path(__file__).with_name("models.txt").read_text().splitlines()]
+
 STEP = """
 import timm
 import torch

@@ -5,7 +5,6 @@ is given torch's random numbers. `checkpoint` is a path where torch's side may l
 """
 
 import hashlib
-import os
 import pickle
 import subprocess
 import sys
@@ -14,9 +13,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support import CACHE, installed
+from tests.support import CACHE, ROOT
 
-ROOT = Path(__file__).parents[2]
+from ..support import installed, variables_with
+
 RECORDER = Path(__file__).with_name("side.py").read_bytes()
 MATCH, LOUD, WRONG = "match", "stopped loudly", "silently wrong"
 # Left out of the count: there is no answer to compare with.
@@ -46,15 +46,11 @@ class Library:
 
     def convert(self, source, output):
         packages = [part for name in (self.name, *self.along) for part in ("--with", name)]
-        assert self.paddleport("convert", source, "-o", output, *packages, "--runtime", "installed", "--force") in (
-            0,
-            1,
-        )
+        status = self.paddleport("convert", source, "-o", output, *packages, "--runtime", "installed", "--force")
+        assert status in (0, 1)
 
     def _python(self, python, *arguments, path):
-        folders = [*path, *self.needs, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
-        variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
-        variables |= {"TQDM_DISABLE": "1", "TRANSFORMERS_VERBOSITY": "error"}
+        variables = variables_with([*path, *self.needs]) | {"TQDM_DISABLE": "1", "TRANSFORMERS_VERBOSITY": "error"}
         command = [python, "-W", "ignore", "-m", *map(str, arguments)]
         return subprocess.run(command, env=variables, stdout=subprocess.DEVNULL).returncode
 

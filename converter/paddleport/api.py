@@ -5,19 +5,28 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from .errors import CannotStart
 from .project.converting import Progress, convert_files
 from .project.project import Project, existing
+from .project.settings import Options
 from .results import TORCH_LEFT, Report
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from .project.settings import Options
-
 StrPath = str | os.PathLike[str]
+
+
+def _checked(options: Options) -> Options:
+    """With one pattern or name made a list of one. The command line's parser has checked its own options."""
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        raise TypeError(f"there is no option {unknown[0]!r}; there are {', '.join(Options.__annotations__)}")
+    if options.get("runtime") not in (None, "copy", "installed"):
+        raise CannotStart(f'runtime must be "copy" or "installed", not {options["runtime"]!r}')
+    lists = {name: [value] for name, value in options.items() if isinstance(value, str) and name != "runtime"}
+    return cast(Options, {**options, **lists})
 
 
 def convert(
@@ -32,6 +41,7 @@ def convert(
     """Convert a file or a folder into `output`. Hand edits there are kept or merged, unless `force` is set."""
     from .output.separate import SeparateOutput
 
+    options = _checked(options)
     origin, root, file_name = existing(source), Path(os.path.realpath(output)), ""
     if origin.is_file():
         names_file = root.is_file() or (root.suffix == origin.suffix != "" and not root.is_dir())
@@ -45,9 +55,10 @@ def convert(
 
 
 def _around(paths: StrPath | Sequence[StrPath], options: Options) -> Project:
-    return Project.around(
-        [existing(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)], options
-    )
+    found = [existing(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)]
+    if not found:
+        raise CannotStart("name at least one file or folder")
+    return Project.around(found, _checked(options))
 
 
 def convert_in_place(

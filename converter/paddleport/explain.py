@@ -33,8 +33,8 @@ def _explain(name: str) -> list[tuple[str, str]]:
     if name.startswith(_METHOD_PREFIX):
         member, (method_names, attribute_names) = name.removeprefix(_METHOD_PREFIX), tensor_members()
         return _method(member) if member in method_names else _attribute(member) if member in attribute_names else []
-    found = resolve(name) if library_of(name) else None
-    if not found or not found.exists or found.written != name:
+    found = resolve(name)
+    if not library_of(name) or not found.exists or found.written != name:
         return []
     if found.why_marked:
         return _marked(found.why_marked)

@@ -11,6 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from .api import StrPath
+from .output.runtime_copy import runtime_folder
+
 _SUFFIXES = {
     **dict.fromkeys((".pt", ".pth", ".bin", ".ckpt", ".tar"), "torch"),
     ".safetensors": "safetensors",
@@ -23,9 +26,7 @@ _FORMATS_PACKAGE = "paddleport._formats"
 def _format_module(name: str) -> Any:
     """A module of the runtime's file formats. They load as a package apart, because the runtime imports Paddle."""
     if _FORMATS_PACKAGE not in sys.modules:
-        runtime = importlib.util.find_spec("paddleport_rt")
-        assert runtime and runtime.origin
-        location = Path(runtime.origin).parent / "serialization" / "formats" / "__init__.py"
+        location = runtime_folder() / "serialization" / "formats" / "__init__.py"
         spec = importlib.util.spec_from_file_location(_FORMATS_PACKAGE, location)
         assert spec
         sys.modules[_FORMATS_PACKAGE] = importlib.util.module_from_spec(spec)
@@ -84,8 +85,9 @@ def _write_safetensors(saved: Any, file: IO[bytes], notes: dict[str, str]) -> No
     _format_module("safetensors").write(tensors, file, {"format": "pt", **notes})
 
 
-def convert_weights(source: Path, target: Path) -> None:
+def convert_weights(source: StrPath, target: StrPath) -> None:
     """Names, shapes, dtypes and values stay as they are. No code in the source file is run."""
+    source, target = Path(source), Path(target)
     source_kind, target_kind = _format_of(source), _format_of(target)
     if source.resolve() == target.resolve():
         raise ValueError(f"{target}: the output would replace the input")

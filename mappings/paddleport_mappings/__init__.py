@@ -46,7 +46,7 @@ def runtime_path(name: str) -> str:
 def why_marked(name: str) -> str:
     while name and name not in unsupported.ROWS:
         name = name.rpartition(".")[0]
-    return str(unsupported.ROWS.get(name, unsupported.DEFAULT)[0])
+    return unsupported.ROWS.get(name, unsupported.DEFAULT).why
 
 
 def has_no_instances(name: str) -> bool:

@@ -99,7 +99,8 @@ _TENSOR_CLASSES = ("Tensor", "Parameter", "Buffer", "Variable")
 def of_annotation(name: str) -> int:
     if name in _ANNOTATIONS:
         return _ANNOTATIONS[name]
-    if (found := resolve(name)) and (known := torch_name(found.name)) and known.sort == "class":
+    found = resolve(name)
+    if (known := torch_name(found.name)) and known.sort == "class":
         return TENSOR if found.name.endswith(_TENSOR_CLASSES) else OBJECT
     return FOREIGN if name in ("numpy.ndarray", "PIL.Image.Image", "pathlib.Path", "pandas.DataFrame") else UNKNOWN
 
@@ -107,7 +108,7 @@ def of_annotation(name: str) -> int:
 @functools.cache
 def of_torch_value(name: str) -> int:
     found = resolve(name)
-    if not found or found.why_marked:
+    if found.why_marked:
         return OBJECT
     known = torch_name(found.name)
     return DTYPE if known and known.sort == "dtype" else STRING if found.name == "torch.__version__" else OBJECT
@@ -118,8 +119,8 @@ def of_torch_call(name: str) -> int:
     if name in _RUNTIME_HELPERS:
         return _RUNTIME_HELPERS[name]
     found = resolve(name)
-    known = torch_name(found.name) if found and found.written == name else None
-    if not found or not known:
+    known = torch_name(found.name) if found.written == name else None
+    if not known:
         return UNKNOWN
     if known.sort == "class":
         return of_annotation(found.name)

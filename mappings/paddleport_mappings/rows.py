@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .kinds import UNKNOWN, only
 
@@ -67,8 +67,9 @@ class Marked(NamedTuple):
     why: str
 
 
-Row = Plain | Runtime | Marked
+Row = Plain | Runtime
+_SomeRow = TypeVar("_SomeRow")
 
 
-def each(names: str, row: Row) -> dict[str, Row]:
+def each(names: str, row: _SomeRow) -> dict[str, _SomeRow]:
     return dict.fromkeys(names.split(), row)

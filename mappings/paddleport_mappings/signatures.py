@@ -26,7 +26,6 @@ class Binding(NamedTuple):
     arguments: dict[str, Argument]
     # False where `*args` or `**kwargs` hides which parameters are passed.
     complete: bool
-    returns: int
 
 
 def _kind(letters: str) -> int:
@@ -90,7 +89,7 @@ def _bind(
     if extra and signature.rest:
         complete = complete and not any(item.starred for item in extra)
         bound[signature.rest] = Argument(SIZES, items=tuple(extra), spread=True)
-    return Binding(bound, complete, signature.returns)
+    return Binding(bound, complete)
 
 
 def bind(

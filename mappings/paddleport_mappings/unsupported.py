@@ -1,10 +1,10 @@
 """Why the runtime lacks a name, and what to do. A row covers all the names under it that the runtime lacks."""
 
-from .rows import Marked, Row, each
+from .rows import Marked, each
 
 DEFAULT = Marked("it has no counterpart here; rewrite this use in Paddle")
 
-ROWS: dict[str, Row] = {
+ROWS: dict[str, Marked] = {
     **each(
         "torch._C torch._ops torch.ops torch.classes torch._library torch.library torch._custom_ops",
         Marked("it reaches into torch's C++ core; call the public operation, or write a Paddle custom operator"),
@@ -38,6 +38,6 @@ ROWS: dict[str, Row] = {
     ),
     "torchvision.models.feature_extraction": Marked("it traces with torch.fx; use forward hooks"),
     "torchvision.tv_tensors": Marked("v2 transforms take only images here; move masks and boxes with the functions"),
-    "torch.hub": Marked("it fetches and runs torch code; convert that code, and its weights with `paddleport weights`"),
+    "torch.hub": Marked("it fetches and runs torch code; copy that code into the project and convert it"),
     "torch.nested": Marked("Paddle has no nested tensors; pad the batch and pass a mask"),
 }

@@ -4,11 +4,22 @@ import pty
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import paddleport
 from tests.cli.programs import ROLL, UNSUPPORTED
+
+
+@pytest.fixture(scope="module")
+def only_paddle(tmp_path_factory):
+    """A command for a Python that has Paddle, but neither torch nor paddleport."""
+    folder = tmp_path_factory.mktemp("packages")
+    for entry in Path(pytest.__file__).parents[1].iterdir():
+        if not entry.name.startswith(("torch", "paddleport", "_paddleport")):
+            os.symlink(entry, folder / entry.name)
+    return ["env", f"PYTHONPATH={folder}", sys.executable, "-S", "-W", "ignore"]
 
 
 def test_summary_counts_uses_and_places_marks(work):
@@ -61,8 +72,7 @@ def test_a_converted_package_and_its_library_import_from_outside(work, only_padd
             "site/rolling-1.0.dist-info/RECORD": "rolling/__init__.py,,\nrolling-1.0.dist-info/licenses/LICENSE,,\n",
         }
     )
-    path = os.pathsep.join([str(work / "site"), os.environ.get("PYTHONPATH", "")])
-    work.run("convert", "src", "-o", "out", "--with", "rolling", env={**os.environ, "PYTHONPATH": path})
+    work.run("convert", "src", "-o", "out", "--with", "rolling", env=work.with_site())
     assert work.read("out/rolling/licenses/LICENSE") == "terms"
     assert "[2, 0, 1]\nDoc." in work.command(*only_paddle, "-c", "import out; print(out.__doc__)")
     assert "pip install --no-deps absent" in work.convert("--with", "absent", status=2)
@@ -82,8 +92,7 @@ def test_an_installed_library_is_marked_if_importing_it_imports_torch(work):
             "site/optional.py": "try:\n    import torch\nexcept ImportError:\n    pass\n",
         }
     )
-    path = os.pathsep.join([str(work / "site"), os.environ.get("PYTHONPATH", "")])
-    printed = work.convert(env={**os.environ, "PYTHONPATH": path}, status=1)
+    printed = work.convert(env=work.with_site(), status=1)
     assert sorted(re.findall(r"PP001 (\S+): .*`--with", printed)) == ["flows", "mixed.layers", "single"]
     assert "import mixed\n" in work.read("out/main.py")
 
@@ -187,3 +196,19 @@ def test_python_api(work):
     assert "+import paddleport_rt as rt" in paddleport.diff(work / "src/a.py").files[0].diff
     with pytest.raises(paddleport.CannotStart):
         paddleport.convert_in_place(work / "src")
+
+
+def test_python_api_takes_one_pattern_and_refuses_bad_options(work):
+    work.write({"src/a.py": ROLL, "src/b.py": UNSUPPORTED})
+    assert paddleport.check(work / "src", exclude="b.py").ok
+    with pytest.raises(TypeError, match="no option 'exlude'"):
+        paddleport.check(work / "src", exlude=["b.py"])
+    with pytest.raises(paddleport.CannotStart, match="'Copy'"):
+        paddleport.convert(work / "src", work / "out", runtime="Copy")
+
+
+@pytest.mark.parametrize(("source", "output"), [("lib-1.0", "lib-1.0_paddle"), ("lib-1.0/a.py", "a_paddle")])
+def test_the_default_output_is_named_after_the_source(work, source, output):
+    work.write({"lib-1.0/a.py": ROLL})
+    work.run("convert", source, "--runtime", "installed")
+    assert "rt.roll" in work.read(f"{output}/a.py")

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from tests.cli.conftest import Workspace
 from tests.cli.programs import ROLL, UNSUPPORTED
-from tests.support.parity import ROOT
+from tests.support import ROOT
+from tests.support.workspace import Workspace
 
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 

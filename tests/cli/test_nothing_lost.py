@@ -148,3 +148,28 @@ def test_in_place_needs_a_copy_in_git(work):
     work.run("convert", "b.py", "--in-place", "--force")
     assert all("rt.roll" in work.read(name) for name in ("a.py", "b.py"))
     assert "Converted 0 of" in work.run("convert", ".", "--in-place")
+
+
+def test_a_package_of_an_earlier_runtime_does_not_hide_a_module_of_this_one(work, monkeypatch):
+    earlier = "paddleport_rt/method/__init__.py"
+    work.write({"src/a.py": ROLL, "earlier.py": "x = 1\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr("paddleport.output.runtime_copy.runtime_files", lambda: {earlier: str(work / "earlier.py")})
+        paddleport.convert(work / "src", work / "out")
+        paddleport.convert(work / "src/a.py", work / "single")
+        paddleport.convert_in_place(work / "src", force=True)
+    assert all((work / folder / earlier).exists() for folder in ("out", "single", "src"))
+    with pytest.raises(paddleport.CannotStart, match=f"git has no copy of {earlier}"):
+        paddleport.convert_in_place(work / "src")
+    paddleport.convert(work / "src", work / "out")
+    paddleport.convert(work / "src/a.py", work / "single")
+    paddleport.convert_in_place(work / "src", force=True)
+    for folder in ("out", "single", "src"):
+        assert (work / folder / "paddleport_rt/method.py").exists()
+        assert not (work / folder / earlier).exists()
+
+
+def test_a_large_file_of_a_library_comes_along_in_place(work):
+    work.write({"src/a.py": "import heavy\n", "site/heavy/__init__.py": ROLL, "site/heavy/w.bin": bytes(17 * 2**20)})
+    work.run("convert", "src", "--in-place", "--with", "heavy", "--runtime", "installed", env=work.with_site())
+    assert (work / "src/heavy/w.bin").stat().st_size == 17 * 2**20

@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from tests.support.converting import ROOT, convert_text
+from tests.support import ROOT
+from tests.support.converting import convert_text
 
 
 @functools.cache

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.distributed.running import ROOT, prepare, run_isolated
+from tests.distributed.running import prepare, run_isolated
+from tests.support import ROOT
 from tests.support.values import difference, freeze
 
 PARTS = "reductions movements objects messages groups gradients data_parallel synchronized_norm second_world"

@@ -1,8 +1,8 @@
 import sys
 
 from paddleport.verify.api import engine_folder
-from tests.cli.conftest import Workspace
-from tests.support.parity import ROOT
+from tests.support import ROOT
+from tests.support.workspace import Workspace
 
 
 def test_every_primitive_agrees_with_paddle():

@@ -1,8 +1,8 @@
 import re
 import sys
 
-from tests.cli.conftest import Workspace
-from tests.support.parity import ROOT
+from tests.support import ROOT
+from tests.support.workspace import Workspace
 
 
 def test_a_slice_of_op_db_passes_forward_and_nothing_is_wrong():

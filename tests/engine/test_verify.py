@@ -11,8 +11,8 @@ import pytest
 
 from paddleport.errors import CannotStart
 from paddleport.verify import compare, record
-from tests.cli.conftest import Workspace
-from tests.support.parity import ROOT
+from tests.support import ROOT
+from tests.support.workspace import Workspace
 
 EXAMPLE = "wave_packet.py"
 ADVICE = "install paddleport[paddle]"
@@ -182,10 +182,9 @@ def test_gradients(assert_converts):
 """
 
 
-def test_the_fixture_uses_it_and_never_passes_what_it_could_not_check(work, pytestconfig):
+def test_the_fixture_uses_it_and_never_passes_what_it_could_not_check(work, suite_command):
     work.write({"test_it.py": WITH_FIXTURE})
-    plugin = [] if pytestconfig.pluginmanager.has_plugin("paddleport") else ["-p", "paddleport.pytest_plugin"]
-    said = work.command(sys.executable, "-m", "pytest", *plugin, "--paddleport-engine", "numpy", status=1)
+    said = work.command(*suite_command, "--paddleport-engine", "numpy", status=1)
     assert "1 failed, 1 passed" in said
     assert "conversions ran on the NumPy engine" in said
     assert ADVICE in said

@@ -3,7 +3,8 @@
 import shutil
 
 from benchmarks.export.__main__ import judge, judge_operations
-from benchmarks.two_sides import MATCH, ROOT
+from benchmarks.two_sides import MATCH
+from tests.support import ROOT
 
 MODELS = """
 import handwritten

@@ -1,6 +1,9 @@
 """Each plain row, tried against torch on awkward inputs. tests/opinfo does the same over torch's own samples."""
 
 import functools
+import subprocess
+import sys
+import textwrap
 
 import pytest
 
@@ -8,7 +11,7 @@ from paddleport.source import convert_source
 from paddleport_mappings import attributes, functions, methods
 from paddleport_mappings.index import torch_name
 from paddleport_mappings.rows import Plain
-from tests.support.parity import run_text
+from tests.support.parity import run_converted, run_text
 from tests.support.values import difference
 
 CALLS = """
@@ -72,7 +75,7 @@ for label, function in {table}.items():
 @functools.cache
 def outcomes():
     program = PROGRAM.format(table="{" + ", ".join(f"{each!r}: lambda x: {each}" for each in EXPRESSIONS) + "}")
-    return run_text("torch", program), run_text("paddle", convert_source(program).text)
+    return run_text("torch", program), run_converted(program)
 
 
 def uses(expression):
@@ -103,9 +106,10 @@ def test_a_plain_use_needs_no_runtime():
             except Exception:
                 return False
             return True
-        result = [each for each in {converted!r} if not any(works(each, shape) for shape in ([2, 3, 2], [1, 1]))]
+        print([each for each in {converted!r} if not any(works(each, shape) for shape in ([2, 3, 2], [1, 1]))])
     """
-    assert list(run_text("paddle", program)) == []
+    # A process of its own, because `run_text` runs where the runtime is already imported.
+    assert subprocess.check_output([sys.executable, "-c", textwrap.dedent(program)], text=True) == "[]\n"
 
 
 def test_every_plain_row_is_tried():

@@ -5,21 +5,21 @@ from pathlib import Path
 import pytest
 
 from paddleport_mappings import attributes, functions, methods, nn, resolve, unsupported
-from paddleport_mappings.index import method_support, torch_name
+from paddleport_mappings.index import GENERATED, method_support, torch_name
 from paddleport_mappings.kinds import INT, STRING, TENSOR, TENSORS, UNKNOWN
 from paddleport_mappings.libraries import SUPPLIED
 from paddleport_mappings.rows import Argument, Plain
 from paddleport_mappings.signatures import bind, tensor_members
+from tests.support import ROOT
 from tests.support.parity import run_text
-
-ROOT = Path(__file__).parents[2]
-GENERATED = ROOT / "mappings/paddleport_mappings/generated"
 
 
 @pytest.mark.parametrize("script", ["index_torch.py", "index_runtime.py", "index_shapes.py"])
 def test_the_generated_tables_are_current(script, tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / script, tmp_path], check=True, capture_output=True)
-    stale = [path.name for path in tmp_path.iterdir() if path.read_text() != (GENERATED / path.name).read_text()]
+    written = list(tmp_path.iterdir())
+    assert written
+    stale = [path.name for path in written if path.read_text() != Path(GENERATED, path.name).read_text()]
     assert not stale, f"run scripts/{script}"
 
 

@@ -5,6 +5,8 @@ import os
 from importlib.metadata import version
 from pathlib import Path
 
+from tests.support import CACHE
+
 from .tolerances import INVARIANTS, UNINITIALISED
 
 HERE = Path(__file__).parent
@@ -16,7 +18,7 @@ def _digest(text):
 
 def cache_folder():
     recipe = "".join((HERE / name).read_text() for name in ("calls.py", "record.py", "spelling.py")) + version("torch")
-    folder = Path(os.environ.get("PADDLEPORT_TEST_CACHE", HERE.parents[1] / ".cache"), "opinfo", _digest(recipe))
+    folder = CACHE / "opinfo" / _digest(recipe)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

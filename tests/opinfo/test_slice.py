@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support.parity import ROOT
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize("options", ["--slice --shard 1/2", "--slice --shard 2/2", "--second"])

@@ -4,7 +4,7 @@ import pickle
 import subprocess
 import sys
 
-from tests.support.parity import ROOT
+from tests.support import ROOT
 from tests.support.values import difference
 
 PROGRAM = """

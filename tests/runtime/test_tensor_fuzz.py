@@ -5,8 +5,7 @@ import random
 
 import pytest
 
-from tests.support.converting import convert_text
-from tests.support.parity import run_text
+from tests.support.parity import run_converted, run_text
 from tests.support.values import difference
 
 COUNT = int(os.environ.get("PADDLEPORT_FUZZ_COUNT", "150"))
@@ -95,7 +94,7 @@ result = []
 def test_random_programs_match_torch(generate):
     programs = ["\n    ".join(["def program():", *generate(random.Random(seed))]) for seed in range(COUNT)]
     source = HEAD + "".join(f"{program}\nresult.append(attempt(program))\n" for program in programs)
-    expected, actual = run_text("torch", source), run_text("paddle", convert_text(source))
+    expected, actual = run_text("torch", source), run_converted(source)
     # Where torch refuses a program, only an index out of range has to fail in the same way.
     compared = [
         (program, difference(want, got))

@@ -15,10 +15,9 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from . import ROOT
 from .converting import convert_text
 from .values import difference
-
-ROOT = Path(__file__).parents[2]
 
 
 class ProgramFailed(AssertionError):

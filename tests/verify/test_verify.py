@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import sys
 
@@ -192,10 +191,9 @@ def test_unsupported(assert_converts):
 """
 
 
-def test_the_fixture_asserts_that_a_call_survives_conversion(work, pytestconfig):
+def test_the_fixture_asserts_that_a_call_survives_conversion(work, suite_command):
     work.write({"library.py": LIBRARY, "test_it.py": WITH_FIXTURE})
-    plugin = [] if pytestconfig.pluginmanager.has_plugin("paddleport") else ["-p", "paddleport.pytest_plugin"]
-    said = work.command(sys.executable, "-m", "pytest", *plugin, status=1)
+    said = work.command(*suite_command, status=1)
     assert "1 failed, 2 passed" in said
     assert "library.py:13" in said
 
@@ -216,7 +214,7 @@ def test_a_library_that_was_converted_along_is_verified_and_placed(work):
         "import torch\n\n\nclass Scale(torch.nn.Linear):\n    def __init__(self, n):\n        super().__init__(n, 1)\n"
     )
     work.write({"src/main.py": DISCARDS_A_MODEL, "site/helper/__init__.py": library})
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(work / "site"), os.environ.get("PYTHONPATH", "")])}
+    env = work.with_site()
     work.convert("--with", "helper", env=env)
     work.run("verify", "src", "out", "--record", "recording", "--", "main.py", env=env)
     # A cycle keeps the first model, and its gradients, alive on Paddle alone.

@@ -7,7 +7,7 @@ import argparse
 import json
 import sys
 
-from benchmarks.support import environment
+from benchmarks.support import python_with_torchvision
 
 from .running import ANSWERS, QUICK, problem, results, sketch
 
@@ -17,7 +17,7 @@ parser.add_argument("--store", action="store_true")
 options = parser.parse_args()
 
 patterns = QUICK if options.store else options.patterns or ["*"]
-expected = results("torch", patterns, environment("reference", "torch==2.14.1", "torchvision==0.29.1") / "python")
+expected = results("torch", patterns, python_with_torchvision())
 if options.store:
     rows = (f"{json.dumps(name)}:{json.dumps(sketch(each), separators=',:')}" for name, each in expected.items())
     ANSWERS.write_text("{\n" + ",\n".join(rows) + "\n}\n")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.converting import ROOT, convert_text
+from tests.support import ROOT
+from tests.support.converting import convert_text
 from tests.support.values import Array, difference
 
 from .tolerances import LEVELS, RELATIVE

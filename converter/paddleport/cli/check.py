@@ -5,7 +5,7 @@ import sys
 import click
 
 from .. import api
-from .convert import exclude_option
+from .options import exclude_option
 
 
 @click.command(short_help="List uses that cannot be converted, and marks left over.")

@@ -7,27 +7,12 @@ from typing import Any
 import click
 
 from .. import api
+from .options import exclude_option, report_option
 from .printing import progress_bar, summary
 
 
-def report_file(context: click.Context, parameter: click.Parameter, files: tuple[Path, ...]) -> tuple[Path, ...]:
-    for file in files:
-        if file.suffix not in (".json", ".html"):
-            raise click.BadParameter(f"{file} must end in .json or .html")
-    return files
-
-
-report_option = click.option(
-    "--report",
-    "reports",
-    type=click.Path(dir_okay=False, path_type=Path),
-    multiple=True,
-    callback=report_file,
-    help="Write a report: FILE.json, or FILE.html as one self-contained page.",
-)
-exclude_option = click.option(
-    "--exclude", multiple=True, metavar="PATTERN", help="Leave matching files as they are (.gitignore syntax)."
-)
+def _default_output(source: Path) -> str:
+    return f"{source.name if source.is_dir() else source.stem}_paddle"
 
 
 @click.command(short_help="Convert a file or a folder.")
@@ -79,7 +64,7 @@ def convert(
             if in_place:
                 report = api.convert_in_place(sources, **options)
             else:
-                report = api.convert(sources[0], output or f"{sources[0].resolve().stem}_paddle", **options)
+                report = api.convert(sources[0], output or _default_output(sources[0].resolve()), **options)
     click.echo("\n".join(summary(report)), err=diff)
     for file in reports:
         from ..reports.conversion import write_report

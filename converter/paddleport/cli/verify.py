@@ -7,7 +7,7 @@ import click
 
 from ..verify import api
 from ..verify.describing import describe
-from .convert import report_option
+from .options import report_option
 
 
 @click.command(short_help="Run the original and its conversion, and name the first line that differs.")

@@ -130,10 +130,13 @@ class OutputFolder:
             message = "conflict between your edit and the changed source; resolve the markers in the output"
             result.findings.append(Finding(path, edited.count(b"\n", 0, found.start()) + 1, 1, CONFLICT, message))
 
-    def remove_stale(self, spared: Callable[[str], bool]) -> None:
-        """Remove our own unedited files whose source is gone."""
+    def is_from_this_source(self, path: str) -> bool:
+        return self.manifest.entries[path].get("origin") == self._origin
+
+    def remove_stale(self, is_gone: Callable[[str], bool]) -> None:
+        """Remove our own unedited files that this run did not produce, and whose source is gone."""
         for path, entry in list(self.manifest.entries.items()):
-            if path in self._placed or entry.get("origin") != self._origin or spared(path):
+            if path in self._placed or not is_gone(path):
                 continue
             with contextlib.suppress(OSError):
                 target = self.target(path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from pathlib import Path
 
 from ..errors import CannotStart
 from ..formats.python import with_package_locator
@@ -21,7 +22,7 @@ def _new_contents(project: Project, report: Report, with_diff: bool, progress: P
     for result, data, _ in convert_files(project, project.paths, with_diff, progress):
         report.files.append(result)
         if data is None and result.path in project.library_files:
-            data = read_small(project.tree.files[result.path])
+            data = Path(project.tree.files[result.path]).read_bytes()
         if data is not None:
             contents[result.path] = data
     needed = project.settings.runtime == "copy" and any(file.imports_runtime for file in report.files)
@@ -38,14 +39,17 @@ def write_in_place(project: Project, force: bool, with_diff: bool, progress: Pro
     report, root = Report(output=project.root), project.root
     contents = _new_contents(project, report, with_diff, progress)
     present = {path for path in contents if os.path.lexists(os.path.join(root, path))}
-    for path in contents:
-        if path.startswith(f"{RUNTIME}/") and (root / RUNTIME).is_symlink():
-            raise CannotStart(f"{root / RUNTIME} is a symlink; remove it, or use --runtime installed")
+    runtime = [path for path in contents if path.startswith(f"{RUNTIME}/")]
+    if runtime and (root / RUNTIME).is_symlink():
+        raise CannotStart(f"{root / RUNTIME} is a symlink; remove it, or use --runtime installed")
+    # A package of an earlier runtime would hide the module that has taken its place.
+    packages = (f"{path.removesuffix('.py')}/__init__.py" for path in runtime)
+    stale = [path for path in packages if path not in contents and (root / path).is_file()]
     replaced = sorted(path for path in present if read_small(os.path.join(root, path)) != contents[path])
-    if replaced and not force:
+    if (replaced or stale) and not force:
         from .git import unrecoverable
 
-        if lost := unrecoverable(root, replaced):
+        if lost := unrecoverable(root, replaced + stale):
             raise CannotStart(
                 f"nothing was changed, because git has no copy of {', '.join(lost[:5])}"
                 f"{f' and {len(lost) - 5} more' * (len(lost) > 5)}; `git add` first, or use --force"
@@ -56,6 +60,8 @@ def write_in_place(project: Project, force: bool, with_diff: bool, progress: Pro
         target = root / path
         target.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(str(target), contents[path], stat.S_IMODE(target.stat().st_mode) if path in present else None)
+    for path in stale:
+        (root / path).unlink()
     if added:
         names = sorted({f"{RUNTIME}/" if path.startswith(f"{RUNTIME}/") else path for path in added}, key=len)
         report.notes.append(f"Added {', '.join(names[:5])}{' and more' * (len(names) > 5)}; commit them with your code")

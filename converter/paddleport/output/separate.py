@@ -60,13 +60,22 @@ class SeparateOutput:
             self._add_support()
             if not self._file_name:
                 self._copy_links_and_folders()
-                unread = tuple(f"{folder}/" if folder != "." else "" for folder in self._project.tree.unreadable)
-                self._folder.remove_stale(
-                    lambda path: path.startswith((f"{RUNTIME}/", *unread)) or path in self._project.tree.files
-                )
+            self._remove_stale()
         finally:
             self._folder.manifest.save()
         return self.report
+
+    def _remove_stale(self) -> None:
+        tree, copies_runtime = self._project.tree, self._copies_runtime
+        unread = tuple(f"{folder}/" if folder != "." else "" for folder in tree.unreadable)
+
+        def is_gone(path: str) -> bool:
+            if path.startswith(f"{RUNTIME}/"):  # a package of an earlier runtime could hide a module of this one
+                return copies_runtime
+            is_ours = not self._file_name and self._folder.is_from_this_source(path)
+            return is_ours and path not in tree.files and not path.startswith(unread)
+
+        self._folder.remove_stale(is_gone)
 
     def _reuse(self, path: str) -> bool:
         """Take the last run's result, if neither the output nor anything that it depends on has changed."""
@@ -104,11 +113,8 @@ class SeparateOutput:
 
     def _put(self, result: FileResult, data: bytes | None) -> bool:
         """Whether the output now holds exactly what this run produced."""
-        source, path, findings = (
-            self._project.tree.files[result.path],
-            self._destination(result.path),
-            list(result.findings),
-        )
+        source, path = self._project.tree.files[result.path], self._destination(result.path)
+        findings = list(result.findings)
         with _reporting(result):
             if data is None:
                 self._folder.put_copy(path, source, result)

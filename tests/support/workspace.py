@@ -1,9 +1,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 
 class Workspace:
@@ -49,17 +46,6 @@ class Workspace:
     def git(self, *words, **options):
         return self.command("git", "-c", "user.name=test", "-c", "user.email=test@example.com", *words, **options)
 
-
-@pytest.fixture
-def work(tmp_path):
-    return Workspace(tmp_path)
-
-
-@pytest.fixture(scope="session")
-def only_paddle(tmp_path_factory):
-    """A command for a Python that has Paddle, but neither torch nor paddleport."""
-    folder = tmp_path_factory.mktemp("packages")
-    for entry in Path(pytest.__file__).parents[1].iterdir():
-        if not entry.name.startswith(("torch", "paddleport", "_paddleport")):
-            os.symlink(entry, folder / entry.name)
-    return ["env", f"PYTHONPATH={folder}", sys.executable, "-S", "-W", "ignore"]
+    def with_site(self):
+        """An environment in which the packages of the folder `site` count as installed."""
+        return {**os.environ, "PYTHONPATH": os.pathsep.join([str(self / "site"), os.environ.get("PYTHONPATH", "")])}

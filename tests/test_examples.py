@@ -1,10 +1,8 @@
-from pathlib import Path
-
 import pytest
 
+from tests.support import ROOT
 from tests.support.parity import run_converted, run_text
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAIN_FROM_FIXED_WEIGHTS = """
 model, rng = Model(), np.random.default_rng(1)
 with torch.no_grad():
@@ -17,7 +15,9 @@ result = train(model)
 
 @pytest.mark.parametrize("name", ["cnn.py", "transformer.py"])
 def test_converted_example_trains_with_torchs_losses(name):
-    source = (EXAMPLES / name).read_text().partition('if __name__ == "__main__":')[0] + TRAIN_FROM_FIXED_WEIGHTS
+    source = (ROOT / "examples" / name).read_text().partition('if __name__ == "__main__":')[
+        0
+    ] + TRAIN_FROM_FIXED_WEIGHTS
     expected = run_text("torch", source)
     assert expected[-1] < expected[0] / 2
     # Rounding differences grow with each step of training.

@@ -1,1 +1,0 @@
-from tests.cli.conftest import work  # noqa: F401
