@@ -316,3 +316,53 @@ def test_a_fault_in_the_first_step_is_said_to_be_there(kind, recordings, tmp_pat
     fault = next(fault for fault in FAULTS if fault.kind == kind)
     (divergence,) = compare(PROGRAMS, plant(fault, tmp_path), recordings / fault.program).divergences
     assert divergence.step == 0
+
+
+OWN_BACKWARD = """\
+import torch
+
+
+class Sine(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return x.sin()
+
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient * ctx.saved_tensors[0].cos()
+
+
+x = torch.rand(3, dtype=torch.float64, requires_grad=True)
+loss = (Sine.apply(x) + Sine.apply(x * 2)).sum()
+loss.backward()
+try:
+    loss.backward()
+except RuntimeError:
+    (x * x).sum().backward()
+slopes = torch.autograd.grad((Sine.apply(x) + Sine.apply(x * 2)).sum(), x)
+is_right = torch.autograd.gradcheck(Sine.apply, x) and torch.autograd.gradgradcheck(lambda y: y**3, x)
+
+inverse = torch.linalg.pinv(torch.randn(2, 3, dtype=torch.complex128))
+grown = torch.zeros(1)
+grown.resize_(3).fill_(1)
+
+nn = torch.nn
+scores = nn.AdaptiveLogSoftmaxWithLoss(4, 6, [2], 2.0)(torch.rand(3, 4), torch.tensor([0, 3, 5])).loss
+encoder = nn.TransformerEncoder(nn.TransformerEncoderLayer(4, 2, 8, batch_first=True), 1).eval()
+lazy = nn.Sequential(nn.LazyLinear(4), nn.LazyBatchNorm1d(), nn.RReLU())
+with torch.no_grad():
+    encoded = encoder(torch.rand(2, 3, 4), src_key_padding_mask=torch.arange(3) >= torch.tensor([[3], [2]]))
+    outputs = lazy(encoded), lazy.eval()(encoded)
+"""
+
+
+def test_watching_changes_no_result_and_the_order_of_a_backward_pass_is_no_fault(work):
+    work.write({"src/run.py": OWN_BACKWARD})
+    work.convert()
+    record(work / "src", ["run.py"], work / "recording")
+    verification = compare(work / "src", work / "out", work / "recording")
+    assert verification.ok, verification.divergences
+    work.replace("out/run.py", ".cos()", ".sin()")
+    (divergence,) = compare(work / "src", work / "out", work / "recording").divergences
+    assert (divergence.kind, divergence.original.line) == ("gradient", 12)

@@ -55,6 +55,7 @@ class Comparer(Observer):
         # What does not count as a divergence by itself, but says where a later one began.
         self._lost_gradient: Where | None = None
         self._first_bad_gradient: Where | None = None
+        self._differed_in_backward: Where | None = None
         self._edit_since_agreement: Where | None = None
         self._edits_run: dict[tuple[str, int], None] = {}
 
@@ -78,6 +79,10 @@ class Comparer(Observer):
 
     def _fail(self, kind: str, text: str, where: Where | None = None, **facts: Any) -> None:
         where = where or self._edit_since_agreement
+        if kind in ("value", "form") and (self.in_backward or self.in_grad):
+            # The two sides may take independent branches in another order. The gradients will tell.
+            self._differed_in_backward = self._differed_in_backward or where
+            return
         module = self.module_path[-1] if self.module_path else None
         place = {"statement": where and where[:2], "module": module, "step": self.step_number}
         self._diverge({"kind": kind, "text": text, **place, **facts})
@@ -217,13 +222,13 @@ class Comparer(Observer):
         if differs and (self._gradients_differed or relative > _ISOLATED_GRADIENT_ERROR):
             details = {"dtype": facts.get("dtype"), "shape": facts.get("shape"), "relative": relative}
             details["step"] = self.counts["step"] or event.key[2]
-            if not self._lost_gradient:
+            if not (where := self._lost_gradient or self._differed_in_backward):
                 origin = self._first_bad_gradient and self._first_bad_gradient[:2]
                 details |= {"gradient_of": origin, "edits": list(self._edits_run)}
-            self._fail("gradient", f"the gradient of {name} {problem}", self._lost_gradient, **details)
+            self._fail("gradient", f"the gradient of {name} {problem}", where, **details)
         self._gradients_differed = differs
         if not differs:
-            self._lost_gradient = self._first_bad_gradient = None
+            self._lost_gradient = self._first_bad_gradient = self._differed_in_backward = None
 
     def draw(self, distribution: str, parameters: Facts, shape: list[int], dtype: str) -> Array | None:
         kind = "seed" if is_seed(distribution, shape) else "draw"

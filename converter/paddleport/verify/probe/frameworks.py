@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -47,10 +48,17 @@ class Framework:
         optimizers.register_optimizer_step_post_hook(lambda optimizer, *_: observer.step(optimizer, "step"))
         wrap(self.module_type, "__call__", observer.call_module)
         wrap(self._module("autograd"), "backward", observer.backward)
+        wrap(self._module("autograd"), "grad", observer.differentiate)
+        for module, name in itertools.product(("autograd", "autograd.gradcheck"), ("gradcheck", "gradgradcheck")):
+            wrap(self._module(module), name, observer.call_unwatched)
+        # This shortcut would skip layers on torch. It also changes what an encoder gives for padding, on both sides.
+        self._module("backends.mha").set_fastpath_enabled(False)
         for owner in (importlib.import_module(self.package), self._module("func")):
             wrap(owner, "vmap", lambda _, call: _wrapped(call(), observer.call_mapped))
         for name in ("create_block_mask", "create_mask", "flex_attention"):
             wrap(self._module("nn.attention.flex_attention"), name, observer.call_mapped)
+        for name in ("forward", "log_prob", "predict"):
+            wrap(self._module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
         self._load_data_in_this_process()
 
     def _load_data_in_this_process(self) -> None:

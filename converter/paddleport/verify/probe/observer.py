@@ -72,7 +72,7 @@ class Observer:
         self.scope = scope
         self.counts: Counter[Any] = Counter()
         self.module_path: list[str] = []
-        self.in_backward = False
+        self.in_backward = self.in_grad = False
         self._in_mapped_call = False
         self._known: dict[int, tuple[Any, str]] = {}
         self._leaves: dict[str, Any] = {}
@@ -223,12 +223,27 @@ class Observer:
             del self.module_path[-1:]
 
     def call_mapped(self, _: Any, call: Callable[[], Any]) -> Any:
-        """torch runs a mapped function once for a whole batch, and the runtime for each item. Its result counts."""
+        """The two sides divide the work in different ways, as `vmap` does with its batch. Only the result counts."""
         outer, self._in_mapped_call = self._in_mapped_call, True
         try:
             return call()
         finally:
             self._in_mapped_call = outer
+
+    def call_unwatched(self, _: Any, call: Callable[[], Any]) -> Any:
+        """Each side checks gradients with calls and draws of its own choice. Only the verdict counts."""
+        outer, self.active = self.active, False
+        try:
+            return call()
+        finally:
+            self.active = outer
+
+    def differentiate(self, _: Any, call: Callable[[], Any]) -> Any:
+        outer, self.in_grad = self.in_grad, True
+        try:
+            return call()
+        finally:
+            self.in_grad = outer
 
     def backward(self, loss: Any, call: Callable[[], Any]) -> Any:
         if not self.active or self.in_backward:
@@ -239,12 +254,12 @@ class Observer:
             result = call()
         finally:
             self.in_backward = False
+            key = (self.scope, "backward", self._next("backward"))  # a pass that raises has used its number too
         leaves = {name: reference() for name, reference in self._leaves.items()}
         self._leaves = {name: self._leaves[name] for name, leaf in leaves.items() if leaf is not None}
         gradients = (
             (name, FREED if leaf is None else leaf.grad if leaf.is_leaf else None) for name, leaf in leaves.items()
         )
-        key = (self.scope, "backward", self._next("backward"))
         if self.active:
             self._emit(key, ((name, gradient) for name, gradient in gradients if gradient is not None))
         return result

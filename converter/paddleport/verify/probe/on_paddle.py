@@ -26,6 +26,8 @@ class Paddle(Framework):
     description = f"Paddle {paddle.__version__}"
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
+        if hasattr(type(tensor), "materialize"):  # of a lazy layer that has not run yet
+            return None
         dtype, readable = _dtype_name(tensor.dtype), tensor if tensor.is_dense() else tensor.detach().to_dense()
         if not readable._is_initialized() and 0 not in tensor.shape:
             return None

@@ -19,7 +19,8 @@ _DISTRIBUTIONS = {"rand": "uniform", "randn": "normal", "randint": "random"}
 _PARAMETER_NAMES = {"from": "low", "to": "high"}
 _DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std": 1.0}}
 _UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
-_COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd
+_KEYS, _EXCLUDING = torch._C.DispatchKey, torch._C._SetExcludeDispatchKeyGuard
+_COMPOSITE = _KEYS.CompositeImplicitAutograd
 # The shape of a generator's state, which is of another kind on Paddle.
 _GENERATOR_STATE = torch.get_rng_state().shape
 
@@ -36,7 +37,7 @@ class Torch(Framework):
         tracked = tensor.requires_grad if torch.is_grad_enabled() else None
         try:
             with torch._C._DisableTorchDispatch():
-                readable = tensor.detach().to_dense()
+                readable = tensor.detach().to_dense().clone()  # memory that NumPy has seen cannot be resized
                 values = (readable.float() if tensor.dtype == torch.bfloat16 else readable).numpy(force=True)
         except (RuntimeError, TypeError, ValueError):  # meta, batched by vmap, not yet materialised
             return None
@@ -47,8 +48,7 @@ class Torch(Framework):
 
     def attach(self, observer: Observer) -> None:
         super().attach(observer)
-        # These shortcuts would skip statements and layers that Paddle runs.
-        torch.backends.mha.set_fastpath_enabled(False)
+        # Stopping early would skip statements that Paddle runs.
         torch.utils.checkpoint._enable_checkpoint_early_stop = False
 
     def catch_draws(self, on_draw: OnDraw) -> None:
@@ -90,7 +90,9 @@ class _Draws(TorchDispatchMode):  # type: ignore[misc]
         if role == "composite":  # in inference mode, dropout arrives whole
             with self:
                 return operator._op_dk(_COMPOSITE, *args, **(kwargs or {}))
-        result = operator(*args, **(kwargs or {}))
+        # torch switches these off in here, and a kernel that conjugates lazily, as `pinv` does, then answers wrongly.
+        with _EXCLUDING(_KEYS.Conjugate, False), _EXCLUDING(_KEYS.Negative, False):
+            result = operator(*args, **(kwargs or {}))
         if role == "empty":
             return result.zero_()
         if role is not None:
@@ -102,6 +104,9 @@ class _Draws(TorchDispatchMode):  # type: ignore[misc]
             parameters = _DEFAULTS.get(role, {}) | {n: v for n, v in numbers.items() if type(v) in (int, float)}
             if role == "native_dropout":  # what dropout calls on a GPU
                 role, drawn, parameters = "bernoulli", result[1].to(result[0].dtype), {"p": 1 - parameters["p"]}
+            elif role == "rrelu_with_noise":  # it leaves its slopes in an argument, and draws only in training
+                role, drawn = "uniform", numbers["noise"] if numbers["training"] else None
+                parameters = {"low": numbers["lower"], "high": numbers["upper"]}
             if isinstance(drawn, torch.Tensor) and (snapshot := self._framework.snapshot(drawn)):
                 self._on_draw(role, parameters, snapshot)
         return result
