@@ -33,7 +33,18 @@ def test_the_after_is_the_conversion_of_the_before_and_gives_torchs_answer():
     assert_same(f"{before}{use}result = pool(torch.arange(24.0).sin().view(2, 4, 3))\n")
 
 
+def test_the_two_columns_of_the_manual_are_a_conversion():
+    rows = re.findall(r"```python\n(.*?)```", (ROOT / "docs/converted-code.md").read_text(), re.DOTALL)[0].splitlines()
+    column = rows[0].index("import paddle")
+    before, after = (
+        "".join(f"{row[part].rstrip()}\n" for row in rows) for part in (slice(column), slice(column, None))
+    )
+    assert convert_source(before).text.split() == after.split()
+
+
 def test_links_between_pages_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for link in re.findall(r"\]\(([\w/.-]+\.md)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+        for link, anchor in re.findall(r"\]\(([\w/.-]+\.md)?(?:#([\w-]+))?\)", page.read_text()):
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (link or page.name)).read_text())
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name}: {link}#{anchor}"
