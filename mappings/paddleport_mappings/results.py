@@ -115,7 +115,7 @@ def of_torch_value(name: str) -> int:
 
 
 @functools.cache
-def of_torch_call(name: str) -> int:
+def of_torch_call(name: str, argument_count: int | None) -> int:
     if name in _RUNTIME_HELPERS:
         return _RUNTIME_HELPERS[name]
     found = resolve(name)
@@ -124,7 +124,7 @@ def of_torch_call(name: str) -> int:
         return UNKNOWN
     if known.sort == "class":
         return of_annotation(found.name)
-    kind = result_kind(found.name)
+    kind = result_kind(found.name, argument_count)
     return _refined(found.name.rpartition(".")[2], TENSOR) if kind == TENSOR else kind
 
 
@@ -161,7 +161,7 @@ def _refined(name: str, receiver: int) -> int:
 
 
 @functools.cache
-def of_method(name: str, receiver: int, argument_count: int) -> int:
+def of_method(name: str, receiver: int, argument_count: int | None) -> int:
     if only(receiver, FOREIGN):
         return FOREIGN
     if only(receiver, STRING):
@@ -173,8 +173,8 @@ def of_method(name: str, receiver: int, argument_count: int) -> int:
     if not receiver & TENSOR or not overloads(f"torch.Tensor.{name}"):
         return UNKNOWN
     if name == "size":
-        return INT if argument_count else SIZES
-    kind = {"split": TENSORS, "norm": TENSOR}.get(name) or result_kind(f"torch.Tensor.{name}")
+        return INT | SIZES if argument_count is None else INT if argument_count else SIZES
+    kind = {"split": TENSORS, "norm": TENSOR}.get(name) or result_kind(f"torch.Tensor.{name}", argument_count)
     if kind == TENSOR:
         kind = _refined(name, receiver & TENSOR)
     if only(receiver, TENSOR | NONE):

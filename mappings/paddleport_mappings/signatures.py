@@ -56,9 +56,15 @@ def overloads(name: str) -> tuple[Signature, ...]:
 
 
 @functools.cache
-def result_kind(name: str) -> int:
-    """What any overload can return."""
-    return functools.reduce(int.__or__, (signature.returns for signature in overloads(name)), 0) or UNKNOWN
+def result_kind(name: str, argument_count: int | None) -> int:
+    """What any overload that takes that many arguments can return. None is for a count that is not known."""
+    fitting = [each for each in overloads(name) if argument_count is not None and _takes(each, argument_count)]
+    return functools.reduce(int.__or__, (signature.returns for signature in fitting or overloads(name)), 0) or UNKNOWN
+
+
+def _takes(signature: Signature, count: int) -> bool:
+    is_open = bool(signature.rest) or signature.any_keyword
+    return len(signature.required) <= count and (is_open or count <= len(signature.accepts))
 
 
 def _bind(

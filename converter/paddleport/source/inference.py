@@ -79,6 +79,11 @@ def _arithmetic(left: int, op: ast.operator, right: int) -> int:
     return both | (FLOAT if isinstance(op, (ast.Div, ast.Pow)) else 0)
 
 
+def _argument_count(call: ast.Call) -> int | None:
+    is_hidden = ast.Starred in map(type, call.args) or (call.keywords and not all(each.arg for each in call.keywords))
+    return None if is_hidden else len(call.args) + len(call.keywords)
+
+
 class Inference:
     def __init__(self, names: Names) -> None:
         self._names = names
@@ -304,15 +309,16 @@ class Inference:
         return results.of_attribute(node.attr, self.kind(node.value, scope))
 
     def _call(self, node: ast.Call, scope: Scope) -> int:
-        function = node.func
+        function, count = node.func, _argument_count(node)
         if name := self._dotted(function, scope):
             if name.startswith("torch.method.") and node.args:
                 receiver = self.kind(node.args[0], scope)
-                return receiver and results.of_method(name.rpartition(".")[2], receiver, len(node.args) - 1)
-            return results.of_torch_call(name) if self._names.context.is_torch(name) else results.of_library_call(name)
+                return receiver and results.of_method(name.rpartition(".")[2], receiver, count and count - 1)
+            is_torch = self._names.context.is_torch(name)
+            return results.of_torch_call(name, count) if is_torch else results.of_library_call(name)
         if isinstance(function, ast.Attribute):
             receiver, given = self.kind(function.value, scope), [*node.args, *(each.value for each in node.keywords)]
-            found = receiver and results.of_method(function.attr, receiver, len(given))
+            found = receiver and results.of_method(function.attr, receiver, count)
             if function.attr == "to" and any(self._dotted(each, scope) in FLOATING_DTYPES for each in given):
                 return found & ~TENSOR | found & FLOAT_TENSOR
             return found

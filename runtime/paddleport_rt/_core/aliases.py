@@ -23,35 +23,31 @@ native_setitem = paddle.Tensor._setitem_dygraph
 
 
 class Link(weakref.ref[Any]):
-    """The referent is `make(parent, *args)`."""
+    """`view()` is `make(parent, *args)`.
 
-    __slots__ = ("args", "key", "make", "parent")
+    Only the view holds its link. The link is itself a weak reference to the parent, so Python's own list of those
+    gives a parent's live views, and no table has to be kept.
+    """
+
+    __slots__ = ("args", "make", "parent", "view")
     args: tuple[Any, ...]
-    key: int
     make: Callable[..., Tensor]
     parent: Tensor
+    view: weakref.ref[Tensor]
 
 
 class CopyLink(Link):
     """A view in torch that Paddle can only copy, such as `expand`'s. Writes keep the two in step."""
 
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
 
-_LINKS: dict[int, Link] = {}
-_CHILDREN: dict[int, dict[int, Link]] = {}
-_COPIES: set[int] = set()
+_COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
-
-
-def _forget(link: Link, links: Any = _LINKS, children: Any = _CHILDREN, copies: Any = _COPIES) -> None:
-    if links.pop(link.key, None):
-        copies.discard(link.key)
-        siblings = children[parent := id(link.parent)]
-        del siblings[link.key]
-        if not siblings:
-            del children[parent]
+# What the runtime keeps among a tensor's attributes to know who shares its memory.
+BOOKKEEPING = frozenset({"_link", "_pinned", "_gradient_of"})
 
 
 def track(
@@ -59,17 +55,20 @@ def track(
 ) -> Tensor:
     if view is parent or type(view) is not Tensor:
         return tracing.current.views.track(view, parent, make, args, copy) if tracing.current else view
-    key = id(view)
-    if key in _LINKS:  # made by another tracked call
-        _forget(_LINKS[key])
-    link = _LINKS[key] = (CopyLink if copy else Link)(view, _forget)
-    link.key, link.parent, link.make, link.args = key, parent, make, args
-    _CHILDREN.setdefault(id(parent), {})[key] = link
+    link: Link
     if copy:
-        _COPIES.add(key)
-    if not parent.stop_gradient:
-        lasting.note(view, parent)
-    return view
+        link = CopyLink(parent)
+        _COPIES.add(weakref.ref(link, _COPIES.discard))
+    else:
+        link = Link(parent)
+    link.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
+    view._link = link
+    return view if parent.stop_gradient else lasting.note(view, parent)
+
+
+def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
+    links = (each for each in weakref.getweakrefs(parent) if isinstance(each, Link))
+    return [(view, link) for link in links if getattr(view := link.view(), "_link", None) is link]
 
 
 def whole_view(tensor: Tensor) -> Tensor:
@@ -93,7 +92,7 @@ def _holds(link: Link, view: Tensor) -> bool:
 def ancestry(tensor: Tensor) -> tuple[Tensor, list[Link]]:
     """The tensor that owns the memory, and the calls that lead from it to this one."""
     links = []
-    while (link := _LINKS.get(id(tensor))) and _holds(link, tensor):
+    while (link := getattr(tensor, "_link", None)) and _holds(link, tensor):
         links.append(link)
         tensor = link.parent
     return tensor, links[::-1]
@@ -103,8 +102,8 @@ def descendants(root: Tensor) -> Iterator[tuple[Tensor, Link]]:
     """Each live view, after its parent."""
     parents = [root]
     for parent in parents:
-        for link in list(_CHILDREN.get(id(parent), {}).values()):
-            if (view := link()) is not None and _holds(link, view):
+        for view, link in _children(parent):
+            if _holds(link, view):
                 parents.append(view)
                 yield view, link
 
@@ -116,25 +115,24 @@ def copied_roots(tensor: Tensor) -> list[Tensor]:
     root = ancestry(tensor)[0]
     if type(root) is Tensor and "_pinned" not in root.__dict__:
         return [root] if any(type(link) is CopyLink for _, link in descendants(root)) else []
-    parents = [link.parent for key in list(_COPIES) if (link := _LINKS.get(key))]
+    parents = [link.parent for reference in list(_COPIES) if (link := reference())]
     roots = (ancestry(parent)[0] for parent in parents if parent._is_shared_buffer_with(root))
     return list({id(each): each for each in roots}.values())
 
 
 def has_copies(tensor: Tensor) -> bool:
-    return bool(_COPIES and copied_roots(tensor))
+    return bool(copied_roots(tensor)) if _COPIES else False
 
 
 def cut(tensor: Tensor) -> None:
     """The tensor is about to take other memory, and so is no view and has none."""
-    for link in (_LINKS.get(id(tensor)), *_CHILDREN.get(id(tensor), {}).values()):
-        if link:
-            _forget(link)
+    for view in (tensor, *(child for child, _ in _children(tensor))):
+        vars(view).pop("_link", None)
 
 
 def pin(tensor: Tensor) -> Tensor:
     """Something untracked, such as an array or a detached tensor, shares this memory, so it must stay where it is."""
-    root = ancestry(tensor)[0] if id(tensor) in _LINKS else tensor
+    root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
     if type(root) is Tensor or "_pinned" in getattr(root, "__dict__", ()):
         root._pinned = True
     return tensor
@@ -162,13 +160,11 @@ def data_of(tensor: Tensor) -> Tensor:
 
 def hand_over(tensor: Tensor, successor: Tensor) -> bool:
     """Another tensor takes this one's place among its aliases. Returns whether there are any."""
-    own, children = _LINKS.get(id(tensor)), list(_CHILDREN.get(id(tensor), {}).values())
+    own, children = vars(tensor).pop("_link", None), _children(tensor)
     if own:
         track(successor, own.parent, own.make, own.args, type(own) is CopyLink)
-        _forget(own)
-    for link in children:
-        if (view := link()) is not None:
-            track(view, successor, link.make, link.args, type(link) is CopyLink)
+    for view, link in children:
+        track(view, successor, link.make, link.args, type(link) is CopyLink)
     return bool(own or children)
 
 

@@ -15,10 +15,10 @@ from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, default_dtype, kind
 from .errors import refuse
 from .registry import Operation, register
+from .values import ONLY_CPU
 from .writes import write_out
 
 _PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
-_CPU_ONLY = not paddle.is_compiled_with_cuda() and not paddle.is_compiled_with_xpu()
 
 
 def to_place(device: Any) -> Any:
@@ -57,7 +57,7 @@ def _call_with_options(
     if dtype is not None or out is not None:
         kwargs["dtype"] = checked_dtype(out.dtype if dtype is None and out is not None else dtype)
     place = None if device is None else to_place(device)
-    if place is None or _CPU_ONLY or not paddle.in_dynamic_mode():
+    if place is None or ONLY_CPU or not paddle.in_dynamic_mode():
         result = function(*args, **kwargs)
     else:
         with _dygraph_place_guard(place):
@@ -88,7 +88,7 @@ def with_options(function: Operation, *, like: bool = False) -> Operation:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
-        if like and not _CPU_ONLY and paddle.in_dynamic_mode() and kwargs.get("device") is None:
+        if like and not ONLY_CPU and paddle.in_dynamic_mode() and kwargs.get("device") is None:
             kwargs["device"] = (args[0] if args else kwargs["input"]).place
         return _call_with_options(function, args, **kwargs) if kwargs else function(*args)
 

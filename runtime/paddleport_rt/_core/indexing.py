@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -89,12 +89,19 @@ def _sliced_by_turns(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
     return paddle.assign(reshaped(tensor, done))
 
 
-def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+def _copied_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+    return track(_sliced_by_turns(tensor, index), tensor, _sliced_by_turns, (index,), copy=True)
+
+
+def slicer(tensor: Tensor) -> Callable[[Tensor, tuple[Any, ...]], Tensor]:
+    """The function that takes this tensor's basic views."""
     if not isinstance(tensor, Tensor):
-        return tensor[index]
-    if tensor.ndim > _MOST_DIMS_SLICED:
-        return track(_sliced_by_turns(tensor, index), tensor, _sliced_by_turns, (index,), copy=True)
-    return sliced(tensor, index)
+        return operator.getitem
+    return _copied_view if len(tensor.shape) > _MOST_DIMS_SLICED else sliced
+
+
+def basic_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+    return slicer(tensor)(tensor, index)
 
 
 def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:
@@ -226,9 +233,9 @@ def _is_whole_mask(tensor: Tensor, index: Any) -> bool:
     return type(index) is Tensor and index.dtype is paddle.bool and index.shape == tensor.shape and 0 not in index.shape
 
 
-def _copied_plainly(tensor: Tensor, index: Any, value: Any) -> bool:
+def _copied_plainly(tensor: Tensor, index: Any, value: Tensor) -> bool:
     """The usual assignment: of values that already fit, with no gradient."""
-    if not (type(value) is Tensor and value.stop_gradient and is_basic(index) and is_plain_write(tensor)):
+    if not (value.stop_gradient and is_basic(index) and is_plain_write(tensor)):
         return False
     try:
         view = native_getitem(tensor, index)
@@ -241,11 +248,19 @@ def _copied_plainly(tensor: Tensor, index: Any, value: Any) -> bool:
     return True
 
 
+def _filled_plainly(tensor: Tensor, index: Any, number: Any) -> bool:
+    """The usual assignments of a number: to a row or under a mask, in float32."""
+    if not (isinstance(tensor, Tensor) and tensor.dtype is paddle.float32 and type(number) in (int, float)):
+        return False
+    if type(number) is float and type(index) is int and is_plain_write(tensor):
+        native_setitem(tensor, index, number)
+    elif _is_whole_mask(tensor, index) and tensor.stop_gradient:
+        write(tensor, _C_ops.where(index, _C_ops.full_like(tensor, float(number), tensor.dtype, tensor.place), tensor))
+    else:
+        return False
+    return True
+
+
 def set_item(tensor: Tensor, index: Any, value: Any) -> None:
-    is_float32 = isinstance(tensor, Tensor) and tensor.dtype is paddle.float32
-    if is_float32 and type(value) is float and type(index) is int and is_plain_write(tensor):
-        native_setitem(tensor, index, value)
-    elif is_float32 and type(value) in (int, float) and _is_whole_mask(tensor, index) and tensor.stop_gradient:
-        write(tensor, _C_ops.where(index, _C_ops.full_like(tensor, float(value), tensor.dtype, tensor.place), tensor))
-    elif not _copied_plainly(tensor, index, value):
+    if not (_copied_plainly if type(value) is Tensor else _filled_plainly)(tensor, index, value):
         put_items(tensor, index, value)

@@ -15,6 +15,7 @@ Operation = Callable[..., Any]
 
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
+DEFINITIONS: dict[Operation, Operation] = {}  # the function that each operation wraps
 
 RUNTIME = __name__.removesuffix("._core.registry")
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
@@ -24,6 +25,20 @@ def _overrider(*arguments: Any) -> Any:
     """The first argument that is no tensor and says itself what torch's functions do with it."""
     items = (item for each in arguments for item in (each if type(each) in (list, tuple) else (each,)))
     return next((item for item in items if hasattr(type(item), "__torch_function__")), None)
+
+
+def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dict[str, Any]) -> Any:
+    """The result of a call that Paddle refused for a sparse operand, a foreign one or its dtype. Raises otherwise."""
+    definition = DEFINITIONS[operation]
+    if (sparse := sparse_among(*args, *kwargs.values())) is not None:
+        return sparse._take_over(definition.__name__, args, kwargs)
+    if (overrider := _overrider(*args, *kwargs.values())) is not None:
+        result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
+        if result is not NotImplemented:
+            return result
+    if not isinstance(error, RuntimeError) or (narrow := missing_kernel_dtype(error)) is None:
+        raise error
+    return call_widened(definition, narrow, args, kwargs)
 
 
 def operation(function: Operation) -> Operation:
@@ -42,19 +57,11 @@ def operation(function: Operation) -> Operation:
             if not renamed.keys().isdisjoint(kwargs):
                 kwargs = {renamed.get(name, name): value for name, value in kwargs.items()}
         try:
-            return function(*args, **kwargs)
+            return function(*args, **kwargs) if kwargs else function(*args)
         except Exception as error:
-            if (sparse := sparse_among(*args, *kwargs.values())) is not None:
-                return sparse._take_over(function.__name__, args, kwargs)
-            if (overrider := _overrider(*args, *kwargs.values())) is not None:
-                result = overrider.__torch_function__(call, (type(overrider),), args, kwargs)
-                if result is not NotImplemented:
-                    return result
-            narrow = missing_kernel_dtype(error) if isinstance(error, RuntimeError) else None
-            if narrow is None:
-                raise
-        return call_widened(function, narrow, args, kwargs)
+            return after_failure(error, call, args, kwargs)
 
+    DEFINITIONS[call] = function
     return call
 
 

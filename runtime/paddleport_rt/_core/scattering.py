@@ -17,6 +17,7 @@ from .factories import filled, shape_of
 from .kernels import by_parts
 from .second_order import is_recording, linear_kernel
 from .surrogates import wants_gradient, with_gradient_of
+from .values import to_array
 
 
 def check_indices(
@@ -32,7 +33,7 @@ def check_indices(
     if not count:
         return index
     # A few values are quickest to compare in Python.
-    values = index.numpy().ravel().tolist() if count < 256 else [paddle.min(index).item(), paddle.max(index).item()]
+    values = to_array(index).ravel().tolist() if count < 256 else [paddle.min(index).item(), paddle.max(index).item()]
     low, high = min(values), max(values)
     if high >= size or low < (-size if negative else 0):
         raise error(f"index {high if high >= size else low} is out of bounds for dimension {dim} with size {size}")

@@ -31,7 +31,7 @@ def _without_steps(view: Tensor, tensor: Tensor, items: tuple[Any, ...]) -> Tens
 def sliced(tensor: Tensor, index: Any) -> Tensor:
     """The tracked view that integers, slices and None select."""
     view = native_getitem(tensor, index)
-    if view.shape == tensor.shape:
+    if view._is_shared_underline_tensor_with(tensor):
         view = whole_view(view)
     if not view.stop_gradient:
         items = index if type(index) is tuple else (index,)

@@ -21,12 +21,21 @@ from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
 from .splicing import spliced
 from .tracing import traced_views
+from .values import ONLY_CPU
+
+_native_copy = paddle.Tensor.copy_
 
 
 def store(target: Tensor, value: Tensor) -> None:
     """Copy into the target's memory, unknown to autograd."""
-    value = native_detach(value)
-    _C_ops.assign_out_(_C_ops.assign(value) if value._is_shared_buffer_with(target) else value, native_detach(target))
+    target, value = native_detach(target), native_detach(value)
+    if value._is_shared_buffer_with(target):
+        value = _C_ops.assign(value)
+    if ONLY_CPU:  # it follows the strides of both in one pass
+        _native_copy(target, value, True)
+        target._bump_inplace_version()
+    else:
+        _C_ops.assign_out_(value, target)
 
 
 def take_history(tensor: Tensor, source: Tensor, memory: Tensor | None = None) -> None:

@@ -174,6 +174,12 @@ class Tensor:
     def _is_shared_buffer_with(self, other: Tensor) -> bool:
         return self._memory is other._memory
 
+    def _is_shared_underline_tensor_with(self, other: Tensor) -> bool:
+        return self._values is other._values
+
+    def _bump_inplace_version(self) -> None:
+        """Only autograd reads versions."""
+
     def numpy(self) -> Array:
         return self._values.copy("K")
 

@@ -34,7 +34,7 @@ _native_to, _native_item = paddle.Tensor.to, paddle.Tensor.item
 def _moved(input: Tensor, device: Any) -> Tensor:
     if device is None or not isinstance(input, Tensor) or input.place._equals(place := to_place(device)):
         return input
-    return _native_to(input, place)
+    return _native_to(input if paddle.is_grad_enabled() else native_detach(input), place)
 
 
 @op(function=False)

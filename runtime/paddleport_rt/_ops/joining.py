@@ -38,21 +38,29 @@ def _agree(first: Sequence[int], second: Sequence[int]) -> bool:
     )
 
 
-def _common_shape(tensors: Any) -> Any:
-    """In the usual case, eager tensors that have elements and one shape and dtype, that shape. Otherwise None."""
-    if type(tensors) not in (list, tuple) or not tensors or not isinstance(tensors[0], Tensor):
+def _joined_plainly(kernel: Callable[[Any, int], Tensor], tensors: Any, dim: Any) -> Tensor | None:
+    """The usual case: eager tensors of one dtype that have elements. None leaves a misfit to torch's checks."""
+    if type(dim) is not int or type(tensors) not in (list, tuple) or not tensors:
         return None
-    dtype, shape = tensors[0].dtype, tensors[0].shape
-    for tensor in tensors[1:]:
-        if not isinstance(tensor, Tensor) or tensor.dtype is not dtype or tensor.shape != shape:
+    dtype = None
+    for tensor in tensors:
+        if not isinstance(tensor, Tensor) or 0 in tensor.shape:
             return None
-    return None if 0 in shape else shape
+        if dtype is None:
+            dtype = tensor.dtype
+        elif tensor.dtype is not dtype:
+            return None
+    try:
+        result = kernel(tensors, dim)
+    except ValueError:
+        return None
+    return result if result.stop_gradient else lasting.note(result, *tensors)
 
 
 @op(aliases=("concat", "concatenate"), method=False)
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
-    if usual := _common_shape(tensors):
-        return lasting.note(paddle._C_ops.concat(tensors, wrap_dim(dim, len(usual))), *tensors)
+    if (result := _joined_plainly(paddle._C_ops.concat, tensors, dim)) is not None:
+        return result
     tensors = _promoted("cat", tensors)
     # A tensor of shape (0,) joins anything.
     shapes = [shape for tensor in tensors if (shape := list(tensor.shape)) != [0]]
@@ -80,8 +88,8 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 
 @op(method=False)
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
-    if usual := _common_shape(tensors):
-        return lasting.note(paddle._C_ops.stack(tensors, wrap_dim(dim, len(usual) + 1)), *tensors)
+    if (result := _joined_plainly(paddle._C_ops.stack, tensors, dim)) is not None:
+        return result
     tensors = _promoted("stack", tensors)
     first = tensors[0].shape
     dim = wrap_dim(dim, len(first) + 1)
@@ -90,7 +98,7 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"stack expects each tensor to be equal size, but got {first} and {tensor.shape}")
     if 0 in first:
         return empty_result([*first[:dim], len(tensors), *first[dim:]], tensors[0].dtype, *tensors)
-    return paddle._C_ops.stack(tensors, dim)
+    return lasting.note(paddle._C_ops.stack(tensors, dim), *tensors)
 
 
 def _lifted(name: str, tensors: Sequence[Tensor], new_dims: Callable[[int], Sequence[int]]) -> list[Tensor]:

@@ -9,13 +9,17 @@ import paddle
 from paddle import _C_ops
 
 from .._core.autocast import autocasts_to_float32
-from .._core.dims import Dims, as_ints, empty_result, is_empty, is_open, reduction_dims, surely, wrap_dim
+from .._core.dims import Dims, as_ints, empty_result, is_empty, is_open, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
 from .._core.promotion import promote, promote_types
 from .._core.registry import op
+from .._core.second_order import is_recording
+from .._core.values import FEW
 from .._core.writes import write_out
+from .elementwise.operands import is_wide_float
 from .elementwise.transcendental import sqrt
 from .products import broadcast_shape, check_same_dtype, product
+from .reductions.axes import axes_of, reduce_nothing
 
 
 def in_norm_dtype(name: str, input: Tensor, dtype: DType | None) -> Tensor:
@@ -56,17 +60,24 @@ def extreme(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Te
     return paddle.where(paddle.isnan(total), total, found)
 
 
+def _suits_kernel(input: Tensor, shape: list[int]) -> bool:
+    """Paddle's own norm is one call, but slow on many elements, and has no second derivative."""
+    is_small = isinstance(input, Tensor) and bool(shape) and 0 < math.prod(shape) <= FEW
+    return is_small and is_wide_float(input) and not is_recording(input)
+
+
 def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tensor:
     """The vector norm of a floating or complex tensor over non-negative dimensions."""
-    dtype = input.dtype
-    if is_empty(input):
-        if (order < 0 or order == math.inf) and any(input.shape[dim] == 0 for dim in dims):
+    dtype, shape = input.dtype, input.shape
+    if order == 2 and len(dims) in (1, len(shape)) and _suits_kernel(input, shape):
+        return _C_ops.p_norm(input, 2.0, dims[0], 0.0, keepdim, len(dims) > 1)
+    if 0 in shape:
+        if (order < 0 or order == math.inf) and any(shape[dim] == 0 for dim in dims):
             raise RuntimeError(f"cannot compute the {order} norm of an empty dimension: the operation has no identity")
-        shape = [1 if dim in dims else size for dim, size in enumerate(input.shape) if keepdim or dim not in dims]
-        return empty_result(shape, real_dtype(dtype), input)
+        return reduce_nothing(input, dims, keepdim, 0, real_dtype(dtype))
     if dtype is paddle.float16 or dtype is paddle.bfloat16:  # squares overflow
         return cast(p_norm(cast(input, paddle.float32), order, dims, keepdim), dtype)
-    if not input.ndim:
+    if not shape:
         return p_norm(paddle.reshape(input, [1]), order, [0], False)
     if order == 2:
         input = paddle.abs(input) if kind(dtype) == COMPLEX else input
@@ -105,9 +116,7 @@ def norm(
             raise RuntimeError(f"norm: only 'fro' and 'nuc' are valid string values of p, but got {p!r}")
         if dim is not None and len(as_ints(dim)) > 2:
             raise RuntimeError(f"Expected at most 2 dimensions, but got {len(as_ints(dim))} dimensions instead.")
-    return p_norm(
-        input, 2 if p is None or isinstance(p, str) else float(p), reduction_dims(dim, input.ndim), bool(keepdim)
-    )
+    return p_norm(input, 2 if p is None or isinstance(p, str) else float(p), axes_of(input, dim), bool(keepdim))
 
 
 @op(method=False)

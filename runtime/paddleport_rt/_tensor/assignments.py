@@ -26,9 +26,10 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
     def call(target: Any, value: Any, /) -> Any:
         # An open size is a subclass of the traced value, and a number.
         if torchs and (isinstance(target, Tensor) or type(target) is Value):
-            value = from_array(value) if isinstance(value, np.ndarray) else value
             if isinstance(value, OPERANDS):
                 return torchs(target, value)
+            if isinstance(value, np.ndarray):
+                return torchs(target, from_array(value))
         return pythons(target, value)
 
     return call

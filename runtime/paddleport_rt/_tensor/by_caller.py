@@ -37,18 +37,36 @@ def _is_converted(frame: FrameType | None) -> bool:
 
 
 def _where_it_differs(name: str, differs: Callable[[Tensor], bool]) -> Operation:
-    native, torchs = getattr(paddle.Tensor, name), METHODS[name]
+    native, torchs = getattr(paddle.Tensor, name).__wrapped__, METHODS[name]  # with no fallback: this is one
 
     @functools.wraps(native)
-    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        is_torchs = differs(self) and _PADDLES_KEYWORDS.isdisjoint(kwargs) and _is_converted(sys._getframe(1))
-        return (torchs if is_torchs else native)(self, *args, **kwargs)
+    def method(*args: Any, **kwargs: Any) -> Any:
+        if not (differs(args[0]) and _PADDLES_KEYWORDS.isdisjoint(kwargs) and _is_converted(sys._getframe(1))):
+            try:
+                return native(*args, **kwargs)
+            except Exception:
+                pass
+        return torchs(*args, **kwargs)
 
     return method
 
 
 def _is_long(tensor: Tensor) -> bool:
     return math.prod(tensor.shape) > _MANY and tensor.dtype is paddle.float32
+
+
+def _moving(name: str) -> Operation:
+    """Under `no_grad`, Paddle's copy in another dtype or place still requires a gradient if its source does."""
+    usual = getattr(paddle.Tensor, name)
+
+    @functools.wraps(usual)
+    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
+        moved = usual(self, *args, **kwargs)
+        if not (moved.stop_gradient or moved is self or paddle.is_grad_enabled()) and _is_converted(sys._getframe(1)):
+            moved.stop_gradient = True
+        return moved
+
+    return method
 
 
 def _truth() -> Operation:
@@ -65,4 +83,5 @@ def _truth() -> Operation:
 def install_by_caller() -> None:
     paddle.Tensor.__bool__ = _truth()
     paddle.Tensor.sum, paddle.Tensor.mean = (_where_it_differs(name, _is_long) for name in ("sum", "mean"))
+    paddle.Tensor.to, paddle.Tensor.cpu, paddle.Tensor.cuda = map(_moving, ("to", "cpu", "cuda"))
     paddle.Tensor.tolist = _where_it_differs("tolist", lambda tensor: tensor.dtype is paddle.bfloat16)

@@ -11,6 +11,7 @@ from .._core import lasting
 from .._core.aliases import track, whole_view
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
+from .shortcuts import VIEW_KERNELS, quick_to
 
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
@@ -20,20 +21,24 @@ _COPIES = ("to", "float", "double", "half", "bfloat16", "type", "type_as", "cpu"
 
 def with_fallback(native: Operation, fallback: Operation, refusals: type[Exception] = Exception) -> Operation:
     @functools.wraps(native)
-    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def method(*args: Any, **kwargs: Any) -> Any:
         try:
-            return native(self, *args, **kwargs)
+            return native(*args, **kwargs) if kwargs else native(*args)
         except refusals:  # Paddle refuses with every type of error; the fallback raises torch's
             pass
-        return fallback(self, *args, **kwargs)
+        return fallback(*args, **kwargs)
 
     return method
 
 
-def _tracking(native: Operation, fallback: Operation, copy: bool) -> Operation:
+def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
+    kernel, copy, are_integers = VIEW_KERNELS.get(name), name in _COPIED_VIEWS, frozenset({int}).issuperset
+
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
         try:
+            if kernel and not kwargs and are_integers(map(type, args)):
+                return track(kernel(self, args), self, method, args)
             view = native(self, *args, **kwargs)
         except Exception:
             view = None
@@ -77,6 +82,7 @@ def _flatten(native: Operation) -> Operation:
 
 def install_methods() -> None:
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
+    paddle.Tensor.to = quick_to(paddle.Tensor.to)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():
@@ -84,7 +90,7 @@ def install_methods() -> None:
             if native is None:
                 setattr(owner, name, implementation)
             elif owner is paddle.Tensor and name in (*VIEWS, *_COPIED_VIEWS):
-                setattr(owner, name, _tracking(native, implementation, name in _COPIED_VIEWS))
+                setattr(owner, name, _tracking(name, native, implementation))
             elif callable(native):
                 # A backward pass that failed half way must not run again.
                 setattr(

@@ -38,7 +38,7 @@ BINARY = {f"__{name}__": (name, False) for name in ("eq", "ne", "lt", "le", "gt"
     for side in ("", "r")
 }
 _UNARY = {"neg": "neg", "pos": "positive", "abs": "abs", "invert": "bitwise_not"}
-OPERANDS = (*TENSOR_TYPES, numbers.Number, np.bool_)
+OPERANDS = (*TENSOR_TYPES, float, int, numbers.Number, np.bool_)  # an abstract class is slow to ask
 
 
 def binary(native: Operation | None, function: Operation, reflected: bool = False) -> Operation:
@@ -62,7 +62,7 @@ def _autocasting(usual: Operation) -> Operation:
     def matmul(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
             return FUNCTIONS["matmul"](self, other)
-        if isinstance(other, TENSOR_TYPES) and other.ndim > 2:
+        if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
         return usual(self, other)
 

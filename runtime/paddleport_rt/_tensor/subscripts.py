@@ -44,7 +44,8 @@ def _getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
             return sliced(self, index)
-        if type(index) is Tensor and index.dtype is paddle.int64 and index.ndim == 1 and 0 not in (shape := self.shape):
+        is_rows = type(index) is Tensor and index.dtype is paddle.int64 and len(index.shape) == 1
+        if is_rows and 0 not in (shape := self.shape):
             return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
         if _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))

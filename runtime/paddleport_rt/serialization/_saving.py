@@ -14,6 +14,7 @@ from typing import Any
 import paddle
 from paddle.base.framework import EagerParamBase
 
+from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .._root import rt
@@ -23,7 +24,7 @@ from .formats.stored import writing
 from .formats.torch_writer import Global
 
 DEFAULT_PROTOCOL = 2
-_BOOKKEEPING = ("_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_pinned", "_gradient_of", "_sparse_rows")
+_BOOKKEEPING = aliases.BOOKKEEPING | {"_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_sparse_rows"}
 
 
 def _torch_name(definition: Any) -> Any:

@@ -66,8 +66,8 @@ def _copy(x: Tensor, other: Tensor, blocking: bool = True) -> Tensor:
     check(isinstance(other, Tensor), "copy_(): argument (position 1) must be Tensor")
     if x.dtype is not other.dtype:
         raise RuntimeError("(PreconditionNotMet) copy_ needs tensors of one dtype")
-    if not (x.is_contiguous() and other.is_contiguous()):
-        stop("Tensor.copy_ between strided views")
+    if x._is_shared_buffer_with(other) and not (x.is_contiguous() and other.is_contiguous()):
+        stop("Tensor.copy_ between strided views of one memory")
     return assign_out_(other, x).detach()
 
 

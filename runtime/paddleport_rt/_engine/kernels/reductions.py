@@ -55,6 +55,13 @@ def mean(x: Array, axis: Any, keepdim: bool) -> Array:
     return total / x.dtype.type(x.size // max(total.size, 1))
 
 
+@kernel(FLOATS)
+def p_norm(x: Array, order: float, axis: int, epsilon: float, keepdim: bool, as_vector: bool) -> Array:
+    if order != 2:
+        stop("p_norm of an order other than 2")
+    return np.sqrt(np.sum(x * x, None if as_vector else axis, keepdims=keepdim))
+
+
 def _as(x: Tensor, dtype: Any) -> Tensor:
     return x if dtype is None else KERNELS["cast"](x, dtype)
 

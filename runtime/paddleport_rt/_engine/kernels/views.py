@@ -80,7 +80,12 @@ def view_dtype(x: Tensor, dtype: Any) -> Tensor:
 def view(x: Tensor, *sizes: Any, shape: Any = None) -> Tensor:
     if isinstance(wanted := sizes[0] if sizes else shape, (dtype, str)):
         return x if to_numpy(wanted) == x._values.dtype else view_dtype(x, wanted)
-    shape = given_sizes(sizes, shape)
+    return view_shape(x, given_sizes(sizes, shape))
+
+
+@view_kernel
+def view_shape(x: Tensor, sizes: Any) -> Tensor:
+    shape = integers(sizes)
     if 0 in shape or (shape and not x.ndim):
         raise RuntimeError("(PreconditionNotMet) Paddle has no view with a size of 0, or of a 0-d tensor")
     result = _reshaped_view(x, _resolved(x, shape, zero_keeps=False))

@@ -10,6 +10,7 @@ from paddle import _C_ops
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from ..._core.registry import op, register
+from ..._core.values import may_have_nan
 from ..._core.writes import call_in_place
 from .operands import (
     broadcast,
@@ -18,7 +19,6 @@ from .operands import (
     float64,
     is_wide_float,
     is_zero,
-    may_have_nan,
     pointwise,
     select,
     with_slopes,

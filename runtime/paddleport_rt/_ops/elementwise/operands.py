@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 import paddle
 from paddle import _C_ops
-from paddle.base import core
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import broadcast_sizes, empty_result
@@ -22,8 +20,6 @@ Formula: TypeAlias = Callable[..., Any]
 
 float32, float64 = paddle.float32, paddle.float64
 REAL_NUMBERS = (float, int)  # as exact types, for the fast paths
-FEW = 4096  # elements, up to which the number of calls matters more than the number of passes
-_ONLY_CPU = not (paddle.is_compiled_with_cuda() or paddle.is_compiled_with_xpu() or core.get_all_custom_device_type())
 
 
 def is_wide_float(value: Any) -> bool:
@@ -160,34 +156,6 @@ def is_zero(x: Tensor) -> Tensor:
 
 def conjugate(tensor: Tensor) -> Tensor:
     return _C_ops.conj(tensor) if kind(tensor.dtype) == COMPLEX else tensor
-
-
-def may_have_nan(tensor: Tensor) -> bool:
-    """One fast pass that spares the usual case the slow handling of NaN. It never waits for a device."""
-    if not is_wide_float(tensor):
-        return kind(tensor.dtype) >= FLOATING
-    return not is_readable(tensor) or (0 not in tensor.shape and math.isnan(lowest(tensor)))
-
-
-def lowest(tensor: Tensor) -> float:
-    """The smallest element of a readable float32 or float64 tensor that has some, or NaN if any is."""
-    if math.prod(tensor.shape) > FEW:
-        return _C_ops.min(tensor, [], False).item()
-    values = tensor.numpy()
-    return values.item(values.argmin())
-
-
-def spread(tensor: Tensor) -> float:
-    """How far the largest element lies above the `lowest`."""
-    if math.prod(tensor.shape) > FEW:
-        return _C_ops.max(tensor, [], False).item() - lowest(tensor)
-    values = tensor.numpy()
-    return values.item(values.argmax()) - values.item(values.argmin())
-
-
-def is_readable(tensor: Tensor) -> bool:
-    """Whether looking at the values is possible and cheap."""
-    return isinstance(tensor, paddle.Tensor) and (_ONLY_CPU or tensor.place.is_cpu_place())
 
 
 def with_slopes(kernel: Formula, *slopes: Formula | None) -> Formula:

@@ -14,6 +14,7 @@ from ..._core.flat_regions import guard_relu
 from ..._core.kernels import by_parts
 from ..._core.registry import FUNCTIONS, op
 from ..._core.second_order import is_recording
+from ..._core.values import may_have_nan
 from .operands import (
     REAL_NUMBERS,
     Operand,
@@ -22,7 +23,6 @@ from .operands import (
     common_dtype,
     is_wide_float,
     is_zero,
-    may_have_nan,
     pointwise,
     select,
     working_dtype,

@@ -12,18 +12,16 @@ from paddle import _C_ops
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, TENSOR_TYPES, Tensor, kind
 from ..._core.registry import Operation, op
+from ..._core.values import FEW, is_readable, lowest
 from .arithmetic import scaled
 from .operands import (
-    FEW,
     Formula,
     Operand,
     broadcast,
     float32,
     float64,
     in_double,
-    is_readable,
     is_zero,
-    lowest,
     pointwise,
     real_pointwise,
     select,
@@ -56,10 +54,9 @@ def vanishing_exp(x: Tensor) -> Tensor:
 
 
 def _exp(x: Tensor) -> Tensor:
-    if 0 in x.shape or kind(x.dtype) == COMPLEX:
+    if kind(x.dtype) == COMPLEX or (lowest(x, unknown=0) > -87 if isinstance(x, Tensor) else 0 in x.shape):
         return _C_ops.exp(x)
-    stays_in_range = lowest(x) > -87 if is_readable(x) else isinstance(x, paddle.Tensor)
-    return _C_ops.exp(x) if stays_in_range else vanishing_exp(x)
+    return vanishing_exp(x)
 
 
 @with_adjoint(lambda x, root, grad: _C_ops.divide(grad, scaled(root, 2.0)))

@@ -15,6 +15,8 @@ from ..._core.registry import Operation, in_place, register
 from . import arithmetic, selection
 from .operands import REAL_NUMBERS, float32, float64
 
+_is_contiguous = paddle.Tensor.is_contiguous  # Paddle's own, from before the runtime wraps it
+
 
 def is_direct(target: Tensor, *operands: Any) -> bool:
     """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
@@ -29,7 +31,7 @@ def is_direct(target: Tensor, *operands: Any) -> bool:
             return False
         if recording and not each.stop_gradient:
             return False
-    return target.is_contiguous() and 0 not in shape and not has_copies(target)
+    return _is_contiguous(target) and 0 not in shape and not has_copies(target)
 
 
 def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:
@@ -101,9 +103,9 @@ def _register(
     """`direct` takes that many operands and perhaps the keyword, and says whether it did the work."""
     general = in_place(getattr(family, names.split()[0]))
 
-    def update(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        usual = len(args) == operands and (not kwargs or (len(kwargs) == 1 and keyword in kwargs))
-        return input if usual and direct(input, *args, **kwargs) else general(input, *args, **kwargs)
+    def update(*args: Any, **kwargs: Any) -> Tensor:
+        usual = len(args) == 1 + operands and (not kwargs or (len(kwargs) == 1 and keyword in kwargs))
+        return args[0] if usual and direct(*args, **kwargs) else general(*args, **kwargs)
 
     update.__name__ = update.__qualname__ = general.__name__
     for name in names.split():

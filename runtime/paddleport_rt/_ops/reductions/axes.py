@@ -14,7 +14,7 @@ from ..._core.factories import shape_of
 
 
 def axes_of(input: Tensor, dim: Dims) -> list[int]:
-    ndim = input.ndim
+    ndim = len(input.shape)
     if type(dim) is int and -ndim <= dim < ndim:
         return [dim % ndim]
     return list(range(ndim)) if dim is None else reduction_dims(dim, ndim)

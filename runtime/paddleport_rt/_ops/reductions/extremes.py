@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import paddle
 from paddle import _C_ops
 
-from ..._core.dims import Dims, is_empty
+from ..._core.dims import Dims, wrap_dim
 from ..._core.dtypes import COMPLEX, DType, Tensor, cast, is_tensor, kind
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
-from ..elementwise.operands import Formula, is_wide_float, may_have_nan, select, working_dtype
+from ..._core.values import may_have_nan
+from ..elementwise.operands import Formula, is_wide_float, select, working_dtype
 from ..elementwise.selection import maximum, minimum
 from .axes import axes_of, reduce_nothing
 
@@ -37,7 +38,7 @@ def _of_nothing(input: Tensor, dim: Dims, keepdim: bool, dtype: DType) -> Tensor
 
 
 def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
-    if is_empty(input):
+    if 0 in input.shape:
         return _of_nothing(input, dim, keepdim, input.dtype)
     x = _ordered(input)
     result = kernel(x, [] if dim is None else axes_of(input, dim), keepdim)
@@ -45,32 +46,34 @@ def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
 
 
 def _position(kernel: Formula, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
-    if is_empty(input):
+    shape = input.shape
+    if 0 in shape:
         return _of_nothing(input, dim, keepdim, paddle.int64)
-    x, axes = _ordered(input if input.stop_gradient else input.detach()), axes_of(input, dim)
-    if not axes:
+    x = _ordered(input if input.stop_gradient else input.detach())
+    axis = 0 if dim is None else wrap_dim(dim, len(shape))
+    if not shape:
         return paddle.zeros([], paddle.int64)
     if dim is None:
-        return paddle.reshape(_position(kernel, paddle.flatten(x), 0, False), [1] * x.ndim if keepdim else [])
-    if x.ndim > 6:  # the kernel's limit
-        axis, shape = axes[0], x.shape
+        return paddle.reshape(_position(kernel, paddle.flatten(x), 0, False), [1] * len(shape) if keepdim else [])
+    if len(shape) > 6:  # the kernel's limit
         index = _position(kernel, paddle.reshape(x, [math.prod(shape[:axis]), shape[axis], -1]), 1, False)
         return paddle.reshape(index, [*shape[:axis], *[1] * keepdim, *shape[axis + 1 :]])
-    index = kernel(x, axes[0], keepdim)
+    index = kernel(x, axis, keepdim)
     if may_have_nan(x):  # the first NaN wins; Paddle passes over them
         is_nan = paddle.isnan(x)
-        first = paddle.argmax(cast(is_nan, paddle.int32), axes[0], keepdim)
-        index = select(_C_ops.any(is_nan, axes, keepdim), first, index)
+        first = paddle.argmax(cast(is_nan, paddle.int32), axis, keepdim)
+        index = select(_C_ops.any(is_nan, [axis], keepdim), first, index)
     return index
 
 
 def _with_position(kernel: Formula, input: Tensor, dim: int, keepdim: bool) -> ValuesIndices:
     index = _position(kernel, input, dim, True)
-    if is_empty(input):
+    shape = input.shape
+    if 0 in shape:
         return ValuesIndices(*(_of_nothing(input, dim, keepdim, dtype) for dtype in (input.dtype, paddle.int64)))
-    if not input.ndim:
+    if not shape:
         return ValuesIndices(_C_ops.assign(input), index)
-    axes = axes_of(input, dim)
+    axes = [wrap_dim(dim, len(shape))]
     values = _C_ops.take_along_axis(_ordered(input), index, axes[0])
     if not keepdim:
         values, index = _C_ops.squeeze(values, axes), _C_ops.squeeze(index, axes)
@@ -99,16 +102,20 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 @op(name="max")
 def largest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
-    if other is not None or is_tensor(dim):
-        return maximum(input, dim if other is None else other)
-    return _value(_C_ops.max, input, None, False) if dim is None else _with_position(paddle.argmax, input, dim, keepdim)
+    if other is None and dim is None:
+        return _value(_C_ops.max, input, None, False)
+    if other is None and not is_tensor(dim):
+        return _with_position(paddle.argmax, input, dim, keepdim)
+    return maximum(input, dim if other is None else other)
 
 
 @op(name="min")
 def smallest(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Tensor | None = None) -> Any:
-    if other is not None or is_tensor(dim):
-        return minimum(input, dim if other is None else other)
-    return _value(_C_ops.min, input, None, False) if dim is None else _with_position(paddle.argmin, input, dim, keepdim)
+    if other is None and dim is None:
+        return _value(_C_ops.min, input, None, False)
+    if other is None and not is_tensor(dim):
+        return _with_position(paddle.argmin, input, dim, keepdim)
+    return minimum(input, dim if other is None else other)
 
 
 class MinMax(NamedTuple):

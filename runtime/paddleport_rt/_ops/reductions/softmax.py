@@ -15,7 +15,8 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op
-from ..elementwise.operands import Formula, float32, is_readable, is_wide_float, pointwise, spread
+from ..._core.values import spread
+from ..elementwise.operands import Formula, float32, is_wide_float, pointwise
 from ..elementwise.transcendental import vanishing_exp
 
 _KERNEL_RANGE = 64
@@ -47,7 +48,7 @@ def _unclipped_softmax(x: Tensor, dim: int) -> Tensor:
 
 
 def _softmax(x: Tensor, dim: int) -> Tensor:
-    stays_in_range = spread(x) < _KERNEL_RANGE if is_readable(x) else isinstance(x, paddle.Tensor)
+    stays_in_range = isinstance(x, Tensor) and spread(x, unknown=0) < _KERNEL_RANGE
     return _C_ops.softmax(x, dim) if stays_in_range else _unclipped_softmax(x, dim=dim)
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from ..._core.dims import as_int, as_ints, at_least_one, is_open, wrap_dim
 from ..._core.dtypes import Tensor, is_tensor
-from ..._core.indexing import basic_view, get_item
+from ..._core.indexing import basic_view, get_item, slicer
 from ..._core.registry import op, operation, register
 
 
 def _dim(input: Tensor, dim: int) -> int:
-    if not (ndim := input.ndim):
+    if not (ndim := len(input.shape)):
         raise RuntimeError("expects at least a 1-dimensional tensor")
     return wrap_dim(dim, ndim)
 
@@ -22,8 +22,8 @@ def _part(input: Tensor, dim: int, index: Any) -> Tensor:
 
 
 def _between(input: Tensor, dim: int, bounds: Any) -> tuple[Tensor, ...]:
-    before = (slice(None),) * dim
-    return tuple([basic_view(input, (*before, slice(start, stop))) for start, stop in itertools.pairwise(bounds)])
+    before, view = (slice(None),) * dim, slicer(input)
+    return tuple([view(input, (*before, slice(start, stop))) for start, stop in itertools.pairwise(bounds)])
 
 
 @op()
@@ -75,16 +75,16 @@ def split(input: Any = None, split_size: Any = None, dim: int = 0, **names: Any)
 
 @op(aliases=["unsafe_chunk"])
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
-    dim, chunks = _dim(input, dim), as_int(chunks)
+    dim, chunks = _dim(input, dim), chunks if type(chunks) is int else as_int(chunks)
     if chunks <= 0:
         raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
     length = input.shape[dim]
+    if type(length) is int and length > 0:
+        return _between(input, dim, [*range(0, length, -(-length // chunks)), length])
     if is_open(length):  # the program stops where torch would give fewer pieces
         step = -(-length // chunks)
         last = (chunks - 1) * step
         return _between(input, dim, [*(n * step for n in range(chunks)), last + at_least_one(length - last)])
-    if length > 0:
-        return _between(input, dim, [*range(0, length, -(-length // chunks)), length])
     return split(input, -(-length // chunks) if length else [0] * chunks, dim)
 
 

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ...._core import aliases
 from ...._core.dtypes import Tensor
 from ...._root import rt
 from .fetch import Fetcher
@@ -74,7 +75,7 @@ class _BatchPickler(pickle.Pickler):
             return NotImplemented
         if not value.stop_gradient and not value.is_leaf:
             raise RuntimeError("Cowardly refusing to serialize non-leaf tensor which requires_grad; detach() it")
-        if not value.stop_gradient or vars(value).keys() - {"_pinned", "_gradient_of"} or type(value) is not Tensor:
+        if not value.stop_gradient or vars(value).keys() - aliases.BOOKKEEPING or type(value) is not Tensor:
             return NotImplemented
         return _tensor_from, (value.numpy(),)
 

@@ -1,0 +1,47 @@
+"""Looking at a tensor's values, to spare the usual case the slow handling of NaN and underflow."""
+
+from __future__ import annotations
+
+import math
+
+import paddle
+from paddle import _C_ops
+from paddle.base import core
+
+from .dtypes import FLOATING, Tensor, kind
+
+FEW = 4096  # elements, up to which the number of calls matters more than the number of passes
+ONLY_CPU = not (paddle.is_compiled_with_cuda() or paddle.is_compiled_with_xpu() or core.get_all_custom_device_type())
+
+to_array = paddle.Tensor.numpy  # Paddle's own, from before the runtime wraps it
+
+
+def is_readable(tensor: Tensor) -> bool:
+    """Whether looking at the values is possible, and waits for no device."""
+    return isinstance(tensor, Tensor) and (ONLY_CPU or tensor.place.is_cpu_place())
+
+
+def lowest(tensor: Tensor, unknown: float) -> float:
+    """The smallest element of an eager float32 or float64 tensor, NaN if any is, or `unknown` on another device."""
+    if not (ONLY_CPU or is_readable(tensor)):
+        return unknown
+    if (count := math.prod(tensor.shape)) > FEW:
+        return _C_ops.min(tensor, [], False).item()
+    return (values := to_array(tensor)).item(values.argmin()) if count else math.inf
+
+
+def spread(tensor: Tensor, unknown: float) -> float:
+    """How far the largest element lies above the `lowest`, in a tensor that has some."""
+    if not (ONLY_CPU or is_readable(tensor)):
+        return unknown
+    if math.prod(tensor.shape) > FEW:
+        return _C_ops.max(tensor, [], False).item() - _C_ops.min(tensor, [], False).item()
+    values = to_array(tensor)
+    return values.item(values.argmax()) - values.item(values.argmin())
+
+
+def may_have_nan(tensor: Tensor) -> bool:
+    dtype = tensor.dtype
+    if dtype is not paddle.float32 and dtype is not paddle.float64:
+        return kind(dtype) >= FLOATING
+    return not isinstance(tensor, Tensor) or math.isnan(lowest(tensor, unknown=math.nan))
