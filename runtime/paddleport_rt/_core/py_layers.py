@@ -91,6 +91,8 @@ class ManyInputs(paddle.autograd.PyLayer):
             results = backward(ctx, *gradients)
             if (partial := _running.partial) is None or len(ctx.sources) < 2:
                 return results
+            if all(at is None or at in partial.cut_nodes for at in ctx.sources):
+                return results  # a needless node, run because it feeds a `cat`: Paddle has cut none of its edges
             return tuple(None if at in partial.cut_nodes else each for at, each in zip(ctx.sources, results))
 
         cls.forward, cls.backward = staticmethod(noting_sources), staticmethod(skipping_cut_edges)

@@ -32,4 +32,6 @@ for join in (torch.cat, torch.stack):
     result.append(torch.autograd.grad(join([x, beside]).square().sum(), x))
     calls.append("between")
     result.append(torch.autograd.grad(beside.sum(), weight))
+for beside in (solved, torch.nn.functional.layer_norm(weight * 2, [2], weight[0])):
+    result.append(torch.autograd.grad(torch.cat([x, beside]).square().sum(), x))
 result.append(calls)
