@@ -112,6 +112,7 @@ CONVERSIONS = [
 
 VIEWS = [
     *each("[-1] [3,2] [0,3] [3,0] [1,2,1,3] [] [1] [4] [-1,-1] [0,-1] [2,3]", "C.reshape(x, NAME)", "x.view(NAME)"),
+    *each("[-1] [3,2] [0,3] [] [4]", "C.view_shape(x, NAME)"),
     *public("reshape", "x.shape", "3, -1", "-1", "shape=[6]"),
     *public("view", "[6]", "3, 2", "size=[6]", "x.dtype"),
     *public("flatten", "", "1", "1, 0", "start_dim=0, end_dim=1", "2"),
@@ -169,6 +170,7 @@ REARRANGING = [
 
 _AXES = ("", "0", "-1", "[0, 1]", "[]", "2", "[0, 0]", "dim=1", "dim=(0,), keepdim=True")
 REDUCTIONS = [
+    *each("0,0.0,False,False -1,0.0,True,False 0,0.0,True,True", "C.p_norm(x, 2.0, NAME)"),
     *public("sum mean max min amax amin all any prod", *_AXES),
     *each("mean max min amax amin all any", "C.NAME(x, [1], True)", "x.NAME(1, True)"),
     *("C.sum(x, [0], None, True)", "x.sum(1, True)", "C.prod(x, [1], True, False)", "C.prod(x, [], False, True)"),

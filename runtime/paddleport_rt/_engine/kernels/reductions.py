@@ -57,8 +57,8 @@ def mean(x: Array, axis: Any, keepdim: bool) -> Array:
 
 @kernel(FLOATS)
 def p_norm(x: Array, order: float, axis: int, epsilon: float, keepdim: bool, as_vector: bool) -> Array:
-    if order != 2:
-        stop("p_norm of an order other than 2")
+    if order != 2 or not x.ndim:
+        stop("p_norm of a 0-d tensor, or of an order other than 2")
     return np.sqrt(np.sum(x * x, None if as_vector else axis, keepdims=keepdim))
 
 
