@@ -14,11 +14,9 @@ from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
-from ._ops import gradients
 
 _ops.load()
 _tensor.install()
-gradients.install()
 exempt_from_rewriting(__file__)
 _static.install()
 root_logger.hand_back()

@@ -88,6 +88,7 @@ CREATION = [
     "C.arange(*(paddle.full([], n, x.dtype) for n in (1, 8, 3)), x.dtype, x.place)",
     *each("x x.numpy() x.tolist() [x,y] [[1],[2,3]] None np.float64(1) np.int32(1)", "paddle.to_tensor(NAME)"),
     *("paddle.Tensor(x.numpy(), x.place, False, False, None, True)", "paddle.from_dlpack(x.numpy().T)"),
+    "paddle.Tensor(x.numpy().copy(), paddle.CPUPlace(), False, True)",
     *("C.assign(x)", "paddle.assign(x)", "paddle.assign(y, x)", "C.assign_out_(y, x)", "x.copy_(y)", "x.copy_(3)"),
     "form(C.uniform(x.shape, x.dtype, 0.0, 1.0, 0, x.place))",
     "form(C.gaussian(x.shape, 0.0, 1.0, 0, x.dtype, x.place))",

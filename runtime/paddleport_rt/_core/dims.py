@@ -50,6 +50,15 @@ def broadcast_sizes(*shapes: Sequence[Any]) -> list[Any]:
     return sizes[::-1]
 
 
+def broadcast_shape(*shapes: Sequence[Any]) -> list[Any]:
+    """Raises as torch does."""
+    try:
+        return broadcast_sizes(*shapes)
+    except ValueError:
+        sizes = " and ".join(str(list(shape)) for shape in shapes)
+        raise RuntimeError(f"The size of tensor a must match the size of tensor b: cannot broadcast {sizes}") from None
+
+
 def as_ints(*values: Any) -> list[int]:
     """A list from `f(2, 3)`, `f((2, 3))` or `f(2)`."""
     if len(values) == 1 and isinstance(values[0], (list, tuple, range)):

@@ -63,6 +63,10 @@ def complex_dtype(dtype: DType) -> DType:
     return paddle.complex128 if dtype in (paddle.float64, paddle.complex128) else paddle.complex64
 
 
+def conjugate(tensor: Tensor) -> Tensor:
+    return paddle._C_ops.conj(tensor) if kind(tensor.dtype) == COMPLEX else tensor
+
+
 def cast(tensor: Tensor, dtype: DType) -> Tensor:
     """The tensor itself where it has that dtype already."""
     current = tensor.dtype

@@ -14,7 +14,7 @@ def refuse(name: str, why: str) -> NoReturn:
     raise UnsupportedError(f"{name}: {why}")
 
 
-class _Placeholder:
+class Placeholder:
     """Can be imported, stored, extended and named in a type, so that its file loads. Any real use of it raises."""
 
     def __init__(self, name: str, why: str) -> None:
@@ -26,7 +26,7 @@ class _Placeholder:
     def __getattr__(self, name: str) -> Any:
         if name == "_mark" or (name.startswith("__") and name != "__version__"):
             raise AttributeError(f"{': '.join(vars(self).get('_mark', ()))} (looking up {name})")
-        return _Placeholder(*self._mark)
+        return Placeholder(*self._mark)
 
     def __repr__(self) -> str:
         return f"<unsupported {self._mark[0]}>"
@@ -43,7 +43,7 @@ class _Placeholder:
 
     def __eq__(self, other: object) -> bool:
         # typing compares the members of a union; any other comparison wants the real value.
-        is_type = isinstance(other, (type, _Placeholder)) or type(other).__module__ in ("typing", "types")
+        is_type = isinstance(other, (type, Placeholder)) or type(other).__module__ in ("typing", "types")
         return self is other if is_type else self._refuse()
 
     def __hash__(self) -> int:
@@ -74,13 +74,13 @@ _REAL_USES = (
     "subclasscheck lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv"
 )
 for _use in _REAL_USES.split():
-    setattr(_Placeholder, f"__{_use}__", _Placeholder._refuse)
+    setattr(Placeholder, f"__{_use}__", Placeholder._refuse)
 
 
 def is_marked(value: Any) -> bool:
-    return isinstance(value, _Placeholder)
+    return isinstance(value, Placeholder)
 
 
 def unsupported(name: str, why: str) -> Any:
     """What a marked use evaluates to."""
-    return _Placeholder(name, why)
+    return Placeholder(name, why)

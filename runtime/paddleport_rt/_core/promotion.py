@@ -70,6 +70,12 @@ def result_type(*operands: Any) -> DType:
     return result
 
 
+def check_same_dtype(name: str, first: Tensor, second: Tensor | None) -> None:
+    """For an operation that does not promote. `name` is its own, or that of its second operand."""
+    if second is not None and first.dtype is not second.dtype and first.dtype != second.dtype:
+        raise RuntimeError(f"{name}: expected operands of the same dtype, but got {first.dtype} and {second.dtype}")
+
+
 def can_cast(source: DType, target: DType) -> bool:
     return kind(source) <= kind(target)
 

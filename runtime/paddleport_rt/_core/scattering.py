@@ -6,7 +6,7 @@ These take tensors of one rank (at least 1), a non-negative dimension, and indic
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import paddle
@@ -53,6 +53,13 @@ def on_any_dtype(kernel: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
         return linear_kernel(lambda pair: paddle.complex(*paddle.unstack(pair)), paddle.stack(parts))
     wide = paddle.float32 if kind(dtype) == FLOATING else paddle.int32
     return cast(kernel(*(cast(tensor, wide) for tensor in tensors)), dtype)
+
+
+def joined(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    """`concat` of one dtype. On a CPU, Paddle's has no gradient in bfloat16."""
+    if tensors[0].dtype is paddle.bfloat16 and is_recording(*tensors):
+        return on_any_dtype(lambda *parts: paddle._C_ops.concat(parts, dim), *tensors)
+    return paddle.concat(tensors, dim)
 
 
 def take_along(input: Tensor, dim: int, index: Tensor) -> Tensor:

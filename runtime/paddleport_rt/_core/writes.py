@@ -65,7 +65,7 @@ def _shaped_like(flat: Tensor, tensor: Tensor) -> Tensor:
 
 def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tensor:
     """The root's new value. Making the same view of a tensor of positions shows where each element goes."""
-    from .scattering import put_along
+    from .scattering import joined, put_along, take_slices
 
     if root.dtype in (paddle.float32, paddle.float64) and (quickly := spliced(links, value)) is not None:
         return quickly
@@ -81,7 +81,7 @@ def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tenso
     # A gather has second derivatives, which Paddle's scatters lack.
     own = paddle.arange(old.shape[0])
     sources = put_along(own, 0, index, paddle.arange(index.shape[0]) + old.shape[0], "assign")
-    return _shaped_like(_C_ops.gather(paddle.concat([old, values]), sources, 0), root)
+    return _shaped_like(take_slices(joined([old, values]), 0, sources), root)
 
 
 def _check_writable(root: Tensor, target: Tensor) -> None:

@@ -121,10 +121,10 @@ class Tensor:
     ) -> None:
         if type(self) is not Tensor:
             stop("layers or parameters")
-        if not isinstance(value, np.ndarray) or zero_copy:
+        if not isinstance(value, np.ndarray) or (zero_copy and not value.flags.c_contiguous):
             stop("such way to construct a paddle.Tensor")
         place_of(place)
-        self._set_impl(fresh(value))
+        self._set_impl(from_dlpack(value.reshape(-1).reshape(value.shape)) if zero_copy else fresh(value))
         self.stop_gradient = stop_gradient
 
     def _set_impl(self, other: Tensor) -> None:

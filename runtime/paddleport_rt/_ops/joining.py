@@ -13,6 +13,7 @@ from .._core.dims import empty_result, wrap_dim
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.promotion import promote_types
 from .._core.registry import op
+from .._core.scattering import joined
 
 
 def _promoted(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -50,6 +51,8 @@ def _joined_plainly(kernel: Callable[[Any, int], Tensor], tensors: Any, dim: Any
             dtype = tensor.dtype
         elif tensor.dtype is not dtype:
             return None
+    if dtype is paddle.bfloat16:
+        return None
     try:
         result = kernel(tensors, dim)
     except ValueError:
@@ -76,12 +79,12 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"Sizes of tensors must match except in dimension {dim}. Got {first} and {shape}")
         any_empty = any_empty or 0 in shape
     if not any_empty:
-        return lasting.note(paddle._C_ops.concat(tensors, dim), *tensors)
+        return lasting.note(joined(tensors, dim), *tensors)
     filled = [tensor for tensor in tensors if 0 not in tensor.shape]
     if not filled:
         size = sum(shape[dim] for shape in shapes)
         return empty_result([*first[:dim], size, *first[dim + 1 :]], tensors[0].dtype, *tensors)
-    result = paddle._C_ops.concat(filled, dim)
+    result = joined(filled, dim)
     linked = [tensor for tensor in tensors if 0 in tensor.shape and not tensor.stop_gradient]
     return result + empty_result([], result.dtype, *linked) if linked else result
 

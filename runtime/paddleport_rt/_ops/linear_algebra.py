@@ -9,10 +9,10 @@ import paddle
 
 from .._core.autocast import autocasts_to_float32
 from .._core.dtypes import Tensor
+from .._core.promotion import check_same_dtype
 from .._core.registry import op, register
 from .._core.writes import write_out
 from .._root import rt
-from .products import check_same_dtype
 
 
 class SingularValues(NamedTuple):

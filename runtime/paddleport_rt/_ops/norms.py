@@ -9,16 +9,16 @@ import paddle
 from paddle import _C_ops
 
 from .._core.autocast import autocasts_to_float32
-from .._core.dims import Dims, as_ints, empty_result, is_empty, is_open, surely, wrap_dim
+from .._core.dims import Dims, as_ints, broadcast_shape, empty_result, is_empty, is_open, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
-from .._core.promotion import promote, promote_types
+from .._core.promotion import check_same_dtype, promote, promote_types
 from .._core.registry import op
 from .._core.second_order import is_recording
 from .._core.values import FEW
 from .._core.writes import write_out
 from .elementwise.operands import is_wide_float
 from .elementwise.transcendental import sqrt
-from .products import broadcast_shape, check_same_dtype, product
+from .products import product
 from .reductions.axes import axes_of, reduce_nothing
 
 

@@ -10,30 +10,13 @@ import paddle
 from paddle import _C_ops
 
 from .._core.autocast import autocasts, autocasts_to_float32
-from .._core.dims import as_int, broadcast_sizes, empty_result, is_empty, wrap_dim, wrap_dims
-from .._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Number, Tensor, cast, is_tensor, kind
-from .._core.promotion import as_dtype, promote
+from .._core.dims import as_int, broadcast_shape, empty_result, is_empty, wrap_dim, wrap_dims
+from .._core.dtypes import BOOL, FLOATING, DType, Number, Tensor, cast, conjugate, is_tensor, kind
+from .._core.promotion import as_dtype, check_same_dtype, promote
 from .._core.registry import op
+from .._core.scattering import choose
 from .._core.writes import write
 from .views.strides import diagonal
-
-
-def check_same_dtype(name: str, first: Tensor, second: Tensor) -> None:
-    if first.dtype is not second.dtype and first.dtype != second.dtype:
-        raise RuntimeError(
-            f"{name}: expected both operands to have the same dtype, but got {first.dtype} and {second.dtype}"
-        )
-
-
-def broadcast_shape(*shapes: Sequence[int]) -> list[int]:
-    try:
-        return broadcast_sizes(*shapes)
-    except ValueError:
-        raise RuntimeError(f"shapes {[list(shape) for shape in shapes]} cannot be broadcast together") from None
-
-
-def conjugate(tensor: Tensor) -> Tensor:
-    return paddle.conj(tensor) if kind(tensor.dtype) == COMPLEX else tensor
 
 
 def _check_ranks(name: str, first: Tensor, second: Tensor, ranks: tuple[int, int]) -> None:
@@ -160,6 +143,8 @@ def _accumulate(name: str, input: Tensor, term: Tensor, beta: Number, alpha: Num
     shape = term.shape
     if input.shape != shape and paddle.in_dynamic_mode() and broadcast_shape(input.shape, shape) != list(shape):
         raise RuntimeError(f"{name}: input of shape {input.shape} cannot be expanded to {shape}")
+    if alpha == 0 and name in ("addmm", "addmv", "addbmm"):  # these do not compute the product, so its NaNs go too
+        term = choose(paddle.zeros(shape, paddle.bool), term, 0)
     if beta == 0 or 0 in shape:
         return _C_ops.add(_scaled(term, alpha), empty_result([], term.dtype, input))
     return _C_ops.add(_scaled(term, alpha), _scaled(input, beta))

@@ -16,7 +16,7 @@ from .._core.dims import Dims, as_int, as_ints, empty_result, is_empty, wrap_dim
 from .._core.dtypes import Tensor, cast, is_tensor
 from .._core.factories import as_shape, counting, from_array, shape_of
 from .._core.registry import op
-from .._core.scattering import along, at_least_1d, expanded, flat, on_any_dtype, reshaped, take_slices
+from .._core.scattering import along, at_least_1d, expanded, flat, joined, on_any_dtype, reshaped, take_slices
 from .._core.second_order import linear_kernel
 from .joining import stack
 
@@ -83,7 +83,7 @@ def repeat(input: Tensor, *sizes: Any, repeats: Any = None) -> Tensor:
         return on_any_dtype(lambda part: paddle._C_ops.tile(part, times), data)
     result = paddle.reshape(input, shape)
     for dim, count in enumerate(times):
-        result = paddle.concat([result] * count, dim)
+        result = joined([result] * count, dim)
     return result
 
 

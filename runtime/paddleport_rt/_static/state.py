@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import paddle
 
 from .._core.dtypes import Tensor
-from .._core.errors import _Placeholder
+from .._core.errors import Placeholder
 from .._core.kernels import map_tensors, tensors_in
 from ..nn.modules.module.layer import LAZY_FIELDS, REGISTRIES
 
@@ -18,7 +18,7 @@ _CONTAINERS = (list, dict, OrderedDict, defaultdict)
 _PLAIN = (bool, int, float, complex, str)
 
 
-class Unkept(_Placeholder):
+class Unkept(Placeholder):
     """Stands where a forward pass stored a tensor, which a traced program does not do."""
 
     def __init__(self, name: str, before: Any) -> None:

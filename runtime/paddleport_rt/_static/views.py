@@ -17,7 +17,7 @@ from .._core.dtypes import cast
 from .._core.errors import refuse
 from .._core.scattering import on_any_dtype, put_along, reshaped
 from .._core.surrogates import with_gradient_of
-from .._ops.views.shapes import _reshape
+from .._ops.views.shapes import with_shape
 from .sizes import current_block, in_top_block
 
 Value = paddle.pir.Value
@@ -51,7 +51,7 @@ def _with_part_replaced(link: Link, part: Any) -> Any:
     """The parent's new value."""
     parent, make = link.parent, link.make
     assert make is not None
-    if make is _reshape:
+    if make is with_shape:
         return reshaped(part, parent.shape)
     if make is detached:
         return with_gradient_of(parent, part)
@@ -82,7 +82,7 @@ class Views:
 
     def is_dense(self, value: Any) -> bool:
         """Whether its elements are certain to lie in order, with no gaps."""
-        while (link := self._link(value)) and link.make in (_reshape, detached):
+        while (link := self._link(value)) and link.make in (with_shape, detached):
             value = link.parent
         return link is None or link.make is None
 

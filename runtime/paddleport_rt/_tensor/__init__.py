@@ -10,7 +10,9 @@ import paddle
 from .._core import constants
 from .._core.sizes import Size
 from .attributes import dtype_str, install_attributes
+from .backward import install_backward
 from .by_caller import install_by_caller
+from .copies import install_copies
 from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
@@ -19,9 +21,11 @@ from .subscripts import install_subscripts
 
 def install() -> None:
     install_methods()
+    install_backward()
     install_operators()
     install_subscripts()
     install_by_caller()
+    install_copies()
     install_attributes()
     install_ufuncs()
 

@@ -16,6 +16,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.registry import METHODS, RUNTIME, Operation
+from .._ops.elementwise.complex_numbers import may_spoil_slope
 from .methods import with_fallback
 
 # Below this many elements a sum's drift is within rounding, and not worth asking who called.
@@ -23,7 +24,7 @@ _MANY = 2**16
 _PADDLES_KEYWORDS = frozenset({"axis", "name"})
 
 
-def _is_converted(frame: FrameType | None) -> bool:
+def is_converted(frame: FrameType | None) -> bool:
     """By the nearest caller that is part of, or has imported from, Paddle or the runtime."""
     while frame:
         values = (*frame.f_globals.values(), *frame.f_locals.values())
@@ -37,11 +38,11 @@ def _is_converted(frame: FrameType | None) -> bool:
 
 
 def _where_it_differs(name: str, differs: Callable[[Tensor], bool]) -> Operation:
-    native, torchs = getattr(paddle.Tensor, name).__wrapped__, METHODS[name]  # with no fallback: this is one
+    native, torchs = getattr(paddle.Tensor, name).__wrapped__, METHODS[name.strip("_")]  # with no fallback: this is one
 
     @functools.wraps(native)
     def method(*args: Any, **kwargs: Any) -> Any:
-        if not (differs(args[0]) and _PADDLES_KEYWORDS.isdisjoint(kwargs) and _is_converted(sys._getframe(1))):
+        if not (differs(args[0]) and _PADDLES_KEYWORDS.isdisjoint(kwargs) and is_converted(sys._getframe(1))):
             try:
                 return native(*args, **kwargs)
             except Exception:
@@ -55,18 +56,9 @@ def _is_long(tensor: Tensor) -> bool:
     return math.prod(tensor.shape) > _MANY and tensor.dtype is paddle.float32
 
 
-def _moving(name: str) -> Operation:
-    """Under `no_grad`, Paddle's copy in another dtype or place still requires a gradient if its source does."""
-    usual = getattr(paddle.Tensor, name)
-
-    @functools.wraps(usual)
-    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        moved = usual(self, *args, **kwargs)
-        if not (moved.stop_gradient or moved is self or paddle.is_grad_enabled()) and _is_converted(sys._getframe(1)):
-            moved.stop_gradient = True
-        return moved
-
-    return method
+def _lacks_gradient_kernel(tensor: Tensor) -> bool:
+    """On a CPU, Paddle accepts the call in half precision and fails in the backward pass."""
+    return not tensor.stop_gradient and tensor.itemsize == 2
 
 
 def _truth() -> Operation:
@@ -75,13 +67,22 @@ def _truth() -> Operation:
     paddles = with_fallback(paddle.Tensor.__bool__, is_nonzero)
 
     def truth(self: Tensor) -> bool:
-        return paddles(self) or (self.dtype != paddle.bool and is_nonzero(self) and _is_converted(sys._getframe(1)))
+        return paddles(self) or (self.dtype != paddle.bool and is_nonzero(self) and is_converted(sys._getframe(1)))
 
     return truth
 
 
+_DIFFERS: dict[str, Callable[[Tensor], bool]] = {
+    "sum": _is_long,
+    "mean": _is_long,
+    "tolist": lambda tensor: tensor.dtype is paddle.bfloat16,
+    "__abs__": may_spoil_slope,
+    "log": _lacks_gradient_kernel,
+    "repeat": _lacks_gradient_kernel,
+}
+
+
 def install_by_caller() -> None:
     paddle.Tensor.__bool__ = _truth()
-    paddle.Tensor.sum, paddle.Tensor.mean = (_where_it_differs(name, _is_long) for name in ("sum", "mean"))
-    paddle.Tensor.to, paddle.Tensor.cpu, paddle.Tensor.cuda = map(_moving, ("to", "cpu", "cuda"))
-    paddle.Tensor.tolist = _where_it_differs("tolist", lambda tensor: tensor.dtype is paddle.bfloat16)
+    for name, differs in _DIFFERS.items():
+        setattr(paddle.Tensor, name, _where_it_differs(name, differs))

@@ -7,7 +7,6 @@ from typing import Any
 
 import paddle
 
-from .._core import lasting
 from .._core.aliases import track, whole_view
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
@@ -16,15 +15,14 @@ from .shortcuts import VIEW_KERNELS, quick_to
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
 _COPIED_VIEWS = ("expand", "expand_as")
-_COPIES = ("to", "float", "double", "half", "bfloat16", "type", "type_as", "cpu", "cuda", "clone", "repeat")
 
 
-def with_fallback(native: Operation, fallback: Operation, refusals: type[Exception] = Exception) -> Operation:
+def with_fallback(native: Operation, fallback: Operation) -> Operation:
     @functools.wraps(native)
     def method(*args: Any, **kwargs: Any) -> Any:
         try:
             return native(*args, **kwargs) if kwargs else native(*args)
-        except refusals:  # Paddle refuses with every type of error; the fallback raises torch's
+        except Exception:  # Paddle refuses with every type of error; the fallback raises torch's
             pass
         return fallback(*args, **kwargs)
 
@@ -49,15 +47,6 @@ def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
         return track(view, self, functools.partial(method, **kwargs) if kwargs else method, args, copy)
 
     return method
-
-
-def _copying(method: Operation) -> Operation:
-    @functools.wraps(method)
-    def noted(self: Any, *args: Any, **kwargs: Any) -> Any:
-        copy = method(self, *args, **kwargs)
-        return copy if self.stop_gradient or copy is self else lasting.note(copy, self)
-
-    return noted
 
 
 def _unbind(native: Operation) -> Operation:
@@ -92,9 +81,4 @@ def install_methods() -> None:
             elif owner is paddle.Tensor and name in (*VIEWS, *_COPIED_VIEWS):
                 setattr(owner, name, _tracking(name, native, implementation))
             elif callable(native):
-                # A backward pass that failed half way must not run again.
-                setattr(
-                    owner, name, with_fallback(native, implementation, TypeError if name == "backward" else Exception)
-                )
-    for name in _COPIES:
-        setattr(paddle.Tensor, name, _copying(getattr(paddle.Tensor, name)))
+                setattr(owner, name, with_fallback(native, implementation))

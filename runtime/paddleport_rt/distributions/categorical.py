@@ -8,8 +8,8 @@ from typing import Any
 import paddle
 
 from .. import arange, argmax, clamp, finfo, full, gather, logsumexp, multinomial, reshape, transpose
+from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor, cast
-from .._ops.products import broadcast_shape
 from . import constraints
 from ._odds import Odds
 from ._tensors import Shape, normalized, spread

@@ -24,9 +24,9 @@ from .. import (
     square,
     where,
 )
+from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor, is_tensor
 from .._core.promotion import as_dtype
-from .._ops.products import broadcast_shape
 from . import constraints
 from ._covariance import COVARIANCE_CONSTRAINTS, WithCovariance, one_matrix
 from ._tensors import Shape, diagonal_of, everywhere, gram, half_log_det, spread

@@ -10,8 +10,7 @@ from paddle import _C_ops
 
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
-from .._core.dtypes import Tensor, complex_dtype, real_dtype
-from .._ops.products import conjugate
+from .._core.dtypes import Tensor, complex_dtype, conjugate, real_dtype
 from ._matrices import (
     adjoint,
     as_column,

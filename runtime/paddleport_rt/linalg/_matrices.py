@@ -8,11 +8,12 @@ from typing import Any
 import paddle
 
 from .._core.autocast import autocasts_to_float32
-from .._core.dims import is_empty
-from .._core.dtypes import FLOATING, DType, Tensor, cast, kind, real_dtype
+from .._core.dims import broadcast_shape, is_empty
+from .._core.dtypes import FLOATING, DType, Tensor, cast, conjugate, kind, real_dtype
 from .._core.factories import filled, shape_of
+from .._core.promotion import check_same_dtype
 from .._core.registry import Operation, operation
-from .._ops.products import broadcast_shape, check_same_dtype, conjugate, product
+from .._ops.products import product
 from .._ops.triangles import tril, triu
 
 

@@ -10,8 +10,8 @@ from paddle import _C_ops
 
 from .._core.adjoints import no_derivative, with_adjoint
 from .._core.dims import empty_result, is_empty
-from .._core.dtypes import Tensor
-from .._ops.products import check_same_dtype, conjugate
+from .._core.dtypes import Tensor, conjugate
+from .._core.promotion import check_same_dtype
 from ._matrices import (
     adjoint,
     check_matrix,

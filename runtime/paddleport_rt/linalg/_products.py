@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import paddle
 
 from .._core.autocast import autocasts
-from .._core.dims import as_int, empty_result, is_empty, wrap_dim
-from .._core.dtypes import FLOATING, Tensor, cast, kind
+from .._core.dims import as_int, broadcast_shape, empty_result, is_empty, wrap_dim
+from .._core.dtypes import FLOATING, Tensor, cast, conjugate, kind
+from .._core.promotion import check_same_dtype
 from .._core.registry import operation
 from .._core.scattering import at_least_1d
 from .._ops import products
@@ -30,11 +31,11 @@ def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
 @operation
 @autocasts
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
-    products.check_same_dtype("linalg.vecdot", x, y)
+    check_same_dtype("linalg.vecdot", x, y)
     if kind(x.dtype) < FLOATING:
         raise RuntimeError(f"linalg.vecdot: Expected a floating point or complex tensor as input. Got {x.dtype}")
-    dim = wrap_dim(dim, len(products.broadcast_shape(x.shape, y.shape)))
-    return paddle.sum(products.conjugate(x) * y, dim)
+    dim = wrap_dim(dim, len(broadcast_shape(x.shape, y.shape)))
+    return paddle.sum(conjugate(x) * y, dim)
 
 
 @operation

@@ -10,8 +10,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
-from .._core.promotion import as_dtype
-from .._ops.products import check_same_dtype
+from .._core.promotion import as_dtype, check_same_dtype
 from ._eigen import diagonal_matrix, eigh, eigvalsh, over_gaps
 from ._matrices import (
     LinAlgError,

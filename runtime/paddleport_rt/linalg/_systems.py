@@ -12,11 +12,10 @@ from paddle import _C_ops
 
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty, wrap_dims
-from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
+from .._core.dtypes import COMPLEX, Tensor, cast, conjugate, kind, real_dtype
 from .._core.promotion import promote_types
 from .._core.registry import operation
 from .._ops.elementwise.operands import is_wide_float
-from .._ops.products import conjugate
 from ._lu import factor, solve_factored
 from ._matrices import (
     adjoint,

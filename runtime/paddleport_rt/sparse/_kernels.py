@@ -11,8 +11,7 @@ import paddle
 from .. import exp, index_add, index_reduce, index_select, reshape, zeros
 from .._core.adjoints import with_adjoint
 from .._core.dims import empty_result, is_empty
-from .._core.dtypes import FLOATING, Tensor, kind
-from .._ops.products import conjugate
+from .._core.dtypes import FLOATING, Tensor, conjugate, kind
 
 
 def flat_positions(indices: Tensor, sizes: Sequence[int]) -> Tensor:

@@ -28,13 +28,13 @@ from .. import (
     unbind,
 )
 from .. import any as any_over
-from .._core.dims import Dims, reduction_dims, wrap_dim
+from .._core.dims import Dims, broadcast_shape, reduction_dims, wrap_dim
 from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
+from .._core.promotion import check_same_dtype
 from .._core.registry import FUNCTIONS
 from .._core.scattering import check_indices
 from .._core.sparse_operand import SparseOperand
-from .._ops.products import broadcast_shape, check_same_dtype
 from .._ops.reductions.axes import accumulator_dtype
 from ._kernels import coalesced, densified, flat_positions, matching_pairs, times_dense
 

@@ -151,10 +151,17 @@ def from_numpy(ndarray: Any, /) -> Tensor:
         raise ValueError("given numpy array strides not a multiple of the element byte size; pass array.copy()")
     if not ndarray.size or not paddle.in_dynamic_mode():
         return from_array(ndarray)
-    # Paddle calls a tensor contiguous only if its dimensions of size 1 have the usual strides too.
-    return pin(
-        paddle.from_dlpack(ndarray.reshape(-1).reshape(ndarray.shape) if ndarray.flags.c_contiguous else ndarray)
-    )
+    if ndarray.flags.c_contiguous:
+        return _on_memory_of(ndarray)
+    steps = [abs(step) // ndarray.itemsize for step in ndarray.strides]
+    span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
+    memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
+    return pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+
+
+def _on_memory_of(array: Any) -> Tensor:
+    """Not by DLPack: Paddle remembers one owner to an address, and so never frees an array that it is given twice."""
+    return pin(paddle.Tensor(array, paddle.CPUPlace(), False, True))
 
 
 @with_options

@@ -6,7 +6,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import as_int, is_empty
+from ..._core.dims import as_int, broadcast_shape, is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, as_shape, factory, or_default, shape_of, with_options
 from ..._core.random import Generator, draw
@@ -14,7 +14,6 @@ from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
 from ..._core.writes import write, write_out
 from ..ordering.sorting import comparable
-from ..products import broadcast_shape
 
 
 def _floating(dtype: DType) -> DType:

@@ -9,8 +9,10 @@ from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
+from ..._core.flat_regions import is_all_finite
 from ..._core.registry import op, register
-from ..._core.values import may_have_nan
+from ..._core.second_order import is_recording
+from ..._core.values import is_readable, may_have_nan
 from ..._core.writes import call_in_place
 from .operands import (
     broadcast,
@@ -25,12 +27,21 @@ from .operands import (
 )
 
 
+def may_spoil_slope(x: Tensor) -> bool:
+    """Paddle's slope of `abs` is `x / |x|`: NaN at NaN and infinity, even where a mask has dropped the element."""
+    return is_recording(x) and not (is_wide_float(x) and is_readable(x) and is_all_finite(x))
+
+
+def _real_abs(x: Tensor) -> Tensor:
+    return _abs_with_sign(x) if may_spoil_slope(x) else _C_ops.abs(x)
+
+
 @op(name="abs", aliases=["absolute"])
 def absolute(input: Tensor) -> Tensor:
     if is_wide_float(input):
-        return _C_ops.abs(input)
+        return _real_abs(input)
     check_not_bool("abs", input)
-    return _modulus(input) if kind(input.dtype) == COMPLEX else pointwise(_C_ops.abs, input)
+    return _modulus(input) if kind(input.dtype) == COMPLEX else pointwise(_real_abs, input)
 
 
 def _abs_in_place(input: Tensor) -> Tensor:
@@ -44,6 +55,7 @@ register("absolute_", _abs_in_place, function=False)
 
 _modulus = with_adjoint(lambda z, _, grad: cast(grad, z.dtype) * sgn(z))(lambda z: _C_ops.abs(z))
 _sign = with_slopes(lambda x: cast(x > 0, x.dtype) - cast(x < 0, x.dtype) if may_have_nan(x) else _C_ops.sign(x), None)
+_abs_with_sign = with_slopes(_C_ops.abs, _sign)
 
 
 @op(inplace=True)

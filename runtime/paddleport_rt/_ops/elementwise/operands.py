@@ -10,8 +10,20 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
-from ..._core.dims import broadcast_sizes, empty_result
-from ..._core.dtypes import BOOL, COMPLEX, FLOATING, TENSOR_TYPES, DType, Number, Tensor, cast, default_dtype, kind
+from ..._core.dims import broadcast_shape, empty_result
+from ..._core.dtypes import (
+    BOOL,
+    COMPLEX,
+    FLOATING,
+    TENSOR_TYPES,
+    DType,
+    Number,
+    Tensor,
+    cast,
+    conjugate,
+    default_dtype,
+    kind,
+)
 from ..._core.factories import filled
 from ..._core.promotion import result_type
 
@@ -60,21 +72,12 @@ def as_operand(value: Any, dtype: DType) -> Tensor:
     return filled([], float(value) if kind(dtype) == FLOATING else value, dtype)
 
 
-def broadcast_shape(*tensors: Tensor) -> list[int]:
-    shapes = [tuple(tensor.shape) for tensor in tensors]
-    try:
-        return broadcast_sizes(*shapes)
-    except ValueError:
-        sizes = " and ".join(str(list(shape)) for shape in shapes)
-        raise RuntimeError(f"The size of tensor a must match the size of tensor b: cannot broadcast {sizes}") from None
-
-
 def run(kernel: Formula, *tensors: Tensor) -> Any:
     """Call a kernel that broadcasts, with torch's error where the shapes do not."""
     try:
         return kernel(*tensors)
     except ValueError:
-        broadcast_shape(*tensors)
+        broadcast_shape(*(tensor.shape for tensor in tensors))
         raise
 
 
@@ -82,7 +85,7 @@ def broadcast(*tensors: Tensor) -> tuple[Tensor, ...]:
     shapes = [tensor.shape for tensor in tensors]
     if shapes.count(shapes[0]) == len(shapes) and -1 not in shapes[0]:
         return tensors
-    shape = broadcast_shape(*tensors)
+    shape = broadcast_shape(*shapes)
     if -1 in shape:  # open sizes look equal, though one may be 1
         return tuple(_C_ops.expand(tensor, shape) for tensor in tensors)
     if 0 in shape:
@@ -152,10 +155,6 @@ def same(x: Tensor, y: Tensor) -> Tensor:
 
 def is_zero(x: Tensor) -> Tensor:
     return _C_ops.logical_not(cast(x.detach(), paddle.bool))
-
-
-def conjugate(tensor: Tensor) -> Tensor:
-    return _C_ops.conj(tensor) if kind(tensor.dtype) == COMPLEX else tensor
 
 
 def with_slopes(kernel: Formula, *slopes: Formula | None) -> Formula:

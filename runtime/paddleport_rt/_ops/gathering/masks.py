@@ -6,13 +6,12 @@ import math
 
 import paddle
 
-from ..._core.dims import as_int, empty_result, is_empty, surely
+from ..._core.dims import as_int, broadcast_shape, empty_result, is_empty, surely
 from ..._core.dtypes import Tensor, cast
 from ..._core.factories import filled
 from ..._core.registry import op
 from ..._core.scattering import assign_along, at_least_1d, expanded, flat, on_any_dtype, reshaped
 from ..joining import cat
-from ..products import broadcast_shape
 
 
 def _positions(input: Tensor) -> Tensor:

@@ -7,11 +7,11 @@ from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
-from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
+from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, conjugate, kind
 from ..._core.registry import op, register
 from ..._core.results import ValuesIndices
 from ..._core.writes import call_in_place
-from ..elementwise.operands import Formula, conjugate, float32, float64, pointwise, select
+from ..elementwise.operands import Formula, float32, float64, pointwise, select
 from ..elementwise.transcendental import logaddexp
 from .axes import accumulator_dtype, part
 

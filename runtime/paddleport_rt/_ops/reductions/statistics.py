@@ -9,12 +9,12 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.dims import is_empty
-from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, Tensor, cast, is_tensor, kind, real_dtype
+from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, Tensor, cast, conjugate, is_tensor, kind, real_dtype
 from ..._core.kernels import by_parts
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, Operation, op
 from ..elementwise.arithmetic import div, mul, sub
-from ..elementwise.operands import conjugate, is_zero, select, working_dtype
+from ..elementwise.operands import is_zero, select, working_dtype
 from ..elementwise.selection import clamp
 from ..elementwise.transcendental import sqrt
 from ..views.strides import diagonal

@@ -10,13 +10,13 @@ from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import Dims, as_ints, is_empty
-from ..._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, kind
+from ..._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, conjugate, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..elementwise.arithmetic import div
 from ..elementwise.comparison import isnan
-from ..elementwise.operands import conjugate, float32, float64, is_wide_float, select, working_dtype
+from ..elementwise.operands import float32, float64, is_wide_float, select, working_dtype
 from ..elementwise.selection import masked_fill
 from ..elementwise.transcendental import exp
 from .axes import accumulator_dtype, axes_of, count_of, part, reduce_nothing

@@ -9,7 +9,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.aliases import native_detach, pin, track, viewed
-from ..._core.dims import Dims, as_ints, broadcast_sizes, is_open, wrap_dim, wrap_dims
+from ..._core.dims import Dims, as_ints, broadcast_shape, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
 from ..._core.factories import shape_of
@@ -36,10 +36,10 @@ def _resolved(input: Tensor, shape: list[Any]) -> list[Any]:
 
 def reshaped_view(input: Tensor, shape: list[Any]) -> Tensor:
     """A view where the strides allow one, else a copy."""
-    return track(_reshape(input, shape := _resolved(input, shape)), input, _reshape, (shape,))
+    return track(with_shape(input, shape := _resolved(input, shape)), input, with_shape, (shape,))
 
 
-def _reshape(input: Tensor, shape: list[Any]) -> Tensor:
+def with_shape(input: Tensor, shape: list[Any]) -> Tensor:
     return _C_ops.reshape(input, shape) if isinstance(input, Tensor) and 0 not in shape else reshaped(input, shape)
 
 
@@ -59,12 +59,12 @@ def view(input: Tensor, *sizes: Any, size: Any = None, dtype: Any = None) -> Ten
     if dtype is not None:
         return input if dtype == input.dtype else _C_ops.view_dtype(native_detach(pin(input)), dtype)
     # Paddle's strides are not always torch's, so where it has to copy, the copy stands for the view.
-    return viewed(input, _reshape, _resolved(input, given_sizes(sizes, size)))
+    return viewed(input, with_shape, _resolved(input, given_sizes(sizes, size)))
 
 
 @op(function=False)
 def view_as(input: Tensor, other: Tensor) -> Tensor:
-    return viewed(input, _reshape, _resolved(input, shape_of(other)))
+    return viewed(input, with_shape, _resolved(input, shape_of(other)))
 
 
 @op()
@@ -87,7 +87,7 @@ def unflatten(input: Tensor, dim: int, sizes: Any) -> Tensor:
     dim, shape, sizes = wrap_dim(dim, input.ndim), shape_of(input), as_ints(sizes)
     known = math.prod(size for size in sizes if type(size) is not int or size != -1)
     sizes = [shape[dim] // known if type(size) is int and size == -1 else size for size in sizes]
-    return viewed(input, _reshape, _resolved(input, [*shape[:dim], *sizes, *shape[dim + 1 :]]))
+    return viewed(input, with_shape, _resolved(input, [*shape[:dim], *sizes, *shape[dim + 1 :]]))
 
 
 @op()
@@ -97,19 +97,19 @@ def squeeze(input: Tensor, *dims: int, dim: Dims = None) -> Tensor:
     if not dims and dim is None and is_open(*shape):
         refuse("torch.squeeze", "the number of dimensions would depend on an open size; name those to remove")
     # An open size that is named is taken to be 1, and the program stops if it is not.
-    return viewed(input, _reshape, [s for n, s in enumerate(shape) if n not in chosen or not (s == 1 or is_open(s))])
+    return viewed(input, with_shape, [s for n, s in enumerate(shape) if n not in chosen or not (s == 1 or is_open(s))])
 
 
 @op()
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
     dim, shape = wrap_dim(dim, input.ndim + 1), shape_of(input)
-    return viewed(input, _reshape, [*shape[:dim], 1, *shape[dim:]])
+    return viewed(input, with_shape, [*shape[:dim], 1, *shape[dim:]])
 
 
 def _at_least(ndim: int) -> Any:
     def one(input: Tensor) -> Tensor:
         shapes = {0: [1] * ndim, 1: [1, *input.shape, 1][:ndim], 2: [*input.shape, 1]}
-        return input if input.ndim >= ndim else viewed(input, _reshape, shapes[input.ndim])
+        return input if input.ndim >= ndim else viewed(input, with_shape, shapes[input.ndim])
 
     def call(*tensors: Any) -> Any:
         given = tensors[0] if len(tensors) == 1 else tensors
@@ -123,7 +123,7 @@ atleast_1d, atleast_2d, atleast_3d = map(_at_least, (1, 2, 3))
 
 def _expand(input: Tensor, shape: list[Any]) -> Tensor:
     return (
-        _reshape(input, shape)
+        with_shape(input, shape)
         if isinstance(input, Tensor) and math.prod(shape) == math.prod(input.shape)
         else expanded(input, shape)
     )
@@ -155,10 +155,7 @@ def broadcast_to(input: Tensor, *sizes: Any, size: Any = None) -> Tensor:
 
 @op(method=False)
 def broadcast_shapes(*shapes: Any) -> Any:
-    try:
-        return Size(broadcast_sizes(*map(as_ints, shapes)))
-    except ValueError as error:
-        raise RuntimeError(str(error)) from None
+    return Size(broadcast_shape(*map(as_ints, shapes)))
 
 
 @op(method=False)
@@ -168,7 +165,7 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 
 
 def _permute(input: Tensor, order: list[int]) -> Tensor:
-    return _C_ops.transpose(input, order) if order else _reshape(input, [])
+    return _C_ops.transpose(input, order) if order else with_shape(input, [])
 
 
 @op()

@@ -9,8 +9,8 @@ import numpy as np
 
 from ... import Size, add, atanh, div, exp, expm1, log, log1p, mul, reciprocal, sigmoid, sign, sub, tanh
 from ... import pow as power
+from ..._core.dims import broadcast_shape
 from ..._core.dtypes import Tensor, is_tensor
-from ..._ops.products import broadcast_shape
 from ...nn.functional import logsigmoid, softplus
 from .. import constraints
 from .._tensors import Shape, constant, inside_unit_interval, spread

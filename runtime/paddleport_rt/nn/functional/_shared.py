@@ -58,11 +58,6 @@ def check_floating(input: Tensor, name: str) -> None:
         raise NotImplementedError(f'"{name}" not implemented for {input.dtype}')
 
 
-def check_same_dtype(input: Tensor, other: Tensor | None, name: str) -> None:
-    if other is not None and other.dtype is not input.dtype and other.dtype != input.dtype:
-        raise RuntimeError(f"input ({input.dtype}) and {name} ({other.dtype}) must have the same dtype")
-
-
 def apply(function: Callable[[Tensor], Tensor], input: Tensor, inplace: bool) -> Tensor:
     return call_in_place(function, input, (), {}) if inplace else function(input)
 

@@ -14,11 +14,12 @@ from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.flat_regions import guard_relu, is_all_finite, zeroed_where_zero
+from ..._core.promotion import check_same_dtype
 from ..._core.random import Generator, draw
 from ..._core.registry import FUNCTIONS, in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
-from ._shared import apply, check_floating, check_same_dtype, fill_where, per_channel, widened
+from ._shared import apply, check_floating, fill_where, per_channel, widened
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 # Beyond this, log(1 + exp(x)) is x even in float64.
@@ -109,7 +110,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 @operation
 @autocasts
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
-    check_same_dtype(input, weight, "weight")
+    check_same_dtype("weight", input, weight)
     channels = input.shape[1] if input.ndim > 1 else 1
     if weight.ndim > 1 or weight.shape not in ([], [1], [channels]):
         raise RuntimeError(f"prelu: expected 1 or {channels} weights, but got a weight of size {list(weight.shape)}")

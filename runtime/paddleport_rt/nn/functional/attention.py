@@ -10,10 +10,11 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_empty, is_open
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
+from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._ops.reductions.sums import mean
-from ._shared import check_floating, check_same_dtype, fill_where, flatten, widened
+from ._shared import check_floating, fill_where, flatten, widened
 from .activation import softmax
 from .dropouts import dropout
 from .linear_maps import linear
@@ -87,8 +88,8 @@ def scaled_dot_product_attention(
     enable_gqa: bool = False,
 ) -> Tensor:
     check_floating(query, "scaled_dot_product_attention")
-    check_same_dtype(query, key, "key")
-    check_same_dtype(query, value, "value")
+    check_same_dtype("key", query, key)
+    check_same_dtype("value", query, value)
     if (
         min(query.ndim, key.ndim, value.ndim) < 2
         or query.shape[-1] != key.shape[-1]

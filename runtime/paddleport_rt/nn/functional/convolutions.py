@@ -11,9 +11,10 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts
 from ..._core.dims import as_int, empty_result, is_open
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
+from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
-from ._shared import Sizes, check_same_dtype, flatten, is_unbatched, named, per_axis, per_channel
+from ._shared import Sizes, flatten, is_unbatched, named, per_axis, per_channel
 from .padding import pad_constant
 
 
@@ -155,7 +156,7 @@ def _convolution(
 ) -> Tensor:
     transposed = output_padding is not None
     unbatched = is_unbatched(input, axes, f"conv{'_transpose' * transposed}{axes}d")
-    check_same_dtype(input, weight, "weight")
+    check_same_dtype("weight", input, weight)
     if unbatched:
         input = paddle.unsqueeze(input, 0)
     geometry = _Geometry(
@@ -178,7 +179,7 @@ def _convolution(
     else:
         output = _in_any_dtype(kernel, input, weight, geometry)
     if bias is not None:
-        check_same_dtype(input, bias, "bias")
+        check_same_dtype("bias", input, bias)
         if bias.shape != [output_shape[1]]:
             raise RuntimeError(f"expected bias to be 1-dimensional with {output_shape[1]} elements, got {bias.shape}")
         output = _C_ops.add(output, per_channel(bias, axes + 2))

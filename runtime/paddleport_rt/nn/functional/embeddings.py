@@ -9,6 +9,7 @@ from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.grads import note_sparse_rows
 from ..._core.registry import operation
+from ..._core.scattering import joined
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
 from ..._ops.norms import norm
@@ -137,7 +138,7 @@ def _first_maxima(rows: Tensor, bags: Tensor, count: int) -> Tensor:
     values = rows.detach()
     below = values < paddle.index_select(reduce(values, -float("inf"), "amax"), bags)
     winners = reduce(fill_where(below, length, paddle.unsqueeze(paddle.arange(length), 1)), length, "amin")
-    return paddle.take_along_axis(paddle.concat([rows, paddle.zeros([1, width], rows.dtype)]), winners, 0, False)
+    return paddle.take_along_axis(joined([rows, paddle.zeros([1, width], rows.dtype)]), winners, 0, False)
 
 
 @operation

@@ -10,8 +10,9 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
+from ..._core.promotion import check_same_dtype
 from ..._core.registry import FUNCTIONS, operation
-from ._shared import check_same_dtype, flatten
+from ._shared import flatten
 
 
 @operation
@@ -20,14 +21,14 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     shape, weight_shape = input.shape, weight.shape
     if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and not is_open(shape[-1])):
         raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
-    check_same_dtype(input, weight, "weight")
+    check_same_dtype("weight", input, weight)
     if 0 in shape or 0 in weight_shape:
         output = empty_result([*shape[:-1], *weight_shape[:-1]], input.dtype, input, weight)
     else:
         output = _C_ops.matmul(input, weight, False, len(weight_shape) == 2)
     if bias is None:
         return output
-    check_same_dtype(input, bias, "bias")
+    check_same_dtype("bias", input, bias)
     if bias.shape == weight_shape[:-1] and paddle.in_dynamic_mode() and 0 not in output.shape:
         return _C_ops.add_(output, bias)  # saves a second buffer
     return _C_ops.add(output, bias)
@@ -40,7 +41,7 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None
     if batch != batch2 or weight.shape[1:] != [width1, width2]:
         sizes = ", ".join(str(list(tensor.shape)) for tensor in (input1, input2, weight))
         raise RuntimeError(f"bilinear(): the sizes of input1, input2 and weight do not match: {sizes}")
-    check_same_dtype(input2, weight, "weight")
+    check_same_dtype("weight", input2, weight)
     outputs = weight.shape[0]
     if 0 in input1.shape or 0 in weight.shape:
         output = empty_result([*batch, outputs], input1.dtype, input1, input2, weight)

@@ -16,11 +16,12 @@ from ..._core.autocast import autocasts, autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.flat_regions import is_all_finite
+from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.scattering import add_along
 from ..._core.second_order import fused_kernel
 from ._resampling import cubic
-from ._shared import check_floating, check_same_dtype, fill_where, flatten, thawed, widened
+from ._shared import check_floating, fill_where, flatten, thawed, widened
 
 _Tap = tuple[Tensor, Tensor]  # a pixel along one axis for each point, and its weight
 
@@ -127,7 +128,7 @@ def grid_sample(
     if 0 in shape[2:] or (mode == "bicubic" and len(shape) == 5):
         raise RuntimeError(f"grid_sampler(): {mode} interpolation does not support input of size {list(shape)}")
     check_floating(input, "grid_sampler")
-    check_same_dtype(input, grid, "grid")
+    check_same_dtype("grid", input, grid)
     if is_empty(input) or is_empty(grid):
         return empty_result([*shape[:2], *points[1:-1]], input.dtype, input, grid)
     wide, grid = widened(input), widened(grid)

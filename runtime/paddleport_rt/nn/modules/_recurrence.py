@@ -15,6 +15,7 @@ from ..._core.dtypes import Tensor, cast
 from ..._core.kernels import map_tensors
 from ..._core.promotion import promote_types
 from ..._core.py_layers import ManyInputs
+from ..._core.scattering import joined, on_any_dtype
 from ..._core.second_order import is_recording
 from .. import functional as F
 from ..functional._shared import HALVES, widened
@@ -124,7 +125,7 @@ def _unroll_direction(mode: str, inputs: Tensor, state: State, weights: Weights)
 
 
 def _facing(direction: int, sequence: Tensor) -> Tensor:
-    return paddle.flip(sequence, [0]) if direction else sequence
+    return on_any_dtype(lambda steps: paddle.flip(steps, [0]), sequence) if direction else sequence
 
 
 def _joined(states: Sequence[State]) -> State:
@@ -255,7 +256,7 @@ def _scan_stretches(stack: Stack, pieces: list[Tensor], state: State) -> tuple[l
             output, state = scan(stack, piece, state)
         else:
             output, active = scan(stack, piece, [each[:, :batch] for each in state])
-            state = [paddle.concat([new, cast(old[:, batch:], new.dtype)], 1) for new, old in zip(active, state)]
+            state = [joined([new, cast(old[:, batch:], new.dtype)], 1) for new, old in zip(active, state)]
         outputs.append(output)
     return outputs, state
 
@@ -269,6 +270,6 @@ def scan_packed(batch_sizes: list[int], stack: Stack, data: Tensor, state: State
         order = -1 if direction else 1
         inputs, initial = [_facing(direction, piece) for piece in pieces], [each[direction][None] for each in state]
         outputs, final = _scan_stretches(Stack(stack.mode, 1, [weights]), inputs[::order], initial)
-        results.append(paddle.concat([paddle.flatten(_facing(direction, each), 0, 1) for each in outputs[::order]]))
+        results.append(joined([paddle.flatten(_facing(direction, each), 0, 1) for each in outputs[::order]]))
         finals.append(final)
-    return paddle.concat(results, 1), [paddle.concat(rows) for rows in zip(*finals)]
+    return joined(results, 1), [joined(rows) for rows in zip(*finals)]

@@ -13,6 +13,7 @@ import paddle
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.errors import refuse
+from ..._core.scattering import joined
 from ..._root import rt
 from .. import functional as F
 from ..utils.rnn import PackedSequence
@@ -168,7 +169,7 @@ class RNNBase(Module):
             input = F.dropout(input, self.dropout, self.training) if first else input
             input, final = scanner(stack._replace(weights=stack.weights[rows]), input, [each[rows] for each in state])
             finals.append(final)
-        return input, [paddle.concat(each) for each in zip(*finals)]
+        return input, [joined(each) for each in zip(*finals)]
 
     def extra_repr(self) -> str:
         usual = {"proj_size": 0, "num_layers": 1, "bias": True, "batch_first": False, "dropout": 0}

@@ -1,0 +1,36 @@
+"""Paddle's own `backward`, run as one of the runtime's passes."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import paddle
+
+from .._core import lasting
+from .._core.dtypes import Tensor
+from .._ops.gradients import backward
+from .._root import rt
+
+_paddle_backward = paddle.Tensor.backward
+
+
+@functools.wraps(_paddle_backward)
+def _run(self: Tensor, *args: Any, **kwargs: Any) -> None:
+    if len(args) > 2 or not kwargs.keys().isdisjoint(("gradient", "create_graph", "inputs")):
+        backward(self, *args, **kwargs)
+        return
+    retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
+    if not retain_graph and lasting.are_behind([self]):
+        retain_graph, args, kwargs = True, args[:1], kwargs | {"retain_graph": True}
+    engine = rt.autograd._engine
+    if retain_graph and engine.has_py_layers([self]):
+        seed = args[0] if args else kwargs.get("grad_tensor")
+        backward(self, paddle.ones_like(self) if seed is None else seed, True)
+    else:
+        engine.run_whole([self], retain_graph, lambda: _paddle_backward(self, *args, **kwargs))
+
+
+def install_backward() -> None:
+    """With no fallback, which would answer an error half way through the graph by starting again."""
+    paddle.Tensor.backward = _run
