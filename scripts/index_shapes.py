@@ -8,31 +8,34 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from paddleport.source.shapes import COMMON_SHAPES, FUNCTION, METHOD, Reshape, key_of, transformed
+from paddleport.source.shapes import COMMON_SHAPES, FUNCTION, METHOD, Reshape, generalized, key_of, transformed
 
-OPERANDS = ("_", "(_)")
-
-
-def argument_lists() -> Iterator[list[str]]:
-    for count, starred, keywords, equals in itertools.product(range(6), range(2), range(4), ("=", " = ")):
-        yield ["_"] * count + ["*_"] * starred + [f"_{equals}_"] * keywords
+OPERANDS = ("_", "(_)", "(\n_\n)")
+SPACES = ("", "\n", "  #\n", " \\\n")
+SYMBOLS = ("+", "-", "*", "/", "//", "**", "==", "!=")
 
 
-def skeletons() -> Iterator[tuple[str, Reshape]]:
-    for receiver in OPERANDS:
-        yield f"{receiver}.{METHOD}", Reshape(FUNCTION)
-        for arguments, comma in itertools.product(argument_lists(), (", ", ",")):
-            if len(arguments) <= (6 if comma == ", " else 3):
-                yield f"{receiver}.{METHOD}({comma.join(arguments)})", Reshape(FUNCTION)
-    for arguments in argument_lists():
-        if arguments[:2] == ["_", "_"] and "*_" not in arguments:
-            yield f"_({', '.join(arguments)})", Reshape(packs_sizes=True)
-    for left, symbol, space, right in itertools.product(OPERANDS, "+ - * / // **".split(), (" ", ""), OPERANDS):  # noqa: SIM905
-        yield space.join((left, symbol, right)), Reshape(FUNCTION)
+def method_calls() -> Iterator[str]:
+    for receiver, space, call in itertools.product(OPERANDS, SPACES, ("", "()", "(_)", "(\n_)", "(  #\n_)")):
+        yield f"{receiver}{space}.{METHOD}{call}"
+
+
+def calls_with_sizes() -> Iterator[str]:
+    for count, equals, comma in itertools.product(range(4), ("=", " = "), (", ", ",\n")):
+        arguments = comma.join(["_", *[f"_{equals}_"] * count])
+        yield from (f"_({arguments})", f"_(\n{arguments}\n)", f"_(\n{arguments},\n)")
+
+
+def operations() -> Iterator[str]:
+    spaces = (("", ""), (" ", " "), ("\n", " "), (" ", "\n"))
+    for left, symbol, (before, after), right in itertools.product(OPERANDS, SYMBOLS, spaces, OPERANDS):
+        yield f"{left}{before}{symbol}{after}{right}"
 
 
 if __name__ == "__main__":
-    shapes = ((tuple(skeleton.split("_")), reshape) for skeleton, reshape in skeletons())
+    skeletons = [(each, Reshape(FUNCTION)) for each in (*method_calls(), *operations())]
+    skeletons += [(each, Reshape(packs_sizes=True)) for each in calls_with_sizes()]
+    shapes = ((generalized(tuple(skeleton.split("_")))[0], reshape) for skeleton, reshape in skeletons)
     table = {key_of(*shape): "_".join(transformed(*shape)) for shape in shapes}
     folder = Path(sys.argv[1]) if sys.argv[1:] else COMMON_SHAPES.parent
     (folder / COMMON_SHAPES.name).write_text(json.dumps(table, indent=0) + "\n", encoding="utf-8")

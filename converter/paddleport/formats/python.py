@@ -8,7 +8,8 @@ import re
 import tokenize
 from collections import Counter
 
-from ..project.discovery import RUNTIME
+from paddleport_mappings.libraries import RUNTIME
+
 from ..project.project import Project
 from ..results import MARK_LEFT, UNSUPPORTED, FileResult, Finding
 from ..source import convert_source

@@ -6,10 +6,11 @@ import os
 import stat
 from pathlib import Path
 
+from paddleport_mappings.libraries import RUNTIME
+
 from ..errors import CannotStart
 from ..formats.python import with_package_locator
 from ..project.converting import Progress, convert_files
-from ..project.discovery import RUNTIME
 from ..project.project import Project
 from ..results import Report
 from .atomic import write_bytes

@@ -7,8 +7,10 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from paddleport_mappings.libraries import RUNTIME
+
 from ..formats.python import PACKAGE_LOCATOR
-from ..project.discovery import RUNTIME, Tree
+from ..project.discovery import Tree
 from ..results import FileResult
 from .folder import read_small
 

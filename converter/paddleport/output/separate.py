@@ -11,9 +11,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from paddleport_mappings.libraries import RUNTIME
+
 from ..formats.python import with_package_locator
 from ..project.converting import Progress, convert_files, inputs_of
-from ..project.discovery import RUNTIME
 from ..project.project import Project
 from ..results import NOT_WRITTEN, TORCH_LEFT, UNREADABLE, FileResult, Finding, Report
 from .folder import OutputFolder, read_small

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-RUNTIME = "paddleport_rt"
+from paddleport_mappings.libraries import RUNTIME
+
 STATE_FOLDER = ".paddleport"
 
 _SKIPPED_NAMES = {

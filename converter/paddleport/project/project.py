@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from paddleport_mappings.libraries import RUNTIME
+
 from ..errors import CannotStart
 from ..source import ProjectIndex
-from .discovery import RUNTIME, Tree, is_package, is_project_root, project_root
+from .discovery import Tree, is_package, is_project_root, project_root
 from .installed import needs_torch
 from .settings import Options, load_settings
 

@@ -6,10 +6,7 @@ import ast
 import contextlib
 import gc
 import itertools
-import re
 from collections.abc import Iterator
-
-from paddleport_mappings.libraries import RUNTIME
 
 from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
@@ -59,7 +56,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     source = "".join(cells)
     tree = parse(source)
     if not context.tensors_reach and not any(root in source for root in context.roots):
-        return [Conversion(cell, needs_runtime=_imports_runtime(cell)) for cell in cells]
+        return [Conversion(cell) for cell in cells]
     text, outline = SourceText(source), Outline(tree)
     boundaries = [0, *itertools.accumulate(len(cell.encode()) for cell in cells)]
     job = Job(text, outline, context)
@@ -74,7 +71,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
         ImportEditor(job, boundaries[:-1]).edit()
     outline.release()
     first_lines = [text.line_at(start) for start in boundaries[:-1]]
-    converted = [Conversion(new, needs_runtime=_imports_runtime(new)) for new in text.edited(boundaries)]
+    converted = [Conversion(new) for new in text.edited(boundaries)]
     cell = 0
     for use in sorted(job.uses, key=lambda use: (use.line, use.column)):
         while cell + 1 < len(cells) and first_lines[cell + 1] <= use.line:
@@ -83,10 +80,6 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     if text.edits:
         _check_depth("".join(each.text for each in converted))
     return converted
-
-
-def _imports_runtime(text: str) -> bool:
-    return RUNTIME in text and bool(re.search(rf"(?:import|from)[ \t]+{RUNTIME}\b|\([\"']{RUNTIME}\b", text))
 
 
 def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:

@@ -14,7 +14,7 @@ from .evidence import looks_like_tensor
 from .job import Job
 from .operators import through_proxy
 from .scopes import Scope
-from .shapes import Reshape, attribute_to_call, reshape_call
+from .shapes import attribute_to_call, method_to_call
 from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, paddle_shape_serves
 
 
@@ -60,13 +60,11 @@ def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         if certain or method not in methods.COMMON_ELSEWHERE:
             job.record(name, "paddle", offset)
     elif certain and not support.in_runtime:
-        reshape_call(
-            job.text, call, node.value, Reshape(job.runtime(job.mark(name, why_marked(name), offset), scope, call))
-        )
+        method_to_call(job.text, call, node, job.runtime(job.mark(name, why_marked(name), offset), scope, call))
     elif support.in_paddle:
         job.record(name, "runtime", offset)
         function = method if certain and support.as_function else f"method.{method}"
-        reshape_call(job.text, call, node.value, Reshape(job.runtime(function, scope, call)))
+        method_to_call(job.text, call, node, job.runtime(function, scope, call))
     elif support.in_runtime:
         job.record(name, "runtime", offset)
 

@@ -24,7 +24,6 @@ class Use(NamedTuple):
 class Conversion:
     text: str
     uses: list[Use] = field(default_factory=list)
-    needs_runtime: bool = False
 
 
 class UnreadableSource(Exception):

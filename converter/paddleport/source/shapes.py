@@ -22,7 +22,11 @@ OPERAND = "_paddleport_operand_"
 # These stand for any name, so that calls of the same shape share a skeleton.
 FUNCTION, METHOD = "function", "method"
 COMMON_SHAPES = Path(GENERATED, "shapes.json")
-_MEMBER = re.compile(r"^(\)?\.)\w+")
+_MEMBER = re.compile(r"\.\w+")
+_LAYOUT = re.compile(r"#[^\r\n]*|(?:\r\n?|\n)[ \t\f]*")
+_COMMA = re.compile(rb"\s*,\s*")
+# From the end of a callee to its first argument.
+_OPENING = re.compile(rb"(?:[\s)\\]|#[^\r\n]*[\r\n])*\((?:[\s\\]|#[^\r\n]*)*")
 
 Span = tuple[int, int]
 
@@ -52,10 +56,24 @@ def transformed(gaps: tuple[str, ...], reshape: Reshape) -> list[str]:
     return transform(OPERAND.join(gaps), reshape).split(OPERAND)
 
 
+def generalized(gaps: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, str]]:
+    """The gaps with a stand-in for each comment, indentation and method's name; and what the first two stand for."""
+    originals: dict[str, str] = {}
+
+    def stand_in(found: re.Match[str]) -> str:
+        count = len(originals) + 1
+        originals[text := f"#{count}" if found[0][0] == "#" else "\n" + " " * count] = found[0]
+        return text
+
+    return tuple(_MEMBER.sub(f".{METHOD}", _LAYOUT.sub(stand_in, gap)) for gap in gaps), originals
+
+
 @functools.lru_cache(maxsize=4096)
 def _new_gaps(gaps: tuple[str, ...], reshape: Reshape) -> list[str]:
-    stored = _common_shapes().get(key_of(gaps, reshape))
-    return stored.split("_") if stored else transformed(gaps, reshape)
+    general, originals = generalized(gaps)
+    stored = _common_shapes().get(key_of(general, reshape))
+    new = stored.split("_") if stored else transformed(general, reshape)
+    return [_LAYOUT.sub(lambda found: originals[found[0]], gap) for gap in new] if originals else new
 
 
 def _apply(text: SourceText, node: ast.expr, operands: list[Span], reshape: Reshape, bare: bool = False) -> None:
@@ -65,7 +83,6 @@ def _apply(text: SourceText, node: ast.expr, operands: list[Span], reshape: Resh
     if bare:  # a lone generator shares the call's brackets, and needs its own once it has company
         gaps[-2:] = gaps[-2] + "(", ")"
     size = edges[-1] - edges[0]
-    gaps[1] = _MEMBER.sub(rf"\1{METHOD}", gaps[1])
     first, *rest = _new_gaps(tuple(gaps), reshape._replace(function=reshape.function and FUNCTION))
     changes = enumerate(
         zip(spans, [first.replace(FUNCTION, reshape.function, bool(reshape.function)), *rest], strict=True)
@@ -77,21 +94,37 @@ def _spans(text: SourceText, *nodes: ast.expr) -> list[Span]:
     return [(text.start(node), text.end(node)) for node in nodes]
 
 
-def reshape_call(text: SourceText, call: ast.Call, first: ast.expr, reshape: Reshape) -> None:
-    """`first` is the receiver where the reshape moves it, and otherwise the whole callee."""
-    values = [each.value if isinstance(each, ast.Starred) else each for each in call.args]
-    values = sorted([*values, *(each.value for each in call.keywords)], key=text.start)
-    bare = bool(values) and text.end(values[-1]) == text.end(call)
-    reshape = reshape._replace(bracket_receiver=isinstance(first, (ast.Yield, ast.YieldFrom)))
+def _moving_receiver(member: ast.Attribute, function: str) -> Reshape:
+    return Reshape(function, bracket_receiver=isinstance(member.value, (ast.Yield, ast.YieldFrom)))
+
+
+def method_to_call(text: SourceText, call: ast.Call, member: ast.Attribute, function: str) -> None:
+    """`x.name(...)` becomes `function(x, ...)`. The arguments do not change, so together they are one operand."""
+    operands, end = _spans(text, member.value), text.end(call)
+    bare = bool(call.args) and text.end(call.args[0]) == end
+    if bare:
+        operands += _spans(text, *call.args)
+    elif (call.args or call.keywords) and (opening := _OPENING.match(text.data, text.end(member))):
+        operands.append((opening.end(), end - 1))
+    _apply(text, call, operands, _moving_receiver(member, function), bare)
+
+
+def reshape_arguments(text: SourceText, call: ast.Call, keywords: tuple[tuple[str, str], ...], packs: bool) -> None:
+    """Rename keywords, and with `packs` make one list of the positional arguments."""
+    operands = _spans(text, call.func)
+    for start, end in _spans(text, *(each.value if isinstance(each, ast.Starred) else each for each in call.args)):
+        if len(operands) > 1 and _COMMA.fullmatch(text.data, operands[-1][1], start):
+            start = operands.pop()[0]  # a plain run of them is one operand
+        operands.append((start, end))
+    operands += _spans(text, *(each.value for each in call.keywords))
     # A keyword that keeps its name is one more operand.
-    kept = [(text.start(each), each.arg) for each in call.keywords if each.arg and not reshape.keywords]
-    names = [(at, at + len(name)) for at, name in kept if text.data.startswith(name.encode("ascii", "replace"), at)]
-    _apply(text, call, sorted([*_spans(text, first, *values), *names]), reshape, bare)
+    kept = [(text.start(each), each.arg) for each in call.keywords if each.arg and not keywords]
+    operands += [(at, at + len(name)) for at, name in kept if text.data.startswith(name.encode("ascii", "replace"), at)]
+    _apply(text, call, sorted(operands), Reshape(keywords=keywords, packs_sizes=packs))
 
 
 def attribute_to_call(text: SourceText, node: ast.Attribute, function: str) -> None:
-    bracket = isinstance(node.value, (ast.Yield, ast.YieldFrom))
-    _apply(text, node, _spans(text, node.value), Reshape(function, bracket_receiver=bracket))
+    _apply(text, node, _spans(text, node.value), _moving_receiver(node, function))
 
 
 def operator_to_call(text: SourceText, node: ast.expr, left: ast.expr, right: ast.expr, function: str) -> None:

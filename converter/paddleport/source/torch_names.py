@@ -16,7 +16,7 @@ from .job import Job
 from .meanings import PLACEHOLDER, is_replaced, new_meaning, replaceable
 from .names import Origin
 from .scopes import Scope
-from .shapes import Reshape, reshape_call
+from .shapes import reshape_arguments
 from .strings import edit_quoted_types
 from .usage import callee, is_pattern
 
@@ -97,7 +97,7 @@ def _edit_use(job: Job, use: _Use) -> None:
             packs = row.packs_sizes and len(parent.args) > 1
             renamed = tuple(pair for pair in row.keywords if any(each.arg == pair[0] for each in parent.keywords))
             if packs or renamed:
-                reshape_call(job.text, parent, node, Reshape(keywords=renamed, packs_sizes=packs))
+                reshape_arguments(job.text, parent, renamed, packs)
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)
