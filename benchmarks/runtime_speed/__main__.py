@@ -1,6 +1,6 @@
-"""The runtime against hand-written Paddle: `python -m benchmarks.runtime_speed [models|small|import|operations]`.
+"""The runtime against hand-written Paddle: `python -m benchmarks.runtime_speed [models|small|import|operations|calls]`.
 
-Words after `operations` keep only the rows that contain one of them.
+Words after `operations` or `calls` keep only the rows that contain one of them.
 """
 
 import os
@@ -52,11 +52,24 @@ def imports():
     print(f"{runtime / paddle:7.1%} the runtime\n{nn / paddle:7.1%} nn, after it")
 
 
+def _rows_with(words):
+    return [name for name in operations.TABLE if not words or any(word in name for word in words)]
+
+
+def calls(*words):
+    print("Ten calls of each operation on a few hundred elements, converted and the nearest in Paddle")
+    rows = list(race(*operations.programs(operations.SMALL, 10), _rows_with(words), rounds=12, budget=0.1))
+    for row in rows:
+        _report(*row)
+    ratios = [ours / theirs for _, ours, theirs in rows]
+    print(f"{len(rows)} operations: median {median(ratios):.2f}x; {sum(ratio > 3 for ratio in ratios)} above 3x")
+
+
 def large(*words):
     print("Operations on large inputs, converted and the nearest in Paddle (goal: 3x, or a reason)")
-    names = [name for name in operations.TABLE if not words or any(word in name for word in words)]
+    names = _rows_with(words)
     ratios = {}
-    for name, ours, theirs in race(*operations.programs(), names, rounds=7, budget=0.15):
+    for name, ours, theirs in race(*operations.programs(operations.LARGE), names, rounds=7, budget=0.15):
         ratios[name] = ours / theirs
         reason = operations.REASONS.get(name, "NO REASON GIVEN")
         _report(name, ours, theirs, f"  [{reason}]" if ratios[name] > 3 else "")
@@ -66,7 +79,7 @@ def large(*words):
     print(f"{len(slow)} above 3x, {len(unexplained)} of them without a reason")
 
 
-PARTS = {"models": models, "small": small, "import": imports, "operations": large}
+PARTS = {"models": models, "small": small, "import": imports, "operations": large, "calls": calls}
 
 if __name__ == "__main__":
     for part in sys.argv[1:2] or PARTS:

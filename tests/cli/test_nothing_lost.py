@@ -58,7 +58,7 @@ def test_an_interrupted_run_can_be_resumed(work):
     work.write({"src/a.py": ROLL, "src/b.py": ROLL})
     with pytest.raises(KeyboardInterrupt):
         paddleport.convert(work / "src", work / "out", progress=interrupt)
-    assert list(work.snapshot("out")) == ["a.py"]
+    assert {path.partition("/")[0] for path in work.snapshot("out")} == {"a.py", "paddleport_rt"}
     work.write({"src/a.py": LONG})
     work.convert()
     assert "line8" in work.read("out/a.py")

@@ -12,7 +12,6 @@ from paddleport_mappings.libraries import RUNTIME
 from ..formats.python import PACKAGE_LOCATOR
 from ..project.discovery import Tree
 from ..results import FileResult
-from .folder import read_small
 
 # The NumPy engine's folder in the runtime. It serves `verify`, and is no part of an output.
 ENGINE = "_engine"
@@ -50,6 +49,12 @@ def runtime_files() -> dict[str, str]:
     return tree.files
 
 
+def runtime_contents() -> Iterator[tuple[str, bytes]]:
+    for path, source in runtime_files().items():
+        with open(source, "rb") as file:
+            yield path, file.read()
+
+
 def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[str]:
     """The sub-folders that can start a module search: those with a script, and those that are no package."""
     packages = {posixpath.dirname(path) for path in files if posixpath.basename(path) == "__init__.py"}
@@ -64,13 +69,11 @@ def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[st
     return roots - {""}
 
 
-def support_files(
+def locators(
     results: Sequence[FileResult], files: Iterable[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
 ) -> Iterator[tuple[str, bytes]]:
-    """All that the converted files need beside them."""
+    """The files by which converted ones find the runtime's copy and the converted libraries."""
     names = [RUNTIME] * copy_runtime + list(libraries)
-    if copy_runtime:
-        yield from ((path, read_small(source) or b"") for path, source in runtime_files().items())
     if is_package and names:
         yield f"{PACKAGE_LOCATOR}.py", _locator(names, 0)
     own = [result for result in results if result.path.partition("/")[0] not in libraries]

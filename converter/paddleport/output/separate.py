@@ -8,7 +8,7 @@ import importlib.util
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from paddleport_mappings.libraries import RUNTIME
@@ -19,7 +19,7 @@ from ..project.project import Project
 from ..results import NOT_WRITTEN, TORCH_LEFT, UNREADABLE, FileResult, Finding, Report
 from .folder import OutputFolder, read_small
 from .manifest import digest
-from .runtime_copy import support_files
+from .runtime_copy import locators, runtime_contents
 
 
 def _converter_fingerprint() -> str:
@@ -51,6 +51,7 @@ class SeparateOutput:
         self._folder = OutputFolder(root, source, force, self.report.notes)
         self._converter = _converter_fingerprint()
         self._is_package = not file_name and "__init__.py" in project.tree.files
+        self._copies_runtime = False
 
     def _destination(self, path: str) -> str:
         return self._file_name if self._file_name and path not in self._project.library_files else path
@@ -58,7 +59,7 @@ class SeparateOutput:
     def write(self, with_diff: bool, progress: Progress | None) -> Report:
         try:
             self._convert(with_diff, progress)
-            self._add_support()
+            self._add_locators()
             if not self._file_name:
                 self._copy_links_and_folders()
             self._remove_stale()
@@ -91,15 +92,22 @@ class SeparateOutput:
             return False
         result = FileResult(**entry["result"])
         result.findings = [Finding(*each) for each in result.findings]
-        self.report.files.append(result)
+        self._take(result)
         return True
+
+    def _take(self, result: FileResult) -> None:
+        """The runtime is copied when the first file needs it, while the others are still being converted."""
+        self.report.files.append(result)
+        if result.imports_runtime and not self._copies_runtime and self._project.settings.runtime == "copy":
+            self._copies_runtime = True
+            self._add_support(runtime_contents())
 
     def _convert(self, with_diff: bool, progress: Progress | None) -> None:
         project = self._project
         pending = [path for path in project.paths if with_diff or not self._reuse(path)]
         package_init = None
         for result, data, inputs in convert_files(project, pending, with_diff, progress):
-            self.report.files.append(result)
+            self._take(result)
             if self._is_package and result.path == "__init__.py":
                 package_init = result, data  # depends on whether any other file needs the runtime
             elif self._put(result, data) and inputs:
@@ -123,17 +131,15 @@ class SeparateOutput:
                 self._folder.put_bytes(path, data, stat.S_IMODE(os.stat(source).st_mode), result)
         return result.findings == findings
 
-    @property
-    def _copies_runtime(self) -> bool:
-        return self._project.settings.runtime == "copy" and any(file.imports_runtime for file in self.report.files)
+    def _add_locators(self) -> None:
+        project, results = self._project, [] if self._file_name else list(self.report.files)
+        self._add_support(
+            locators(results, project.tree.files, project.libraries, self._copies_runtime, self._is_package)
+        )
 
-    def _add_support(self) -> None:
-        project = self._project
-        results = [] if self._file_name else list(self.report.files)
-        for path, data in support_files(
-            results, project.tree.files, project.libraries, self._copies_runtime, self._is_package
-        ):
-            if self._file_name or path not in project.tree.files:
+    def _add_support(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for path, data in files:
+            if self._file_name or path not in self._project.tree.files:
                 with _reporting(result := FileResult(path)):
                     self._folder.put_bytes(path, data, None, result, mergeable=False)
                 self.report.files += [result] * bool(result.findings)

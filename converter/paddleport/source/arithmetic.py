@@ -56,7 +56,7 @@ def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
         )
     if operator is ast.Pow and _is_special_power(job, node, scope):
         return True
-    if job.has_huge_integers and any(_is_huge(job, a, scope) and kind(b, scope) & TENSOR for a, b in _pairs(node)):
+    if job.may_have_huge_integers and any(_is_huge(job, a, scope) and kind(b, scope) & TENSOR for a, b in _pairs(node)):
         return True  # Paddle rounds it to a double
     if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
         return False

@@ -23,7 +23,7 @@ PADDLE: Package = "paddle"
 RT: Package = "paddleport_rt"
 
 _EVAL = re.compile(rb"e(?:val|xec)\(")
-_HUGE_INTEGER = re.compile(rb"[0-9][0-9a-fA-Fx_]{15}")
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789abcdefABCDEFx_", b"0" * 23)
 _LOCAL_NAMES = {PADDLE: ("paddle", "pp"), RT: ("rt", RUNTIME)}
 
 
@@ -64,8 +64,8 @@ class Job:
         return any(name.startswith("numpy") for name in self.names.imported.values())
 
     @functools.cached_property
-    def has_huge_integers(self) -> bool:
-        return bool(_HUGE_INTEGER.search(self.text.data))
+    def may_have_huge_integers(self) -> bool:
+        return b"0" * 16 in self.text.data.translate(_DIGITS_TO_ZEROS)
 
     @functools.cached_property
     def _imports_say_torch(self) -> bool:

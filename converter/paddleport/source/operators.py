@@ -93,15 +93,17 @@ def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
         kind = job.inference.kind(node.slice, scope)
         is_built = bool(kind & SEQUENCES) and is_built_index(job, node.slice, scope)
         return is_built and _may_be_indexed_tensor(job, node, scope) and not is_container(job, node.value, scope)
-    new_axes, groups, has_tensor, after_gap = 0, 0, False, True
+    new_axes, groups, after_gap = 0, 0, True
+    indices: list[ast.expr] = []
     for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else ():
         is_new_axis = getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis"
         if is_new_axis or _is_slice(part):
             new_axes, after_gap = new_axes + is_new_axis, True
             continue
-        has_tensor |= job.inference.kind(part, scope) != INT
+        indices.append(part)
         groups, after_gap = groups + after_gap, False
-        if new_axes > 1 or (has_tensor and (new_axes or groups > 1)):
+        are_apart = new_axes or groups > 1
+        if new_axes > 1 or (are_apart and any(job.inference.kind(each, scope) != INT for each in indices)):
             return _may_be_indexed_tensor(job, node, scope)
     return False
 

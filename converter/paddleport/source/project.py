@@ -56,11 +56,16 @@ class ModuleContext:
 
     def is_torch(self, name: str) -> bool:
         """Whether a dotted name is torch's, or belongs to a library that needs torch."""
-        return (bool(library_of(name)) or _is_under(name, self.need_torch)) and not _is_under(name, self.left_alone)
+        return _is_torch(name, self.need_torch, self.left_alone)
+
+
+@functools.lru_cache(maxsize=8192)
+def _is_torch(name: str, need_torch: frozenset[str], left_alone: frozenset[str]) -> bool:
+    return (bool(library_of(name)) or _is_under(name, need_torch)) and not _is_under(name, left_alone)
 
 
 def _is_under(name: str, modules: frozenset[str]) -> bool:
-    return bool(modules) and any(f"{name}.".startswith(f"{module}.") for module in modules)
+    return any(f"{name}.".startswith(f"{module}.") for module in modules)
 
 
 class _Import(NamedTuple):
