@@ -51,6 +51,7 @@ ACTIVATIONS = [
     *each("leaky_relu elu mish", "C.NAME(x, 0.7)"),
     *each("hardtanh thresholded_relu softplus", "C.NAME(x, 0.5, 2.0)"),
     *("C.gelu(x, False)", "C.gelu(x, True)", "C.softmax(x, -1)", "C.softmax(x * 40, 0)"),
+    *("C.log_softmax(x, -1)", "C.log_softmax(x * 40, 0)"),
     *("C.layer_norm(x, None, None, 0.5, 1)", "C.layer_norm(x, None, None, 1e-5, 0)"),
     *("C.layer_norm(x, y[0], y[1], 1e-5, 1)", "C.layer_norm(x, None, None, 1e-3, 1)"),
 ]

@@ -41,6 +41,8 @@ def at_least_one(size: Any) -> Any:
 def broadcast_sizes(*shapes: Sequence[Any]) -> list[Any]:
     """Raises ValueError, as NumPy does."""
     if paddle.in_dynamic_mode():
+        if shapes and type(shapes[0]) is paddle.Size and shapes.count(shapes[0]) == len(shapes):
+            return list(shapes[0])
         return list(np.broadcast_shapes(*map(tuple, shapes)))
     sizes = []
     for column in itertools.zip_longest(*map(reversed, shapes), fillvalue=1):

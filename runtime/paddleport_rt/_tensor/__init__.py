@@ -16,10 +16,12 @@ from .copies import install_copies
 from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
+from .shortcuts import install_shortcuts
 from .subscripts import install_subscripts
 
 
 def install() -> None:
+    install_shortcuts()
     install_methods()
     install_backward()
     install_operators()

@@ -67,7 +67,7 @@ def _truth() -> Operation:
     paddles = with_fallback(paddle.Tensor.__bool__, is_nonzero)
 
     def truth(self: Tensor) -> bool:
-        return paddles(self) or (self.dtype != paddle.bool and is_nonzero(self) and is_converted(sys._getframe(1)))
+        return paddles(self) or (self.dtype is not paddle.bool and is_nonzero(self) and is_converted(sys._getframe(1)))
 
     return truth
 

@@ -10,7 +10,7 @@ import paddle
 from .._core.aliases import track, whole_view
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
-from .shortcuts import VIEW_KERNELS, quick_to
+from .shortcuts import VIEW_KERNELS
 
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
@@ -71,7 +71,6 @@ def _flatten(native: Operation) -> Operation:
 
 def install_methods() -> None:
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
-    paddle.Tensor.to = quick_to(paddle.Tensor.to)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():

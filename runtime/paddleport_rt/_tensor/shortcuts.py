@@ -6,6 +6,7 @@ On a small tensor Paddle's reading of the arguments takes longer than the kernel
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -24,12 +25,16 @@ def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
 
 
 def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
-    return _C_ops.transpose(tensor, {1: [0], 2: [1, 0]}[len(tensor.shape)])
+    if len(tensor.shape) != 2:
+        raise ValueError
+    return _C_ops.transpose(tensor, (1, 0))
 
 
 def _flatten(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     shape = tensor.shape
-    first, last = map(range(len(shape)).__getitem__, dims + (0, -1)[len(dims) :])
+    if not dims and 0 not in shape:
+        return _C_ops.reshape(tensor, [-1])
+    first, last = (range(len(shape))[dim] for dim in dims + (0, -1)[len(dims) :])
     if first > last or 0 in shape:
         raise ValueError
     return _C_ops.reshape(tensor, [*shape[:first], -1, *shape[last + 1 :]])
@@ -48,7 +53,7 @@ VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
 }
 
 
-def quick_to(native: Operation) -> Operation:
+def _to(native: Operation) -> Operation:
     """`x.to(dtype)`, and `x.to(device)` where it lies already."""
 
     @functools.wraps(native)
@@ -64,3 +69,40 @@ def quick_to(native: Operation) -> Operation:
         return native(self, *args, **kwargs)
 
     return to
+
+
+def _mean(native: Operation) -> Operation:
+    @functools.wraps(native)
+    def mean(self: Tensor, *args: Any, dim: Any = None, keepdim: Any = None, **kwargs: Any) -> Tensor:
+        if not args and not kwargs:
+            return _C_ops.mean(self, dim, bool(keepdim))
+        named = {name: value for name, value in (("dim", dim), ("keepdim", keepdim)) if value is not None}
+        return native(self, *args, **named, **kwargs)
+
+    return mean
+
+
+def _by_item(native: Operation, convert: Callable[[Any], Any]) -> Operation:
+    """Paddle's own goes through `np.prod` and a whole array."""
+    item = Tensor.item
+
+    @functools.wraps(native)
+    def method(self: Tensor) -> Any:
+        is_real = math.prod(self.shape) == 1 and isinstance(value := item(self), (float, int))
+        return convert(value) if is_real else native(self)
+
+    return method
+
+
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "__float__": float,
+    "__int__": int,
+    "__index__": int,
+    "__bool__": lambda value: value > 0,
+}
+
+
+def install_shortcuts() -> None:
+    Tensor.to, Tensor.mean = _to(Tensor.to), _mean(Tensor.mean)
+    for name, convert in _CONVERSIONS.items():
+        setattr(Tensor, name, _by_item(getattr(Tensor, name), convert))

@@ -56,6 +56,13 @@ def softmax(x: Array, axis: int) -> Array:
 
 
 @kernel(FLOATS)
+def log_softmax(x: Array, axis: int) -> Array:
+    axes = (wrapped(axis, x.ndim),)[: x.ndim]
+    shifted = np.maximum(x - np.max(x, axes, keepdims=True, initial=-np.inf), x.dtype.type(-64))
+    return shifted - np.log(np.sum(np.exp(shifted), axes, keepdims=True))
+
+
+@kernel(FLOATS)
 def layer_norm(x: Array, scale: Array | None, bias: Array | None, epsilon: float, first: int) -> Array:
     check(0 < first < x.ndim, "the first normalised axis is out of range")
     check(0 <= epsilon <= 0.001, "epsilon must lie between 0 and 0.001")

@@ -104,6 +104,8 @@ def pointwise(formula: Formula, *operands: Any, floating: bool = False, highest:
 
     With `floating`, integers become the default float. A dtype of a kind above `highest` is an error.
     """
+    if len(operands) == 1 and highest >= FLOATING and is_wide_float(operands[0]):
+        return formula(operands[0])
     dtype = common_dtype(*operands)
     category = kind(dtype)
     if category > highest:

@@ -15,7 +15,8 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op
-from ..._core.values import spread
+from ..._core.second_order import is_recording
+from ..._core.values import FEW, spread
 from ..elementwise.operands import Formula, float32, is_wide_float, pointwise
 from ..elementwise.transcendental import vanishing_exp
 
@@ -53,9 +54,16 @@ def _softmax(x: Tensor, dim: int) -> Tensor:
 
 
 @with_adjoint(lambda x, result, grad, dim: grad - _weights(result) * _sum(grad, dim))
-def _log_softmax(x: Tensor, dim: int) -> Tensor:
+def _unclipped_log_softmax(x: Tensor, dim: int) -> Tensor:
     shifted = _shifted(x, dim)
     return _C_ops.subtract(shifted, _C_ops.log(_sum(_C_ops.exp(_C_ops.clip(shifted, -80.0, math.inf)), dim)))
+
+
+def _log_softmax(x: Tensor, dim: int) -> Tensor:
+    is_few = isinstance(x, Tensor) and not is_recording(x) and math.prod(x.shape) <= FEW
+    if is_few and spread(x, unknown=math.inf) < _KERNEL_RANGE:
+        return _C_ops.log_softmax(x, dim)
+    return _unclipped_log_softmax(x, dim=dim)
 
 
 def _normalize(formula: Formula, input: Tensor, dim: int, dtype: DType | None) -> Tensor:

@@ -44,8 +44,9 @@ def _widened(input: Tensor, dtype: DType) -> Tensor:
 @op(name="sum")
 def total(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
     if dtype is None and is_wide_float(input):
-        if dim is None and 0 not in input.shape:
-            return _C_ops.sum(input, [], None, keepdim)
+        ndim = len(shape := input.shape)
+        if 0 not in shape and (dim is None or (type(dim) is int and -ndim <= dim < ndim and shape[dim] <= _LONG_SUM)):
+            return _C_ops.sum(input, [] if dim is None else [dim], None, keepdim)
         return _total(input, axes_of(input, dim), keepdim)
     dtype = accumulator_dtype(input, dtype)
     return cast(_total(_widened(input, dtype), axes_of(input, dim), keepdim), dtype)
