@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 from typing import Any
 
 from . import _ops, _static, _tensor
@@ -12,6 +11,7 @@ from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
+from ._core.submodules import lazy_submodules
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
 
@@ -28,12 +28,9 @@ __all__ += [name for name in _NAMES if not name.startswith("_")]
 
 
 def __getattr__(name: str) -> Any:
-    if name in LAZY_NAMES:
-        globals()[name] = getattr(importlib.import_module(LAZY_NAMES[name], __name__), name)
-    elif name.isidentifier() and importlib.util.find_spec(f"{__name__}.{name}"):
-        importlib.import_module(f".{name}", __name__)
-    else:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in LAZY_NAMES:
+        return lazy_submodules(__name__)(name)
+    globals()[name] = getattr(importlib.import_module(LAZY_NAMES[name], __name__), name)
     return globals()[name]
 
 

@@ -1,4 +1,4 @@
-"""The error functions and the gamma functions."""
+"""The error, gamma and modified Bessel functions."""
 
 from __future__ import annotations
 

@@ -6,14 +6,14 @@ import math
 import warnings
 
 import paddle
-from paddle import _C_ops
 
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import is_empty
-from ..._core.dtypes import COMPLEX, Tensor, cast, is_tensor, kind
+from ..._core.dtypes import Tensor, cast, is_tensor, kind
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
+from ..._ops.elementwise.complex_numbers import absolute
 from ..._ops.reductions.sums import mean
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where
@@ -30,11 +30,6 @@ def _difference(input: Tensor, target: Tensor) -> Tensor:
         input, target = FUNCTIONS["broadcast_tensors"](input, target)
     input, target = promote(input, target)
     return input - target
-
-
-def _size(difference: Tensor) -> Tensor:
-    """The gradient of Paddle's `abs` is NaN at an infinite target, even where the program masks that loss out."""
-    return _C_ops.multiply(difference, _C_ops.sign(difference.detach()))
 
 
 def _weighted(
@@ -77,8 +72,7 @@ def l1_loss(
     reduction: str = "mean",
     weight: Tensor | None = None,
 ) -> Tensor:
-    difference = _difference(input, target)
-    losses = FUNCTIONS["abs"](difference) if kind(difference.dtype) == COMPLEX else _size(difference)
+    losses = absolute(_difference(input, target))
     if size_average is None and reduce is None and reduction == "mean":
         check_floating(losses, "mean")
     return _weighted(losses, weight, size_average, reduce, reduction)
@@ -87,7 +81,7 @@ def l1_loss(
 def _huber(input: Tensor, target: Tensor, delta: float) -> Tensor:
     difference = _difference(input, target)
     check_floating(difference, "huber_loss")
-    size = _size(difference)
+    size = absolute(difference)
     far = size >= delta
     near = fill_where(far, 0.0, difference)  # an infinite one would make the gradient NaN
     return paddle.where(far, (size - 0.5 * delta) * delta, near * near * 0.5)
