@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from ._core.dtypes import Tensor, cast
+from ._core.dtypes import Tensor, cast, dtype_name
 from ._core.factories import from_array
 
 __all__ = ["assert_allclose", "assert_close"]
@@ -25,12 +25,8 @@ _TOLERANCES = {  # relative and absolute; other dtypes are compared exactly
 _LEGACY_TOLERANCES = {"float16": (1e-3, 1e-3), "float32": (1e-4, 1e-5), "float64": (1e-5, 1e-8)}
 
 
-def _dtype_name(tensor: Tensor) -> str:
-    return str(tensor.dtype).removeprefix("paddle.")
-
-
 def _loosest(table: dict[str, tuple[float, float]], *tensors: Tensor) -> tuple[float, float]:
-    relative, absolute = zip(*(table.get(_dtype_name(tensor), (0.0, 0.0)) for tensor in tensors), strict=True)
+    relative, absolute = zip(*(table.get(dtype_name(tensor.dtype), (0.0, 0.0)) for tensor in tensors), strict=True)
     return max(relative), max(absolute)
 
 
@@ -64,7 +60,7 @@ def _pairs(actual: Any, expected: Any, path: str, allow_subclasses: bool) -> lis
 
 def _values(tensor: Tensor) -> Any:
     tensor = tensor if tensor.is_dense() else tensor.to_dense()
-    return (cast(tensor, paddle.float32) if "float16" in _dtype_name(tensor) else tensor).numpy()
+    return (cast(tensor, paddle.float32) if "float16" in dtype_name(tensor.dtype) else tensor).numpy()
 
 
 def _mismatch(actual: Tensor, expected: Tensor, rtol: float, atol: float, equal_nan: bool) -> str | None:
@@ -107,7 +103,7 @@ def assert_close(
         "layout": (check_layout, lambda tensor: "strided" if tensor.is_dense() else "sparse"),
         "stride()": (check_stride, lambda tensor: tensor.strides),
         "device": (check_device, lambda tensor: tensor.device),
-        "dtype": (check_dtype, _dtype_name),
+        "dtype": (check_dtype, lambda tensor: dtype_name(tensor.dtype)),
     }
     for got, wanted, path in _pairs(actual, expected, "", allow_subclasses):
         differences = (

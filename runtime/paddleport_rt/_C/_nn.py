@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-import paddle
-
 from .._core.dtypes import is_tensor
-from .._core.factories import checked_dtype
+from .._core.factories import destination
 from .._root import rt
 
 __all__ = ["_parse_to"]
@@ -21,14 +19,7 @@ def _parse_to(
     non_blocking: bool = False,
     memory_format: Any = None,
 ) -> tuple[Any, Any, bool, Any]:
-    for given in (*args, tensor):
-        if is_tensor(given):
-            device, dtype = given.device, given.dtype
-        elif isinstance(given, (paddle.dtype, type)):
-            dtype = given
-        elif isinstance(given, bool):
-            non_blocking = given
-        elif given is not None:
-            device = given
-    device = None if device is None else rt.device(device)
-    return device, None if dtype is None else checked_dtype(dtype), non_blocking, memory_format
+    like = next(filter(is_tensor, (*args, tensor)), None)
+    device, dtype = destination(args, device, dtype) if like is None else (like.device, like.dtype)
+    non_blocking = next((each for each in args if isinstance(each, bool)), non_blocking)
+    return None if device is None else rt.device(device), dtype, non_blocking, memory_format

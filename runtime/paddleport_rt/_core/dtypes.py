@@ -49,6 +49,10 @@ def kind(dtype: DType) -> int:
     return _KIND_OF[dtype] if found is None else found
 
 
+def dtype_name(dtype: DType) -> str:
+    return str(dtype).removeprefix("paddle.")
+
+
 def default_dtype() -> DType:
     return NAMED_DTYPES[paddle.get_default_dtype()]
 

@@ -12,7 +12,7 @@ import paddle
 from paddle.base.framework import _current_expected_place, _dygraph_place_guard
 
 from .dims import as_int
-from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, default_dtype, kind
+from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
 from .errors import refuse
 from .registry import Operation, register
 from .values import ONLY_CPU
@@ -78,6 +78,18 @@ def checked_dtype(dtype: Any) -> DType:
     if dtype not in _PYTHON_DTYPES:
         raise TypeError(f"argument 'dtype' must be a dtype, not {type(dtype).__name__}")
     return _PYTHON_DTYPES[dtype]
+
+
+def destination(args: Sequence[Any], device: Any, dtype: Any) -> tuple[Any, DType | None]:
+    """The device and dtype that a call of `to` names, by position or by keyword. A tensor stands for both."""
+    for given in args:
+        if isinstance(given, TENSOR_TYPES):
+            device, dtype = given.place if isinstance(given, Tensor) else None, given.dtype
+        elif isinstance(given, (paddle.dtype, type)):
+            dtype = given
+        elif given is not None and not isinstance(given, bool):
+            device = given
+    return device, None if dtype is None else checked_dtype(dtype)
 
 
 def with_options(function: Operation, *, like: bool = False) -> Operation:

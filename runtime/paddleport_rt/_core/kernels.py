@@ -8,7 +8,7 @@ from typing import Any
 
 import paddle
 
-from .dtypes import COMPLEX, FLOATING, TENSOR_TYPES, DType, Tensor, cast, kind
+from .dtypes import COMPLEX, FLOATING, TENSOR_TYPES, DType, Tensor, cast, dtype_name, kind
 from .promotion import promote_types
 
 _WIDER = {
@@ -38,7 +38,7 @@ def missing_kernel_dtype(error: Exception) -> DType | None:
     text = str(error)
     if "is not registered" in text:
         for dtype in _WIDER:
-            if f", {str(dtype).removeprefix('paddle.')}) of kernel" in text:
+            if f", {dtype_name(dtype)}) of kernel" in text:
                 return dtype
     return None
 

@@ -17,7 +17,18 @@ from .factories import filled, shape_of
 from .kernels import by_parts
 from .second_order import is_recording, linear_kernel
 from .surrogates import wants_gradient, with_gradient_of
-from .values import to_array
+from .values import FEW, to_array
+
+
+def index_range(index: Tensor) -> tuple[int, int]:
+    """The lowest and the highest of eager indices. With none it is (0, -1), which lies within every size."""
+    count = math.prod(index.shape)
+    if count > FEW:
+        return paddle.min(index).item(), paddle.max(index).item()
+    if not count:
+        return 0, -1
+    values = to_array(index)
+    return values.item(values.argmin()), values.item(values.argmax())
 
 
 def check_indices(
@@ -29,12 +40,7 @@ def check_indices(
     if not isinstance(index, paddle.Tensor):
         index = paddle.pir.Value(index)  # a plain value, where it was an open size
         return paddle.where(index < 0, index + size, index) if negative else index
-    count = math.prod(index.shape)
-    if not count:
-        return index
-    # A few values are quickest to compare in Python.
-    values = to_array(index).ravel().tolist() if count < 256 else [paddle.min(index).item(), paddle.max(index).item()]
-    low, high = min(values), max(values)
+    low, high = index_range(index)
     if high >= size or low < (-size if negative else 0):
         raise error(f"index {high if high >= size else low} is out of bounds for dimension {dim} with size {size}")
     return paddle.where(index < 0, index + size, index) if low < 0 else index
@@ -76,7 +82,7 @@ def take_slices(input: Tensor, dim: int, index: Tensor) -> Tensor:
     return on_any_dtype(lambda part: paddle._C_ops.gather(part, index, dim), input)
 
 
-def choose(mask: Tensor, chosen: Tensor, other: Any) -> Tensor:
+def choose(mask: Tensor, chosen: Tensor, other: Any = 0) -> Tensor:
     """`chosen` where the mask holds, and elsewhere `other`, a number or a tensor of the same shape and dtype."""
     shape = shape_of(chosen)
     if isinstance(other, (int, float)):

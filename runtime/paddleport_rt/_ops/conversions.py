@@ -9,9 +9,9 @@ import numpy as np
 import paddle
 
 from .._core.aliases import native_detach, pin
-from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype, is_tensor
+from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype
 from .._core.errors import refuse
-from .._core.factories import checked_dtype, to_place
+from .._core.factories import destination, to_place
 from .._core.registry import op
 
 TYPE_NAMES = {
@@ -50,14 +50,8 @@ def to(
     memory_format: Any = None,
 ) -> Tensor:
     flags = [each for each in args if isinstance(each, bool)]
-    for given in (*args, other, tensor):
-        if is_tensor(given):
-            device, dtype = given.place if isinstance(given, Tensor) else None, given.dtype
-        elif isinstance(given, (paddle.dtype, type)):
-            dtype = given
-        elif given is not None and not isinstance(given, bool):
-            device = given
-    result = _moved(input if dtype is None else cast(input, checked_dtype(dtype)), device)
+    device, dtype = destination((*args, other, tensor), device, dtype)
+    result = _moved(input if dtype is None else cast(input, dtype), device)
     return input.clone() if result is input and (copy or flags[1:] == [True]) else result
 
 

@@ -11,12 +11,12 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import Tensor, complex_dtype, conjugate, real_dtype
+from .._core.scattering import choose
 from ._matrices import (
     adjoint,
     as_column,
     as_row,
     check_matrix,
-    choose,
     decomposition,
     diagonal_part,
     holds_anywhere,

@@ -13,6 +13,7 @@ from .._core.dtypes import FLOATING, DType, Tensor, cast, conjugate, kind, real_
 from .._core.factories import filled, shape_of
 from .._core.promotion import check_same_dtype
 from .._core.registry import Operation, operation
+from .._core.scattering import choose
 from .._ops.products import product
 from .._ops.triangles import tril, triu
 
@@ -102,15 +103,6 @@ def identity(like: Tensor, rows: int | None = None, columns: int | None = None) 
     """Identity matrices with the batch and dtype of another; by default also its size."""
     rows, columns = like.shape[-2:] if rows is None else (rows, rows if columns is None else columns)
     return with_batch(cast(paddle.eye(rows, columns, paddle.float32), like.dtype), like.shape[:-2])
-
-
-def choose(condition: Tensor, chosen: Tensor, otherwise: Tensor | float = 0) -> Tensor:
-    """`where`, for a condition that broadcasts to the shape of the values."""
-    if is_empty(chosen):
-        return chosen
-    if isinstance(otherwise, (int, float)):
-        otherwise = paddle.full_like(chosen, otherwise)
-    return paddle._C_ops.where(paddle.expand(condition, chosen.shape), chosen, otherwise)
 
 
 def triangle(matrix: Tensor, upper: bool, strict: bool = False) -> Tensor:

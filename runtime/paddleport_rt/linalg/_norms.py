@@ -10,8 +10,9 @@ import paddle
 from .._core.dims import Dims, as_ints, empty_result, is_empty, reduction_dims, wrap_dims
 from .._core.dtypes import DType, Tensor, real_dtype
 from .._core.registry import operation
+from .._core.scattering import choose
 from .._ops.norms import extreme, in_norm_dtype, p_norm
-from ._matrices import check_matrix, choose, decomposition, per_matrix
+from ._matrices import check_matrix, decomposition, per_matrix
 from ._singular import svdvals
 from ._systems import inv_ex
 

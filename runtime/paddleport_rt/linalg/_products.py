@@ -12,10 +12,10 @@ from .._core.dims import as_int, broadcast_shape, empty_result, is_empty, wrap_d
 from .._core.dtypes import FLOATING, Tensor, cast, conjugate, kind
 from .._core.promotion import check_same_dtype
 from .._core.registry import operation
-from .._core.scattering import at_least_1d
+from .._core.scattering import at_least_1d, choose
 from .._ops import products
 from .._ops.views import strides
-from ._matrices import choose, identity, times
+from ._matrices import identity, times
 from ._systems import inv
 
 

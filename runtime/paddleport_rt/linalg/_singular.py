@@ -11,6 +11,7 @@ from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
 from .._core.promotion import as_dtype, check_same_dtype
+from .._core.scattering import choose
 from ._eigen import diagonal_matrix, eigh, eigvalsh, over_gaps
 from ._matrices import (
     LinAlgError,
@@ -18,7 +19,6 @@ from ._matrices import (
     as_column,
     as_row,
     check_matrix,
-    choose,
     decomposition,
     diagonal_part,
     epsilon,

@@ -15,6 +15,7 @@ from .._core.dims import is_empty, wrap_dims
 from .._core.dtypes import COMPLEX, Tensor, cast, conjugate, kind, real_dtype
 from .._core.promotion import promote_types
 from .._core.registry import operation
+from .._core.scattering import choose
 from .._ops.elementwise.operands import is_wide_float
 from ._lu import factor, solve_factored
 from ._matrices import (
@@ -22,7 +23,6 @@ from ._matrices import (
     as_row,
     check_matrix,
     check_system,
-    choose,
     decomposition,
     diagonal_of,
     epsilon,

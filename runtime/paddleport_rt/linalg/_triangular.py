@@ -11,13 +11,13 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
+from .._core.scattering import choose
 from ._matrices import (
     LinAlgError,
     adjoint,
     broadcast_batches,
     check_matrix,
     check_system,
-    choose,
     decomposition,
     diagonal_of,
     holds_anywhere,

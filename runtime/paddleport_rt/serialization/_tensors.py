@@ -10,7 +10,7 @@ import numpy as np
 import paddle
 
 from .._core import aliases
-from .._core.dtypes import Tensor
+from .._core.dtypes import Tensor, dtype_name
 from .._core.errors import refuse
 from .formats.stored import ELEMENTS, Array, Memory, Stored, contiguous_strides, item_size
 
@@ -67,7 +67,7 @@ class Saver:
         self.allocations: dict[Any, _Allocation] = {}
 
     def stored(self, tensor: Tensor) -> Stored:
-        dtype, shape, trains = str(tensor.dtype).rpartition(".")[2], tuple(tensor.shape), not tensor.stop_gradient
+        dtype, shape, trains = dtype_name(tensor.dtype), tuple(tensor.shape), not tensor.stop_gradient
         if not math.prod(shape):
             return Stored(_Allocation(tensor), dtype, 0, shape, contiguous_strides(shape), trains)
         if any(stride < 0 for stride in tensor.strides):

@@ -9,7 +9,7 @@ from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.grads import note_sparse_rows
 from ..._core.registry import operation
-from ..._core.scattering import joined
+from ..._core.scattering import index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
 from ..._ops.norms import norm
@@ -17,9 +17,9 @@ from ._shared import fill_where, flatten
 
 
 def _check_range(indices: Tensor, count: int) -> None:
-    if paddle.in_dynamic_mode() and not is_empty(indices):
-        values = indices.numpy()
-        if values.min() < 0 or values.max() >= count:
+    if paddle.in_dynamic_mode():
+        lowest, highest = index_range(indices)
+        if lowest < 0 or highest >= count:
             raise IndexError("index out of range in self")
 
 
@@ -198,8 +198,8 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
             raise RuntimeError("Can not infer total number of classes from empty tensor.")
         return paddle.zeros([*input.shape, classes], paddle.int64)
     if paddle.in_dynamic_mode() or classes == -1:
-        highest = paddle.max(input).item()
-        if paddle.min(input).item() < 0:
+        lowest, highest = index_range(input)
+        if lowest < 0:
             raise RuntimeError("Class values must be non-negative.")
         if classes == -1:
             classes = highest + 1

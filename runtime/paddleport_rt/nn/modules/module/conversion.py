@@ -10,7 +10,7 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
-from ...._core.factories import checked_dtype
+from ...._core.factories import destination
 from ...._core.writes import replace_memory
 from ...._root import rt
 from ...parameter import is_lazy
@@ -25,22 +25,6 @@ def _convert_in_place(tensor: Tensor, convert: Callable[[Tensor], Tensor]) -> No
         converted = convert(tensor.detach() if is_lazy(tensor) else tensor)
     if converted is not tensor:
         replace_memory(tensor, converted)
-
-
-def _destination(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None]:
-    for argument in args:
-        if isinstance(argument, paddle.Tensor):
-            device, dtype = argument.place, argument.dtype
-        elif isinstance(argument, (paddle.dtype, type)):
-            dtype = argument
-        elif argument is not None and not isinstance(argument, bool):
-            device = argument
-    if dtype is None:
-        return device, None
-    dtype = NAMED_DTYPES[dtype] if isinstance(dtype, str) else checked_dtype(dtype)  # Paddle's code passes names
-    if kind(dtype) < FLOATING:
-        raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={dtype}")
-    return device, dtype
 
 
 class ConversionMixin(TreeMixin):
@@ -73,7 +57,10 @@ class ConversionMixin(TreeMixin):
         non_blocking: bool = False,
         memory_format: Any = None,
     ) -> Self:
-        device, dtype = _destination((*args, tensor), device, dtype)
+        dtype = NAMED_DTYPES[dtype] if isinstance(dtype, str) else dtype  # Paddle's code passes names
+        device, dtype = destination((*args, tensor), device, dtype)
+        if dtype is not None and kind(dtype) < FLOATING:
+            raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got dtype={dtype}")
 
         def convert(tensor: Tensor) -> Tensor:
             if device is not None:
