@@ -17,6 +17,7 @@ from . import aliases
 from .aliases import CopyLink, Link, native_detach
 from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
+from .false_views import separate_false_views
 from .kernels import map_tensors, tensors_in
 from .promotion import can_cast
 from .splicing import spliced
@@ -124,12 +125,16 @@ def write(target: Tensor, value: Tensor) -> Tensor:
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
+        if aliases.has_copies(root) and separate_false_views(root):
+            return write(target, value)
         _check_writable(root, target)
         if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
             value = paddle.where(paddle.ones(value.shape, "bool"), value, root)
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):
         store(target, value)
+    elif separate_false_views(root):
+        return write(target, value)
     else:
         with paddle.no_grad():
             if any(type(link) is CopyLink for link in links):
@@ -143,6 +148,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
 def refresh_copies(written: Tensor) -> None:
     """After a write to its memory, bring the views that are really copies up to date."""
     for root in aliases.copied_roots(written):
+        separate_false_views(root)
         with paddle.no_grad():
             for view, link in list(aliases.descendants(root)):
                 if type(link) is CopyLink and 0 not in view.shape:

@@ -139,10 +139,7 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     def spread(vector: Tensor, dim: int) -> Tensor:
         return expanded(vector if is_empty(vector) else along(vector, dim, len(dims)), shape)
 
-    return tuple(
-        spread(vector, dim) if vector.stop_gradient else viewed(vector, spread, dim)
-        for vector, dim in zip(vectors, dims)
-    )
+    return tuple(viewed(vector, spread, dim) for vector, dim in zip(vectors, dims))
 
 
 @op(method=False)
