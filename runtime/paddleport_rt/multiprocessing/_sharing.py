@@ -26,6 +26,7 @@ class _Mapping(np.ndarray[Any, Any]):
 
 
 _mappings: weakref.WeakValueDictionary[int, _Mapping] = weakref.WeakValueDictionary()  # by address
+_empty_and_shared: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()  # these have no address
 
 
 def _mapped(arena: Any) -> Tensor:
@@ -50,12 +51,22 @@ def _placed(memory: Tensor, shape: list[int], strides: list[int], offset: int) -
 
 
 def is_shared(tensor: Tensor) -> bool:
-    return not tensor.place.is_cpu_place() or (0 not in tensor.shape and _address(tensor) in _mappings)
+    if not tensor.place.is_cpu_place():
+        return True
+    if 0 not in tensor.shape:
+        return _address(tensor) in _mappings
+    link = getattr(tensor, "_link", None)
+    return id(tensor) in _empty_and_shared or (link is not None and is_shared(link.parent))
 
 
 def share(tensor: Tensor) -> Tensor:
     """Move the memory that the tensor and its views lie in."""
-    if 0 in tensor.shape or is_shared(tensor):
+    if is_shared(tensor):
+        return tensor
+    if 0 in tensor.shape:
+        _empty_and_shared[id(tensor)] = tensor
+        if (link := getattr(tensor, "_link", None)) is not None:
+            share(link.parent)
         return tensor
     root = aliases.ancestry(tensor)[0]
     if not tensor._is_shared_buffer_with(root):  # a view that Paddle has copied

@@ -35,3 +35,10 @@ for join in (torch.cat, torch.stack):
 for beside in (solved, torch.nn.functional.layer_norm(weight * 2, [2], weight[0])):
     result.append(torch.autograd.grad(torch.cat([x, beside]).square().sum(), x))
 result.append(calls)
+
+layer = torch.nn.Linear(2, 2)
+layer.register_full_backward_pre_hook(lambda *_: calls.append("before module"))
+layer.register_full_backward_hook(lambda *_: calls.append("module"))
+for wanted in (x, layer.weight, weight):
+    torch.autograd.grad(torch.cat([x, layer(weight * 2)]).square().sum(), wanted)
+    calls.append("between")

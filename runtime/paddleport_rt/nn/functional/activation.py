@@ -136,18 +136,31 @@ def rrelu(
     return apply(lambda x: randomly_leaky(x, lower, upper, training), input, inplace)
 
 
+def _exponential_below_zero(input: Tensor, alpha: float, width: float, inplace: bool) -> Tensor:
+    """Paddle's kernels take 1 from `exp`, which leaves few digits near 0."""
+
+    def exponent(x: Tensor) -> Tensor:
+        x = fill_where(x > 0, 0.0, x)
+        return x if width == 1 else x / width
+
+    def kernel(x: Tensor) -> Tensor:
+        # An overflow on the side that is not chosen harms only a gradient that Paddle derives.
+        curve = _C_ops.expm1(x if width == 1 and isinstance(x, Tensor) else exponent(x))
+        return paddle.where(x > 0, x, curve if alpha == 1 else curve * alpha)
+
+    def slope(x: Tensor) -> Tensor:
+        return fill_where(x > 0, 1.0, paddle.exp(exponent(x)) * (alpha / width))
+
+    def gradient(grad: Tensor, x: Tensor) -> Tensor:
+        return grad * (_C_ops.exp(_C_ops.clip(x, -math.inf, 0.0)) if alpha == width == 1 else slope(x))
+
+    return _pointwise(kernel, gradient, slope, input, inplace)
+
+
 @operation
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     check_floating(input, "elu")
-    alpha = float(alpha)
-    return _pointwise(
-        lambda x: _C_ops.elu(x, alpha),
-        # The output is computed again, since the caller may have overwritten it.
-        lambda grad, x: _C_ops.elu_grad(x, _C_ops.elu(x, alpha), grad, alpha),
-        lambda x: fill_where(x > 0, 1.0, paddle.exp(fill_where(x > 0, 0.0, x)) * alpha),
-        input,
-        inplace,
-    )
+    return _exponential_below_zero(input, float(alpha), 1.0, inplace)
 
 
 @operation
@@ -157,15 +170,10 @@ def selu(input: Tensor, inplace: bool = False) -> Tensor:
 
 @operation
 def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
-    """Paddle's own has a NaN gradient for large inputs."""
     if alpha == 0:
         raise RuntimeError("ZeroDivisionError: alpha cannot be 0 for CELU")
-    if alpha == 1:
-        return elu(input, 1.0, inplace)
     check_floating(input, "celu")
-    return apply(
-        lambda x: paddle.where(x > 0, x, (paddle.exp(fill_where(x > 0, 0.0, x) / alpha) - 1) * alpha), input, inplace
-    )
+    return _exponential_below_zero(input, float(alpha), float(alpha), inplace)
 
 
 @operation
