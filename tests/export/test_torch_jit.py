@@ -44,6 +44,26 @@ file.seek(0)
 extra = {"labels": ""}
 result = torch.jit.load(file, _extra_files=extra)(x=others[0], shift=others[1]), extra
 """,
+    "saved in another dtype": """
+torch.jit.trace(model, examples, strict=False).double().save("model.pt")
+result = torch.jit.load("model.pt")(*(each.double() for each in others))
+""",
+    "attributes": """
+class Scaled(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.scale = torch.jit.Attribute(2.0, float)
+
+    def forward(self, x):
+        return x * self.scale
+
+class Scripted(torch.jit.ScriptModule):
+    def __init__(self):
+        super().__init__()
+        self.scale = torch.jit.Attribute(3.0, float)
+
+result = Scaled().scale.value, Scripted().scale, torch.jit.script(nn.Sequential(Scaled()))(ramp(3))
+""",
     "function": """
 def function(x):
     return x.softmax(-1) + x.size(0)

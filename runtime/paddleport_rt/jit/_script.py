@@ -21,7 +21,17 @@ optimized_execution = set_stance
 Error = RuntimeError
 
 
+class Attribute(typing.NamedTuple):
+    """Stands for its value on a `ScriptModule`, and on any module once that is scripted."""
+
+    value: Any
+    type: Any
+
+
 class ScriptModule(Module):
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value.value if type(value) is Attribute else value)
+
     def save(self, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
         rt.jit.save(self, f, _extra_files)
 
@@ -29,6 +39,8 @@ class ScriptModule(Module):
 def script(obj: Any, *args: Any, **kwargs: Any) -> Any:
     if builtins.isinstance(obj, Module):
         obj._is_scripted = True  # which gives it `save`
+        for module in obj.modules():
+            vars(module).update({name: each.value for name, each in vars(module).items() if type(each) is Attribute})
     return obj
 
 
@@ -38,10 +50,6 @@ class ScriptFunction:
 
 def annotate(the_type: Any, the_value: Any) -> Any:
     return the_value
-
-
-def Attribute(value: Any, type: Any) -> Any:
-    return value
 
 
 def freeze(mod: Module, preserved_attrs: Any = None, optimize_numerics: bool = True) -> Module:

@@ -52,7 +52,7 @@ def _nested(outline: Any, outputs: Iterator[Tensor]) -> Any:
 
 
 def _export(traced: TracedModule) -> dict[str, bytes]:
-    model, examples = traced._by_position, traced._examples
+    model, examples = traced._by_position, traced._present_examples()
     with traced._as_traced(), tempfile.TemporaryDirectory() as folder:
         *hopeful, last = attempts(model, examples)
         for specs, calls in hopeful:

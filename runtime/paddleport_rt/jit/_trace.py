@@ -9,6 +9,7 @@ from typing import Any
 
 import paddle
 
+from .._core.dtypes import Tensor, cast
 from .._core.kernels import map_tensors
 from .._static import probes
 from .._static.saving import FunctionModule
@@ -45,6 +46,7 @@ class TracedModule(ScriptModule):
             _source=source,
             _by_position=by_position,
             _examples=map_tensors(lambda tensor: tensor.detach().clone(), [*args, *kwargs.values()]),
+            _dtypes={name: tensor.dtype for name, tensor in _named_tensors(source)},
             _names=list(kwargs) or _positional_names(function)[: len(args)],
             _modes=[(module, module.training) for module in source.modules()],
         )
@@ -62,6 +64,11 @@ class TracedModule(ScriptModule):
             for module, training in now:
                 vars(module)["training"] = training
 
+    def _present_examples(self) -> list[Any]:
+        """The examples follow the weights into another dtype, as after `double()`."""
+        changes = {self._dtypes.get(name): tensor.dtype for name, tensor in _named_tensors(self._source)}
+        return map_tensors(lambda tensor: cast(tensor, changes.get(tensor.dtype, tensor.dtype)), self._examples)
+
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         with self._as_traced():
             return self._source(*args, **kwargs)
@@ -73,6 +80,11 @@ class TracedModule(ScriptModule):
             if name.startswith("_"):
                 raise
         return getattr(self._source, name)
+
+
+def _named_tensors(module: Module) -> list[tuple[str, Tensor]]:
+    """In reverse, so that the first weight, which meets the input, has the last word."""
+    return [*module.named_parameters(), *module.named_buffers()][::-1]
 
 
 def _positional_names(function: Any) -> list[str]:

@@ -71,11 +71,31 @@ def register_pytree_node(cls: type, flatten_fn: Any, unflatten_fn: Any, **serial
 _register_pytree_node = register_pytree_node
 
 
-@dataclass
+@dataclass(eq=False)
 class TreeSpec:
     type: Any
     context: Any
     children_specs: list[TreeSpec]
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, TreeSpec) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.type, *self.children_specs))  # a context may be a list
+
+    def children(self) -> list[TreeSpec]:
+        return list(self.children_specs)
+
+    def child(self, index: int) -> TreeSpec:
+        return self.children_specs[index]
+
+    @property
+    def num_children(self) -> int:
+        return len(self.children_specs)
+
+    @property
+    def num_nodes(self) -> int:
+        return 1 + sum(child.num_nodes for child in self.children_specs)
 
     def is_leaf(self) -> bool:
         return self.type is None
@@ -112,8 +132,9 @@ class TreeSpec:
         return [part for spec, child in zip(self.children_specs, children) for part in spec.flatten_up_to(child)]
 
 
-def LeafSpec() -> TreeSpec:
-    return TreeSpec(None, None, [])
+class LeafSpec(TreeSpec):
+    def __init__(self) -> None:
+        super().__init__(None, None, [])
 
 
 def _get_node_type(tree: PyTree) -> Any:

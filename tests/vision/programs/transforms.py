@@ -212,6 +212,12 @@ CHECKS |= {f"functions, {kind}": lambda image=image: functions(image()) for kind
 CHECKS |= {
     "palette": lambda: [F.pad(IMAGES["pil"]().convert("P"), 2, 3, m).convert("RGB") for m in ("constant", "edge")],
     "sizes in an array": lambda: transforms.CenterCrop(np.array([4, 5]))(IMAGES["pil"]()),
+    "parameters of a policy": lambda: transforms.AutoAugment.get_params(25),
+    "images by keyword": lambda: [
+        transforms.Normalize([0.5], [2])(tensor=numbers(1, 2, 2)),
+        transforms.LinearTransformation(numbers(4, 4), numbers(4))(tensor=numbers(1, 2, 2)),
+        transforms.ConvertImageDtype(torch.float64)(image=numbers(1, 2, 2)),
+    ],
     "hue of a plane": lambda: F.adjust_hue(numbers(4, 5), 0.1),
     "refuses a tensor for ToTensor": lambda: F.to_tensor(numbers(3, 4, 4)),
     "refuses an array": lambda: F.resize(pixels(4, 4, 3), 2),

@@ -7,6 +7,7 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor
+from ..._root import rt
 from .. import functional as F
 from .. import init
 from ._shared import new_parameter, store
@@ -94,6 +95,23 @@ class MultiheadAttention(Module):
             average_attn_weights=average_attn_weights, is_causal=is_causal, **separate,
         )  # fmt: skip
         return _swapped(output) if swap else output, weights
+
+    def merge_masks(
+        self, attn_mask: Tensor | None, key_padding_mask: Tensor | None, query: Tensor
+    ) -> tuple[Tensor | None, int | None]:
+        """One mask and its kind: 1 is batch by key, and 2 is batch by head by query by key."""
+        if attn_mask is None:
+            return key_padding_mask, None if key_padding_mask is None else 1
+        batch, length, _ = query.shape
+        shape = batch, self.num_heads, length, length
+        merged = (
+            rt.reshape(attn_mask, (batch, -1, length, length))
+            if attn_mask.ndim == 3
+            else rt.broadcast_to(attn_mask, shape)
+        )
+        if key_padding_mask is not None:
+            merged = rt.add(merged, rt.broadcast_to(rt.reshape(key_padding_mask, (batch, 1, 1, length)), shape))
+        return merged, 2
 
 
 def _swapped(tensor: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ __all__ = ["GRU", "LSTM", "RNN", "GRUCell", "LSTMCell", "PackedSequence", "RNNBa
 
 
 _GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
+_WRONG_STATE = "Expected hidden size {}, got {}"
 
 
 def _elman_mode(nonlinearity: str) -> str:
@@ -40,6 +41,11 @@ def _check_features(input: Tensor, layer: Any) -> None:
         )
 
 
+def _check_state(state: Tensor, shape: list[int], message: str = _WRONG_STATE) -> None:
+    if paddle.in_dynamic_mode() and state.shape != shape:
+        raise RuntimeError(message.format(tuple(shape), list(state.shape)))
+
+
 def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: int, batched: bool) -> State:
     """The tensors of `hx`, checked and with a batch dimension."""
     if hx is None:
@@ -49,8 +55,7 @@ def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: i
         raise RuntimeError(f"Expected the hidden state to be {len(shapes)} tensor(s)")
     state = state if batched else [paddle.unsqueeze(each, batch_dim) for each in state]
     for each, shape in zip(state, shapes):
-        if paddle.in_dynamic_mode() and each.shape != shape:
-            raise RuntimeError(f"Expected hidden size {tuple(shape)}, got {list(each.shape)}")
+        _check_state(each, shape)
     return state
 
 
@@ -126,7 +131,15 @@ class RNNBase(Module):
 
     _init_flat_weights = _update_flat_weights = flatten_parameters
 
+    def _read_as_torch_does(self) -> None:
+        """Looking for changed weights, torch computes parametrized ones again. A spectral norm moves on each time."""
+        computed = [name for name in self._flat_weights_names if name in self.parametrizations]
+        for name in (*computed[:1], *computed[:1], *computed):
+            getattr(self, name)
+
     def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
+        if "parametrizations" in self._modules:
+            self._read_as_torch_does()
         if isinstance(input, PackedSequence):
             sizes = input.batch_sizes.tolist()
             state = _initial_state(hx, self._state_shapes(sizes[0]), input.data, 1, True)
@@ -148,6 +161,32 @@ class RNNBase(Module):
             output, state = scan(self._stack_for(input), input, state)
         output = paddle.transpose(output, [1, 0, 2]) if swap else output if batched else paddle.squeeze(output, 1)
         return output, _as_result(state, 1, batched)
+
+    def check_input(self, input: Tensor, batch_sizes: Tensor | None) -> None:
+        """This and the public methods below are for subclasses that write their own `forward`."""
+        if input.ndim != (ndim := 3 if batch_sizes is None else 2):
+            raise RuntimeError(f"input must have {ndim} dimensions, got {input.ndim}")
+        self._stack_for(input)
+
+    def _expected_sizes(self, input: Tensor, batch_sizes: Tensor | None) -> list[tuple[int, ...]]:
+        batch = input.shape[0 if self.batch_first else 1] if batch_sizes is None else int(batch_sizes[0])
+        return list(map(tuple, self._state_shapes(batch)))
+
+    def get_expected_hidden_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, ...]:
+        return self._expected_sizes(input, batch_sizes)[0]
+
+    def check_hidden_size(self, hx: Tensor, expected_hidden_size: Sequence[int], msg: str = _WRONG_STATE) -> None:
+        _check_state(hx, list(expected_hidden_size), msg)
+
+    def check_forward_args(self, input: Tensor, hidden: Any, batch_sizes: Tensor | None) -> None:
+        self.check_input(input, batch_sizes)
+        for place, size in enumerate(self._expected_sizes(input, batch_sizes)):
+            self.check_hidden_size(hidden[place] if self.mode == "LSTM" else hidden, size)
+
+    def permute_hidden(self, hx: Any, permutation: Tensor | None) -> Any:
+        if permutation is None:
+            return hx
+        return _as_result(_reordered(list(hx) if self.mode == "LSTM" else [hx], permutation), 1, True)
 
     def _state_shapes(self, batch: int) -> list[list[int]]:
         widths = [self.proj_size or self.hidden_size, self.hidden_size] if self.mode == "LSTM" else [self.hidden_size]
@@ -193,6 +232,9 @@ class RNN(RNNBase):
 class LSTM(RNNBase):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__("LSTM", *args, **kwargs)
+
+    def get_expected_cell_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, ...]:
+        return self._expected_sizes(input, batch_sizes)[1]
 
 
 class GRU(RNNBase):

@@ -64,6 +64,13 @@ class Step(nn.Module):
     __repr__ = describe
 
 
+class TensorStep(Step):
+    """One whose argument torchvision calls `tensor`."""
+
+    def forward(self, tensor: Picture) -> Any:
+        return super().forward(tensor)
+
+
 class Sometimes(Step):
     """Calls the function `_function` with probability `p`, passing the attributes named in `_passes`."""
 

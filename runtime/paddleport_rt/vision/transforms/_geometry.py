@@ -9,7 +9,7 @@ from typing import Any
 from ..._core.dtypes import Tensor
 from ..._root import rt
 from . import functional as F
-from ._base import Sometimes, Step, chance, integer, span, uniform
+from ._base import Sometimes, Step, TensorStep, chance, integer, span, uniform
 from .functional._framing import PADDING_MODES
 from .functional._images import BILINEAR, NEAREST, Fill, Picture, as_mode, pair
 
@@ -250,7 +250,7 @@ class RandomPerspective(Step):
         return self._functions.perspective(img, *drawn, self.interpolation, self.fill)
 
 
-class ElasticTransform(Step):
+class ElasticTransform(TensorStep):
     def __init__(self, alpha: Any = 50.0, sigma: Any = 5.0, interpolation: Any = BILINEAR, fill: Fill = 0) -> None:
         alpha, sigma = list(pair(alpha, "alpha")), list(pair(sigma, "sigma"))
         self._keep(alpha=alpha, sigma=sigma, interpolation=as_mode(interpolation), fill=fill)

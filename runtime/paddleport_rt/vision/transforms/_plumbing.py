@@ -9,7 +9,7 @@ from typing import Any
 from ..._core.dtypes import DType, Tensor
 from ..._root import rt
 from . import functional as F
-from ._base import Step, describe
+from ._base import Step, TensorStep, describe
 from .functional._images import Picture
 
 Transforms = Sequence[Callable[..., Any]]
@@ -108,11 +108,11 @@ class ConvertImageDtype(Step):
     def __init__(self, dtype: DType) -> None:
         self._keep(dtype=dtype)
 
-    def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        return F.convert_image_dtype(img, self.dtype)
+    def forward(self, image: Tensor) -> Tensor:
+        return F.convert_image_dtype(image, self.dtype)
 
 
-class Normalize(Step):
+class Normalize(TensorStep):
     def __init__(self, mean: Any, std: Any, inplace: bool = False) -> None:
         self._keep(mean=mean, std=std, inplace=inplace)
 
@@ -123,7 +123,7 @@ class Normalize(Step):
         return f"{type(self).__name__}(mean={self.mean}, std={self.std})"
 
 
-class LinearTransformation(Step):
+class LinearTransformation(TensorStep):
     def __init__(self, transformation_matrix: Tensor, mean_vector: Tensor) -> None:
         if list(transformation_matrix.shape) != [len(mean_vector)] * 2:
             raise ValueError("transformation_matrix should be square, with as many rows as mean_vector")

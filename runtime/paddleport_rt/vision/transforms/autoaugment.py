@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core.dtypes import Tensor
 from ..._root import rt
 from ..published import table
 from . import functional as F
@@ -85,9 +86,13 @@ class AutoAugment(_Augmentation):
             policy=policy, interpolation=as_mode(interpolation), fill=fill, policies=table("policies")[policy.value]
         )
 
+    @staticmethod
+    def get_params(transform_num: int) -> tuple[int, Tensor, Tensor]:
+        return integer(0, transform_num), rt.rand(2), rt.randint(2, (2,))
+
     def _draw(self, img: Picture) -> tuple[Any, ...]:
-        chain = self.policies[self._index(len(self.policies))]
-        draws = zip(chain, rt.rand(2).tolist(), rt.randint(2, (2,)).tolist())
+        chosen, lucks, signs = self.get_params(len(self.policies))
+        draws = zip(self.policies[chosen], lucks.tolist(), signs.tolist())
         return tuple((name, level, not sign) for (name, p, level), luck, sign in draws if luck <= p)
 
 
