@@ -262,6 +262,56 @@ def test_what_torch_runs_in_another_way_is_no_fault(work):
     assert "differs" in work.run("verify", "src", "out", "--against", "file", status=1)
 
 
+CALLED_BACK = """
+import torch
+from torch import nn
+from torch.nn.utils import parametrizations, parametrize
+from torch.utils.checkpoint import checkpoint
+
+
+class Waiting(torch.distributions.ExponentialFamily):
+    arg_constraints, _mean_carrier_measure = {}, 0
+
+    def __init__(self, rate):
+        self.rate = rate
+        super().__init__(rate.shape)
+
+    @property
+    def _natural_params(self):
+        return (-self.rate,)
+
+    def _log_normalizer(self, x):
+        return -torch.log(-x)
+
+
+class Doubled(nn.Module):
+    def forward(self, weight):
+        return weight * 2
+
+
+def outer(x):
+    return checkpoint(second, first(x), use_reentrant=False)
+
+
+p, q = Waiting(torch.rand(3) + 1), Waiting(torch.rand(3) + 1)
+measures = torch.distributions.kl_divergence(p, q), p.entropy()
+with torch.autocast("cpu"):
+    pooled = nn.functional.fractional_max_pool3d(torch.randn(1, 2, 6, 6, 6).bfloat16(), 2, output_size=3)
+first = nn.Sequential(parametrizations.weight_norm(nn.Linear(3, 3)), nn.Dropout())
+second = nn.Sequential(parametrizations.spectral_norm(nn.Linear(3, 3)).eval(), nn.Dropout())
+recurrent = nn.GRU(3, 3)
+parametrize.register_parametrization(recurrent, "weight_ih_l0", Doubled())
+parametrize.register_parametrization(recurrent, "weight_hh_l0", nn.Dropout())
+recurrent(checkpoint(outer, torch.randn(4, 3), use_reentrant=False))[0].sum().backward()
+"""
+
+
+def test_code_that_the_runtime_calls_back_runs_as_often_as_on_torch(work):
+    work.write({"src/run.py": CALLED_BACK})
+    work.convert()
+    work.run("verify", "src", "out", "--", "run.py")
+
+
 CONSTANT_NORMALISED = """
 import torch
 

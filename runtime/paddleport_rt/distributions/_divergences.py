@@ -61,7 +61,8 @@ def _bregman(p: Any, q: Any) -> Tensor:
     if type(p) is not type(q):
         raise NotImplementedError("The divergence between different exponential families has no general form")
     # torch sums every parameter over the event dimensions here, even one that has none.
-    return q._log_normalizer(*q._natural_params) - p._tangent_at(q._natural_params, len(q.event_shape))
+    tangent, point = p._tangent(len(q.event_shape)), q._natural_params  # a subclass's code runs in torch's order
+    return q._log_normalizer(*point) - tangent(point)
 
 
 @_between([Bernoulli])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import autograd
@@ -20,14 +21,20 @@ class ExponentialFamily(Distribution):
     def _log_normalizer(self, *natural_params: Any) -> Tensor:
         raise NotImplementedError
 
-    def _tangent_at(self, point: Sequence[Any], event_dim: int | None = None) -> Tensor:
-        """The log normalizer's tangent plane at this distribution's natural parameters, evaluated at others."""
+    def _tangent(self, event_dim: int | None = None) -> Callable[[Iterable[Any]], Tensor]:
+        """The log normalizer's tangent plane at this distribution's natural parameters, as a function of others."""
         own = [parameter.detach().requires_grad_() for parameter in self._natural_params]
-        result = self._log_normalizer(*own)
-        for slope, start, end in zip(autograd.grad(result.sum(), own, create_graph=True), own, point):
-            count = start.ndim - len(self._batch_shape) if event_dim is None else min(event_dim, start.ndim)
-            result = result + _sum_rightmost(slope * (end - start), count)
-        return result
+        height = self._log_normalizer(*own)
+        slopes = autograd.grad(height.sum(), own, create_graph=True)
+
+        def at(point: Iterable[Any]) -> Tensor:
+            result = height
+            for slope, start, end in zip(slopes, own, point):
+                count = start.ndim - len(self._batch_shape) if event_dim is None else min(event_dim, start.ndim)
+                result = result + _sum_rightmost(slope * (end - start), count)
+            return result
+
+        return at
 
     def entropy(self) -> Tensor:
-        return self._tangent_at([0] * len(self._natural_params)) - self._mean_carrier_measure
+        return self._tangent()(itertools.repeat(0)) - self._mean_carrier_measure

@@ -18,7 +18,7 @@ from ..amp.autocast_mode import as_now
 from ..autograd import Function, backward, enable_grad
 from ..autograd._engine import call_back, current_pass
 from ..autograd.grad_mode import is_grad_enabled
-from ..autograd.graph import saved_tensors_hooks
+from ..autograd.graph import active_hooks, saved_tensors_hooks
 
 __all__ = [
     "CheckpointError",
@@ -112,8 +112,18 @@ class _Hooks(saved_tensors_hooks):
     covers_functions = False  # what a Function saves needs its history
 
 
-def _run_dropping_saved(run: Callable[[], Any], conditions: Callable[[], Any], again: Any) -> Any:
+def _saved(argument: Any) -> Callable[[], Any]:
+    """An enclosing checkpoint drops the arguments of this one too, and so is recomputed before it."""
+    if is_tensor(argument) and active_hooks and isinstance(outer := active_hooks[-1], _Hooks):
+        packed = outer.pack_hook(argument)
+        if isinstance(packed, _Dropped):
+            return functools.partial(outer.unpack_hook, packed)
+    return lambda: argument
+
+
+def _run_dropping_saved(run: Callable[..., Any], args: Sequence[Any], conditions: Callable[[], Any], again: Any) -> Any:
     dropped: list[weakref.ref[_Dropped]] = []
+    saved_args = list(map(_saved, args))
 
     def drop(tensor: Tensor) -> _Dropped:
         placeholder = _Dropped(tensor)
@@ -127,8 +137,9 @@ def _run_dropping_saved(run: Callable[[], Any], conditions: Callable[[], Any], a
             values.append(tensor)  # with its history, which a PyLayer needs for a second derivative
             return tensor.detach()
 
+        inputs = [restored() for restored in saved_args]
         with conditions(), again, _Hooks(keep, lambda tensor: tensor):
-            run()
+            run(*inputs)
         if len(values) != len(dropped):
             raise CheckpointError("A different number of tensors was saved during the forward and its recomputation.")
         for reference, value in zip(dropped, values):
@@ -144,7 +155,7 @@ def _run_dropping_saved(run: Callable[[], Any], conditions: Callable[[], Any], a
         return placeholder.value
 
     with _Hooks(drop, restore):
-        return run()
+        return run(*args)
 
 
 def checkpoint(
@@ -164,11 +175,11 @@ def checkpoint(
         if paddle.in_dynamic_mode():
             return CheckpointFunction.apply(function, preserve_rng_state, *args)
     first, again = context_fn()
-    run = functools.partial(function, *args, **kwargs)
+    run = functools.partial(function, **kwargs)
     with first:
         if not (is_grad_enabled() and paddle.in_dynamic_mode()):
-            return run()
-        return _run_dropping_saved(run, _present_conditions(args, preserve_rng_state), again)
+            return run(*args)
+        return _run_dropping_saved(run, args, _present_conditions(args, preserve_rng_state), again)
 
 
 def checkpoint_sequential(

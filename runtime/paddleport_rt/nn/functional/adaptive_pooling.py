@@ -107,7 +107,6 @@ def _fractional_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         _random_samples: Tensor | None = None,
     ) -> Any:
         check_poolable(input, axes, name)
-        input = widened_by_cpu_autocast(input)
         leading, sizes = input.shape[:-axes], input.shape[-axes:]
         if output_size is None:
             if output_ratio is None:
@@ -116,6 +115,7 @@ def _fractional_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         counts, kernel = per_axis(output_size, axes, "output_size"), per_axis(kernel_size, axes, "kernel_size")
         if _random_samples is None:
             _random_samples = FUNCTIONS["rand"]([1, *leading][-2:] + [axes], dtype=input.dtype)
+        input, _random_samples = map(widened_by_cpu_autocast, (input, _random_samples))
         if is_empty(input) or 0 in counts:
             values = empty_result([*leading, *counts], input.dtype, input)
             indices = paddle.zeros(values.shape, paddle.int64)

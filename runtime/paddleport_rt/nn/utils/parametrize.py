@@ -56,7 +56,7 @@ def _check_unchanged(before: Tensor, after: Any) -> None:
 
 
 def _inverse_if_any(parametrization: Module, value: Any) -> Any:
-    with paddle.no_grad(), contextlib.suppress(NotImplementedError):
+    with contextlib.suppress(NotImplementedError):
         return parametrization.right_inverse(value) if hasattr(parametrization, "right_inverse") else value
     return value
 
@@ -67,8 +67,9 @@ class ParametrizationList(ModuleList):
             raise ValueError("ParametrizationList requires one or more modules.")
         super().__init__(modules)
         before, value = original.detach(), original
-        for parametrization in reversed(list(self)):
-            value = _inverse_if_any(parametrization, value)
+        with paddle.no_grad():
+            for parametrization in reversed(list(self)):
+                value = _inverse_if_any(parametrization, value)
         self.unsafe, self.is_tensor = unsafe, is_tensor(value)
         self.ntensors = 1 if self.is_tensor else len(value)
         if self.is_tensor:
@@ -156,7 +157,8 @@ def remove_parametrizations(module: Module, tensor_name: str, leave_parametrized
     if chain.is_tensor:
         tensor = chain.original
         if leave_parametrized:
-            _overwrite(tensor, getattr(module, tensor_name))
+            with paddle.no_grad():
+                _overwrite(tensor, getattr(module, tensor_name))
     elif leave_parametrized:
         tensor = getattr(module, tensor_name)
     else:
