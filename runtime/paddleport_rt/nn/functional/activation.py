@@ -144,9 +144,10 @@ def _exponential_below_zero(input: Tensor, alpha: float, width: float, inplace: 
         return x if width == 1 else x / width
 
     def kernel(x: Tensor) -> Tensor:
-        # An overflow on the side that is not chosen harms only a gradient that Paddle derives.
-        curve = _C_ops.expm1(x if width == 1 and isinstance(x, Tensor) else exponent(x))
-        return paddle.where(x > 0, x, curve if alpha == 1 else curve * alpha)
+        if width != 1 or not isinstance(x, Tensor):  # in a program, `clip` and `relu` would have no slope at 0
+            return paddle.where(x > 0, x, _C_ops.expm1(exponent(x)) * alpha)
+        curve = _C_ops.expm1(_C_ops.clip(x, -math.inf, 0.0))
+        return _C_ops.relu(x) + (curve if alpha == 1 else curve * alpha)
 
     def slope(x: Tensor) -> Tensor:
         return fill_where(x > 0, 1.0, paddle.exp(exponent(x)) * (alpha / width))
