@@ -16,6 +16,7 @@ from .._core.registry import op
 from .._core.second_order import is_recording
 from .._core.values import FEW
 from .._core.writes import write_out
+from .elementwise.complex_numbers import absolute
 from .elementwise.operands import is_wide_float
 from .elementwise.transcendental import sqrt
 from .products import product
@@ -82,7 +83,7 @@ def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tenso
     if order == 2:
         input = paddle.abs(input) if kind(dtype) == COMPLEX else input
         return _power(_C_ops.sum(_C_ops.square(input), dims, None, keepdim), 0.5)
-    magnitude = paddle.abs(input)
+    magnitude = absolute(input)
     if order == 1:
         return paddle.sum(magnitude, dims, keepdim=keepdim)
     if order == 0:

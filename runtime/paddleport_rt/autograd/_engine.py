@@ -17,7 +17,7 @@ from .._core.errors import refuse
 from .._core.grads import assign_grad
 from .._core.nodes import node_of
 from .._core.py_layers import PartialPass, graph_nodes, whole_pass
-from . import _complex, anomaly_mode
+from . import _complex, _convolutions, anomaly_mode
 from ._leaves import leaf_addresses, leaves
 from .grad_mode import set_grad_enabled
 
@@ -201,6 +201,10 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
             )
         targets[id(beyond)] = beyond
         this.retain_graph = True
+    if this.create_graph:
+        for beyond in _convolutions.leaves_to_reach(outputs, list(targets.values())):
+            targets[id(beyond)] = beyond
+            this.retain_graph = True
 
     def note(key: int, gradient: Tensor) -> None:
         found[key] = paddle.assign(gradient) if this.create_graph else gradient.detach().clone()

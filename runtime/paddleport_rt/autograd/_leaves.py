@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import inspect
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import paddle
@@ -40,8 +40,12 @@ def leaf_addresses(outputs: Sequence[Tensor]) -> set[int]:
 
 
 def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:
+    return leaves_at(leaf_addresses(outputs))
+
+
+def leaves_at(addresses: Iterable[int]) -> Iterator[Tensor]:
     """The graph does not lead back to Python's objects, so they are looked for among the live ones."""
-    wanted = leaf_addresses(outputs)
+    wanted = set(addresses)
     for each in _live_objects():
         if not wanted:
             break

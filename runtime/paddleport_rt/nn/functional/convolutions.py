@@ -34,19 +34,30 @@ class _Geometry(NamedTuple):
 _Kernel = Callable[[Tensor, Tensor, _Geometry], Tensor]
 
 
-def _convolve(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
+def _kernel(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
     stride, padding, dilation, groups, _ = geometry
     if len(stride) == 3:
         return _C_ops.conv3d(input, weight, stride, padding, "EXPLICIT", groups, dilation, "NCDHW")
-    if not input.stop_gradient:
-        return _C_ops.conv2d(input, weight, stride, padding, "EXPLICIT", dilation, groups, "NCHW")
+    return _C_ops.conv2d(input, weight, stride, padding, "EXPLICIT", dilation, groups, "NCHW")
+
+
+def _convolve(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
+    if not input.stop_gradient and len(geometry.stride) == 2:
+        return _kernel(input, weight, geometry)
     # For a constant input, as in a model's first layer, Paddle leaves out the weight's second derivative.
+    # In three dimensions, its second derivative crashes where the incoming gradient is a constant.
     return fused_kernel(
-        lambda x, w: _C_ops.conv2d(x, w, stride, padding, "EXPLICIT", dilation, groups, "NCHW"),
-        lambda grad, x, w: (None, _weight_gradient(x, grad, w, geometry)),
-        input,
-        weight,
+        lambda x, w: _kernel(x, w, geometry), lambda grad, x, w: _gradients(grad, x, w, geometry), input, weight
     )
+
+
+def _gradients(grad: Tensor, input: Tensor, weight: Tensor, geometry: _Geometry) -> tuple[Tensor | None, Tensor]:
+    of_weight = _weight_gradient(input, grad, weight, geometry)
+    if input.stop_gradient:
+        return None, of_weight
+    axes = zip(input.shape[2:], weight.shape[2:], geometry.stride, geometry.padding, geometry.dilation)
+    unread = [(size + 2 * pad - gap * (taps - 1) - 1) % step for size, taps, step, pad, gap in axes]
+    return _convolve_transposed(grad, weight, geometry._replace(output_padding=unread)), of_weight
 
 
 def _crop(tensor: Tensor, sizes: list[int]) -> Tensor:

@@ -344,4 +344,4 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
 
 @operation
 def normalize(input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12) -> Tensor:
-    return input / paddle.clip(norm(input, p, dim, True), eps)
+    return input / paddle.clip(norm(input, p, dim, True), eps, math.inf)
