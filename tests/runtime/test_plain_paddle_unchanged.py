@@ -30,6 +30,7 @@ def tensors():
         *(x.max(1), x.median(), x.numel(), x.equal(x), x.flip(0, 1), x.split(2), x.reshape([0, 3]), x.T, x[::-1]),
         *(cube[0, :, index], cube[:, index, None, index], flags / (x > 0), index.pow(0.5), index.mean(), list(x)),
         *(index * np.float32(2.5), alias, y, written, w.grad, w.astype("int64").stop_gradient),
+        *(index + 2**60, index * np.float32(0.5), x * 1e-20 == 0, x.sum() // 2, x.astype('float64') ** 0.3),
         *(type(x.shape).__name__, x.layout, callable(x.real), x @ x.T, cube @ cube.mT, x.expand([2, 2, 3])),
     ]
 
@@ -56,7 +57,7 @@ def run():
 
 
 before = run()
-import paddleport_rt
+__import__("paddleport_rt")  # as another file would: one that names it counts as converted
 with open(sys.argv[1], "wb") as file:
     pickle.dump((before, run()), file)
 """

@@ -11,6 +11,7 @@ import numpy as np
 import paddle
 from paddle.base.framework import _current_expected_place, _dygraph_place_guard
 
+from . import higher_order
 from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
 from .errors import refuse
@@ -69,6 +70,7 @@ def _call_with_options(
         if kind(result.dtype) < FLOATING:
             raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
         result.stop_gradient = False
+        higher_order.expect()
     return result
 
 

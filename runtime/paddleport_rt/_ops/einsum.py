@@ -18,6 +18,7 @@ from .._core.dims import as_int, empty_result
 from .._core.dtypes import FLOATING, Tensor, cast, kind
 from .._core.promotion import promote
 from .._core.registry import op
+from .integer_products import integer_product
 from .reductions.sums import total
 from .views.strides import diagonal
 
@@ -137,8 +138,12 @@ def _contract(left: str, right: str, kept: str, sizes: dict[str, int], positions
     right_steps, flip_right = as_matrices(right, summed, columns)
     result = batch + rows + columns
     after = _reshape(shape(*batches, rows, columns), shape(*result))
-    multiply = autocasts(lambda a, b: _C_ops.matmul(a, b, flip_left, flip_right))
-    return result, _Pair(positions, left_steps, right_steps, multiply, after)
+
+    def multiply(a: Tensor, b: Tensor) -> Tensor:
+        is_integer = (dtype := a.dtype) is paddle.int64 or dtype is paddle.int32
+        return (integer_product if is_integer else _C_ops.matmul)(a, b, flip_left, flip_right)
+
+    return result, _Pair(positions, left_steps, right_steps, autocasts(multiply), after)
 
 
 @functools.lru_cache(maxsize=1024)

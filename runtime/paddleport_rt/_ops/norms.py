@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from .._core import higher_order
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import Dims, as_ints, broadcast_shape, empty_result, is_empty, is_open, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
@@ -82,7 +83,7 @@ def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tenso
         return p_norm(paddle.reshape(input, [1]), order, [0], False)
     if order == 2:
         input = paddle.abs(input) if kind(dtype) == COMPLEX else input
-        return _power(_C_ops.sum(_C_ops.square(input), dims, None, keepdim), 0.5)
+        return _power(_C_ops.sum(higher_order.square(input), dims, None, keepdim), 0.5)
     magnitude = absolute(input)
     if order == 1:
         return paddle.sum(magnitude, dims, keepdim=keepdim)
@@ -146,7 +147,7 @@ def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
 
 def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:
     """|a - b|² = |a|² - 2ab + |b|², which needs no tensor of all differences."""
-    left, right = (paddle.sum(paddle.square(x), -1, keepdim=True) for x in (x1, x2))
+    left, right = (paddle.sum(higher_order.square(x), -1, keepdim=True) for x in (x1, x2))
     left = paddle.concat([x1 * -2, left, paddle.ones_like(left)], -1)
     right = paddle.concat([x2, paddle.ones_like(right), right], -1)
     squares = product(left, paddle.swapaxes(right, -2, -1))

@@ -16,6 +16,7 @@ from .._core.promotion import as_dtype, check_same_dtype, promote
 from .._core.registry import op
 from .._core.scattering import choose
 from .._core.writes import write
+from .integer_products import integer_product
 from .views.strides import diagonal
 
 
@@ -47,13 +48,16 @@ def with_equal_batch_ranks(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]
 
 def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, with torch's errors."""
-    check_same_dtype("matmul", left, right)
+    if (dtype := left.dtype) is not right.dtype:
+        check_same_dtype("matmul", left, right)
     left_shape, right_shape = left.shape, right.shape
     if 0 in left_shape or 0 in right_shape:
         return empty_result(_product_shape(list(left_shape), list(right_shape)), left.dtype, left, right)
     if len(left_shape) != len(right_shape):
         left, right = with_equal_batch_ranks(left, right)
     try:
+        if dtype is paddle.int64 or dtype is paddle.int32:
+            return integer_product(left, right)
         return _C_ops.matmul(left, right, False, False)
     except (ValueError, RuntimeError):
         _product_shape(list(left_shape), list(right_shape))

@@ -60,7 +60,7 @@ def requires_grad_(input: Tensor, requires_grad: bool = True, *, mode: bool | No
         raise RuntimeError("only Tensors of floating point dtype can require gradients")
     if not wanted and not input.is_leaf and not input.stop_gradient:
         raise RuntimeError("you can only change requires_grad flags of leaf variables.")
-    input.stop_gradient = not wanted
+    input.requires_grad = bool(wanted)
     return input
 
 

@@ -13,6 +13,7 @@ from .attributes import dtype_str, install_attributes
 from .backward import install_backward
 from .by_caller import install_by_caller
 from .copies import install_copies
+from .copy_module import install_copy_module
 from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
@@ -28,6 +29,7 @@ def install() -> None:
     install_subscripts()
     install_by_caller()
     install_copies()
+    install_copy_module()
     install_attributes()
     install_ufuncs()
 

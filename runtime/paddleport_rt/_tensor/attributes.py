@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from .._core import aliases
+from .._core import aliases, higher_order
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
 from .._core.grads import assign_grad, untracked_grad
 from .._core.registry import METHODS
@@ -68,6 +68,15 @@ def _size(self: Tensor) -> _Count:
     return count
 
 
+def _watching_inputs(native: Any) -> property:
+    def assign(self: Tensor, value: bool) -> None:
+        native.fset(self, value)
+        if value and type(self) is Tensor:
+            higher_order.expect()
+
+    return property(native.fget, assign)
+
+
 def install_attributes() -> None:
     for owner in TENSOR_TYPES:
         for name, get in _ADDED.items():
@@ -81,5 +90,6 @@ def install_attributes() -> None:
     tensor.data = property(aliases.data_of, tensor.data.__set__)
     tensor.grad = untracked_grad(tensor.grad)
     tensor._grad = property(tensor.grad.fget, assign_grad)
+    tensor.requires_grad = _watching_inputs(tensor.requires_grad)
     tensor.size = property(_size)
     tensor.detach = aliases.detached

@@ -14,9 +14,11 @@ from typing import Any
 
 import paddle
 
+from .._core import higher_order
 from .._core.dtypes import Tensor
 from .._core.registry import METHODS, RUNTIME, Operation
 from .._ops.elementwise.complex_numbers import may_spoil_slope
+from .._root import rt
 from .methods import with_fallback
 
 # Below this many elements a sum's drift is within rounding, and not worth asking who called.
@@ -27,6 +29,8 @@ _PADDLES_KEYWORDS = frozenset({"axis", "name"})
 def is_converted(frame: FrameType | None) -> bool:
     """By the nearest caller that is part of, or has imported from, Paddle or the runtime."""
     while frame:
+        if frame.f_globals.get("rt") is rt:
+            return True
         values = (*frame.f_globals.values(), *frame.f_locals.values())
         homes = [each.__name__ for each in values if type(each) is ModuleType]
         homes += [each.__module__ for each in values if issubclass(type(each), (type, FunctionType))]
@@ -35,6 +39,18 @@ def is_converted(frame: FrameType | None) -> bool:
             return RUNTIME in roots
         frame = frame.f_back
     return False
+
+
+def is_users(frame: FrameType | None) -> bool:
+    """Converted code, and not the runtime's own operations, which are written for Paddle's operators."""
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame = frame.f_back
+    return frame is not None and not _is_framework(frame.f_globals.get("__package__")) and is_converted(frame)
+
+
+@functools.cache
+def _is_framework(package: str | None) -> bool:
+    return f"{package}.".startswith((f"{RUNTIME}.", "paddle."))
 
 
 def _where_it_differs(name: str, differs: Callable[[Tensor], bool]) -> Operation:
@@ -79,6 +95,7 @@ _DIFFERS: dict[str, Callable[[Tensor], bool]] = {
     "__abs__": may_spoil_slope,
     "log": _lacks_gradient_kernel,
     "repeat": _lacks_gradient_kernel,
+    **dict.fromkeys(("square", "amax", "amin"), higher_order.may_need),
 }
 
 

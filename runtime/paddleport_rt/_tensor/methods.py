@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+import numpy as np
 import paddle
 
 from .._core.aliases import track, whole_view
@@ -37,6 +38,8 @@ def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
         try:
             if kernel and not kwargs and are_integers(map(type, args)):
                 return track(kernel(self, args), self, method, args)
+            if kernel and args and isinstance(args[0], np.integer):  # which Paddle's `view` would take for a dtype
+                args = (int(args[0]), *args[1:])
             view = native(self, *args, **kwargs)
         except Exception:
             view = None

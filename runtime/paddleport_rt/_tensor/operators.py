@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,7 +15,9 @@ from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.factories import from_array
 from .._core.registry import FUNCTIONS, METHODS, Operation
 from .._ops.products import with_equal_batch_ranks
+from .by_caller import is_users
 from .methods import with_fallback
+from .misread_operands import TESTS, Test, is_misread_number
 
 ARITHMETIC = {
     "add": "add",
@@ -58,13 +61,44 @@ def binary(native: Operation | None, function: Operation, reflected: bool = Fals
     return operator if native else torchs
 
 
-def _autocasting(usual: Operation) -> Operation:
+def _eager(native: Operation, torchs: Operation, test: Test | None) -> Operation:
+    """`binary`, which also gives converted code torch's answer for the operands that Paddle misreads."""
+
+    def tested(self: Tensor, other: Any) -> Any:
+        if not (differs(self, other) and is_users(sys._getframe(1))):
+            try:
+                return native(self, other)
+            except Exception:
+                pass
+        return torchs(self, other)
+
+    def operator(self: Tensor, other: Any) -> Any:
+        if (cls := type(other)) is Tensor or cls is float or (cls is int and -(2**29) < other < 2**29):
+            try:
+                return native(self, other)
+            except Exception:
+                pass
+            return torchs(self, other)
+        return tested(self, other)
+
+    differs = test or is_misread_number
+    return tested if test else operator
+
+
+def _matmul(native: Operation) -> Operation:
+    torchs, int32, int64 = binary(None, FUNCTIONS["matmul"]), paddle.int32, paddle.int64
+
     def matmul(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
             return FUNCTIONS["matmul"](self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
-        return usual(self, other)
+        if ((dtype := self.dtype) is not int64 and dtype is not int32) or not is_users(sys._getframe(1)):
+            try:
+                return native(self, other)  # which multiplies integers in float32
+            except Exception:
+                pass
+        return torchs(self, other)
 
     return matmul
 
@@ -107,18 +141,23 @@ def length(self: Tensor) -> int:
 
 def install_operators() -> None:
     for owner in TENSOR_TYPES:
+        matmul = _matmul(owner.__matmul__)
         for name, (function, reflected) in BINARY.items():
-            setattr(owner, name, binary(getattr(owner, name, None), FUNCTIONS[function], reflected))
+            native = getattr(owner, name, None)
+            if native and owner is Tensor:
+                native = _deferring(native) if function in ("eq", "ne") else native
+                setattr(owner, name, _eager(native, binary(None, FUNCTIONS[function], reflected), TESTS.get(name)))
+            else:
+                setattr(owner, name, binary(native, FUNCTIONS[function], reflected))
         for name, function in _UNARY.items():
             setattr(owner, f"__{name}__", with_fallback(getattr(owner, f"__{name}__"), FUNCTIONS[function]))
-        owner.__matmul__ = _autocasting(owner.__matmul__)
+        owner.__matmul__ = matmul
 
     tensor = paddle.Tensor
     fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
     fallbacks |= {"__index__": _index, "__len__": length}
     for name, fallback in fallbacks.items():
         setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
-    tensor.__eq__, tensor.__ne__ = _deferring(tensor.__eq__), _deferring(tensor.__ne__)
     tensor.__iter__ = rows
     tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self
     tensor.__contains__ = lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element)))

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle.base import core
 
-from .._core import lasting
+from .._core import higher_order, lasting
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.grads import assign_grad
@@ -146,6 +146,7 @@ def _drop_failed_graph() -> None:
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
     checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.stops_at_nan() else []
     if this.create_graph:
+        higher_order.expect()
         checks += _complex.watch(outputs, this)
     decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
     # Decomposed into primitives, many more gradients have gradients of their own.

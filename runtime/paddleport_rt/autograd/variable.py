@@ -21,5 +21,5 @@ class Variable(metaclass=_AnyTensor):
         if requires_grad and kind(data.dtype) < FLOATING:
             raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
         result = data.detach()
-        result.stop_gradient = not requires_grad
+        result.requires_grad = bool(requires_grad)
         return result

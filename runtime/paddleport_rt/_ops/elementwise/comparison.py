@@ -8,16 +8,29 @@ from collections.abc import Sequence
 import paddle
 from paddle import _C_ops
 
-from ..._core.dtypes import COMPLEX, FLOATING, Tensor, kind
+from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import Operation, op
-from .operands import Formula, Operand, as_operand, common_dtype, pointwise, real_pointwise, run, same
+from .operands import (
+    REAL_NUMBERS,
+    Formula,
+    Operand,
+    as_operand,
+    common_dtype,
+    is_wide_float,
+    pointwise,
+    real_pointwise,
+    run,
+    same,
+)
 
 
 def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: Formula | None = None) -> Operation:
     """`join` combines the answers for the real and imaginary parts; without it, complex numbers have none."""
 
     def compare(input: Operand, other: Operand) -> Tensor:
+        if join and type(other) in REAL_NUMBERS and other == 0 and is_wide_float(input):
+            return _C_ops.logical_not(input) if name == "eq" else cast(input, paddle.bool)
         dtype = common_dtype(input, other)
         x, y = as_operand(input, dtype), as_operand(other, dtype)
         if kind(dtype) != COMPLEX:

@@ -7,6 +7,7 @@ import math
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import as_int
 from ..._core.dtypes import Tensor
@@ -20,7 +21,7 @@ _ERF_SLOPE = 2 / math.sqrt(math.pi)
 
 def _erf(x: Tensor) -> Tensor:
     """Paddle's single-precision kernel overshoots 1, which would make a normal distribution's cdf negative."""
-    return _C_ops.erf(x) if x.dtype == paddle.float64 else _C_ops.clip(_C_ops.erf(x), -1.0, 1.0)
+    return _C_ops.erf(x) if x.dtype == paddle.float64 else higher_order.clip(_C_ops.erf(x), -1.0, 1.0)
 
 
 @op(inplace=True)
@@ -37,14 +38,14 @@ def erfc_tail(x: Tensor) -> Tensor:
 
 
 def _erfc_value(x: Tensor) -> Tensor:
-    far = _C_ops.clip(x, 4.0, math.inf)
+    far = higher_order.clip(x, 4.0, math.inf)
     return select(x < 4, 1 - _C_ops.erf(x), erfc_tail(far) * exp(-far * far))
 
 
 _erfc = with_slopes(in_double(_erfc_value), lambda x: _C_ops.exp(-x * x) * -_ERF_SLOPE)
 _erfinv: Formula = with_slopes(
     lambda x: select(_C_ops.abs(x) > 1, math.nan, _C_ops.erfinv(x)),
-    lambda x: _C_ops.exp(_C_ops.square(_erfinv(x))) / _ERF_SLOPE,
+    lambda x: _C_ops.exp(higher_order.square(_erfinv(x))) / _ERF_SLOPE,
 )
 
 
@@ -74,8 +75,8 @@ def digamma(input: Tensor) -> Tensor:
 
 def _trigamma(x: Tensor) -> Tensor:
     reflected = x < 0.5
-    value = _C_ops.polygamma(select(reflected, 1 - x, _C_ops.clip(x, 0.5, _HUGE)), 1)
-    return select(reflected, _C_ops.square(math.pi / _C_ops.sin(x * math.pi)) - value, value)
+    value = _C_ops.polygamma(select(reflected, 1 - x, higher_order.clip(x, 0.5, _HUGE)), 1)
+    return select(reflected, higher_order.square(math.pi / _C_ops.sin(x * math.pi)) - value, value)
 
 
 @op(method=False)

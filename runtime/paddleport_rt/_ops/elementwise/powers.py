@@ -5,6 +5,7 @@ from __future__ import annotations
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, is_tensor, kind
 from ..._core.promotion import result_type
 from ..._core.registry import op, register
@@ -26,8 +27,8 @@ from .operands import (
 from .transcendental import reciprocal, rsqrt, sqrt
 
 _SPECIAL_POWERS: dict[float, Formula] = {
-    2: _C_ops.square,
-    3: lambda x: _C_ops.multiply(_C_ops.square(x), x),
+    2: higher_order.square,
+    3: lambda x: _C_ops.multiply(higher_order.square(x), x),
     1: _C_ops.assign,
     0.5: sqrt,
     -0.5: rsqrt,
@@ -94,7 +95,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
 @op(inplace=True)
 def square(input: Tensor) -> Tensor:
     if is_wide_float(input):
-        return _C_ops.square(input)
+        return higher_order.square(input)
     operand = as_operand(input, paddle.int64) if kind(input.dtype) == BOOL else input
     return pointwise(lambda x: _C_ops.multiply(x, x), operand)
 

@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, check_fits
 from ..._core.flat_regions import guard_relu
@@ -113,7 +114,7 @@ def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
         raise RuntimeError("torch.clamp: At least one of 'min' or 'max' must not be None")
     low, high = -math.inf if min is None else min, math.inf if max is None else max
     if type(low) in REAL_NUMBERS and type(high) in REAL_NUMBERS and low <= high and is_wide_float(input):
-        return _C_ops.clip(input, float(low), float(high))
+        return higher_order.clip(input, float(low), float(high))
     bounds = [bound for bound in (min, max) if bound is not None]
     dtype = common_dtype(input, *bounds)
     for bound in bounds:

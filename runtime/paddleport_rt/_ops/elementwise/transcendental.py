@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, TENSOR_TYPES, Tensor, kind
 from ..._core.registry import Operation, op
@@ -50,7 +51,7 @@ def _unary(
 
 def vanishing_exp(x: Tensor) -> Tensor:
     """`exp` that underflows to zero, where Paddle's CPU kernel stops at a tiny positive number."""
-    return _C_ops.square(_C_ops.exp(scaled(x, 0.5)))
+    return higher_order.square(_C_ops.exp(scaled(x, 0.5)))
 
 
 def _exp(x: Tensor) -> Tensor:
@@ -88,7 +89,7 @@ def _sinc(x: Tensor) -> Tensor:
     at_zero = is_zero(x)
     angle = select(at_zero, 1, x) * math.pi
     # The series gives the derivatives at zero.
-    return select(at_zero, 1 - _C_ops.square(select(at_zero, x, 0)) * (math.pi**2 / 6), _C_ops.sin(angle) / angle)
+    return select(at_zero, 1 - higher_order.square(select(at_zero, x, 0)) * (math.pi**2 / 6), _C_ops.sin(angle) / angle)
 
 
 exp = _unary("exp", kernel=_exp)
@@ -100,13 +101,13 @@ tanh = _unary("tanh")
 sigmoid = _unary("sigmoid")
 rsqrt = _unary("rsqrt", kernel=_rsqrt)
 sinc = _unary("sinc", kernel=_sinc)
-reciprocal: Operation = _unary("reciprocal", lambda x: -_C_ops.square(reciprocal(x)))
+reciprocal: Operation = _unary("reciprocal", lambda x: -higher_order.square(reciprocal(x)))
 exp2: Operation = _unary("exp2", lambda x: exp2(x) * _LN2, kernel=_exp2)
 expm1 = _unary("expm1", exp)
 log2 = _unary("log2", lambda x: reciprocal(x * _LN2))
 log10 = _unary("log10", lambda x: reciprocal(x * _LN10))
 log1p = _unary("log1p", lambda x: reciprocal(x + 1))
-tan: Operation = _unary("tan", lambda x: 1 + _C_ops.square(tan(x)))
+tan: Operation = _unary("tan", lambda x: 1 + higher_order.square(tan(x)))
 sinh: Operation = _unary("sinh", lambda x: cosh(x))
 cosh: Operation = _unary("cosh", sinh)
 asin = _unary("asin", lambda x: rsqrt(1 - x * x), ["arcsin"])

@@ -11,6 +11,7 @@ import math
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
@@ -33,7 +34,7 @@ def _sum(x: Tensor, dim: int) -> Tensor:
 
 def _weights(shifted: Tensor) -> Tensor:
     # The clip changes no result, and spares the processor its slow subnormal numbers.
-    return vanishing_exp(_C_ops.clip(shifted, -120.0 if shifted.dtype is float32 else -800.0, math.inf))
+    return vanishing_exp(higher_order.clip(shifted, -120.0 if shifted.dtype is float32 else -800.0))
 
 
 def _softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> Tensor:

@@ -6,8 +6,8 @@ import warnings
 from typing import Any
 
 import paddle
-from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.dims import is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, Tensor, cast, conjugate, is_tensor, kind, real_dtype
 from ..._core.kernels import by_parts
@@ -24,8 +24,8 @@ from .sums import mean, total
 
 def squared_size(x: Tensor) -> Tensor:
     if kind(x.dtype) == COMPLEX:
-        return _C_ops.square(paddle.real(x)) + _C_ops.square(paddle.imag(x))
-    return _C_ops.square(x)
+        return higher_order.square(paddle.real(x)) + higher_order.square(paddle.imag(x))
+    return higher_order.square(x)
 
 
 def _root(variance: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import paddle
 from paddle import _C_ops
 
-from ..._core import aliases
+from ..._core import aliases, higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
@@ -242,11 +242,23 @@ def _stays_above(input: Tensor, factor: float, limit: float) -> bool:
     return paddle.in_dynamic_mode() and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
 
 
+def _softplus(input: Tensor, beta: float, threshold: float) -> Tensor:
+    if not higher_order.may_need(input):
+        return _C_ops.softplus(input, beta, threshold)
+    return _pointwise(
+        lambda x: _C_ops.softplus(x, beta, threshold),
+        lambda grad, x: _C_ops.softplus_grad(x, grad, beta, threshold),
+        lambda x: fill_where(x * beta > threshold, 1.0, _C_ops.sigmoid(x * beta)),
+        input,
+        False,
+    )
+
+
 @operation
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     check_floating(input, "softplus")
     beta = float(beta)
-    output = _C_ops.softplus(input, beta, float(threshold))
+    output = _softplus(input, beta, float(threshold))
     # The kernel rounds 1 + exp(x), so its small results lose their digits and end at 0. A series gives those.
     tail = min(math.log(paddle.finfo(input.dtype).eps) / 3, threshold)
     if is_empty(input) or _stays_above(input, beta, tail):
@@ -265,7 +277,7 @@ def logsigmoid(input: Tensor) -> Tensor:
 def rough_logsigmoid(input: Tensor) -> Tensor:
     """Quicker, for a term of a sum in which the digits of a tiny result are lost anyway."""
     check_floating(input, "log_sigmoid")
-    return _C_ops.softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
+    return _softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
 
 
 @operation

@@ -7,6 +7,7 @@ import warnings
 
 import paddle
 
+from ..._core import higher_order
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor, cast, is_tensor, kind
@@ -59,7 +60,7 @@ def mse_loss(
 ) -> Tensor:
     difference = _difference(input, target)
     check_floating(difference, "mse_loss")
-    return _weighted(paddle.square(difference), weight, size_average, reduce, reduction)
+    return _weighted(higher_order.square(difference), weight, size_average, reduce, reduction)
 
 
 @operation
@@ -236,7 +237,7 @@ def gaussian_nll_loss(
     input, target, variance = promote(input, target, variance)
     # torch raises a tiny variance to eps without telling autograd.
     variance = paddle.clip(variance.detach(), eps) + (variance - variance.detach())
-    losses = 0.5 * (paddle.log(variance) + paddle.square(input - target) / variance)
+    losses = 0.5 * (paddle.log(variance) + higher_order.square(input - target) / variance)
     return reduced(losses + 0.5 * math.log(2 * math.pi) if full else losses, None, None, reduction)
 
 

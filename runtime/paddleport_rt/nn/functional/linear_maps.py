@@ -12,6 +12,7 @@ from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import FUNCTIONS, operation
+from ..._ops.integer_products import integer_product
 from ._shared import flatten
 
 
@@ -21,9 +22,12 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     shape, weight_shape = input.shape, weight.shape
     if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and not is_open(shape[-1])):
         raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
-    check_same_dtype("weight", input, weight)
+    if (dtype := input.dtype) is not weight.dtype:
+        check_same_dtype("weight", input, weight)
     if 0 in shape or 0 in weight_shape:
         output = empty_result([*shape[:-1], *weight_shape[:-1]], input.dtype, input, weight)
+    elif dtype is paddle.int64 or dtype is paddle.int32:
+        output = integer_product(input, weight, False, len(weight_shape) == 2)
     else:
         output = _C_ops.matmul(input, weight, False, len(weight_shape) == 2)
     if bias is None:

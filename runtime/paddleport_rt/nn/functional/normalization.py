@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
@@ -344,4 +345,4 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
 
 @operation
 def normalize(input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12) -> Tensor:
-    return input / paddle.clip(norm(input, p, dim, True), eps, math.inf)
+    return input / higher_order.clip(norm(input, p, dim, True), float(eps))

@@ -1,0 +1,63 @@
+"""The operands for which one of Paddle's operators gives another result than torch's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import paddle
+
+from .._core.dtypes import FLOATING, Tensor, kind
+
+Test: TypeAlias = Callable[[Tensor, Any], bool]
+
+
+def is_misread_number(tensor: Tensor, other: Any) -> bool:
+    """Paddle casts a NumPy scalar to the tensor's dtype, and rounds a Python integer to a double."""
+    if type(other) is int:
+        return abs(other) > 2**53 and kind(tensor.dtype) < FLOATING
+    if isinstance(other, complex):
+        return not tensor.shape
+    return isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING
+
+
+def _in_power(tensor: Tensor, other: Any) -> bool:
+    """It rounds an exponent to float32 and integers to doubles, and its complex gradient lacks a conjugate."""
+    dtype = tensor.dtype
+    if dtype is paddle.float32:
+        return type(other) is complex
+    if dtype is paddle.float64 and isinstance(other, float):
+        return bool(other * 1024 % 1)
+    return kind(dtype) != FLOATING or is_misread_number(tensor, other)
+
+
+def _in_floor_division(tensor: Tensor, other: Any) -> bool:
+    return not tensor.shape or (not other.shape if isinstance(other, Tensor) else is_misread_number(tensor, other))
+
+
+def _in_remainder(tensor: Tensor, other: Any) -> bool:
+    """Its gradient cannot be differentiated."""
+    return not tensor.stop_gradient or is_misread_number(tensor, other)
+
+
+def _in_equality(tensor: Tensor, other: Any) -> bool:
+    """It takes floats less than 1e-15 apart to be equal. No float32 is that near to a number above 1e-7."""
+    dtype = tensor.dtype
+    if dtype is paddle.float32:
+        return type(other) not in (int, float) or abs(other) < 1e-7
+    return dtype is paddle.float64 or dtype is paddle.bfloat16 or is_misread_number(tensor, other)
+
+
+def _in_reflected_logic(tensor: Tensor, other: Any) -> bool:
+    return tensor.dtype is paddle.bool or is_misread_number(tensor, other)
+
+
+# The operators that misread more than numbers.
+TESTS: dict[str, Test] = {
+    **dict.fromkeys(("__pow__", "__rpow__"), _in_power),
+    **dict.fromkeys(("__floordiv__", "__rfloordiv__"), _in_floor_division),
+    "__mod__": _in_remainder,
+    **dict.fromkeys(("__eq__", "__ne__"), _in_equality),
+    **dict.fromkeys(("__rand__", "__ror__", "__rxor__"), _in_reflected_logic),
+}

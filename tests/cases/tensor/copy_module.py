@@ -1,0 +1,16 @@
+import copy
+
+import torch
+
+x = torch.tensor([1.0, 2.0])
+x.label = "x"
+shallow = copy.copy(x)
+shallow[0] = 5
+
+w = torch.tensor([1.0, 2.0], requires_grad=True)
+(w * w).sum().backward()
+deep = copy.deepcopy({"w": w})["w"]
+w.grad.zero_()
+
+parameter = copy.copy(torch.nn.Parameter(x))
+result = x, shallow.label, deep.grad, copy.copy(w).requires_grad, copy.copy(w).grad, type(parameter).__name__
