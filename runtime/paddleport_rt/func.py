@@ -8,6 +8,7 @@ from typing import Any
 
 import paddle
 
+from ._core import higher_order
 from ._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ._core.errors import refuse
 from ._core.nodes import node_of
@@ -109,7 +110,8 @@ def vjp(func: Function, *primals: Any, has_aux: bool = False) -> Any:
 
 
 def jvp(func: Function, primals: Any, tangents: Any, *, strict: bool = False, has_aux: bool = False) -> Any:
-    run = _Evaluation(func, primals, has_aux)
+    with higher_order.likely_if(is_grad_enabled()):
+        run = _Evaluation(func, primals, has_aux)
     vectors = run.input_spec.flatten_up_to(tangents)
     point = run.along(vectors)
     point.strict = strict
@@ -119,7 +121,8 @@ def jvp(func: Function, primals: Any, tangents: Any, *, strict: bool = False, ha
 def _jacobian(func: Function, argnums: Argnums, has_aux: bool, forward_mode: bool) -> Function:
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
-        run = _evaluate(func, argnums, has_aux, args, kwargs)
+        with higher_order.likely_if(forward_mode and is_grad_enabled()):
+            run = _evaluate(func, argnums, has_aux, args, kwargs)
         if any(kind(each.dtype) == COMPLEX for each in (*run.point.inputs, *run.point.outputs)):
             raise RuntimeError("Expected all inputs and outputs of a Jacobian to be real, but one is complex")
         rows = run.point.jacobian(forward_mode)

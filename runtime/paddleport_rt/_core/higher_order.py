@@ -6,7 +6,9 @@ program differentiates by its inputs: a tensor other than a parameter is made to
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Iterator
 
 import paddle
 from paddle import _C_ops
@@ -15,11 +17,25 @@ from .dtypes import FLOATING, Tensor, kind
 from .second_order import is_recording
 
 expected = False
+# Either gives `conv2d` a form that has every derivative, and is too slow for a plain gradient penalty.
+likely = False
+in_inner_loop = False  # from a step on some of the weights, until the next `backward()`
 
 
 def expect() -> None:
     global expected
     expected = True
+
+
+@contextlib.contextmanager
+def likely_if(condition: bool) -> Iterator[None]:
+    """Around a function that a transform is about to differentiate twice."""
+    global likely
+    before, likely = likely, likely or condition
+    try:
+        yield
+    finally:
+        likely = before
 
 
 def may_need(x: Tensor) -> bool:

@@ -86,7 +86,7 @@ def fill_(input: Tensor, value: Any) -> Tensor:
             )
         return copy_(input, value)
     check_fits(value, input.dtype)
-    if type(value) in REAL_NUMBERS and is_direct(input):
+    if type(value) in REAL_NUMBERS and value == value and is_direct(input):  # the kernel refuses NaN
         _C_ops.fill_(input, float(value))
         return input
     return write(input, filled(input.shape, value.item() if hasattr(value, "item") else value, input.dtype))

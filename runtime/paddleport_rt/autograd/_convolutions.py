@@ -1,14 +1,20 @@
-"""Paddle's second derivative of `conv2d` is wrong after a pass that took the weight's gradient and not the input's."""
+"""Where Paddle's higher derivatives of `conv2d` are silently wrong.
+
+The second lacks terms after a pass that took the weight's gradient and not the input's. The third is left out.
+"""
 
 from __future__ import annotations
 
+import functools
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+
+import paddle
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.py_layers import PartialPass, graph_nodes
+from .._core.py_layers import ManyInputs, PartialPass, graph_nodes
 from ._leaves import leaves_at
 
 
@@ -26,11 +32,41 @@ def _nearest_leaf(start: Any) -> Tensor:
     refuse("create_graph=True", "Paddle needs the leaf that a convolution's input came from; keep it, or detach() it")
 
 
-def leaves_to_reach(outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> Iterator[Tensor]:
+def leaves_to_reach(partial: PartialPass) -> Iterator[Tensor]:
     """Further ends for the pass, which make it take the input's gradient wherever it takes the weight's."""
-    partial = PartialPass(outputs, inputs)
-    for node in graph_nodes(outputs):
+    for node in graph_nodes(partial.outputs):
         if node.name().startswith("Conv2dGradNode") and node.node_ptr() not in partial.cut_nodes:
             source = node.next_functions[0]
             if source is not None and source.node_ptr() in partial.cut_nodes:
                 yield _nearest_leaf(source)
+
+
+class _LastDerivative(ManyInputs):
+    """A copy of a gradient that depends on `sources`, and stops any pass that comes to it."""
+
+    @staticmethod
+    def forward(ctx: Any, stop: Callable[[], None], gradient: Tensor, *sources: Tensor) -> Tensor:
+        ctx.stop = stop
+        return paddle.assign(gradient)
+
+    @staticmethod
+    def backward(ctx: Any, _: Tensor) -> None:
+        ctx.stop()
+
+
+def _no_third_derivative() -> None:
+    refuse("create_graph=True", "Paddle has no third derivative of conv1d and conv2d")
+
+
+def takes_second_derivative(partial: PartialPass) -> bool:
+    return any(
+        node.name().startswith("Conv2dDoubleGradNode") and node.node_ptr() not in partial.cut_nodes
+        for node in graph_nodes(partial.outputs)
+    )
+
+
+def as_last(gradient: Tensor | None, outputs: Sequence[Tensor], call_back: Callable[..., Any]) -> Any:
+    """The gradient of `outputs`, which can be read but not differentiated."""
+    if gradient is None:
+        return None
+    return _LastDerivative.apply(functools.partial(call_back, _no_third_derivative), gradient.detach(), *outputs)

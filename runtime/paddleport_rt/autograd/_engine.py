@@ -36,6 +36,7 @@ class Pass:
     partial: bool  # towards chosen inputs
     error: BaseException | None = None
     pruning: PartialPass | None = None
+    seems_whole: bool = False  # a plain `backward()`, which runs as a partial pass towards every leaf
 
 
 class _Running(threading.local):
@@ -148,6 +149,8 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
     if this.create_graph:
         higher_order.expect()
         checks += _complex.watch(outputs, this)
+    elif not this.partial:
+        higher_order.in_inner_loop = False
     decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
     # Decomposed into primitives, many more gradients have gradients of their own.
     if this.create_graph != decomposing:
@@ -202,10 +205,15 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
             )
         targets[id(beyond)] = beyond
         this.retain_graph = True
+    is_last = False
     if this.create_graph:
-        for beyond in _convolutions.leaves_to_reach(outputs, list(targets.values())):
+        asked = PartialPass(outputs, list(targets.values()))
+        is_last = _convolutions.takes_second_derivative(asked)
+        for beyond in _convolutions.leaves_to_reach(asked):
             targets[id(beyond)] = beyond
             this.retain_graph = True
+            # Further steps of an inner loop would run on through this one's derivatives.
+            higher_order.in_inner_loop = True
 
     def note(key: int, gradient: Tensor) -> None:
         found[key] = paddle.assign(gradient) if this.create_graph else gradient.detach().clone()
@@ -220,6 +228,8 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
         for tensor, hook in zip(siblings, hooks):
             tensor._remove_grad_hook(hook)
     found.update(zip(targets, results))
+    if is_last:
+        found = {key: _convolutions.as_last(each, outputs, call_back) for key, each in found.items()}
     return [found[id(tensor)] for tensor in inputs]
 
 
@@ -290,7 +300,7 @@ def backward(
     for target in targets:
         if not target.is_leaf:
             target.retain_grad()
-    gradients = _partial(outputs, seeds, targets, Pass(retain, bool(create_graph), True))
+    gradients = _partial(outputs, seeds, targets, Pass(retain, bool(create_graph), True, seems_whole=inputs is None))
     with set_grad_enabled(create_graph):
         for target, gradient in zip(targets, gradients):
             if gradient is not None and target.is_leaf:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from .._core import higher_order
 from .._core.dtypes import is_tensor
 from ._engine import as_tuple
 from ._linearization import Linearization, track
@@ -29,7 +30,8 @@ def _tensors(value: Any, what: str) -> tuple[Any, ...]:
 @enable_grad()
 def _run(func: Function, inputs: Any, create_graph: bool, strict: bool) -> tuple[Linearization, Any]:
     tracked = [track(each, create_graph) for each in _tensors(inputs, "inputs")]
-    outputs = func(*tracked)
+    with higher_order.likely_if(create_graph):
+        outputs = func(*tracked)
     point = Linearization(tracked, _tensors(outputs, "outputs of the function"), create_graph, strict)
     return point, _like(outputs, map(point.settle, point.outputs))
 

@@ -88,7 +88,7 @@ class CheckpointFunction(Function):
 
     @staticmethod
     def backward(ctx: Any, *gradients: Any) -> Any:
-        if current_pass().partial:
+        if current_pass().partial and not current_pass().seems_whole:
             raise RuntimeError("With use_reentrant=True, checkpoint is incompatible with .grad() and with `inputs=`.")
         inputs = detach_variable(ctx.args)
         with ctx.conditions():

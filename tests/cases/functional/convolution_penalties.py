@@ -21,3 +21,25 @@ for axes, conv in enumerate([F.conv1d, F.conv2d, F.conv3d], 1):
             (slope,) = torch.autograd.grad((y if power == 1 else y * y).sum(), operands[asked], create_graph=True)
             (slope.square().sum() + x.sum() + w.sum()).backward()
             result[axes, asked, power] = slope, x.grad, w.grad
+
+
+def model(x):
+    return F.conv2d(F.conv2d(x, kernel).tanh(), kernel, stride=2).sin()
+
+
+kernel, image, direction = leaf(2, 2, 2, 2), leaf(1, 2, 4, 4).detach(), leaf(1, 2, 4, 4).detach()
+derivatives = {
+    "jvp": torch.func.jvp(model, (image,), (direction,))[1],
+    "old jvp": torch.autograd.functional.jvp(model, image, direction, create_graph=True)[1],
+    "hvp": torch.autograd.functional.hvp(lambda x: model(x).sum(), image, direction, create_graph=True)[1],
+}
+for name, derivative in derivatives.items():
+    result[name] = torch.autograd.grad(derivative.square().sum(), kernel)
+
+body, head = leaf(2, 2, 2, 2), leaf(2, 2, 2, 2)
+fast = head
+for _ in range(3):
+    loss = F.conv2d(F.conv2d(image, body).tanh(), fast).sin().sum()
+    fast = fast - 0.1 * torch.autograd.grad(loss, fast, create_graph=True)[0]
+fast.square().sum().backward()
+result["inner loop on the head"] = body.grad, head.grad

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import paddle
 from paddle import _C_ops
 
+from ..._core import higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import as_int, empty_result, is_open
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
@@ -42,7 +43,11 @@ def _kernel(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
 
 
 def _convolve(input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
-    if not input.stop_gradient and len(geometry.stride) == 2:
+    if (
+        not input.stop_gradient
+        and len(geometry.stride) == 2
+        and not (higher_order.likely or higher_order.in_inner_loop)
+    ):
         return _kernel(input, weight, geometry)
     # For a constant input, as in a model's first layer, Paddle leaves out the weight's second derivative.
     # In three dimensions, its second derivative crashes where the incoming gradient is a constant.
