@@ -25,6 +25,11 @@ def edit_other_functions(job: Job) -> None:
                     opening = job.runtime("for_numpy", scope, given) + "("
                     start, end = job.text.start(given), job.text.end(given)
                     job.text.surround(start, end, opening, ")", end - start + 1)
+        for field in scope.fields:
+            if _is_parsed(job, field) and _is_dtype(job, field, scope):
+                job.record("torch.dtype.__str__", "runtime", start := job.text.start(field))
+                end = job.text.end(field)
+                job.text.surround(start, end, job.runtime("dtype_str", scope, field) + "(", ")", end - start + 1)
         for name in scope.loads:
             if name.id == "str" and _spells_dtype(job, name, scope):
                 job.record("torch.dtype.__str__", "runtime", job.text.start(name))
@@ -44,5 +49,15 @@ def _spells_dtype(job: Job, name: ast.Name, scope: Scope) -> bool:
     given = _first_argument(job, name)
     if not given or scope.find("str", name.lineno) or callee(job.parents[job.parents[name]]) == "print":
         return False
+    return _is_dtype(job, given, scope)
+
+
+def _is_parsed(job: Job, field: ast.expr) -> bool:
+    """Whether its f-string is taken apart, compared or used as a key, as in `f"{x.dtype}".split(".")`."""
+    string = job.parents[job.parents[field]]
+    return isinstance(job.parents[string], (ast.Attribute, ast.Subscript, ast.Compare)) and not job.is_skipped(field)
+
+
+def _is_dtype(job: Job, given: ast.expr, scope: Scope) -> bool:
     kind, label = job.inference.kind(given, scope), getattr(given, "id", "") or getattr(given, "attr", "")
     return kind == DTYPE or (bool(kind & DTYPE) and label.endswith("dtype"))

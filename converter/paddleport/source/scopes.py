@@ -43,6 +43,7 @@ class Scope:
         self.subscripts: list[ast.Subscript] = []
         self.operators: list[ast.BinOp | ast.AugAssign | ast.Compare] = []
         self.annotations: list[ast.expr] = []
+        self.fields: list[ast.expr] = []  # of f-strings, with no conversion or format
 
     def bind(self, name: str, node: ast.AST, where: Scope | None = None) -> None:
         variable = self.variables.get(name) or self.variables.setdefault(name, Variable(name, self))
@@ -230,6 +231,8 @@ class Outline:
 
     def _formatted(self, node: ast.FormattedValue, scope: Scope, stack: list[Any]) -> bool:
         self.formatted.append(node.value)
+        if node.conversion == -1 and node.format_spec is None:
+            scope.fields.append(node.value)
         return False
 
     def _annotated(self, node: ast.AnnAssign, scope: Scope, stack: list[Any]) -> bool:

@@ -142,7 +142,8 @@ def _extreme_along(input: Tensor, dim: int, index: Tensor, source: Tensor, how: 
     if not wants_gradient(input, source):
         return result
     # Ties share the gradient. torch counts the input among them even where it takes no part in the result.
-    kept, won = original == result, source == take_along(result, dim, index)
+    reaches = paddle.greater_equal if how == "amax" else paddle.less_equal  # Paddle's `==` has a tolerance
+    kept, won = reaches(original, result) & reaches(result, original), reaches(source, take_along(result, dim, index))
     ties = cast(count_along(input.shape, dim, index, won) + cast(kept, paddle.int32), input.dtype)
     return with_gradient_of(add_along(choose(kept, input, 0), dim, index, choose(won, source, 0)) / ties, result)
 

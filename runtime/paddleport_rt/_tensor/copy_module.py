@@ -1,4 +1,4 @@
-"""`copy.copy` shares a tensor's memory, and `copy.deepcopy` takes its gradient along. Paddle's do neither."""
+"""`copy.copy` shares a tensor's memory, and `copy.deepcopy` keeps gradients, attributes and views. Paddle's do not."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import sys
 from types import FrameType
 from typing import Any
 
+from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.grads import assign_grad
 from .by_caller import is_converted
@@ -21,19 +22,37 @@ def _is_asked_by_converted() -> bool:
     return is_converted(frame)
 
 
+def _own_attributes(tensor: Tensor) -> dict[str, Any]:
+    """Those that the program set, and not Paddle or the runtime."""
+    return {name: value for name, value in vars(tensor).items() if not name.startswith("_")}
+
+
 def _copy(self: Tensor) -> Any:
     if type(self) is not Tensor or not _is_asked_by_converted():
         return copy._reconstruct(self, None, *self.__reduce_ex__(4))  # type: ignore[attr-defined]
     alias = self.detach()
     alias.stop_gradient = self.stop_gradient
-    vars(alias).update({name: value for name, value in vars(self).items() if not name.startswith("_")})
+    vars(alias).update(_own_attributes(self))
     return alias
 
 
 def _deepcopy(self: Tensor, memo: dict[int, Any]) -> Any:
-    result = _paddles_deepcopy(self, memo)
-    if not self.stop_gradient and self.is_leaf and self.grad is not None and _is_asked_by_converted():
-        assign_grad(result, self.grad.clone())
+    base, links = aliases.ancestry(self)
+    is_view = bool(links) and type(base) is Tensor and base.stop_gradient and self.stop_gradient
+    gradient = self.grad if not self.stop_gradient and self.is_leaf else None
+    attributes = _own_attributes(self)
+    if not ((is_view or attributes or gradient is not None) and _is_asked_by_converted()):
+        return _paddles_deepcopy(self, memo)
+    if is_view:
+        result = copy.deepcopy(base, memo)
+        for link in links:
+            result = aliases.viewed(result, link.make, *link.args)
+        memo[id(self)], result.persistable = result, self.persistable
+    else:
+        result = _paddles_deepcopy(self, memo)
+    if gradient is not None:
+        assign_grad(result, gradient.clone())
+    vars(result).update(copy.deepcopy(attributes, memo))
     return result
 
 

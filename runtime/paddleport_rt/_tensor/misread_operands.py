@@ -14,9 +14,14 @@ Test: TypeAlias = Callable[[Tensor, Any], bool]
 
 
 def is_misread_number(tensor: Tensor, other: Any) -> bool:
-    """Paddle casts a NumPy scalar to the tensor's dtype, and rounds a Python integer to a double."""
-    if type(other) is int:
-        return abs(other) > 2**53 and kind(tensor.dtype) < FLOATING
+    """Paddle casts a NumPy scalar to the tensor's dtype, and rounds or saturates a large Python number."""
+    if type(other) in (int, float):
+        if not abs(other) > 65504:
+            return False
+        if (dtype := tensor.dtype) is paddle.float16:  # in which the number would be infinite
+            return True
+        limit = 2**53 if dtype is paddle.int64 else 2**31
+        return type(other) is int and abs(other) >= limit and kind(dtype) < FLOATING
     if isinstance(other, complex):
         return not tensor.shape
     return isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING

@@ -73,7 +73,8 @@ def _eager(native: Operation, torchs: Operation, test: Test | None) -> Operation
         return torchs(self, other)
 
     def operator(self: Tensor, other: Any) -> Any:
-        if (cls := type(other)) is Tensor or cls is float or (cls is int and -(2**29) < other < 2**29):
+        cls = type(other)  # every operator's usual path: a tensor, or a number that float16 holds
+        if cls is Tensor or (cls is float and -6e4 < other < 6e4) or (cls is int and -60000 < other < 60000):
             try:
                 return native(self, other)
             except Exception:
@@ -91,11 +92,13 @@ def _matmul(native: Operation) -> Operation:
     def matmul(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
             return FUNCTIONS["matmul"](self, other)
-        if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
+        if isinstance(other, TENSOR_TYPES) and other.ndim > 2:
             self, other = with_equal_batch_ranks(self, other)
         if ((dtype := self.dtype) is not int64 and dtype is not int32) or not is_users(sys._getframe(1)):
             try:
-                return native(self, other)  # which multiplies integers in float32
+                result = native(self, other)  # which multiplies integers in float32
+                if result.stop_gradient or 0 not in result.shape:  # its backward pass fails on an empty constant
+                    return result
             except Exception:
                 pass
         return torchs(self, other)
@@ -141,7 +144,7 @@ def length(self: Tensor) -> int:
 
 def install_operators() -> None:
     for owner in TENSOR_TYPES:
-        matmul = _matmul(owner.__matmul__)
+        matmul = _matmul(getattr(owner, "__matmul__", FUNCTIONS["matmul"]))  # the NumPy engine traces nothing
         for name, (function, reflected) in BINARY.items():
             native = getattr(owner, name, None)
             if native and owner is Tensor:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices, take_slices
 from .._core.slicing import sliced
+from .by_caller import is_users
 
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
@@ -40,6 +42,21 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
     return 0 not in tensor.shape
 
 
+def _is_misread(index: Any) -> bool:
+    """torch reads a list of sequences as a tuple. Paddle miscounts after a None, and moves indices that stand apart."""
+    if type(index) is list:
+        return len(index) < 32 and not all(isinstance(item, (int, np.generic)) for item in index)
+    if type(index) is not tuple:
+        return False
+    groups, after_gap = 0, True
+    for item in index:
+        if item is None:
+            return True
+        is_gap = type(item) is slice or item is ...
+        groups, after_gap = groups + (after_gap and not is_gap), is_gap
+    return groups > 1
+
+
 def _getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
@@ -47,7 +64,7 @@ def _getitem(self: Tensor, index: Any) -> Tensor:
         is_rows = type(index) is Tensor and index.dtype is paddle.int64 and len(index.shape) == 1
         if is_rows and 0 not in (shape := self.shape):
             return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
-        if _check_bounds(self, index):
+        if not (_is_misread(index) and is_users(sys._getframe(1))) and _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
     except Exception:
         pass

@@ -14,6 +14,7 @@ from ..._core.factories import counting, filled, from_array, shape_of
 from ..._core.promotion import promote
 from ..._core.registry import op
 from ..._core.scattering import assign_along, check_indices, choose, flat, reshaped, take_along, take_slices
+from ..elementwise.operands import same
 from .sorting import comparable, sort
 
 
@@ -36,7 +37,7 @@ def _distinct(input: Tensor, dim: int | None, ordered: bool, return_inverse: boo
                 else from_array(np.lexsort(rows.numpy().T[::-1]))
             )
             rows = take_slices(rows, 0, order)
-        is_first = paddle.any(rows != paddle.roll(rows, 1, 0), 1) | (counting(size) == 0)
+        is_first = paddle.any(~same(rows, paddle.roll(rows, 1, 0)), 1) | (counting(size) == 0)
         starts = flat(paddle.nonzero(is_first))
         values = take_slices(data, axis, take_slices(order, 0, starts))
         inverse = assign_along(order, 0, order, paddle.cumsum(cast(is_first, paddle.int64)) - 1)
@@ -133,4 +134,4 @@ def isin(
     # NaN equals nothing, and would mislead the search.
     searchable = choose(pool == pool, pool, math.inf) if kind(pool.dtype) == FLOATING else pool
     nearest = take_slices(pool, 0, insertion_points(searchable, keys, False) % shape_of(pool)[0])
-    return paddle.reshape(nearest != keys if invert else nearest == keys, shape_of(values))
+    return paddle.reshape(~same(nearest, keys) if invert else same(nearest, keys), shape_of(values))

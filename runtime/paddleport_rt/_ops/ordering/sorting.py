@@ -16,6 +16,7 @@ from ..._core.results import ValuesIndices
 from ..._core.scattering import along, at_least_1d, choose, flat, on_any_dtype, reshaped, take_along, take_slices
 from ..._core.second_order import is_recording
 from ..._core.surrogates import with_gradient_of
+from ..elementwise.operands import same
 
 
 def comparable(input: Tensor) -> Tensor:
@@ -120,7 +121,7 @@ def _median(input: Tensor, dim: int | None, keepdim: bool, skip_nan: bool) -> An
     if not is_recording(data):
         return value
     keys, middle = comparable(data), comparable(value)
-    ties = (keys == middle) | (paddle.isnan(keys) & paddle.isnan(middle))
+    ties = same(keys, middle) | (paddle.isnan(keys) & paddle.isnan(middle))
     mean = on_any_dtype(lambda part: paddle.sum(part) / paddle.sum(cast(ties, part.dtype)), choose(ties, data, 0))
     return with_gradient_of(mean, value)
 
@@ -141,7 +142,7 @@ def _commonest(keys: Tensor, dim: int) -> Tensor:
     values, order = paddle._C_ops.argsort(rows, last, False, False)
     # An element's distance from the start of its run peaks at the end of the longest run.
     places = paddle.expand(along(counting(rows.shape[last]), last, keys.ndim), rows.shape)
-    starts = choose(values != paddle.roll(values, 1, last), places, 0)
+    starts = choose(~same(values, paddle.roll(values, 1, last)), places, 0)
     best = paddle.argmax(places - paddle.cummax(starts, last)[0], last, keepdim=True)
     return paddle.moveaxis(take_along(order, last, best), last, dim)
 
