@@ -9,6 +9,7 @@ from typing import Any
 from .._core.dtypes import COMPLEX, Tensor, kind
 from .._core.errors import UnsupportedError
 from .._core.kernels import tensors_in
+from .._core.py_layers import graph_nodes
 
 # Beginnings of node names. A real result reaches complex numbers through one of the first group.
 _BRIDGES = ("Real", "Imag", "AsReal", "AsComplex", "Complex", "Angle", "Abs", "Conj", "GradNodePyLayer")
@@ -19,7 +20,7 @@ _SAFE = (
 )
 
 
-def watch(outputs: Sequence[Tensor], named: Sequence[tuple[str, Any]], backward_pass: Any) -> list[Any]:
+def watch(outputs: Sequence[Tensor], backward_pass: Any) -> list[Any]:
     """Check each node that could be wrong, and return the handles of those checks."""
 
     def check(name: str, produced: Any, received: Any) -> Any:
@@ -28,6 +29,7 @@ def watch(outputs: Sequence[Tensor], named: Sequence[tuple[str, Any]], backward_
             backward_pass.error = UnsupportedError(f"create_graph=True: {why}")
         return produced
 
+    named = [(node.name(), node) for node in graph_nodes(outputs)]
     if not any(name.startswith(_BRIDGES) for name, _ in named) and all(kind(each.dtype) != COMPLEX for each in outputs):
         return []
     return [node._register_post_hook(partial(check, name)) for name, node in named if not name.startswith(_SAFE)]

@@ -27,8 +27,6 @@ _SEVERAL_RESULTS = (
     *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
     *("GradNodePyLayer__WithAdjoint", "GradNodePyLayer__Tap"),
 )
-# Under `create_graph` these nodes record nothing, and do not say so.
-_DEAD_ENDS = ("Conv2dDoubleGrad",)
 
 
 @dataclass
@@ -39,11 +37,6 @@ class Pass:
     error: BaseException | None = None
     pruning: PartialPass | None = None
     seems_whole: bool = False  # a plain `backward()`, which runs as a partial pass towards every leaf
-    has_lost_history: bool = False
-
-    def lose_history(self, produced: Any, _: Any) -> Any:
-        self.has_lost_history = True
-        return produced
 
 
 class _Running(threading.local):
@@ -155,9 +148,7 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
     checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.stops_at_nan() else []
     if this.create_graph:
         higher_order.expect()
-        named = [(node.name(), node) for node in graph_nodes(outputs)]
-        checks += _complex.watch(outputs, named, this)
-        checks += [node._register_post_hook(this.lose_history) for name, node in named if name.startswith(_DEAD_ENDS)]
+        checks += _complex.watch(outputs, this)
     elif not this.partial:
         higher_order.in_inner_loop = False
     decomposing, recording = core._is_eager_prim_enabled(), core._has_grad()
@@ -261,10 +252,6 @@ def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Ten
             assign_grad(tensor, gradient)
 
 
-def _refuse_third_derivative(_: Tensor) -> None:
-    refuse("create_graph=True", "Paddle has no third derivative of a convolution")
-
-
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     for tensor in inputs:
         if tensor.stop_gradient:
@@ -283,8 +270,6 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
             if gradient is not None and tensor.is_leaf:  # Paddle skips these hooks
                 for hook in list(vars(tensor).get("_gradient_hooks", {}).values()):
                     gradient = hook(gradient)
-            if gradient is not None and this.has_lost_history and not gradient.stop_gradient:
-                gradient._register_grad_hook(functools.partial(call_back, _refuse_third_derivative))
             found[id(tensor)] = gradient
     return [found[id(tensor)] for tensor in inputs]
 
