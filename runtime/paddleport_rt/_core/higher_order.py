@@ -38,6 +38,21 @@ def likely_if(condition: bool) -> Iterator[None]:
         likely = before
 
 
+def choices() -> tuple[bool, bool, bool]:
+    return expected, likely, in_inner_loop
+
+
+@contextlib.contextmanager
+def as_when(earlier: tuple[bool, bool, bool]) -> Iterator[None]:
+    """Operations take the forms that they took then, as a checkpoint's recomputation must."""
+    global expected, likely, in_inner_loop
+    before, (expected, likely, in_inner_loop) = choices(), earlier
+    try:
+        yield
+    finally:
+        expected, likely, in_inner_loop = before
+
+
 def may_need(x: Tensor) -> bool:
     return expected and is_recording(x) and kind(x.dtype) == FLOATING
 

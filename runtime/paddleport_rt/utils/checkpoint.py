@@ -11,6 +11,7 @@ from typing import Any
 
 import paddle
 
+from .._core import higher_order
 from .._core.dtypes import Tensor, is_tensor
 from .._core.kernels import tensors_in
 from .._root import rt
@@ -62,7 +63,7 @@ def noop_context_fn() -> tuple[Any, Any]:
 
 def _present_conditions(args: Any, preserve_rng_state: bool) -> Callable[[], Any]:
     """Makes contexts in which a function runs as it would now, recording gradients."""
-    precisions = as_now("cpu"), as_now("cuda")
+    precisions, forms = (as_now("cpu"), as_now("cuda")), higher_order.choices()
     streams = (rt.get_rng_state(), get_device_states(args)) if preserve_rng_state else None
 
     @contextlib.contextmanager
@@ -71,7 +72,7 @@ def _present_conditions(args: Any, preserve_rng_state: bool) -> Callable[[], Any
             if streams:
                 rt.set_rng_state(streams[0])
                 set_device_states(*streams[1])
-            with enable_grad(), precisions[0], precisions[1]:
+            with enable_grad(), precisions[0], precisions[1], higher_order.as_when(forms):
                 yield
 
     return conditions

@@ -99,7 +99,7 @@ class Stack(NamedTuple):
 def _unroll_direction(mode: str, inputs: Tensor, state: State, weights: Weights) -> tuple[Tensor, State, Any]:
     """The outputs, the last state, and a function that propagates their gradients back through time."""
     history, pullbacks = [state[0]], []
-    for from_input in paddle.unstack(F.linear(inputs, weights.input, weights.input_bias)):
+    for from_input in paddle.unbind(F.linear(inputs, weights.input, weights.input_bias)):
         state, pullback = STEPS[mode](from_input, F.linear(state[0], weights.hidden, weights.hidden_bias), *state)
         if weights.projection is not None:
             state = (F.linear(state[0], weights.projection), state[1])
@@ -108,7 +108,7 @@ def _unroll_direction(mode: str, inputs: Tensor, state: State, weights: Weights)
 
     def backward(grad: Tensor, carried: list[Tensor]) -> tuple[Tensor, State, Weights]:
         found = []
-        for pullback, step_grad in zip(pullbacks[::-1], paddle.unstack(grad)[::-1]):
+        for pullback, step_grad in zip(pullbacks[::-1], paddle.unbind(grad)[::-1]):
             to_input, to_hidden, carried = pullback(step_grad + carried[0], *carried[1:])
             carried[0] = paddle.matmul(to_hidden, weights.hidden) + carried[0]
             found.append((to_input, to_hidden))
