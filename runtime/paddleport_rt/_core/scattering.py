@@ -28,6 +28,8 @@ def index_range(index: Tensor) -> tuple[int, int]:
     if not count:
         return 0, -1
     values = to_array(index)
+    if count < 32:  # quickest to compare in Python
+        return min(numbers := values.ravel().tolist()), max(numbers)
     return values.item(values.argmin()), values.item(values.argmax())
 
 

@@ -92,7 +92,7 @@ def _matmul(native: Operation) -> Operation:
     def matmul(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
             return FUNCTIONS["matmul"](self, other)
-        if isinstance(other, TENSOR_TYPES) and other.ndim > 2:
+        if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
         if ((dtype := self.dtype) is not int64 and dtype is not int32) or not is_users(sys._getframe(1)):
             try:

@@ -39,7 +39,7 @@ def _real_abs(x: Tensor) -> Tensor:
 @op(name="abs", aliases=["absolute"])
 def absolute(input: Tensor) -> Tensor:
     if is_wide_float(input):
-        return _real_abs(input)
+        return _C_ops.abs(input) if input.stop_gradient else _real_abs(input)
     check_not_bool("abs", input)
     return _modulus(input) if kind(input.dtype) == COMPLEX else pointwise(_real_abs, input)
 
