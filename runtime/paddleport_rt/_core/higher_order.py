@@ -14,7 +14,7 @@ import paddle
 from paddle import _C_ops
 
 from .dtypes import FLOATING, Tensor, kind
-from .second_order import is_recording
+from .second_order import fused_kernel, is_recording
 
 expected = False
 # Either gives `conv2d` a form that has every derivative, and is too slow for a plain gradient penalty.
@@ -64,6 +64,9 @@ def square(x: Tensor) -> Tensor:
 def clip(x: Tensor, low: float, high: float = math.inf) -> Tensor:
     if not (expected and may_need(x)):
         return _C_ops.clip(x, low, high)
-    values = x.detach()
-    clipped = _C_ops.clip(values, low, high)
-    return paddle.where((values >= low) & (values <= high), x, clipped)
+    return fused_kernel(
+        lambda x: _C_ops.clip(x, low, high),
+        lambda grad, x: paddle.where((x >= low) & (x <= high), grad, paddle.zeros_like(grad)),
+        x,
+        grad_kernel=lambda grad, x: _C_ops.clip_grad(x, grad, low, high),
+    )
