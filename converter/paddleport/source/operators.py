@@ -14,7 +14,7 @@ from .job import Job
 from .scopes import Scope
 from .usage import callee, is_container
 
-_IN_PLACE = {
+IN_PLACE = {
     ast.Add: ("+=", "iadd"),
     ast.Sub: ("-=", "isub"),
     ast.Mult: ("*=", "imul"),
@@ -130,7 +130,7 @@ def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
     text, target, kind = job.text, node.target, job.inference.kind
     if not kind(target, scope) & TENSOR or only(kind(node.value, scope), STRING | SEQUENCES):
         return
-    symbol, function = _IN_PLACE[type(node.op)]
+    symbol, function = IN_PLACE[type(node.op)]
     job.record(f"torch.Tensor.__{function}__", "runtime", text.start(node))
     if isinstance(target, (ast.Attribute, ast.Subscript)) and (
         not _is_simple(target) or target.lineno != target.end_lineno

@@ -9,13 +9,17 @@ from paddleport_mappings.libraries import NUMPY_GIVES_TENSOR
 
 from .evidence import looks_like_tensor
 from .job import Job
+from .operators import IN_PLACE
 from .scopes import Scope
-from .usage import callee
+from .usage import callee, is_pattern
 
 _NUMPY_NAMES = {name.rpartition(".")[2] for name in NUMPY_GIVES_TENSOR}
+_IN_PLACE_FUNCTIONS = {f"operator.{name}": name for _, name in IN_PLACE.values()}
 
 
 def edit_other_functions(job: Job) -> None:
+    if any(name.partition(".")[0] == "operator" for name in job.names.imported.values()):
+        _edit_in_place_functions(job)
     for scope in job.outline.scopes:
         for member in scope.attributes if job.imports_numpy else ():
             if member.attr in _NUMPY_NAMES and job.names.dotted(member, scope) in NUMPY_GIVES_TENSOR:
@@ -34,6 +38,16 @@ def edit_other_functions(job: Job) -> None:
             if name.id == "str" and _spells_dtype(job, name, scope):
                 job.record("torch.dtype.__str__", "runtime", job.text.start(name))
                 job.text.replace(job.text.start(name), job.text.end(name), job.runtime("dtype_str", scope, name))
+
+
+def _edit_in_place_functions(job: Job) -> None:
+    """`operator.iadd` is `+=` under another name."""
+    for scope in job.outline.scopes:
+        for node in (*scope.loads, *(each for each in scope.attributes if isinstance(each.ctx, ast.Load))):
+            name = _IN_PLACE_FUNCTIONS.get(job.names.dotted(node, scope))
+            if name and not job.is_skipped(node) and not is_pattern(job, node):
+                job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
+                job.text.replace(job.text.start(node), job.text.end(node), job.runtime(name, scope, node))
 
 
 def _first_argument(job: Job, function: ast.expr) -> ast.expr | None:

@@ -81,6 +81,8 @@ def take_slices(input: Tensor, dim: int, index: Tensor) -> Tensor:
     shape = input.shape
     if 0 in shape or 0 in index.shape:
         return empty_result([*shape[:dim], index.shape[0], *shape[dim + 1 :]], input.dtype, input)
+    if input.dtype is paddle.float32:
+        return paddle._C_ops.gather(input, index, dim)
     return on_any_dtype(lambda part: paddle._C_ops.gather(part, index, dim), input)
 
 

@@ -177,6 +177,12 @@ class Tensor:
     def _is_shared_underline_tensor_with(self, other: Tensor) -> bool:
         return self._values is other._values
 
+    def is_dist(self) -> bool:
+        return False
+
+    def _getitem_from_offset(self) -> Array:
+        return self._values.reshape(())
+
     def _bump_inplace_version(self) -> None:
         """Only autograd reads versions."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any
 
@@ -56,15 +57,16 @@ def _transposing(native: Any, dims: Any) -> property:
 class _Count(int):
     """Paddle's `x.size`: the number of elements, which can be called. Paddle's own takes five times as long to make."""
 
-    as_shape: Any
+    sizes: tuple[int, ...]
 
     def __call__(self, dim: int | None = None) -> Any:
-        return self.as_shape if dim is None else self.as_shape[dim]
+        return paddle.Size(self.sizes) if dim is None else self.sizes[dim]
 
 
-def _size(self: Tensor) -> _Count:
-    count = _Count(math.prod(shape := self.shape))
-    count.as_shape = shape
+@functools.lru_cache(maxsize=256)
+def _count_of(*sizes: int) -> _Count:
+    count = _Count(math.prod(sizes))
+    count.sizes = sizes
     return count
 
 
@@ -91,5 +93,5 @@ def install_attributes() -> None:
     tensor.grad = untracked_grad(tensor.grad)
     tensor._grad = property(tensor.grad.fget, assign_grad)
     tensor.requires_grad = _watching_inputs(tensor.requires_grad)
-    tensor.size = property(_size)
+    tensor.size = property(lambda self: _count_of(*self.shape))
     tensor.detach = aliases.detached

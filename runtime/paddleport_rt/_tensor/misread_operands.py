@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 
 from .._core.dtypes import FLOATING, Tensor, kind
+from .._core.promotion import result_type
 
 Test: TypeAlias = Callable[[Tensor, Any], bool]
 
@@ -66,3 +67,14 @@ TESTS: dict[str, Test] = {
     **dict.fromkeys(("__eq__", "__ne__"), _in_equality),
     **dict.fromkeys(("__rand__", "__ror__", "__rxor__"), _in_reflected_logic),
 }
+
+# Between two tensors, one look at the result's dtype is the cheapest test. Only these dtypes can be wrong.
+SUSPECT_RESULTS = {
+    **dict.fromkeys(("__add__", "__sub__", "__mul__"), (paddle.complex128,)),
+    "__truediv__": (paddle.complex128, paddle.bool),
+}
+
+
+def is_mispromoted(left: Tensor, right: Tensor, result: Tensor) -> bool:
+    """Paddle lets a 0-d tensor widen a complex64 one, and makes the quotient of two masks a mask."""
+    return result.dtype is paddle.bool or result_type(left, right) != result.dtype

@@ -17,7 +17,7 @@ from .._core.registry import FUNCTIONS, METHODS, Operation
 from .._ops.products import with_equal_batch_ranks
 from .by_caller import is_users
 from .methods import with_fallback
-from .misread_operands import TESTS, Test, is_misread_number
+from .misread_operands import SUSPECT_RESULTS, TESTS, is_mispromoted, is_misread_number
 
 ARITHMETIC = {
     "add": "add",
@@ -61,7 +61,7 @@ def binary(native: Operation | None, function: Operation, reflected: bool = Fals
     return operator if native else torchs
 
 
-def _eager(native: Operation, torchs: Operation, test: Test | None) -> Operation:
+def _eager(name: str, native: Operation, torchs: Operation) -> Operation:
     """`binary`, which also gives converted code torch's answer for the operands that Paddle misreads."""
 
     def tested(self: Tensor, other: Any) -> Any:
@@ -76,14 +76,17 @@ def _eager(native: Operation, torchs: Operation, test: Test | None) -> Operation
         cls = type(other)  # every operator's usual path: a tensor, or a number that float16 holds
         if cls is Tensor or (cls is float and -6e4 < other < 6e4) or (cls is int and -60000 < other < 60000):
             try:
-                return native(self, other)
+                result = native(self, other)
+                is_suspect = suspects and cls is Tensor and id(result.dtype) in suspects
+                if not (is_suspect and is_mispromoted(self, other, result) and is_users(sys._getframe(1))):
+                    return result
             except Exception:
                 pass
             return torchs(self, other)
         return tested(self, other)
 
-    differs = test or is_misread_number
-    return tested if test else operator
+    differs, suspects = TESTS.get(name, is_misread_number), {id(dtype) for dtype in SUSPECT_RESULTS.get(name, ())}
+    return tested if name in TESTS else operator
 
 
 def _matmul(native: Operation) -> Operation:
@@ -149,7 +152,7 @@ def install_operators() -> None:
             native = getattr(owner, name, None)
             if native and owner is Tensor:
                 native = _deferring(native) if function in ("eq", "ne") else native
-                setattr(owner, name, _eager(native, binary(None, FUNCTIONS[function], reflected), TESTS.get(name)))
+                setattr(owner, name, _eager(name, native, binary(None, FUNCTIONS[function], reflected)))
             else:
                 setattr(owner, name, binary(native, FUNCTIONS[function], reflected))
         for name, function in _UNARY.items():

@@ -82,6 +82,17 @@ def _mean(native: Operation) -> Operation:
     return mean
 
 
+def _item(native: Operation) -> Operation:
+    @functools.wraps(native)
+    def item(self: Tensor, *args: Any) -> Any:
+        if args or self.is_dist():
+            return native(self, *args)
+        value = self._getitem_from_offset().item()
+        return native(self) if type(value) is int and self.dtype is paddle.bfloat16 else value  # which gave its bits
+
+    return item
+
+
 def _by_item(native: Operation, convert: Callable[[Any], Any]) -> Operation:
     """Paddle's own goes through `np.prod` and a whole array."""
     item = Tensor.item
@@ -103,6 +114,6 @@ _CONVERSIONS: dict[str, Callable[[Any], Any]] = {
 
 
 def install_shortcuts() -> None:
-    Tensor.to, Tensor.mean = _to(Tensor.to), _mean(Tensor.mean)
+    Tensor.to, Tensor.mean, Tensor.item = _to(Tensor.to), _mean(Tensor.mean), _item(Tensor.item)
     for name, convert in _CONVERSIONS.items():
         setattr(Tensor, name, _by_item(getattr(Tensor, name), convert))

@@ -140,6 +140,8 @@ def select(condition: Tensor, chosen: Any, other: Any) -> Tensor:
         chosen = _constant_like(other, chosen)
     elif not isinstance(other, TENSOR_TYPES):
         other = _constant_like(chosen, other)
+    if isinstance(condition, Tensor) and condition.shape == chosen.shape == other.shape:
+        return _C_ops.where(condition, chosen, other)
     return _C_ops.where(*broadcast(condition, chosen, other))
 
 

@@ -12,7 +12,10 @@ from ..._core.registry import op, operation, register
 
 
 def _dim(input: Tensor, dim: int) -> int:
-    if not (ndim := len(input.shape)):
+    ndim = len(input.shape)
+    if type(dim) is int and 0 <= dim < ndim:
+        return dim
+    if not ndim:
         raise RuntimeError("expects at least a 1-dimensional tensor")
     return wrap_dim(dim, ndim)
 
