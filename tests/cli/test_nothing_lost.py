@@ -154,7 +154,8 @@ def test_a_package_of_an_earlier_runtime_does_not_hide_a_module_of_this_one(work
     earlier = "paddleport_rt/method/__init__.py"
     work.write({"src/a.py": ROLL, "earlier.py": "x = 1\n"})
     with monkeypatch.context() as patch:
-        patch.setattr("paddleport.output.runtime_copy.runtime_files", lambda: {earlier: str(work / "earlier.py")})
+        for writer in ("separate", "in_place"):
+            patch.setattr(f"paddleport.output.{writer}.runtime_files", lambda: {earlier: str(work / "earlier.py")})
         paddleport.convert(work / "src", work / "out")
         paddleport.convert(work / "src/a.py", work / "single")
         paddleport.convert_in_place(work / "src", force=True)
@@ -173,3 +174,16 @@ def test_a_large_file_of_a_library_comes_along_in_place(work):
     work.write({"src/a.py": "import heavy\n", "site/heavy/__init__.py": ROLL, "site/heavy/w.bin": bytes(17 * 2**20)})
     work.run("convert", "src", "--in-place", "--with", "heavy", "--runtime", "installed", env=work.with_site())
     assert (work / "src/heavy/w.bin").stat().st_size == 17 * 2**20
+
+
+def test_an_edit_that_keeps_size_and_time_is_still_seen(work):
+    work.write({"src/a.py": ROLL + "size = 1\n"})
+    work.convert("--runtime", "copy")
+    edited = work / "out/a.py"
+    before = edited.stat()
+    edited.write_text(edited.read_text().replace("size = 1", "size = 2"))
+    os.utime(edited, ns=(before.st_atime_ns, before.st_mtime_ns))
+    (work / "out/paddleport_rt/method.py").unlink()
+    for _ in range(2):
+        assert "Kept your edit of a.py" in work.convert("--runtime", "copy")
+    assert (work / "out/paddleport_rt/method.py").exists()

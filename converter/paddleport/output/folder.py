@@ -24,6 +24,12 @@ def read_small(path: str) -> bytes | None:
         return file.read() if os.fstat(file.fileno()).st_size <= MAX_MERGED_BYTES else None
 
 
+def stamp(path: str) -> str:
+    """Changes whenever the file does, and costs no reading."""
+    status = os.stat(path)
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def identity(path: str) -> str | None:
     """What stands at this path, or None if nothing does."""
     try:
@@ -45,6 +51,7 @@ class OutputFolder:
         self._origin = Path(os.path.relpath(source, root)).as_posix() if source.anchor == root.anchor else str(source)
         self._safe_folders: set[str] = set()
         self._placed: set[str] = set()
+        self._unedited: set[str] = set()
 
     def target(self, path: str) -> str:
         """Where the path is written, once its folder is known to lie inside the output."""
@@ -60,11 +67,24 @@ class OutputFolder:
         return target
 
     def is_up_to_date(self, path: str, inputs: str) -> bool:
-        entry = self.manifest.entries.get(path, {})
-        if entry.get("inputs") != inputs or identity(os.path.join(self.root, path)) != entry["written"]:
+        entry, target = self.manifest.entries.get(path, {}), f"{self.root}{os.sep}{path}"
+        try:
+            is_same = entry.get("inputs") == inputs and (
+                entry.get("stamp") == stamp(target) or identity(target) == entry["written"]
+            )
+        except OSError:
             return False
-        self._placed.add(path)
-        return True
+        if is_same:
+            self._placed.add(path)
+        return is_same
+
+    def note_inputs(self, path: str, inputs: str) -> Entry:
+        """The path was just put, from these inputs."""
+        entry = self.manifest.entries[path]
+        entry["inputs"] = inputs
+        if path in self._unedited:
+            entry["stamp"] = stamp(f"{self.root}{os.sep}{path}")
+        return entry
 
     def put_bytes(self, path: str, data: bytes, mode: int | None, result: FileResult, mergeable: bool = True) -> None:
         name = digest(data)
@@ -89,10 +109,10 @@ class OutputFolder:
         self._placed.add(path)
         target = self.target(path)
         present, last = identity(target), self.manifest.entries.get(path, {}).get("written")
-        if present == new:
-            pass
-        elif present is None or present == last or self._force:
-            write(target)
+        if present in (new, None, last) or self._force:
+            if present != new:
+                write(target)
+            self._unedited.add(path)
         elif last is None:
             message = "kept the file in the output, which paddleport did not write; --force overwrites it"
             return result.findings.append(Finding(path, 1, 1, NOT_WRITTEN, message))

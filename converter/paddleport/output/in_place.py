@@ -15,7 +15,7 @@ from ..project.project import Project
 from ..results import Report
 from .atomic import write_bytes
 from .folder import read_small
-from .runtime_copy import locators, runtime_contents
+from .runtime_copy import locators, runtime_files
 
 
 def _new_contents(project: Project, report: Report, with_diff: bool, progress: Progress | None) -> dict[str, bytes]:
@@ -32,7 +32,7 @@ def _new_contents(project: Project, report: Report, with_diff: bool, progress: P
         contents["__init__.py"] = with_package_locator(
             contents.get("__init__.py") or (project.root / "__init__.py").read_bytes()
         )
-    support = [*runtime_contents()] if needed else []
+    support = [(path, Path(source).read_bytes()) for path, source in runtime_files().items()] if needed else []
     support += locators(report.files, project.tree.files, project.libraries, needed, is_package)
     return contents | {path: data for path, data in support if path not in project.tree.files}
 

@@ -24,6 +24,8 @@ class Entry(TypedDict, total=False):
     # A digest of all that the conversion depended on, and what it found.
     inputs: str
     result: dict[str, Any]
+    # The file's size and times while it held just what was written. They can only spare reading it.
+    stamp: str
 
 
 def digest(data: bytes) -> str:

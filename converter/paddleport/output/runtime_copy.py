@@ -49,12 +49,6 @@ def runtime_files() -> dict[str, str]:
     return tree.files
 
 
-def runtime_contents() -> Iterator[tuple[str, bytes]]:
-    for path, source in runtime_files().items():
-        with open(source, "rb") as file:
-            yield path, file.read()
-
-
 def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[str]:
     """The sub-folders that can start a module search: those with a script, and those that are no package."""
     packages = {posixpath.dirname(path) for path in files if posixpath.basename(path) == "__init__.py"}

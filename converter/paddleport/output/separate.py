@@ -8,7 +8,7 @@ import importlib.util
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from paddleport_mappings.libraries import RUNTIME
@@ -17,9 +17,9 @@ from ..formats.python import with_package_locator
 from ..project.converting import Progress, convert_files, inputs_of
 from ..project.project import Project
 from ..results import NOT_WRITTEN, TORCH_LEFT, UNREADABLE, FileResult, Finding, Report
-from .folder import OutputFolder, read_small
+from .folder import OutputFolder, read_small, stamp
 from .manifest import digest
-from .runtime_copy import locators, runtime_contents
+from .runtime_copy import locators, runtime_files
 
 
 def _converter_fingerprint() -> str:
@@ -100,7 +100,7 @@ class SeparateOutput:
         self.report.files.append(result)
         if result.imports_runtime and not self._copies_runtime and self._project.settings.runtime == "copy":
             self._copies_runtime = True
-            self._add_support(runtime_contents())
+            self._copy_runtime()
 
     def _convert(self, with_diff: bool, progress: Progress | None) -> None:
         project = self._project
@@ -111,9 +111,8 @@ class SeparateOutput:
             if self._is_package and result.path == "__init__.py":
                 package_init = result, data  # depends on whether any other file needs the runtime
             elif self._put(result, data) and inputs:
-                stored = vars(result) | {"diff": ""}
-                entry = self._folder.manifest.entries[self._destination(result.path)]
-                entry.update({"inputs": f"{self._converter} {inputs}", "result": stored})
+                entry = self._folder.note_inputs(self._destination(result.path), f"{self._converter} {inputs}")
+                entry["result"] = vars(result) | {"diff": ""}
         if package_init:
             result, data = package_init
             if self._copies_runtime or project.libraries:
@@ -131,18 +130,27 @@ class SeparateOutput:
                 self._folder.put_bytes(path, data, stat.S_IMODE(os.stat(source).st_mode), result)
         return result.findings == findings
 
+    def _copy_runtime(self) -> None:
+        for path, source in runtime_files().items():
+            if not self._folder.is_up_to_date(path, inputs := stamp(source)):
+                with open(source, "rb") as file:
+                    if self._add_support(path, file.read()):
+                        self._folder.note_inputs(path, inputs)
+
     def _add_locators(self) -> None:
         project, results = self._project, [] if self._file_name else list(self.report.files)
-        self._add_support(
-            locators(results, project.tree.files, project.libraries, self._copies_runtime, self._is_package)
-        )
+        files = project.tree.files
+        for path, data in locators(results, files, project.libraries, self._copies_runtime, self._is_package):
+            self._add_support(path, data)
 
-    def _add_support(self, files: Iterable[tuple[str, bytes]]) -> None:
-        for path, data in files:
-            if self._file_name or path not in self._project.tree.files:
-                with _reporting(result := FileResult(path)):
-                    self._folder.put_bytes(path, data, None, result, mergeable=False)
-                self.report.files += [result] * bool(result.findings)
+    def _add_support(self, path: str, data: bytes) -> bool:
+        """Whether it was put there. A file of the project's own keeps its place."""
+        if not self._file_name and path in self._project.tree.files:
+            return False
+        with _reporting(result := FileResult(path)):
+            self._folder.put_bytes(path, data, None, result, mergeable=False)
+        self.report.files += [result] * bool(result.findings)
+        return not result.findings
 
     def _copy_links_and_folders(self) -> None:
         tree = self._project.tree

@@ -13,7 +13,7 @@ from ..source.result import UnreadableSource
 from ..source.scopes import imported_name
 
 # Only an import in the first column is sure to run.
-_IMPORT = re.compile(r"^(?:import|from)[ \t]+([\w.]+)(?:[ \t]+import[ \t(]+([\w, ]*))?", re.MULTILINE)
+_IMPORT = re.compile(r"\n(?:import|from)[ \t]+([\w.]+)(?:[ \t]+import[ \t(]+([\w, ]*))?")
 # A library that runs on torch shows it within a few modules; this spares reading all of one that does not.
 _MODULES_READ = 30
 
@@ -36,7 +36,7 @@ def _read(file: str, package: str) -> tuple[bool, list[str]]:
     """Whether a file imports torch, and the files of its own package that it imports."""
     with open(file, encoding="utf-8-sig", errors="replace") as opened:
         text = opened.read()
-    imports = _IMPORT.findall(text)
+    imports = _IMPORT.findall(f"\n{text}")
     siblings: list[str] = []
     for name, members in imports[:_MODULES_READ]:
         if name.partition(".")[0] in ("", package):

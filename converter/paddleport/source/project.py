@@ -27,7 +27,6 @@ REACHED = "  # tensors may reach this file"
 _MAX_HOPS = 200
 _NEVER_LIBRARIES = {"", "__main__", "numpy", "paddle", RUNTIME, *sys.stdlib_module_names}
 
-# Two patterns, because one that starts with a literal is searched for many times faster.
 _IMPORTED = re.compile(r"import\b[ \t]*(\((?:[^)#]|#[^\r\n]*[\r\n])*\)|(?:[\w.,* \t]|\\\r?\n)+)")
 _BEFORE_IMPORT = re.compile(r"(?:^|[;:])\s*(?:from\s+([\w.]+)\s+)?$")
 _ALIAS = re.compile(r"#[^\r\n]*|([\w.*]+)(?:\s+as\s+(\w+))?")
@@ -85,9 +84,12 @@ def _is_runtime(name: str) -> bool:
 
 def _scan(text: str) -> Iterator[_Import]:
     """Everything that looks like an import, which includes examples in docstrings."""
-    for tail in _IMPORTED.finditer(text):
-        line = text[max(tail.start() - 300, 0) : tail.start()].rpartition("\n")[2].rpartition("\r")[2]
-        if head := _BEFORE_IMPORT.search(line):
+    at = 0
+    while (start := text.find("import", at)) >= 0:  # several times as fast as a search for the pattern
+        tail = _IMPORTED.match(text, start)
+        at = tail.end() if tail else start + 1
+        line = text[max(start - 300, 0) : start].rpartition("\n")[2].rpartition("\r")[2]
+        if tail and (head := _BEFORE_IMPORT.search(line)):
             for name, alias in _ALIAS.findall(tail[1]):
                 if name:
                     yield _Import(head[1] or "", name, alias or name, _join(head[1] or "", name))
@@ -197,6 +199,8 @@ class ProjectIndex:
         imported, importers = defaultdict(set), defaultdict(set)
         for path in self._paths:
             for each in self._imports(path):
+                if each.written.partition(".")[0] not in self._names and not each.written.startswith("."):
+                    continue
                 if file := self._file(each.written, path) or self._file(each.module or each.name, path):
                     imported[path].add(file)
                     importers[file].add(path)
