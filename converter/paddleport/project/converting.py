@@ -18,6 +18,8 @@ MAX_SOURCE_BYTES = 16 * 2**20
 MAX_NOTEBOOK_BYTES = 256 * 2**20
 # Starting processes takes longer than converting this much.
 _PARALLEL_FROM_BYTES = 150_000
+# Each batch costs two messages, and the last ones leave workers idle.
+_BATCHES_PER_JOB, _BATCH_BYTES = 24, 200_000
 
 Progress = Callable[[int, int], None]
 Format = Callable[[bytes, FileResult, Project], bytes]
@@ -107,16 +109,28 @@ def _start_worker(project: Project) -> None:
     gc.set_threshold(200_000)
 
 
-def _convert_in_worker(path: str, with_diff: bool) -> Converted:
-    return convert_file(_worker_project, path, with_diff)
+def _convert_in_worker(paths: Sequence[str], with_diff: bool) -> list[Converted]:
+    return [convert_file(_worker_project, path, with_diff) for path in paths]
 
 
-def _in_parallel(project: Project, paths: Sequence[str], with_diff: bool, jobs: int) -> Iterator[Converted]:
+def _batches(sizes: dict[str, int], count: int) -> list[list[str]]:
+    """About that many of like size, the largest files first, so that the workers end together."""
+    batches: dict[int, list[str]] = {}
+    done, total = 0, sum(sizes.values())
+    for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        batches.setdefault(done * count // total, []).append(path)
+        done += sizes[path]
+    return list(batches.values())
+
+
+def _in_parallel(project: Project, sizes: dict[str, int], with_diff: bool, jobs: int) -> Iterator[Converted]:
     from concurrent.futures import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(project,))
     try:
-        yield from pool.map(_convert_in_worker, paths, [with_diff] * len(paths), chunksize=3)
+        batches = _batches(sizes, max(_BATCHES_PER_JOB * jobs, sum(sizes.values()) // _BATCH_BYTES))
+        for converted in pool.map(_convert_in_worker, batches, [with_diff] * len(batches)):
+            yield from converted
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -129,7 +143,7 @@ def convert_files(
     jobs = min(project.settings.jobs or cores, len(sizes))
     if jobs > 1 and sum(sizes.values()) > _PARALLEL_FROM_BYTES:
         _ = project.index  # built once, before the workers start
-        converted = _in_parallel(project, sorted(sizes, key=sizes.__getitem__, reverse=True), with_diff, jobs)
+        converted = _in_parallel(project, sizes, with_diff, jobs)
     else:
         converted = (convert_file(project, path, with_diff) for path in sizes)
     for done, each in enumerate(converted, 1):
