@@ -1,22 +1,12 @@
 """How many planted faults `verify` catches and places: `python -m benchmarks.planted_faults [--blind] [WORD]`."""
 
 import argparse
+import contextlib
 import tempfile
 from pathlib import Path
 
-from paddleport.verify import alignment, compare, record
-from tests.verify.faults import FAULTS, PROGRAMS, is_placed_rightly, plant
-
-
-def hide_edits():
-    usual = alignment.Alignment._match_edits
-
-    def match(self):
-        found = usual(self)
-        self.edited.clear()
-        return found
-
-    alignment.Alignment._match_edits = match
+from paddleport.verify import compare, record
+from tests.verify.faults import FAULTS, PROGRAMS, SMALL_FAULTS, edits_hidden, is_placed_rightly, plant
 
 
 def main():
@@ -24,16 +14,15 @@ def main():
     parser.add_argument("word", nargs="?", default="", help="run only the faults that mention this")
     parser.add_argument("--blind", action="store_true", help="as if each fault were the converter's, not a hand edit")
     options = parser.parse_args()
-    if options.blind:
-        hide_edits()
-    faults = [fault for fault in FAULTS if options.word in " ".join(fault)]
+    faults = [fault for fault in FAULTS + SMALL_FAULTS if options.word in " ".join(fault)]
     caught = placed = 0
     with tempfile.TemporaryDirectory() as scratch:
         for program in {fault.program for fault in faults}:
             record(PROGRAMS, [program], Path(scratch, program))
         for number, fault in enumerate(faults):
             output = plant(fault, Path(scratch, str(number)))
-            found = compare(PROGRAMS, output, Path(scratch, fault.program)).divergences
+            with edits_hidden() if options.blind or fault in SMALL_FAULTS else contextlib.nullcontext():
+                found = compare(PROGRAMS, output, Path(scratch, fault.program)).divergences
             caught += bool(found)
             if not found:
                 print(f"{fault.kind}, {fault.new!r}: missed", flush=True)

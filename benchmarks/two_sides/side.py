@@ -56,7 +56,7 @@ def is_module(value):
 def record_draws(draws):
     from paddleport.verify.probe.on_torch import Torch
 
-    Torch().catch_draws(lambda distribution, _, drawn: draws.append((distribution, drawn.values.copy())))
+    Torch().catch_draws(lambda distribution, _, drawn, __: draws.append((distribution, drawn.values.copy())))
 
 
 def replay_draws(answer):

@@ -39,7 +39,7 @@ def _format_of(path: Path) -> str:
     return _SUFFIXES[path.suffix.lower()]
 
 
-def _read_torch(file: IO[bytes]) -> Any:
+def _read_torch(file: IO[bytes], **options: Any) -> Any:
     reader, pdparams = _format_module("torch_reader"), _format_module("pdparams")
     known = {
         **reader.tensor_globals(lambda stored: stored),
@@ -51,7 +51,7 @@ def _read_torch(file: IO[bytes]) -> Any:
         "torch._utils._rebuild_parameter": lambda data, *rest: data,
         "torch._utils._rebuild_parameter_with_state": lambda data, *rest: data,
     }
-    return pdparams.map_values(pdparams.as_stored, reader.read(file, known))
+    return pdparams.map_values(pdparams.as_stored, reader.read(file, known, **options))
 
 
 def _read(file: IO[bytes], kind: str) -> tuple[Any, dict[str, str]]:
@@ -71,6 +71,64 @@ def _flattened(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, An
             yield from parts
             return
     yield ".".join(map(str, path)) or "tensor", value
+
+
+class _Object:
+    """Stands in for any pickled class or function. It keeps the fields, and does nothing."""
+
+    state: Any = None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> _Object:
+        return super().__new__(cls)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> _Object:
+        return self
+
+    def __setstate__(self, state: Any) -> None:
+        self.state = state
+
+    __setitem__ = append = extend = add = __call__
+
+
+def _arrays(value: Any, name: str, seen: set[int]) -> Iterator[tuple[str, tuple[str, Any]]]:
+    import numpy as np
+
+    value = _format_module("pdparams").as_stored(value)
+    if isinstance(value, _format_module("stored").Stored):
+        values = value.array()
+        widened = (values.astype(np.uint32) << 16).view(np.float32) if value.dtype == "bfloat16" else values
+        yield name or "tensor", (value.dtype, widened)
+    elif isinstance(value, float):
+        yield name, ("number", np.array(value))
+    elif isinstance(value, (dict, list, tuple, _Object)) and id(value) not in seen:
+        seen.add(id(value))
+        if isinstance(value, _Object):
+            yield from _arrays(value.state, f"{name}·", seen)
+        else:
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from _arrays(item, f"{name}.{key}" if name else str(key), seen)
+
+
+def arrays_in(path: Path) -> dict[str, tuple[str, Any]]:
+    """The tensors and floats of a checkpoint or a pickle by name, each with its dtype. No code in the file is run.
+
+    `·` in a name stands for the inside of an object.
+    """
+
+    def stand_in(module: str, name: str) -> Any:
+        return type("Object", (_Object,), {})
+
+    with path.open("rb") as file:
+        if path.suffix == ".safetensors":
+            saved = _read(file, "safetensors")[0]
+        elif path.suffix in (".pkl", ".pickle"):
+            pickles = _format_module("pickles")
+            saved = pickles.Unpickler(
+                file, pickles.PLAIN_DATA | _format_module("pdparams").NUMPY_GLOBALS, stand_in
+            ).load()
+        else:
+            saved = _read_torch(file, find_other=stand_in)
+    return dict(_arrays(saved, "", set()))
 
 
 def _write_safetensors(saved: Any, file: IO[bytes], notes: dict[str, str]) -> None:

@@ -1,10 +1,13 @@
 """Faults to plant in the programs beside this file. `python -m benchmarks.planted_faults` runs them all."""
 
+import contextlib
 import shutil
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import paddleport
+from paddleport.verify import alignment
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -76,6 +79,65 @@ FAULTS = [
     Fault("statement", "optimizer.zero_grad()", "len(optimizer.state)"),
     Fault("crash", "3, self.heads, -1)", "5, self.heads, -1)"),
 ]
+
+
+def scaled(kind, program, expressions):
+    """Each expression made 1% and 10% too large."""
+    return [
+        Fault(kind, old, old.replace(part, f"({part} * {factor})", 1), program=program)
+        for old, part in expressions
+        for factor in (1.01, 1.1)
+    ]
+
+
+# `verify` is never told which line these are on, as if the converter had made them.
+SMALL_FAULTS = [
+    *scaled(
+        "mixed precision",
+        "mixed.py",
+        [
+            ("stem(sequences)", "sequences"),
+            ("self.qkv(self.norm(x))", "self.norm(x)"),
+            ("* 0.125", "0.125"),
+            ("scores.softmax(-1)", "scores.softmax(-1)"),
+            ("F.gelu(self.up(x))", "F.gelu(self.up(x))"),
+            ("return x + self.down(hidden)", "x"),
+            ("blocks(embedded).mean(1)", "blocks(embedded).mean(1)"),
+            ("logits = head(pooled)", "head(pooled)"),
+            ("F.cross_entropy(logits, labels)", "F.cross_entropy(logits, labels)"),
+            ("head.weight.square().sum()", "head.weight.square().sum()"),
+            ("pooled.detach().half()", "pooled.detach()"),
+            ("F.normalize(cached.float(), dim=1)", "F.normalize(cached.float(), dim=1)"),
+            ("similarity.abs().mean()", "similarity.abs()"),
+        ],
+    ),
+    *scaled(
+        "after large values",
+        "prices.py",
+        [
+            ("torch.tensor([0.031, 0.034, 0.029]).mean()", "torch.tensor([0.031, 0.034, 0.029]).mean()"),
+            ("rooms / 2", "rooms"),
+            ("table.std(0)", "table.std(0)"),
+            ("model(standard[:, 1:]).squeeze(1)", "model(standard[:, 1:]).squeeze(1)"),
+            ("(predicted - standard[:, 0])", "standard[:, 0]"),
+            ("errors.median()", "errors.median()"),
+            ("(rate * 100)", "rate"),
+        ],
+    ),
+]
+
+
+@contextlib.contextmanager
+def edits_hidden():
+    usual = alignment.Alignment._match_edits
+
+    def match(self):
+        found = usual(self)
+        self.edited.clear()
+        return found
+
+    with mock.patch.object(alignment.Alignment, "_match_edits", match):
+        yield
 
 
 def plant(fault, folder):

@@ -68,7 +68,7 @@ def test_a_divergence_shows_both_lines_and_source_stays_text(converted, recordin
 
 def test_bad_recordings_are_refused(converted, recordings):
     whole = (recordings / "train.py").read_bytes()
-    newer = whole.replace(b"recording 1", b"recording 2", 1)
+    newer = whole.replace(b"recording 2", b"recording 3", 1)
     for data, message in ((whole[:-9], "cut short"), (b"\x80\x04.", "not a paddleport recording"), (newer, "newer")):
         converted.write({"bad": data})
         assert message in converted.run("verify", "src", "out", "--against", "bad", status=2)

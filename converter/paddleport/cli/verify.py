@@ -2,11 +2,12 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ..verify import api
-from ..verify.describing import describe
+from ..verify.describing import describe, describe_traces
 from .options import report_option
 
 
@@ -21,6 +22,7 @@ from .options import report_option
     help="What runs the conversion. numpy has tensors only: no autograd, layers or devices. "
     "[default: paddle, or numpy where Paddle is not installed]",
 )
+@click.option("--keep-going", is_flag=True, help="List each independent divergence, and not only the first.")
 @click.option("--record", metavar="FILE", help="Run only the original, and record it.")
 @click.option("--against", metavar="FILE", help="Run only the conversion, against a recording.")
 @click.option("--torch-python", metavar="PYTHON", help="The Python that has torch. [default: this one]")
@@ -48,6 +50,7 @@ def verify(
     command: tuple[str, ...],
     steps: int | None,
     engine: str | None,
+    keep_going: bool,
     record: str | None,
     against: str | None,
     torch_python: str | None,
@@ -62,32 +65,25 @@ def verify(
       paddleport verify SRC OUT --steps 5 -- train.py --batch-size 8
       paddleport verify SRC OUT -- -m pytest tests
 
+    SRC and OUT stay as they are, whatever the program writes there. `# paddleport: no-verify` exempts a line.
+
     Status 0: compared, and the same. 1: a divergence, a failure on Paddle, or nothing compared. 2: could not check.
     """
     if record and (against or reports or engine):
         raise click.UsageError("--record compares nothing, so it takes no --against, --engine or --report")
     if against and steps:
         raise click.UsageError("a recording has its own number of steps; give --steps with --record")
+    either: dict[str, Any] = {"keep_going": keep_going, "timeout": timeout}
+    original: dict[str, Any] = {"steps": steps, "torch_python": torch_python, "limit_mib": max_size}
+    conversion: dict[str, Any] = {"engine": engine, "paddle_python": paddle_python}
     if record:
-        api.record(source, command, record, steps=steps, torch_python=torch_python, timeout=timeout, limit_mib=max_size)
-        click.echo(f"Recorded {record}")
+        traces = api.record(source, command, record, output=output, **original, **either)
+        click.echo("\n".join([f"Recorded {record}", *describe_traces(traces)]))
         return
     if against:
-        verification = api.compare(
-            source, output, against, command, engine=engine, paddle_python=paddle_python, timeout=timeout
-        )
+        verification = api.compare(source, output, against, command, **conversion, **either)
     else:
-        verification = api.verify(
-            source,
-            output,
-            command,
-            steps=steps,
-            engine=engine,
-            torch_python=torch_python,
-            paddle_python=paddle_python,
-            timeout=timeout,
-            limit_mib=max_size,
-        )
+        verification = api.verify(source, output, command, **original, **conversion, **either)
     click.echo("\n".join(describe(verification)))
     for file in reports:
         from ..reports.verification import write_report

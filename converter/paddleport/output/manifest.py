@@ -32,23 +32,34 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def _is_entry(entry: Any) -> bool:
+    kinds = {"written": str, "origin": str, "inputs": str, "result": dict, "stamp": str}
+    return all(isinstance(entry[name], kind) for name, kind in kinds.items() if name in entry or name == "written")
+
+
+def read_entries(output: Path) -> dict[str, Entry]:
+    file = output / STATE_FOLDER / "manifest.json"
+    if not file.exists():
+        return {}
+    try:
+        stored = json.loads(file.read_bytes())
+        if stored["format"] > FORMAT:
+            raise CannotStart(f"{file} was written by a newer paddleport; upgrade it")
+        if not all(map(_is_entry, stored["files"].values())):
+            raise ValueError("an entry has a field of the wrong type")
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        advice = "delete it and run again; files that differ will then be kept and reported"
+        raise CannotStart(f"{file} is damaged ({error}); {advice}") from None
+    return {path: entry for path, entry in stored["files"].items() if entry["written"]}
+
+
 class Manifest:
     def __init__(self, output: Path) -> None:
         self._folder = output / STATE_FOLDER
         self._bases = self._folder / "base"
-        self.entries: dict[str, Entry] = {}
-        file = self._folder / "manifest.json"
         if self._folder.is_symlink() or self._bases.is_symlink():
             raise CannotStart(f"{self._folder} must not be or hold a symlink")
-        if file.exists():
-            try:
-                stored = json.loads(file.read_bytes())
-                if stored["format"] > FORMAT:
-                    raise CannotStart(f"{file} was written by a newer paddleport; upgrade it")
-                self.entries = {path: entry for path, entry in stored["files"].items() if entry["written"]}
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                advice = "delete it and run again; files that differ will then be kept and reported"
-                raise CannotStart(f"{file} is damaged ({error}); {advice}") from None
+        self.entries = read_entries(output)
         self._bases.mkdir(parents=True, exist_ok=True)
 
     def keep_base(self, data: bytes, name: str) -> None:

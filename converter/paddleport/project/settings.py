@@ -27,6 +27,7 @@ class Settings:
     keep_imports: tuple[str, ...]
     runtime: str
     jobs: int | None
+    no_verify: tuple[str, ...]
 
 
 def _is_list_of_text(value: Any) -> bool:
@@ -37,6 +38,7 @@ _KEYS = {
     "exclude": (_is_list_of_text, "a list of patterns"),
     "with": (_is_list_of_text, "a list of package names"),
     "keep-imports": (_is_list_of_text, "a list of package names"),
+    "no-verify": (_is_list_of_text, "a list of files or lines, such as train.py:12"),
     "runtime": (lambda value: value in ("copy", "installed"), '"copy" or "installed"'),
     "jobs": (lambda value: type(value) is int and value > 0, "a positive integer"),
 }
@@ -68,4 +70,5 @@ def load_settings(root: Path, options: Options) -> Settings:
         keep_imports=(*table.get("keep-imports", ()), *options.get("keep_imports", ())),
         runtime=options.get("runtime") or table.get("runtime", "copy"),
         jobs=options.get("jobs") or table.get("jobs"),
+        no_verify=tuple(table.get("no-verify", ())),
     )

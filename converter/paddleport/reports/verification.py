@@ -8,7 +8,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from ..verify.describing import details, headline
+from ..verify.describing import details, headline, remarks
 from ..verify.outcome import Verification
 from .writing import write_facts
 
@@ -44,6 +44,7 @@ def write_report(verification: Verification, file: Path) -> None:
         "verification.html",
         file,
         headline=headline(verification),
+        remarks=list(remarks(verification)),
         details=list(map(details, verification.divergences)),
         loss_plot=_loss_plot(verification.losses),
         columns=1 + max((int(step) for errors in verification.layer_errors.values() for step in errors), default=0),

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..source.result import UnreadableSource
-from .probe.statements import Statement, holder, own_expressions, parts, statements, targets
+from .probe.statements import READ, Statement, holder, numbered_parts, own_expressions, statements, targets
 
 
 class Version:
@@ -99,7 +99,7 @@ class Alignment:
             if self.converted.code(number) == self.original.code(original):
                 return True
             pair: tuple[Statement, ...] = self.converted.statements[number], self.original.statements[original]
-            return len({tuple(exact for _, exact in parts(each.node)) for each in pair}) == 1
+            return len({tuple(role == READ for _, role in numbered_parts(each.node)) for each in pair}) == 1
 
         originals = ((n, self.to_original.get(n)) for n in range(len(self.converted.statements)))
         return [(each, each is not None and parts_pair_up(n, each), n in self.edited) for n, each in originals]

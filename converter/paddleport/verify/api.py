@@ -5,22 +5,20 @@ from __future__ import annotations
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ..api import StrPath
 from ..errors import CannotStart
-from ..output.atomic import replacing
 from ..output.runtime_copy import ENGINE, runtime_folder
-from ..project.project import existing
-from .outcome import Divergence, Verification
+from ..project.project import Project, existing
+from .comparisons import Comparison
+from .exemptions import Exemptions
+from .outcome import Traces, Verification
 from .placing import Placer
-from .probe.engines import NUMPY_ENGINE
-from .probe.loading import ProjectFiles, source_digest
-from .probe.recording import END, Reader
-from .processes import Ended, run_side
+from .recordings import check_replaceable, open_recording, record_original, store
+from .sandbox import Sandbox, scratch_folder
 
 DEFAULT_TIMEOUT = 600.0
 DEFAULT_LIMIT_MIB = 2048
@@ -53,10 +51,15 @@ def _command(words: Sequence[str], source: Path) -> list[str]:
     return words
 
 
-def _how_it_ended(ended: Ended, timeout: float) -> str:
-    if ended.timed_out:
-        return f"it was still running after {timeout:g} s; use --steps to stop a long training early, or --timeout"
-    return f"the process died with status {ended.status}"
+def _torch_task(
+    command: list[str], steps: int | None, limit_mib: int, exemptions: Exemptions, keep_going: bool
+) -> dict[str, Any]:
+    limits = {"steps": steps, "limit": limit_mib * 2**20}
+    return {"command": command, "exempt": exemptions.original, "keep_going": keep_going, **limits}
+
+
+def _paddle_task(recording: StrPath, engine: str | None) -> dict[str, Any]:
+    return {"recording": os.path.abspath(recording), "engine": engine, "engine_folder": engine_folder()}
 
 
 def record(
@@ -64,77 +67,27 @@ def record(
     command: Sequence[str],
     file: StrPath,
     *,
+    output: StrPath | None = None,
     steps: int | None = None,
+    keep_going: bool = False,
     torch_python: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     limit_mib: int = DEFAULT_LIMIT_MIB,
-) -> None:
-    """Run the original on torch and write the recording. Raises CannotStart if the original does not run."""
+) -> Traces:
+    """Run the original on torch and write the recording. Raises CannotStart if the original does not run.
+
+    `output`, if it exists, is kept unchanged too.
+    """
     root = _folder(source)
-    task = {"side": "torch", "root": str(root), "command": _command(command, root), "steps": steps}
-    if os.path.isdir(file):
-        raise CannotStart(f"{file} is a folder; name the file to record in")
-    Path(file).parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, replacing(os.path.abspath(file)) as partial:
-        task |= {"recording": partial, "limit": limit_mib * 2**20}
-        ended = run_side(torch_python or sys.executable, task, Path(scratch), timeout)
-        if ended.result is None and "No module named 'torch'" in ended.output:
-            raise CannotStart("torch is not installed; name its Python with --torch-python, or use --against")
-        if ended.result is None or ended.result["failed"]:
-            why = "" if ended.result else f": {_how_it_ended(ended, timeout)}"
-            raise CannotStart(f"the original did not run{why}\n{ended.output}")
-
-
-def _summary(recording: StrPath, source: Path, command: Sequence[str]) -> dict[str, Any]:
-    try:
-        summary: dict[str, Any] = Reader(os.fspath(recording)).read(END)[0]
-    except (OSError, ValueError) as error:
-        raise CannotStart(f"{recording}: {getattr(error, 'strerror', error)}") from None
-    if command and _command(command, source) != summary["command"]:
-        raise CannotStart(f"{recording} is a recording of another command: {' '.join(summary['command'])}")
-    for file, digest in summary["files"].items():
-        path = (source / file).resolve()
-        if not path.is_relative_to(source) or not path.is_file() or source_digest(path.read_bytes()) != digest:
-            raise CannotStart(f"{source / file} has changed since {recording} was recorded; record it again")
-    return summary
-
-
-def _death(ended: Ended, output: Path, timeout: float) -> dict[str, Any]:
-    files, frames = ProjectFiles(str(output)), re.findall(r'File "(.*)", line (\d+)', ended.stack)
-    lines = [(relative, int(line)) for path, line in frames if (relative := files.relative(path))]
-    if not lines and not ended.timed_out:
-        advice = "install paddleport[paddle], or name its Python with --paddle-python"
-        missing = "No module named 'paddle'" in ended.output
-        raise CannotStart(
-            f"Paddle is not installed; {advice}"
-            if missing
-            else f"{ended.engine or 'Paddle'} did not start\n{ended.output}"
-        )
-    kind = "timeout" if ended.timed_out else "crash"
-    return {"kind": kind, "text": _how_it_ended(ended, timeout), "line": next(iter(lines), None)}
-
-
-def _check_engine_sufficed(ended: Ended, output: Path) -> None:
-    if ended.lacking:
-        text, line = ended.lacking["text"], ended.lacking["line"]
-        raise CannotStart(f"could not check {f'{output / line[0]}:{line[1]}' if line else output}: {text}")
-    if ended.engine == NUMPY_ENGINE and "No module named 'paddle'" in ended.output:
-        advice = "the NumPy engine is not passed on to the Pythons that it starts; install paddleport[paddle]"
-        raise CannotStart(f"could not check {output}: {advice}")
-
-
-def _divergences(result: dict[str, Any], summary: dict[str, Any], placer: Placer) -> list[Divergence]:
-    found = dict(result["divergences"])
-    for test, expected in (summary["tests"] or {}).items():
-        if (actual := result["tests"].get(test, "did not run")) != expected and not result["failed"]:
-            crash = result["crashes"].get(test, {"kind": "test", "text": ""})
-            found.setdefault(
-                test, crash | {"text": f"{actual} on Paddle and {expected} on torch. {crash['text']}".strip()}
-            )
-    if result["failed"]:
-        scope, crash = list(result["crashes"].items())[-1]
-        found.setdefault(scope, crash)
-    return [placer.place(facts, scope) for scope, facts in found.items()]
+    trees = [root, *([_folder(output)] if output and os.path.exists(output) else [])]
+    words, placer = _command(command, root), Placer(*trees) if root != trees[-1] else None
+    exemptions = Exemptions(placer.project if placer else Project.at(root, {}), placer)
+    check_replaceable(Path(file))
+    with scratch_folder(trees) as scratch:
+        task, sandbox = _torch_task(words, steps, limit_mib, exemptions, keep_going), Sandbox(trees, scratch, {})
+        recording, traces = record_original(torch_python or sys.executable, task, root, sandbox, timeout)
+        store(recording, Path(file))
+    return traces
 
 
 def compare(
@@ -144,6 +97,7 @@ def compare(
     command: Sequence[str] = (),
     *,
     engine: str | None = None,
+    keep_going: bool = False,
     paddle_python: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Verification:
@@ -153,33 +107,10 @@ def compare(
     """
     _check_engine(engine)
     source, output = _folder(source), _folder(output)
-    summary, placer = _summary(recording, source, command), Placer(source, output)
-    task = {
-        "side": "paddle",
-        "root": str(output),
-        "command": summary["command"],
-        "recording": os.path.abspath(recording),
-        "engine": engine,
-        "engine_folder": engine_folder(),
-    }
-    task["plan"] = {file: placer.alignment(file).plan for file in summary["files"]}
-    with tempfile.TemporaryDirectory() as scratch:
-        ended = run_side(paddle_python or sys.executable, task, Path(scratch), timeout)
-    _check_engine_sufficed(ended, output)
-    if (result := ended.result) is None:
-        return Verification(summary["engine"], ended.engine or "Paddle", [placer.place(_death(ended, output, timeout))])
-    divergences = _divergences(result, summary, placer)
-    failed = {divergence.test for divergence in divergences}
-    return Verification(
-        reference=summary["engine"],
-        divergences=divergences,
-        stopped=summary["stopped"] and summary["stopped"][1],
-        never_ran={} if divergences else placer.never_ran(result["ran"], set(summary["files"])),
-        tests={
-            test: "differs" if test in failed else f"{how} on both" for test, how in (summary["tests"] or {}).items()
-        },
-        **{name: result[name] for name in ("engine", "compared", "steps", "largest_error", "losses", "layer_errors")},
-    )
+    reader = open_recording(os.fspath(recording), source, _command(command, source) if command else [])
+    placer = Placer(source, output)
+    comparison = Comparison(reader, placer, Exemptions(placer.project, placer), keep_going)
+    return comparison.run(paddle_python or sys.executable, _paddle_task(recording, engine), timeout)
 
 
 def verify(
@@ -189,16 +120,27 @@ def verify(
     *,
     steps: int | None = None,
     engine: str | None = None,
+    keep_going: bool = False,
     torch_python: str | None = None,
     paddle_python: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     limit_mib: int = DEFAULT_LIMIT_MIB,
 ) -> Verification:
-    """Run `command`, such as ["train.py", "--epochs", "1"], on torch in `source` and on Paddle in `output`."""
+    """Run `command`, such as ["train.py", "--epochs", "1"], on torch in `source` and on Paddle in `output`.
+
+    Neither folder is changed. With `keep_going`, each independent divergence is listed and not only the first.
+    """
     _check_engine(engine)
-    if _folder(source) == _folder(output):
+    source, output = trees = [_folder(source), _folder(output)]
+    if source == output:
         raise CannotStart("the original and its conversion must be in different folders")
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "recording")
-        record(source, command, file, steps=steps, torch_python=torch_python, timeout=timeout, limit_mib=limit_mib)
-        return compare(source, output, file, engine=engine, paddle_python=paddle_python, timeout=timeout)
+    words, placer = _command(command, source), Placer(source, output)
+    exemptions = Exemptions(placer.project, placer)
+    with scratch_folder(trees) as scratch:
+        task, sandbox = _torch_task(words, steps, limit_mib, exemptions, keep_going), Sandbox(trees, scratch, {})
+        recording, traces = record_original(torch_python or sys.executable, task, source, sandbox, timeout)
+        comparison = Comparison(open_recording(str(recording), source, words), placer, exemptions, keep_going)
+        found = comparison.run(paddle_python or sys.executable, _paddle_task(recording, engine), timeout)
+    outside = list(dict.fromkeys(traces.outside + found.traces.outside))
+    found.traces = Traces(traces.folders | found.traces.folders, outside)
+    return found

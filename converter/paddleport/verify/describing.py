@@ -6,7 +6,7 @@ import itertools
 import os
 from collections.abc import Iterator
 
-from .outcome import Divergence, Verification
+from .outcome import Divergence, Place, Traces, Verification
 
 _FILES_SHOWN = 10
 
@@ -29,12 +29,46 @@ def details(divergence: Divergence) -> dict[str, str]:
     return {name: text for name, text in found.items() if text}
 
 
+def _line(place: Place) -> str:
+    return f"{min(place.path, os.path.relpath(place.path), key=len)}:{place.line}"
+
+
+def _some(paths: list[str]) -> str:
+    return ", ".join(paths[:_FILES_SHOWN]) + f" and {len(paths) - _FILES_SHOWN} more" * bool(paths[_FILES_SHOWN:])
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def describe_traces(traces: Traces) -> Iterator[str]:
+    for side, folder in traces.folders.items():
+        yield f"SRC and OUT are unchanged; the files that {side} wrote there are in {folder}"
+    if traces.outside:
+        yield f"Written outside SRC and OUT: {_some(traces.outside)}"
+
+
+def remarks(verification: Verification) -> Iterator[str]:
+    """What there is to know beside the verdict."""
+    if times := verification.seconds_per_step:
+        ratio = f" ({times['Paddle'] / times['torch']:.1f}x)" if len(times) > 1 else ""
+        yield f"A step takes about {' and '.join(f'{_duration(t)} on {side}' for side, t in times.items())}{ratio}"
+    if count := verification.unlisted:
+        yield f"{count:,} more difference{'s' * (count > 1)} may follow from those above; mend these and run again"
+    for each in verification.exempted:
+        yield f"Exempted{f' {_line(each.converted)}' if each.converted else ''}: {each.text} ({each.reason})"
+    if verification.from_source:
+        yield f"Paddle started from SRC's copy of: {_some(verification.from_source)}"
+    if verification.files_not_compared:
+        yield f"Saved files that were not compared: {_some(verification.files_not_compared)}"
+    yield from describe_traces(verification.traces)
+
+
 def _divergence_lines(divergence: Divergence) -> Iterator[str]:
     yield f"{'Paddle stopped' if divergence.kind in ('crash', 'timeout') else 'Diverged'}: {divergence.text}"
     for side, place in (("torch", divergence.original), ("Paddle", divergence.converted)):
         if place:
-            path = min(place.path, os.path.relpath(place.path), key=len)
-            yield f"  {side:7} {path}:{place.line}: {place.text}"
+            yield f"  {side:7} {_line(place)}: {place.text}"
     yield from (f"  {name:7} {text}" for name, text in details(divergence).items())
 
 
@@ -56,6 +90,7 @@ def describe(verification: Verification) -> Iterator[str]:
         counts = ", ".join(f"{count:,} {what}" for what, count in verification.compared.items())
         steps = f" over {verification.steps} step{'s' * (verification.steps > 1)}" if verification.steps else ""
         yield f"Compared {counts}{steps}; largest relative error {verification.largest_error:.1e}"
+    yield from remarks(verification)
     if verification.ok:
         if verification.stopped:
             yield f"Stopped {verification.stopped}"

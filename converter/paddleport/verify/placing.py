@@ -18,19 +18,19 @@ _CONTEXT_LINES = 6
 
 class Placer:
     def __init__(self, source: Path, output: Path) -> None:
-        self._source, self._output = source, output
+        self._source, self.output = source, output
         # What only the output has was added by `--with`.
         libraries = [path.stem for path in output.iterdir() if not (source / path.name).exists()]
-        self._project = Project.at(source, {"keep_imports": libraries}, output)
+        self.project = Project.at(source, {"keep_imports": libraries}, output)
         self._alignments: dict[str, Alignment] = {}
 
     def alignment(self, file: str) -> Alignment:
         def convert(text: str) -> str:
-            is_own = file in self._project.tree.files
-            return convert_source(text, self._project.index.context(file)).text if is_own else text
+            is_own = file in self.project.tree.files
+            return convert_source(text, self.project.index.context(file)).text if is_own else text
 
         if file not in self._alignments:
-            self._alignments[file] = Alignment(self._source / file, self._output / file, convert)
+            self._alignments[file] = Alignment(self._source / file, self.output / file, convert)
         return self._alignments[file]
 
     def _gradient_statement(self, facts: dict[str, Any]) -> tuple[str, int] | None:
@@ -58,9 +58,9 @@ class Placer:
             or facts["gradient_of"]
         )
 
-    def place(self, facts: dict[str, Any], test: str | None = None) -> Divergence:
+    def place(self, facts: dict[str, Any]) -> Divergence:
         known = {field.name for field in dataclasses.fields(Divergence)}
-        divergence = Divergence(**{name: value for name, value in facts.items() if name in known}, test=test or None)
+        divergence = Divergence(**{name: value for name, value in facts.items() if name in known})
         statement = (self._gradient_statement(facts) if "edits" in facts else None) or facts.get("statement")
         file, line = facts.get("line") or (None, 0)
         if statement and statement[0] != file:
@@ -70,20 +70,20 @@ class Placer:
             number = statement[1] if statement else alignment.converted.at_line(line)
             original, converted = (None, line) if number is None else alignment.lines_of(number, line)
             original = original or _same_kind_of_line(alignment, converted)
-            divergence.converted = _place(self._output / file, alignment.converted, converted)
+            divergence.converted = _place(self.output / file, alignment.converted, converted)
             divergence.original = _place(self._source / file, alignment.original, original)
         return divergence
 
     def never_ran(self, ran: list[list[Any]], imported: set[str]) -> dict[str, list[int] | None]:
         done = {(file, number) for file, number in ran}
         found: dict[str, list[int] | None] = {}
-        for file in sorted(self._project.python_files | imported):
+        for file in sorted(self.project.python_files | imported):
             if file in imported:
                 alignment = self.alignment(file)
                 idle = [n for n in range(len(alignment.converted.statements)) if (file, n) not in done]
                 if lines := [alignment.converted.span(n)[0] for n in idle if alignment.is_converted(n)]:
                     found[file] = sorted(set(lines))
-            elif (self._output / file).is_file() and (self._output / file).read_bytes() != (
+            elif (self.output / file).is_file() and (self.output / file).read_bytes() != (
                 self._source / file
             ).read_bytes():
                 found[file] = None

@@ -1,10 +1,12 @@
-"""Running one side in a process of its own, within a time limit."""
+"""Running one side in a process of its own, in a sandbox and within a time limit."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
+import re
+import shutil
 import signal
 import subprocess
 import threading
@@ -13,13 +15,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import CannotStart
+from .probe.journal import read_journal
+from .sandbox import Sandbox
 
-_LAUNCHER = Path(__file__).with_name("probe") / "launch.py"
+_LAUNCHER = Path(__file__).with_name("launcher") / "paddleport_probe.py"
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     # Compiled functions would hide their statements.
     "PYTORCH_JIT": "0",
     "TORCHDYNAMO_DISABLE": "1",
+    "NUMBA_DISABLE_JIT": "1",
 }
 
 
@@ -30,9 +35,19 @@ class Ended(NamedTuple):
     status: int
     output: str
     stack: str
-    # What the converted side ran on, and where the NumPy engine stopped for something that it lacks.
-    engine: str
-    lacking: dict[str, Any] | None
+    # What its processes noted on the way, by topic.
+    journal: dict[str, list[Any]]
+
+    @property
+    def engine(self) -> str:
+        return next(iter(self.journal["engine"]), "")
+
+    @property
+    def written_outside(self) -> list[str]:
+        """Without the temporary files that the program made and removed."""
+        return [
+            path for path, existed in dict(self.journal["outside"][::-1]).items() if existed or os.path.lexists(path)
+        ]
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
@@ -41,21 +56,37 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
-def run_side(python: str, task: dict[str, Any], scratch: Path, timeout: float) -> Ended:
-    files = {name: scratch / f"{task['side']}.{name}" for name in ("task", "result", "stack", "ran_on", "lacking")}
-    files["task"].write_text(json.dumps(task | {name: str(file) for name, file in files.items()}))
-    try:
-        process = subprocess.Popen(
-            [os.path.abspath(python) if os.sep in python else python, _LAUNCHER, files["task"]],
-            cwd=task["root"],
-            env=os.environ | _ENVIRONMENT,
+def _start(python: str, task: dict[str, Any], root: Path, sandbox: Sandbox, file: Path) -> subprocess.Popen[bytes]:
+    trees = re.compile("|".join(rf"(?<![\w./-]){re.escape(str(tree))}(?![\w.-])" for tree in sandbox.trees))
+
+    def as_seen(text: str) -> str:
+        return trees.sub(lambda found: str(sandbox.seen(Path(found[0]))), text)
+
+    def launch(**options: Any) -> subprocess.Popen[bytes]:
+        places = {"roots": sandbox.names_of(root), "trees": list(map(str, sandbox.trees))}
+        command = list(map(as_seen, task["command"]))
+        file.write_text(json.dumps(task | places | {"mirror": sandbox.mirror, "command": command}))
+        environment = {name: as_seen(value) for name, value in os.environ.items()}
+        return subprocess.Popen(
+            [os.path.abspath(python) if os.sep in python else python, _LAUNCHER, file],
+            env=environment | _ENVIRONMENT | {"PWD": str(sandbox.seen(root))},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
+            **options,
         )
+
+    try:
+        return sandbox.start(root, launch)
     except OSError as error:
-        raise CannotStart(f"{python}: {error.strerror}") from None
+        raise CannotStart(f"{error.filename or python}: {error.strerror}") from None
+
+
+def run_side(python: str, task: dict[str, Any], root: Path, sandbox: Sandbox, timeout: float) -> Ended:
+    files = {name: sandbox.scratch / name for name in ("journal", "stack")}
+    task = task | {name: str(file) for name, file in files.items()} | {"scratch": str(sandbox.scratch)}
+    process = _start(python, task, root, sandbox, sandbox.scratch / "task")
     printed = process.stdout
     assert printed
     tail: deque[bytes] = deque(maxlen=25)
@@ -72,11 +103,10 @@ def run_side(python: str, task: dict[str, Any], scratch: Path, timeout: float) -
     finally:
         _kill(process)
     reader.join(1)
-    result = json.loads(files["result"].read_text()) if files["result"].exists() and not timed_out else None
-    stack, engine, lacking = (
-        files[name].read_text(errors="replace") if files[name].exists() else ""
-        for name in ("stack", "ran_on", "lacking")
-    )
-    output = b"".join(tail).decode(errors="replace").rstrip()
-    first = json.loads(lacking.partition("\n")[0]) if lacking else None
-    return Ended(result, timed_out, process.returncode, output, stack, engine, first)
+    noted, stack = (file.read_text(errors="replace") if file.exists() else "" for file in files.values())
+    journal, output = read_journal(noted), b"".join(tail).decode(errors="replace").rstrip()
+    for path, existed in journal["outside"]:
+        if not existed and os.path.basename(path).startswith("pymp-"):  # multiprocessing had no time to remove it
+            shutil.rmtree(path, ignore_errors=True)
+    result = journal["result"][0] if journal["result"] and not timed_out else None
+    return Ended(result, timed_out, process.returncode, output, stack, journal)

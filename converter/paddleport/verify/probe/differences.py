@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import sketches
+from . import sketches, tolerance
 from .recording import Array
 from .sketches import Error, Snapshot
-from .tolerance import Tolerance
+from .tolerance import Bound
 
 Facts = dict[str, Any]
+
+# With fewer elements, a gradient that rounding tipped over a kink can look like a multiple of the right one.
+_ELEMENTS_FOR_GAIN = 64
 
 
 class Recorded(NamedTuple):
@@ -20,9 +23,17 @@ class Recorded(NamedTuple):
     sample: Array
     blocks: Array
 
+    @property
+    def is_whole(self) -> bool:
+        return not self.blocks.size
 
-def _sides(actual: Any, expected: Any) -> str:
+
+def sides(actual: Any, expected: Any) -> str:
     return f"{actual!s} on Paddle and {expected!s} on torch"
+
+
+def measures(item: Snapshot, found: Error) -> Facts:
+    return {"dtype": item.dtype, "shape": item.values.shape, "absolute": found.absolute, "relative": found.relative}
 
 
 def same_setting(expected: Any, actual: Any) -> bool:
@@ -37,57 +48,76 @@ def in_setting(expected: Any, actual: Any) -> str | None:
     if same_setting(expected, actual):
         return None
     shown = (each if isinstance(each, str) else ", ".join(f"{n:g}" for n in each) for each in (actual, expected))
-    return f"is {_sides(*shown)}"
+    return f"is {sides(*shown)}"
 
 
 def in_form(expected: Facts, item: Any) -> str | None:
     """Whether it is a tensor at all, and its dtype and shape."""
     form = f"{expected['dtype']} {expected['shape']}" if "dtype" in expected else "no tensor"
     actual = f"{item.dtype} {list(item.values.shape)}" if isinstance(item, Snapshot) else "no tensor"
-    return None if form == actual else f"is {_sides(actual, form)}"
+    return None if form == actual else f"is {sides(actual, form)}"
 
 
-def in_number(expected: complex, actual: complex, tolerance: Tolerance, edited: bool) -> str | None:
-    exact = expected.real % 1 == 0 == actual.real % 1
-    floor = 0 if edited or exact else tolerance.floor("float32", abs(expected))
-    found = sketches.error(np.array([expected]), np.array([actual]), 0, floor)
-    if found.relative <= (0 if exact and abs(expected) < 2**20 else tolerance.allowed("float32", edited)):
+def in_number(expected: complex, actual: complex, bound: Bound) -> str | None:
+    if expected == actual or (expected != expected and actual != actual):
         return None
-    return f"is {_sides(*(f'{number if number.imag else number.real:.8g}' for number in (actual, expected)))}"
+    is_count = expected.real % 1 == 0 == actual.real % 1 and abs(expected) < 2**20
+    if not is_count and abs(actual - expected) <= bound.relative * abs(expected) + bound.floor < math.inf:
+        return None
+    return f"is {sides(*(f'{number if number.imag else number.real:.8g}' for number in (actual, expected)))}"
 
 
 def _at(found: Error, place: str, actual: Array, expected: Array) -> str:
-    return f"differs: {place} is {_sides(actual[found.position], expected[found.position])}"
+    return f"differs: {place} is {sides(actual[found.position], expected[found.position])}"
 
 
-def in_floats(
-    expected: Recorded, item: Snapshot, tolerance: Tolerance, edited: bool, eps: float | None
-) -> tuple[Error, str | None]:
-    """An error that is accepted widens the tolerance. `eps` is given for the output of a normalisation."""
-    actual, size = sketches.sample(item.values, expected.sample.size), sketches.typical_size(expected.sample)
-    if eps:
-        tolerance.note_normalised(item.dtype, size, float(np.abs(actual - expected.sample).max(initial=0)), eps)
-    floor = tolerance.floor(item.dtype, size, item.values.size) * (not edited)
-    found, where = sketches.error(expected.sample, actual, size, floor), ("one element", actual, expected.sample)
-    if expected.blocks.size:
-        blocks = sketches.block_means(item.values)
-        if (in_blocks := sketches.error(expected.blocks, blocks, size, floor)).relative > found.relative:
-            found, where = in_blocks, ("the mean of one block", blocks, expected.blocks)
-    if found.relative > tolerance.allowed(item.dtype, edited):
-        return found, _at(found, *where)
-    tolerance.accept(found.relative, size, item.values.size)
-    return found, None
+def _on_average(expected: Array, actual: Array, bound: Bound) -> str | None:
+    if bound.spread is None or bound.gain is None:
+        return None
+    kept = sketches.ordinary(expected)
+    expected = sketches.widened(expected[kept])
+    difference = sketches.widened(actual[kept]) - expected
+    if (gain := sketches.gain(expected, difference)) > bound.gain:
+        return f"differs: its elements are all off by a factor, of about {gain:.1%}"
+    if (distance := sketches.norm(difference)) > bound.spread * math.sqrt(expected.size):
+        return f"differs: its elements are off by {distance / (sketches.norm(expected) or 1):.1%} on average"
+    return None
 
 
-def in_integers(expected: Recorded, item: Snapshot, tolerance: Tolerance, edited: bool) -> tuple[Error, str | None]:
-    """Rounding can tip a rare comparison or argmax."""
-    actual = sketches.sample(item.values, expected.sample.size)
+def in_floats(expected: Recorded, values: Array, bound: Bound) -> tuple[Error, str | None]:
+    actual = sketches.sample(values, expected.sample.size)
+    if expected.is_whole and actual.tobytes() == expected.sample.tobytes():
+        return Error(), None
+    scale = sketches.modest_size(expected.sample)
+    pairs = [("one element", actual, expected.sample)]
+    if not expected.is_whole:
+        pairs.append(("the mean of one block", sketches.block_means(values), expected.blocks))
+    errors = [sketches.error(wanted, got, scale, bound.floor) for _, got, wanted in pairs]
+    for found, pair in zip(errors, pairs):
+        if found.relative > bound.relative:
+            return found, _at(found, *pair)
+    return max(errors), _on_average(expected.sample, actual, bound)
+
+
+def without_rounding(expected: Array, values: Array, bound: Bound) -> Array:
+    """torch's values, except for a small element whose error passed only beside larger ones. It may matter later."""
+    actual = values.reshape(-1)
+    with np.errstate(all="ignore"):
+        is_rounding = np.abs(actual - expected) <= np.float32(bound.relative) * np.abs(expected) + np.float64(
+            bound.floor
+        )
+    return expected if is_rounding.all() else np.where(is_rounding, expected, actual)
+
+
+def in_integers(expected: Recorded, values: Array, rare: float = 0.0) -> tuple[Error, str | None]:
+    """`rare` is the share of elements that rounding may have tipped out of sight."""
+    actual = sketches.sample(values, expected.sample.size)
     found = sketches.error(expected.sample, actual, 0.0)
-    if found.unequal > (0 if edited or not tolerance.drift else actual.size // 10_000):
+    if found.relative and np.count_nonzero(actual != expected.sample) > rare * actual.size:
         return found, _at(found, "one element", actual, expected.sample)
-    if expected.blocks.size and not found.unequal:
-        blocks = sketches.block_means(item.values)
-        if not np.allclose(expected.blocks, blocks, 0.01, 0.01):
+    if not expected.is_whole and not found.relative:
+        blocks = sketches.block_means(values)
+        if not np.allclose(expected.blocks, blocks, 100 * rare, 100 * rare):
             found = sketches.error(expected.blocks, blocks, 1.0)
             return found, _at(found, "the mean of one block", blocks, expected.blocks)
     return found, None
@@ -98,10 +128,9 @@ def in_update(
 ) -> tuple[Error, str | None]:
     """Each pair is torch's sample of a parameter and Paddle's. The move shows a fault that the value would hide."""
     expected, actual = (now - then for now, then in zip(after, before))
-    precision = sketches.EPSILON.get(dtype, sketches.SINGLE_EPSILON)
-    floor = 4 * precision * float(np.nan_to_num(np.abs(after[0])).max(initial=0))
+    floor = 4 * sketches.epsilon(dtype) * float(np.nan_to_num(np.abs(after[0]).max(initial=0)))
     found = sketches.error(expected, actual, sketches.typical_size(expected), floor)
-    return found, _sides(actual[found.position], expected[found.position]) if found.relative > allowed else None
+    return found, sides(actual[found.position], expected[found.position]) if found.relative > allowed else None
 
 
 def in_gradient(expected: Recorded | None, item: Snapshot | None, floor: float) -> tuple[float, str]:
@@ -112,6 +141,21 @@ def in_gradient(expected: Recorded | None, item: Snapshot | None, floor: float) 
     if problem := in_form(expected.facts, item):
         return math.inf, problem
     actual = sketches.sample(item.values, expected.sample.size)
-    if (np.isfinite(actual) != np.isfinite(expected.sample)).any():
-        return math.inf, "has NaN or infinity in other places"
-    return sketches.norm(actual - expected.sample) / (sketches.norm(expected.sample) + floor), "differs"
+    with np.errstate(all="ignore"):
+        difference = actual - expected.sample
+        if not np.isfinite(difference.sum()) and (np.isfinite(actual) != np.isfinite(expected.sample)).any():
+            return math.inf, "has NaN or infinity in other places"
+    return sketches.norm(difference) / (sketches.norm(expected.sample) + floor), "differs"
+
+
+def gradient_factor(expected: Array, values: Array, precision: float, floor: float) -> str | None:
+    """A gradient that is a multiple of torch's is wrong, even by less than a kink could do."""
+    if expected.size < _ELEMENTS_FOR_GAIN or (size := sketches.norm(expected)) < floor:
+        return None
+    expected = sketches.widened(expected)
+    with np.errstate(all="ignore"):
+        difference = values.reshape(-1) - expected
+        gain = sketches.gain(expected, difference)
+    rest = math.sqrt(max((sketches.norm(difference) / size) ** 2 - gain**2, 0))
+    allowed = 0.6 * precision + 0.5 * rest if tolerance.is_half(precision) else 1e-3 + 2 * rest
+    return f"is off by a factor, of about {gain:.1%}" if gain > allowed else None

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import itertools
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .recording import Array
 from .sketches import Snapshot
+from .stopwatch import Stopwatch
+from .writes import NATIVE_WRITE
 
 if TYPE_CHECKING:
     from .observer import Observer
@@ -23,6 +27,11 @@ class Framework:
     tensor_type: Any
     module_type: Any = ()
     optimizer_type: Any = ()
+    # A context in which operations are the probe's own.
+    unwatched: Any = contextlib.nullcontext
+
+    def __init__(self) -> None:
+        self.stopwatch = Stopwatch()
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
         """None for a tensor whose values cannot be read."""
@@ -38,41 +47,48 @@ class Framework:
         """Replace values without autograd knowing."""
         raise NotImplementedError
 
-    def _module(self, name: str) -> Any:
+    def scaled(self, tensor: Any, factors: Array) -> Any:
+        """A product that autograd follows."""
+        raise NotImplementedError
+
+    def seconds_per_operation(self) -> float:
+        """What watching adds to each operation, beyond what the stopwatch sees."""
+        return 0.0
+
+    def module(self, name: str) -> Any:
         return importlib.import_module(f"{self.package}.{name}")
 
     def attach(self, observer: Observer) -> None:
-        optimizers = self._module("optim.optimizer")
-        self.module_type, self.optimizer_type = self._module("nn").Module, optimizers.Optimizer
+        optimizers = self.module("optim.optimizer")
+        self.module_type, self.optimizer_type = self.module("nn").Module, optimizers.Optimizer
         optimizers.register_optimizer_step_pre_hook(lambda optimizer, *_: observer.step(optimizer, "before step"))
         optimizers.register_optimizer_step_post_hook(lambda optimizer, *_: observer.step(optimizer, "step"))
         wrap(self.module_type, "__call__", observer.call_module)
-        wrap(self._module("autograd"), "backward", observer.backward)
-        wrap(self._module("autograd"), "grad", observer.differentiate)
+        wrap(self.module("autograd"), "backward", observer.backward)
+        wrap(self.module("autograd"), "grad", observer.differentiate)
         for module, name in itertools.product(("autograd", "autograd.gradcheck"), ("gradcheck", "gradgradcheck")):
-            wrap(self._module(module), name, observer.call_unwatched)
+            wrap(self.module(module), name, observer.call_unwatched)
         # This shortcut would skip layers on torch. It also changes what an encoder gives for padding, on both sides.
-        self._module("backends.mha").set_fastpath_enabled(False)
-        for owner in (importlib.import_module(self.package), self._module("func")):
+        self.module("backends.mha").set_fastpath_enabled(False)
+        for owner in (importlib.import_module(self.package), self.module("func")):
             wrap(owner, "vmap", lambda _, call: _wrapped(call(), observer.call_mapped))
         for name in ("create_block_mask", "create_mask", "flex_attention"):
-            wrap(self._module("nn.attention.flex_attention"), name, observer.call_mapped)
+            wrap(self.module("nn.attention.flex_attention"), name, observer.call_mapped)
         for name in ("forward", "log_prob", "predict"):
-            wrap(self._module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
-        self._load_data_in_this_process()
+            wrap(self.module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
+        wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
 
-    def _load_data_in_this_process(self) -> None:
-        """Workers would draw their random numbers out of sight."""
-        loader = self._module("utils.data").DataLoader
-        usual = loader.__init__
 
-        @functools.wraps(usual)
-        def initialise(*args: Any, **kwargs: Any) -> None:
-            for name in ("num_workers", "prefetch_factor", "persistent_workers", "timeout", "multiprocessing_context"):
-                kwargs.pop(name, None)
-            usual(*args[:6], *[0][: len(args[6:])], *args[7:], **kwargs)
+def announce_writes(owner: Any, name: str) -> None:
+    """For a function that saves its first argument to the path that is its second, from compiled code."""
+    usual = getattr(owner, name)
 
-        loader.__init__ = initialise
+    @functools.wraps(usual)
+    def save(*args: Any, **kwargs: Any) -> Any:
+        sys.audit(NATIVE_WRITE, args[1] if args[1:] else kwargs.get("f", kwargs.get("filename")))
+        return usual(*args, **kwargs)
+
+    setattr(owner, name, save)
 
 
 def wrap(owner: Any, name: str, around: Callable[[Any, Callable[[], Any]], Any]) -> None:

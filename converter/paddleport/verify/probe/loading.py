@@ -11,7 +11,8 @@ import sys
 import types
 from typing import Any
 
-from .statements import instrument
+from .instrumenting import instrument
+from .statements import Statement, statements
 
 _NOT_THE_PROJECTS = {"paddleport_rt", "paddleport_rt.py", "_paddleport.py", "site-packages", "dist-packages"}
 
@@ -22,17 +23,20 @@ def source_digest(source: bytes) -> str:
 
 
 class ProjectFiles:
-    def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(root)
+    def __init__(self, *roots: str) -> None:
+        """A project that runs in a mirror has two roots."""
+        self._roots = [os.path.join(os.path.realpath(root), "") for root in roots]
+        self._statements: dict[str, list[Statement]] = {}
         # The path within the project of each file that was loaded, by the name that its frames show.
         self.loaded: dict[str, str] = {}
         self.digests: dict[str, str] = {}
 
     def relative(self, path: str) -> str | None:
         real = os.path.realpath(path)
-        if path.startswith("<") or not real.startswith(self.root + os.sep):
+        root = next(filter(real.startswith, self._roots), None)
+        if path.startswith("<") or root is None:
             return None
-        parts = real[len(self.root) + 1 :].split(os.sep)
+        parts = real[len(root) :].split(os.sep)
         return "/".join(parts) if _NOT_THE_PROJECTS.isdisjoint(parts) else None
 
     def _compile(self, path: str, relative: str) -> types.CodeType:
@@ -42,6 +46,12 @@ class ProjectFiles:
         self.loaded[path], self.digests[relative] = relative, source_digest(source)
         instrument(tree, relative)
         return compile(tree, path, "exec", dont_inherit=True)
+
+    def statements(self, relative: str) -> list[Statement]:
+        if relative not in self._statements:
+            with open(self._roots[0] + relative, "rb") as file:
+                self._statements[relative] = statements(ast.parse(file.read()))
+        return self._statements[relative]
 
     def install(self) -> None:
         usual = importlib.machinery.SourceFileLoader.get_code

@@ -3,86 +3,91 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import faulthandler
 import functools
-import itertools
+import gc
+import io
 import json
 import os
-import random
 import signal
 import sys
 import traceback
+import zlib
 from typing import Any, NoReturn
 
-import numpy as np
-
+from . import surroundings, workers
 from .engines import NUMPY_ENGINE, hide_torch, is_paddle_installed, load_numpy_engine
+from .findings import Findings
+from .instrumenting import HOOKS, PREFIX
+from .journal import Journal
 from .loading import ProjectFiles
-from .recording import END, Reader, Writer
-from .statements import SEE
+from .recording import FORMAT, Reader
 from .suite import Suite
-
-
-class _Seeds:
-    """Python's and NumPy's generators start alike on both sides, even those that a program leaves unseeded."""
-
-    def __init__(self) -> None:
-        self.restart()
-        for name in ("default_rng", "seed"):
-            usual = getattr(np.random, name)
-            setattr(np.random, name, lambda seed=None, usual=usual: usual(next(self._next) if seed is None else seed))
-
-    def restart(self) -> None:
-        self._next = itertools.count(1)
-        random.seed(0)
-        np.random.seed(0)
+from .writes import WriteWatcher
 
 
 class Run:
-    def __init__(self, task: dict[str, Any]) -> None:
-        self._task, self._files = task, ProjectFiles(task["root"])
+    current: Run | None = None
+
+    def __init__(self, task_file: str) -> None:
+        Run.current = self
+        with open(task_file) as file:
+            self.task = task = json.load(file)
+        self._files, self._journal = ProjectFiles(*task["roots"]), Journal(task["journal"])
         self._suite = Suite(self._begin_test, self._note_crash) if task["command"][:2] == ["-m", "pytest"] else None
-        self._divergences: dict[str, Any] = {}
         self._crashes: dict[str, Any] = {}
+        self._format, self._process = FORMAT, os.getpid()
         self._observer: Any = self._record() if task["side"] == "torch" else self._compare()
         self._observer.framework.attach(self._observer)
-        self._seeds = _Seeds()
+        self._seeds = surroundings.Seeds(self._files, counts_by_package=self._format > 1)
+        if self._format > 1:
+            surroundings.replay_clocks(self._files, self._observer.reading)
+            surroundings.sort_folders()
+            workers.watch_workers(self._observer, functools.partial(_enter_worker, task_file))
+        else:
+            workers.load_without_workers(self._observer)
+        self._writes = WriteWatcher(task["trees"], task["mirror"], task["scratch"], self._journal)
+        self._files.install()
+        for name in ("see", *HOOKS.values()):
+            setattr(builtins, PREFIX + name, getattr(self._observer, name))
 
     def _record(self) -> Any:
         from .on_torch import Torch
         from .recorder import Recorder
 
-        self._writer = Writer(self._task["recording"])
-        recorder = Recorder(framework := Torch(), self._writer, self._task["steps"], self._task["limit"], self.finish)
-        framework.catch_draws(recorder.draw)
-        return recorder
+        return Recorder(Torch(), self.task, self.finish)
 
     def _compare(self) -> Any:
         hide_torch()
-        on_numpy = self._task["engine"] == "numpy" or not (self._task["engine"] or is_paddle_installed())
+        on_numpy = self.task["engine"] == "numpy" or not (self.task["engine"] or is_paddle_installed())
         if on_numpy:
-            load_numpy_engine(self._task["engine_folder"]).install(functools.partial(self._give_up, os.getpid()))
+            load_numpy_engine(self.task["engine_folder"]).install(self._lack)
         from .comparer import Comparer
         from .on_paddle import Paddle
 
-        reader, framework = Reader(self._task["recording"]), Paddle()
+        reader, framework = Reader(self.task["recording"]), Paddle()
         if on_numpy:
             framework.description = NUMPY_ENGINE
-        with open(self._task["ran_on"], "w") as file:
-            file.write(framework.description)
-        comparer = Comparer(framework, reader, self._task["plan"], self._diverge, self.finish)
-        sys.path.append(self._files.root)  # where the output's copy of the runtime is
+        self._journal.note("engine", framework.description)
+        self._format, self._findings = reader.format, Findings(self.task, self._files, self._journal, self._give_up)
+        comparer = Comparer(framework, reader, self.task["plan"], self._files, self._findings, self.finish)
+        sys.path.append(self.task["roots"][0])  # where the output's copy of the runtime is
         framework.replay_draws(comparer.draw)
         del sys.path[-1]
         return comparer
 
-    def _give_up(self, main_process: int, text: str) -> NoReturn:
+    def _lack(self, text: str) -> NoReturn:
         """End the run from any thread or forked child. An exception could be caught by the program."""
-        with open(self._task["lacking"], "a") as file:
-            file.write(json.dumps({"text": text, "line": self._files.current_line()}) + "\n")
-        if os.getpid() != main_process:
-            os.kill(main_process, signal.SIGKILL)
+        self._journal.note("lacking", {"text": text, "line": self._files.current_line()})
+        if os.getpid() != self._process:
+            os.kill(self._process, signal.SIGKILL)
         os._exit(0)
+
+    def enter_worker(self, scope: str) -> None:
+        self._observer.enter_worker(scope, f"worker-{os.getpid()}-{zlib.crc32(scope.encode())}")
+        self._observer.on_first_run = functools.partial(self._journal.note, "ran")
+        self._seeds.continue_in(scope)
 
     def _begin_test(self, name: str) -> None:
         self._observer.close_scope()
@@ -90,10 +95,9 @@ class Run:
         self._observer.active = True
         self._seeds.restart()
 
-    def _diverge(self, facts: dict[str, Any]) -> None:
-        self._divergences.setdefault(self._observer.scope, {"line": self._files.current_line(), **facts})
+    def _give_up(self) -> None:
         self._observer.active = False
-        if not self._suite:
+        if not self._suite and not self._observer.in_worker:
             self.finish()
 
     def _note_crash(self, error: BaseException) -> None:
@@ -105,12 +109,11 @@ class Run:
         self._crashes.setdefault(self._observer.scope, facts)
 
     def run(self) -> NoReturn:
-        self._files.install()
-        setattr(builtins, SEE, self._observer.see)
         if hasattr(os, "register_at_fork"):
-            os.register_at_fork(before=self._flush, after_in_child=lambda: setattr(self._observer, "active", False))
+            os.register_at_fork(before=self._flush, after_in_child=self._observer.leave_to_parent)
+        command = self.task["command"]
         try:
-            self._suite.run(self._task["command"][2:]) if self._suite else self._files.run(self._task["command"])
+            self._suite.run(command[2:]) if self._suite else self._files.run(command)
         except BaseException as error:
             if not isinstance(error, SystemExit) or error.code:
                 traceback.print_exc()
@@ -119,32 +122,45 @@ class Run:
         self.finish()
 
     def _flush(self) -> None:
-        if self._task["side"] == "torch":
-            self._writer.flush()
+        if self.task["side"] == "torch":
+            self._observer.writer.flush()
+
+    def _flush_open_files(self) -> None:
+        """The process ends without closing them."""
+        kinds = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+        for file in [each for each in gc.get_objects() if type(each) in kinds] if self._writes.saw_writes else ():
+            with contextlib.suppress(OSError, ValueError):
+                file.flush()
 
     def finish(self, failed: bool = False) -> NoReturn:
         observer = self._observer
         if not failed:
             observer.close_scope()
+        observer.active = False
         result = {
             "failed": failed,
             "engine": observer.framework.description,
             "crashes": self._crashes,
             "tests": self._suite and self._suite.outcomes,
+            "seconds_per_step": observer.stopwatch.seconds_per_step(observer.framework.seconds_per_operation),
         }
-        if self._task["side"] == "torch":
-            result |= {"stopped": observer.stopped, "scopes": observer.scopes, "command": self._task["command"]}
-            self._writer.write(END, result | {"files": self._files.digests})
-            self._writer.flush()
+        if self.task["side"] == "torch":
+            result |= {"stopped": observer.stopped, "scopes": observer.scopes, "files": self._files.digests}
         else:
-            result |= {"divergences": self._divergences, "ran": sorted(observer.ran), "compared": observer.compared}
-            result |= {"losses": observer.losses, "layer_errors": observer.layer_errors}
+            result |= {"ran": sorted(observer.ran), "compared": observer.compared, **vars(observer.plots)}
             result |= {"largest_error": observer.largest_error, "steps": observer.step_number}
-        with open(self._task["result"], "w") as file:
-            json.dump(result, file)
+            result |= {"unlisted": self._findings.unlisted, "excused": observer.excuses.numbers()}
+        self._flush()
+        self._flush_open_files()
         sys.stdout.flush()
         sys.stderr.flush()
+        self._journal.note("result", result)
         os._exit(0)  # an exception could be caught by the program
+
+
+def _enter_worker(task_file: str, scope: str) -> None:
+    """A forked worker has the run already, and a spawned one starts its own."""
+    (Run.current or Run(task_file)).enter_worker(scope)
 
 
 def main(task_file: str) -> None:
@@ -152,8 +168,8 @@ def main(task_file: str) -> None:
         task = json.load(file)
     first = task["command"][0]
     sys.path.insert(0, os.getcwd() if first == "-m" else os.path.dirname(os.path.realpath(first)))
-    run = Run(task)  # imports the framework, which sets signal handlers of its own
-    stack = open(task["stack"], "w")  # noqa: SIM115 (written when the process dies)
+    run = Run(task_file)  # imports the framework, which sets signal handlers of its own
+    stack = os.open(task["stack"], os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(stack, all_threads=False)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False)

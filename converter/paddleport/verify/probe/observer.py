@@ -2,91 +2,96 @@
 
 from __future__ import annotations
 
-import inspect
+import contextlib
 import itertools
+import threading
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from . import statements as roles
+from .contents import FIELD, Contents, Found, Setting, optimizer_settings
+from .instrumenting import Where
 from .recording import Key
+from .sketches import Snapshot
 
 if TYPE_CHECKING:
     from .frameworks import Framework
 
-# A file, the number of a statement in it, a part of that (0 for its result), and whether that was read from a tensor.
-Where = tuple[str, int, int, bool]
-
-_ITEMS_PER_CONTAINER = 16
-_NUMBER_OCCURRENCES = 8
+# How often a statement's Python numbers and NumPy arrays are compared, unless they come straight from a tensor.
+NUMBER_OCCURRENCES = 8
 _TRACED_BACKWARD_PASSES = 2
 _UNNAMED = "a tensor of "
 # In place of a gradient. The two sides free a discarded model at different times.
-FREED = ["freed"]
-_NUMBERS = (bool, int, float, complex, np.number, np.bool_)
+FREED = Setting("freed")
 
 
 class Event(NamedTuple):
     key: Key
-    # By label: a Snapshot, a Python number, or a layer's or an optimizer's setting as a one-item list.
+    # By label: a Snapshot, a Python number, a Setting, or None for what cannot be read.
     items: dict[str, Any]
+    # The tensors and arrays that the snapshots were taken of.
     tensors: dict[str, Any]
     where: Where | None = None
-    # For the output of a normalisation, what it adds to the variance.
-    eps: float | None = None
-
-
-def is_kept(occurrence: int) -> bool:
-    """All of the first 256, then 128 of each doubling, so that a long loop needs little room."""
-    return occurrence < 256 or occurrence % (1 << (occurrence.bit_length() - 8)) == 0
-
-
-@cache
-def _setting_names(layer_type: Any) -> list[str]:
-    base = next(each for each in inspect.getmro(layer_type) if each.__module__.startswith(("torch.", "paddleport_rt.")))
-    return ["training", *inspect.signature(base.__init__).parameters]  # type: ignore[misc]
-
-
-def _settings(prefix: str, values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for name, value in values.items():
-        numbers = value if isinstance(value, (tuple, list)) else [value]
-        if isinstance(value, str):
-            yield f"{prefix}.{name}", [value]
-        elif numbers and all(isinstance(number, (bool, int, float)) for number in numbers):
-            yield f"{prefix}.{name}", [[float(number) for number in numbers]]
+    # The layer or the optimizer.
+    owner: Any = None
 
 
 class Observer:
     """Subclasses record the events, or compare them with a recording."""
 
     def __init__(self, framework: Framework) -> None:
-        self.framework = framework
-        self.active = True
+        self.framework, self.stopwatch = framework, framework.stopwatch
+        self.active, self.in_worker = True, False
+        self._lock = threading.RLock()
+        self._is_reading = False
         self.enter_scope("")
 
     def enter_scope(self, scope: str) -> None:
         """Start afresh, as for each test of a suite."""
-        self.scope = scope
+        self.scope, self._thread = scope, threading.get_ident()
         self.counts: Counter[Any] = Counter()
         self.module_path: list[str] = []
+        self.running_module = 0  # the id of the innermost layer
         self.in_backward = self.in_grad = False
         self._in_mapped_call = False
         self._known: dict[int, tuple[Any, str]] = {}
         self._leaves: dict[str, Any] = {}
-        self._described: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        self._contents = Contents(self.framework)
 
-    def handle(self, event: Event) -> None:
+    def leave_to_parent(self) -> None:
+        """In a forked process."""
+        self._lock, self._is_reading, self.active = threading.RLock(), False, False
+
+    def enter_worker(self, scope: str, name: str) -> None:
+        """In a loader's new process. `name` is unique to it, and fit for a file."""
+        self.active = self.in_worker = True
+        self.enter_scope(scope)
+
+    def handle(self, event: Event) -> dict[str, Any] | None:
+        """It may give torch's numbers, by label, to go on with."""
+        raise NotImplementedError
+
+    def is_wanted(self, key: Key, where: Where | None = None, value: Any = None) -> bool:
+        """The last part of the key is how often this has happened before."""
+        raise NotImplementedError
+
+    def on_branch(self, site: Key, where: Where, truth: bool) -> bool:
+        raise NotImplementedError
+
+    def on_choice(self, key: Key, where: Where, value: Any) -> Any:
+        raise NotImplementedError
+
+    def on_reading(self, key: Key, value: Any) -> Any:
         raise NotImplementedError
 
     def site(self, where: Where) -> Key | None:
         """The place in the original that this place stands for."""
         return where[:3]
-
-    def is_wanted(self, key: Key) -> bool:
-        return True
 
     def is_expected(self, key: Key) -> bool:
         """Whether the event counts even if it holds nothing."""
@@ -95,6 +100,12 @@ class Observer:
     def is_traced(self, key: Key) -> bool:
         return self.counts["backward"] < _TRACED_BACKWARD_PASSES
 
+    @property
+    def is_in_order(self) -> bool:
+        """Whether both sides run the program's code here in the same order."""
+        is_free = self.in_backward or self.in_grad or self._in_mapped_call or self._is_reading
+        return self.active and not is_free and threading.get_ident() == self._thread
+
     def name_of(self, thing: Any) -> str | None:
         reference, name = self._known.get(id(thing), (None, None))
         return name if reference and reference() is thing else None
@@ -102,73 +113,88 @@ class Observer:
     def _name(self, thing: Any, name: str) -> None:
         self._known[id(thing)] = weakref.ref(thing, lambda _, key=id(thing): self._known.pop(key, None)), name  # type: ignore[misc]
 
-    def _next(self, *counter: Any) -> int:
+    def count(self, *counter: Any) -> int:
+        """How often this has happened before."""
         key = counter if counter[1:] else counter[0]
         self.counts[key] += 1
         return self.counts[key] - 1
 
-    def _emit(
-        self, key: Key, found: Iterator[tuple[str, Any]], where: Where | None = None, eps: float | None = None
-    ) -> dict[str, Any]:
-        self.active = False  # reading values must not count as the program's doing
-        try:
-            items = dict(found)
-            tensors = {label: item for label, item in items.items() if isinstance(item, self.framework.tensor_type)}
-            items |= {label: self.framework.snapshot(tensor) for label, tensor in tensors.items()}
-        finally:
-            self.active = True
-        if items or self.is_expected(key):
-            self.handle(Event(key, items, tensors, where, eps))
-        return tensors
+    @contextlib.contextmanager
+    def reading_values(self) -> Iterator[None]:
+        """Reading values must count neither as the program's doing nor as its time."""
+        with self._lock:
+            start, watched = perf_counter(), self.stopwatch.watching
+            outer, self._is_reading = self._is_reading, True
+            try:
+                with self.framework.unwatched():
+                    yield
+            finally:
+                self._is_reading, self.stopwatch.watching = outer, watched + perf_counter() - start
 
-    def _contents(self, value: Any, label: str, numbers: bool, depth: int = 0) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, self.framework.tensor_type):
-            yield label, value
-        elif isinstance(value, _NUMBERS):
-            if numbers:
-                yield label, complex(value)
-        elif isinstance(value, (list, tuple, dict)) and depth < 3:
-            pairs = dict.items(value) if isinstance(value, dict) else enumerate(value)
-            for position, (key, item) in enumerate(itertools.islice(pairs, _ITEMS_PER_CONTAINER)):
-                yield from self._contents(
-                    item, f"{label}[{key if type(key) is str else position!r}]", numbers, depth + 1
-                )
-        elif isinstance(value, self.framework.module_type):
-            yield from self._module_contents(value, label)
-        elif isinstance(value, self.framework.optimizer_type) and hasattr(value, "param_groups"):
-            yield from self._optimizer_settings(value, label)
+    def _snapshot(self, value: Any) -> Snapshot | None:
+        return Snapshot(f"{value.dtype} array", value) if type(value) is np.ndarray else self.framework.snapshot(value)
 
-    def _module_contents(self, module: Any, label: str) -> Iterator[tuple[str, Any]]:
-        """Settings and initial values, the first time that a layer is seen."""
-        if not hasattr(module, "_modules"):  # its __init__ has not run yet
-            return
-        yield from _settings(label, {"training": module.training})
-        if id(module) not in self._described:
-            self._described[id(module)] = module
-            names = _setting_names(module.__class__)
-            yield from _settings(label, {name: vars(module)[name] for name in names if name in vars(module)})
-            for name, tensor in (*module._parameters.items(), *module._buffers.items()):
-                yield from self._contents(tensor, f"{label}.{name}", False)
-            for name, child in module._modules.items():
-                if child is not None and id(child) not in self._described:
-                    yield from self._contents(child, f"{label}.{name}", False)
+    def emit(self, key: Key, found: Found, where: Where | None = None, owner: Any = None) -> tuple[Event, Any]:
+        with self.reading_values():
+            items, kinds = dict(found), (self.framework.tensor_type, np.ndarray)
+            tensors = {label: item for label, item in items.items() if isinstance(item, kinds)}
+            items |= {label: self._snapshot(tensor) for label, tensor in tensors.items()}
+            event = Event(key, items, tensors, where, owner)
+            return event, self.handle(event) if items or self.is_expected(key) else None
 
-    @staticmethod
-    def _optimizer_settings(optimizer: Any, label: str) -> Iterator[tuple[str, Any]]:
-        for number, group in enumerate(optimizer.param_groups):
-            yield from _settings(f"{label}.param_groups[{number}]", {**group, "params": len(group["params"])})
+    def _is_watching(self) -> bool:
+        if self._is_reading:
+            with self._lock:  # another thread waits for its turn
+                return self.active and not self._is_reading
+        return self.active
 
     def see(self, where: Where, value: Any) -> Any:
-        if not self.active or (site := self.site(where)) is None or self._in_mapped_call:
+        if not self._is_watching() or (site := self.site(where)) is None or self._in_mapped_call:
             return value
-        occurrence = self._next(site)
-        if not is_kept(occurrence):
-            return value
+        counts, role = self.counts, where[3]
+        occurrence = counts[site]
+        counts[site] = occurrence + 1
         key = (self.scope, "value", *site, occurrence)
-        if self.is_wanted(key):
-            numbers = where[3] or occurrence < _NUMBER_OCCURRENCES
-            for label, tensor in self._emit(key, self._contents(value, "", numbers), where).items():
+        if not self.is_wanted(key, where, value):
+            return value
+        numbers = role == roles.READ or (
+            occurrence < NUMBER_OCCURRENCES and role in (roles.ORDINARY, roles.LEAVING) and self.is_in_order
+        )
+        if not numbers and type(value) in (bool, int, float, str, type(None)) and not self.is_expected(key):
+            return value
+        event, substitutes = self.emit(key, self._contents.of(value, "", numbers), where)
+        for label, tensor in event.tensors.items() if isinstance(where[2], int) else ():
+            if FIELD not in label and type(tensor) is not np.ndarray:
                 self._follow(tensor, (*key, label), where)
+        return type(value)(substitutes[""]) if substitutes and "" in substitutes else value
+
+    def branch(self, where: Where, truth: bool) -> bool:
+        if not self.is_in_order or self.in_worker or (site := self.site(where)) is None:
+            return truth
+        return self.on_branch(site, where, truth)
+
+    def choose(self, where: Where, value: Any) -> Any:
+        first = value[0] if isinstance(value, tuple) and value else value
+        if not isinstance(first, self.framework.tensor_type) or not self._is_watching() or self._in_mapped_call:
+            return value
+        if (site := self.site(where)) is None:
+            return value
+        return self.on_choice((self.scope, "choice", *site, self.count(site)), where, value)
+
+    def read(self, where: Where, value: Any) -> Any:
+        site = self.site(where) if self.active else None
+        return value if site is None else self.reading(site, value)
+
+    def reading(self, site: Key, value: Any) -> Any:
+        if not self.is_in_order:
+            return value
+        return self.on_reading((self.scope, "reading", *site, self.count("reading", *site)), value)
+
+    @staticmethod
+    def clear(where: Where, value: Any) -> Any:
+        """Both sides clear uninitialised memory, so that it compares equal."""
+        if type(value) is np.ndarray and value.flags.owndata and value.dtype.kind in "biufc":
+            return np.zeros(value.shape, value.dtype, "F" if np.isfortran(value) else "C")
         return value
 
     def _follow(self, tensor: Any, key: Key, where: Where) -> None:
@@ -180,8 +206,8 @@ class Observer:
         elif self.is_traced(gradient_key := (key[0], "gradient", *key[2:])):
 
             def hook(gradient: Any) -> None:
-                if self.active and self.is_wanted(gradient_key) and not self._next(gradient_key):
-                    self._emit(gradient_key, self._contents(gradient, key[6], False), where)
+                if self.active and not self.count(gradient_key):
+                    self.emit(gradient_key, self._contents.of(gradient, key[6]), where)
 
             self.framework.on_gradient(tensor, hook)
 
@@ -193,7 +219,7 @@ class Observer:
     def _name_modules(self, root: Any) -> None:
         kind = type(root).__name__
         prefix = f"{self.module_path[-1]}.({kind})" if self.module_path else kind
-        number = self._next("modules", prefix)
+        number = self.count("modules", prefix)
         prefix += f"#{number + 1}" if number else ""
         for name, module in root.named_modules(prefix=prefix):
             if not self.name_of(module):
@@ -203,76 +229,83 @@ class Observer:
                 self._add_leaf(parameter, name)
 
     def call_module(self, module: Any, call: Callable[[], Any]) -> Any:
-        if not self.active:
+        if not self._is_watching():
             return call()
         if not self.name_of(module):
             self._name_modules(module)
         if self._in_mapped_call:
             return call()
         self.module_path.append(path := str(self.name_of(module)))
+        outer, self.running_module = self.running_module, id(module)
         try:
             output = call()
-            occurrence = self._next("module", path)
-            if self.active and is_kept(occurrence) and self.is_wanted(key := (self.scope, "module", path, occurrence)):
-                buffers = (self._contents(each, f".{name}", False) for name, each in module._buffers.items())
-                eps = vars(module).get("eps")
-                found = itertools.chain(self._contents(output, "output", False), *buffers)
-                self._emit(key, found, eps=eps if isinstance(eps, float) and eps > 0 else None)
+            key = (self.scope, "module", path, self.count("module", path))
+            if self.active and self.is_wanted(key):
+                buffers = (self._contents.of(each, f".{name}") for name, each in module._buffers.items())
+                self.emit(key, itertools.chain(self._contents.of(output, "output"), *buffers), owner=module)
             return output
         finally:
             del self.module_path[-1:]
+            self.running_module = outer
+
+    def deliver(self, _: Any, call: Callable[[], Any]) -> Any:
+        """A loader's batch, whether or not the loop that takes it is in the project."""
+        batch = call()
+        if self.is_in_order and self.is_wanted(key := (self.scope, "batch", self.count("batch"))):
+            self.emit(key, self._contents.of(batch, "the batch", numbers=True))
+        return batch
 
     def call_mapped(self, _: Any, call: Callable[[], Any]) -> Any:
         """The two sides divide the work in different ways, as `vmap` does with its batch. Only the result counts."""
-        outer, self._in_mapped_call = self._in_mapped_call, True
-        try:
-            return call()
-        finally:
-            self._in_mapped_call = outer
+        return self._call_with("_in_mapped_call", True, call)
 
     def call_unwatched(self, _: Any, call: Callable[[], Any]) -> Any:
         """Each side checks gradients with calls and draws of its own choice. Only the verdict counts."""
-        outer, self.active = self.active, False
-        try:
-            return call()
-        finally:
-            self.active = outer
+        return self._call_with("active", False, call)
 
     def differentiate(self, _: Any, call: Callable[[], Any]) -> Any:
-        outer, self.in_grad = self.in_grad, True
+        return self._call_with("in_grad", True, call)
+
+    def _call_with(self, flag: str, value: bool, call: Callable[[], Any]) -> Any:
+        outer = getattr(self, flag)
+        setattr(self, flag, value)
         try:
             return call()
         finally:
-            self.in_grad = outer
+            setattr(self, flag, outer)
 
     def backward(self, loss: Any, call: Callable[[], Any]) -> Any:
         if not self.active or self.in_backward:
             return call()
-        self._emit((self.scope, "loss", self.counts["backward"]), self._contents(loss, "loss", False))
-        self.in_backward = True
+        self.emit((self.scope, "loss", self.counts["backward"]), self._contents.of(loss, "loss"))
         try:
-            result = call()
+            result = self._call_with("in_backward", True, call)
         finally:
-            self.in_backward = False
-            key = (self.scope, "backward", self._next("backward"))  # a pass that raises has used its number too
+            key = (self.scope, "backward", self.count("backward"))  # a pass that raises has used its number too
+        self.stopwatch.lap("backward")
+        if self.active:
+            self.emit(key, self._gradients())
+        return result
+
+    def _gradients(self) -> Found:
         leaves = {name: reference() for name, reference in self._leaves.items()}
         self._leaves = {name: self._leaves[name] for name, leaf in leaves.items() if leaf is not None}
-        gradients = (
-            (name, FREED if leaf is None else leaf.grad if leaf.is_leaf else None) for name, leaf in leaves.items()
-        )
-        if self.active:
-            self._emit(key, ((name, gradient) for name, gradient in gradients if gradient is not None))
-        return result
+        for name, leaf in leaves.items():
+            if (gradient := FREED if leaf is None else leaf.grad if leaf.is_leaf else None) is not None:
+                yield name, gradient
 
     def step(self, optimizer: Any, moment: str) -> None:
         """`moment` is "before step" or "step". Optimizers that wrap or extend another count once."""
         self.counts["open steps"] += 1 if moment == "before step" else -1
         if not self.active or self.counts["open steps"] != (moment == "before step"):
             return
-        parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
-        for parameter in parameters:
+        if moment == "step":
+            self.stopwatch.lap("step")
+        found = itertools.chain(optimizer_settings(optimizer, type(optimizer).__name__), self._parameters(optimizer))
+        self.emit((self.scope, moment, self.count(moment)), found, owner=optimizer)
+
+    def _parameters(self, optimizer: Any) -> Found:
+        for parameter in (parameter for group in optimizer.param_groups for parameter in group["params"]):
             if not self.name_of(parameter):
-                self._add_leaf(parameter, f"{_UNNAMED}an optimizer {self._next('parameters')}")
-        named = ((str(self.name_of(parameter)), parameter) for parameter in parameters)
-        settings = self._optimizer_settings(optimizer, type(optimizer).__name__)
-        self._emit((self.scope, moment, self._next(moment)), itertools.chain(settings, named))
+                self._add_leaf(parameter, f"{_UNNAMED}an optimizer {self.count('parameters')}")
+            yield str(self.name_of(parameter)), parameter

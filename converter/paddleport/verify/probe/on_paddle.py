@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
+import types
 from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,12 @@ Replay = Callable[[str, dict[str, Any], list[int], str], Array | None]
 
 def _dtype_name(dtype: Any) -> str:
     return str(dtype).removeprefix("paddle.")
+
+
+def _memory(tensor: Any, dtype: np.dtype[Any]) -> Array:
+    strides = tuple(stride * dtype.itemsize for stride in tensor.strides)
+    layout = {"shape": tuple(tensor.shape), "strides": strides, "typestr": dtype.str, "version": 3}
+    return np.asarray(types.SimpleNamespace(__array_interface__=layout | {"data": (tensor.data_ptr(), False)}))
 
 
 class Paddle(Framework):
@@ -38,32 +45,41 @@ class Paddle(Framework):
         return bool(tensor.is_dense()) and not tensor.stop_gradient  # a sparse tensor takes no hook, and has no `grad`
 
     def overwrite(self, tensor: Any, values: Array) -> None:
-        if not tensor.is_dense():
+        if not tensor.is_dense() or not values.size:
             return
+        dtype, values = _dtype_name(tensor.dtype), values.reshape(tensor.shape)
+        if dtype == "bfloat16":  # NumPy lacks it, so its bits are written
+            values = (values.astype(np.float32).view(np.uint32) >> 16).astype(dtype := "uint16")
         if tensor.place.is_cpu_place():
-            with contextlib.suppress(BufferError, RuntimeError, ValueError):  # bfloat16 has no NumPy view
-                np.from_dlpack(tensor.detach())[...] = values.reshape(tensor.shape)
+            _memory(tensor, np.dtype(dtype))[...] = values
         elif tensor.is_contiguous():
-            tensor.get_tensor().set(values.reshape(tensor.shape), tensor.place)
+            tensor.get_tensor().set(values.astype(dtype), tensor.place)
+
+    def scaled(self, tensor: Any, factors: Array) -> Any:
+        return tensor if np.allclose(factors, 1, 1e-4) else tensor * paddle.to_tensor(factors, place=tensor.place)
 
     def attach(self, observer: Observer) -> None:
         super().attach(observer)
-        wrap(self._module("autograd._engine"), "backward", observer.backward)
+        wrap(self.module("autograd._engine"), "backward", observer.backward)
         wrap(paddle.Tensor, "backward", observer.backward)
         # Both sides clear uninitialised memory, so that it compares equal.
         for owner, name in ((paddle, "empty"), (paddle, "empty_like"), (paddle.Tensor, "new_empty")):
             wrap(owner, name, lambda _, call: self._cleared(call()))
 
     def _cleared(self, tensor: Any) -> Any:
-        if isinstance(tensor, paddle.Tensor) and 0 not in tensor.shape:
-            self.overwrite(tensor, np.zeros(tensor.shape, np.float32))
+        if isinstance(tensor, paddle.Tensor):
+            self.overwrite(tensor, np.broadcast_to(np.uint8(0), tensor.shape))
         return tensor
 
     def replay_draws(self, replay: Replay) -> None:
-        random = self._module("_core.random")
+        random = self.module("_core.random")
 
         def source(draw: Any) -> Any:
+            start, watched = perf_counter(), self.stopwatch.watching
             values = replay(draw.distribution, draw.parameters, list(draw.shape), _dtype_name(draw.dtype))
-            return random.sample(draw) if values is None else paddle.to_tensor(values).astype(draw.dtype)
+            if values is None:
+                return random.sample(draw)
+            self.stopwatch.watching = watched + perf_counter() - start
+            return paddle.to_tensor(values).astype(draw.dtype)
 
         random.source = source

@@ -1,60 +1,158 @@
-"""The original's side: reading torch's tensors and catching its random draws."""
+"""The original's side: reading torch's tensors, and watching its operations for draws, choices and rounding."""
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import importlib
 from collections.abc import Callable
 from functools import cache
+from time import perf_counter
 from typing import Any
 
+import numpy as np
 import torch
 import torch.nn.attention.flex_attention
 import torch.utils.checkpoint
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from .frameworks import Framework
+from . import shadows
+from .choices import ORDERINGS, Choice
+from .frameworks import Framework, announce_writes
 from .observer import Observer
+from .recording import Array
 from .sketches import Snapshot
 
 _DISTRIBUTIONS = {"rand": "uniform", "randn": "normal", "randint": "random"}
 _PARAMETER_NAMES = {"from": "low", "to": "high"}
 _DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std": 1.0}}
 _UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
+_COMPARISONS = ("gt", "ge", "lt", "le", "eq", "ne")
+_ROUNDINGS = ("floor", "ceil", "round", "trunc", "sign", "_to_copy")
+# Draws whose first operand is the weights or the rate.
+_WEIGHTED = ("multinomial", "poisson", "bernoulli")
 _KEYS, _EXCLUDING = torch._C.DispatchKey, torch._C._SetExcludeDispatchKeyGuard
 _COMPOSITE = _KEYS.CompositeImplicitAutograd
 # The shape of a generator's state, which is of another kind on Paddle.
 _GENERATOR_STATE = torch.get_rng_state().shape
 
-OnDraw = Callable[[str, dict[str, float], Snapshot], None]
+# The distribution, its numbers, what was drawn, and the tensor that it was drawn from.
+OnDraw = Callable[[str, dict[str, float], Snapshot, Any], None]
+
+
+def _array(tensor: Any) -> Array:
+    # Through DLPack, because memory that `numpy()` has seen cannot be resized.
+    readable = tensor.detach() if tensor.layout == torch.strided else tensor.detach().to_dense()
+    readable = readable.clone() if readable._is_zerotensor() else readable  # it has no memory
+    readable = readable.float() if readable.dtype == torch.bfloat16 else readable
+    return np.from_dlpack(readable.resolve_conj().resolve_neg().cpu())
+
+
+def _arguments(operator: Any, args: Any, kwargs: Any) -> dict[str, Any]:
+    declared = operator._schema.arguments
+    defaults = {each.name: each.default_value for each in declared}
+    return {**defaults, **dict(zip(defaults, args)), **kwargs}
+
+
+def _uncompiled(model: Any = None, *, disable: bool = False, **options: Any) -> Any:
+    """A module still gets its wrapper, whose `_orig_mod` shows in the names of its weights."""
+    if model is None:
+        return functools.partial(_uncompiled, disable=disable)
+    is_wrapped = isinstance(model, torch.nn.Module) and not disable
+    return importlib.import_module("torch._dynamo").disable(model) if is_wrapped else model
 
 
 class Torch(Framework):
     package, tensor_type = "torch", torch.Tensor
     description = f"torch {torch.__version__}"
+    unwatched = torch._C._DisableTorchDispatch
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Whether operations are run on shadows too, and the epsilon of the coarsest dtype among their results.
+        self.is_shadowing, self.coarsest = False, 0.0
+        self.last_choice: tuple[Any, Any, Any, Any] | None = None
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
         if tensor.is_nested or (tensor.dtype == torch.uint8 and tensor.shape == _GENERATOR_STATE):
             return None
+        dtype = str(tensor.dtype).removeprefix("torch.")
         tracked = tensor.requires_grad if torch.is_grad_enabled() else None
         try:
-            with torch._C._DisableTorchDispatch():
-                readable = tensor.detach().to_dense().clone()  # memory that NumPy has seen cannot be resized
-                values = (readable.float() if tensor.dtype == torch.bfloat16 else readable).numpy(force=True)
-        except (RuntimeError, TypeError, ValueError):  # meta, batched by vmap, not yet materialised
+            with self.unwatched():
+                if shadow := shadows.shadow_of(tensor):
+                    return Snapshot(dtype, _array(tensor), tracked, _array(shadow.values), shadow.precision)
+                return Snapshot(dtype, _array(tensor), tracked)
+        except (RuntimeError, TypeError, ValueError, BufferError):  # meta, batched by vmap, not yet materialised
             return None
-        return Snapshot(str(tensor.dtype).removeprefix("torch."), values, tracked)
 
     def requires_grad(self, tensor: Any) -> bool:
-        return bool(tensor.requires_grad)
+        try:
+            return bool(tensor.requires_grad) and tensor.is_leaf is not None
+        except RuntimeError:  # a view from `no_grad` whose base was written to since
+            return False
 
     def attach(self, observer: Observer) -> None:
         super().attach(observer)
+        announce_writes(torch, "save")
+        torch.compile = _uncompiled
+        with contextlib.suppress(ImportError):
+            announce_writes(importlib.import_module("safetensors.torch"), "save_file")
         # Stopping early would skip statements that Paddle runs.
         torch.utils.checkpoint._enable_checkpoint_early_stop = False
 
     def catch_draws(self, on_draw: OnDraw) -> None:
         # It would insist on being compiled, which torch does not do while draws are watched.
         torch.nn.attention.flex_attention._FLEX_ATTENTION_DISABLE_COMPILE_DEBUG = True
-        _Draws(self, on_draw).__enter__()
+        _Operations(self, on_draw).__enter__()
+
+    def catch_exits(self, on_exit: Callable[[Any], None]) -> None:
+        """Tell of each tensor with a shadow whose values Python or NumPy takes."""
+
+        def leaving(usual: Callable[..., Any]) -> Callable[..., Any]:
+            @functools.wraps(usual)
+            def method(tensor: Any, *args: Any, **kwargs: Any) -> Any:
+                if self.is_shadowing and shadows.has_shadow(tensor):
+                    on_exit(tensor)
+                return usual(tensor, *args, **kwargs)
+
+            return method
+
+        for name in ("item", "tolist", "numpy", "__float__"):
+            setattr(torch.Tensor, name, leaving(getattr(torch.Tensor, name)))
+
+    def choice_behind(self, tensor: Any) -> Choice | None:
+        """The operation that just gave this tensor, if rounding or a tie could tip it."""
+        if not self.last_choice:
+            return None
+        (operator, args, kwargs, result), self.last_choice = self.last_choice, None
+        name, results = operator.overloadpacket.__name__, result if isinstance(result, tuple) else (result,)
+        if not any(tensor is each for each in results) or (name in ORDERINGS and tensor.dtype != torch.int64):
+            return None
+        given = args[: 1 + (name in _COMPARISONS)]
+        if name not in ORDERINGS and not any(shadows.has_shadow(each) for each in given if torch.is_tensor(each)):
+            return None
+        if (name == "_to_copy" and (tensor.is_floating_point() or tensor.dtype == torch.bool)) or args[0].is_complex():
+            return None
+        operands = [self.snapshot(each) if torch.is_tensor(each) else float(each) for each in given]
+        options = _arguments(operator, args, kwargs)
+        if None in operands or options.get("decimals"):
+            return None
+        is_stable = name in ("argmax", "argmin", "max", "min") or bool(options.get("stable"))
+        return Choice(name, operands, options.get("dim"), is_stable, options.get("sorted", True))  # type: ignore[arg-type]
+
+    def seconds_per_operation(self) -> float:
+        self.is_shadowing, one = False, torch.ones(1)
+
+        def cost() -> float:
+            start, watched = perf_counter(), self.stopwatch.watching
+            for _ in range(50):
+                one + one
+            return (perf_counter() - start - self.stopwatch.watching + watched) / 50
+
+        watching = sorted(cost() for _ in range(5))[2]
+        with self.unwatched():
+            return max(watching - sorted(cost() for _ in range(5))[2], 0.0)
 
 
 @cache
@@ -64,49 +162,70 @@ def _role(operator: Any) -> str | None:
     name = operator.overloadpacket.__name__
     if name in _UNINITIALISED:
         return "empty"
-    if torch.Tag.nondeterministic_seeded not in operator.tags:
-        return None
-    if operator.has_kernel_for_dispatch_key(_COMPOSITE):
+    is_random = torch.Tag.nondeterministic_seeded in operator.tags
+    if operator.has_kernel_for_dispatch_key(_COMPOSITE) and (
+        is_random or not operator.has_kernel_for_dispatch_key(_KEYS.CPU)
+    ):
         return "composite"
-    if "attention" in name or "rnn" in name:
-        return None
+    if not is_random or "attention" in name or "rnn" in name:
+        return "choice" if name in (*ORDERINGS, *_COMPARISONS, *_ROUNDINGS) else None
     name = name.removesuffix("_like").removesuffix("_")
     return str(_DISTRIBUTIONS.get(name, name))
 
 
-class _Draws(TorchDispatchMode):  # type: ignore[misc]
+class _Operations(TorchDispatchMode):  # type: ignore[misc]
     supports_higher_order_operators = True
 
     def __init__(self, framework: Torch, on_draw: OnDraw) -> None:
         super().__init__()
-        self._framework, self._on_draw = framework, on_draw
+        self._framework, self._on_draw, self._shadows = framework, on_draw, shadows.Shadows()
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
         return False  # otherwise torch imports its compiler, which takes seconds
 
     def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        role = _role(operator)
-        if role == "composite":  # in inference mode, dropout arrives whole
+        entered, framework, kwargs = perf_counter(), self._framework, kwargs or {}
+        role, plan, stopwatch = _role(operator), shadows.plan_of(operator), framework.stopwatch
+        if role == "composite":  # in inference mode, dropout and its like arrive whole
             with self:
-                return operator._op_dk(_COMPOSITE, *args, **(kwargs or {}))
+                return operator._op_dk(_COMPOSITE, *args, **kwargs)
+        watched = stopwatch.watching
+        is_followed = framework.is_shadowing and plan.is_followed and role in (None, "choice")
         # torch switches these off in here, and a kernel that conjugates lazily, as `pinv` does, then answers wrongly.
         with _EXCLUDING(_KEYS.Conjugate, False), _EXCLUDING(_KEYS.Negative, False):
-            result = operator(*args, **(kwargs or {}))
-        if role == "empty":
-            return result.zero_()
-        if role is not None:
-            drawn, declared = result, operator._schema.arguments
-            given = {each.name: each.default_value for each in declared} | dict(
-                zip((each.name for each in declared), args)
-            )
-            numbers = {_PARAMETER_NAMES.get(name, name): value for name, value in (given | (kwargs or {})).items()}
-            parameters = _DEFAULTS.get(role, {}) | {n: v for n, v in numbers.items() if type(v) in (int, float)}
-            if role == "native_dropout":  # what dropout calls on a GPU
-                role, drawn, parameters = "bernoulli", result[1].to(result[0].dtype), {"p": 1 - parameters["p"]}
-            elif role == "rrelu_with_noise":  # it leaves its slopes in an argument, and draws only in training
-                role, drawn = "uniform", numbers["noise"] if numbers["training"] else None
-                parameters = {"low": numbers["lower"], "high": numbers["upper"]}
-            if isinstance(drawn, torch.Tensor) and (snapshot := self._framework.snapshot(drawn)):
-                self._on_draw(role, parameters, snapshot)
+            written = shadows.written_by(plan, args, kwargs) if plan.written else []
+            computed = self._shadows.before_write(operator, plan, args, kwargs, written) if is_followed else None
+            started = perf_counter()
+            result = operator(*args, **kwargs)
+            spent = perf_counter() - started
+            if computed:
+                self._shadows.give(plan, result, *computed)
+            elif is_followed and not written:
+                self._shadows.after(operator, plan, args, kwargs, result)
+            else:
+                shadows.forget(*written)
+        if type(result) is torch.Tensor:
+            framework.coarsest = max(framework.coarsest, shadows.PRECISIONS.get(result.dtype, 0.0))
+        if role == "choice":
+            framework.last_choice = operator, args, kwargs, result
+        elif role == "empty":
+            result.zero_()
+        elif role:
+            self._note_draw(role, _arguments(operator, args, kwargs), result, plan)
+        elif plan.is_followed:
+            framework.last_choice = None
+        stopwatch.watching, stopwatch.operations = watched + perf_counter() - entered - spent, stopwatch.operations + 1
         return result
+
+    def _note_draw(self, role: str, given: dict[str, Any], drawn: Any, plan: shadows.Plan) -> None:
+        numbers = {_PARAMETER_NAMES.get(name, name): value for name, value in given.items()}
+        parameters = _DEFAULTS.get(role, {}) | {n: v for n, v in numbers.items() if type(v) in (int, float)}
+        weights = given["self"] if role in _WEIGHTED and not plan.written and "p" not in parameters else None
+        if role == "native_dropout":  # what dropout calls on a GPU
+            role, drawn, parameters = "bernoulli", drawn[1].to(drawn[0].dtype), {"p": 1 - parameters["p"]}
+        elif role == "rrelu_with_noise":  # it leaves its slopes in an argument, and draws only in training
+            role, drawn = "uniform", numbers["noise"] if numbers["training"] else None
+            parameters = {"low": numbers["lower"], "high": numbers["upper"]}
+        if isinstance(drawn, torch.Tensor) and (snapshot := self._framework.snapshot(drawn)):
+            self._on_draw(role, parameters, snapshot, weights)

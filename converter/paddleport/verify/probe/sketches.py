@@ -17,11 +17,18 @@ EPSILON = {"float64": 2.0**-52, "complex128": 2.0**-52, "float16": 2.0**-10, "bf
 SINGLE_EPSILON = 2.0**-23
 
 
+def epsilon(dtype: str) -> float:
+    return EPSILON.get(dtype, SINGLE_EPSILON)
+
+
 class Snapshot(NamedTuple):
     dtype: str
     values: Array
     # None where gradients are not being recorded.
     requires_grad: bool | None = None
+    # On torch: the values as other rounding would have left them, and the epsilon of the coarsest dtype on the way.
+    shadow: Array | None = None
+    precision: float = 0.0
 
 
 class Error(NamedTuple):
@@ -30,7 +37,6 @@ class Error(NamedTuple):
     relative: float = 0.0
     absolute: float = 0.0
     position: int = 0
-    unequal: int = 0
 
 
 @lru_cache(256)
@@ -53,10 +59,33 @@ def block_means(values: Array) -> Array:
     return means
 
 
+def ordinary(values: Array) -> Array:
+    """Which values tell of the tensor's scale."""
+    mask: Array = np.abs(values) < np.float32(_ORDINARY)
+    return mask
+
+
+def widened(values: Array) -> Array:
+    return values.astype(np.complex128 if values.dtype.kind == "c" else np.float64)
+
+
+def _sizes(values: Array) -> Array:
+    sizes = np.abs(widened(sample(values, 4096)))
+    return sizes[sizes < _ORDINARY]
+
+
 def typical_size(values: Array) -> float:
-    sizes = np.abs(values[:4096] if values.size <= 4096 else sample(values, 4096)).astype(np.float64)
-    sizes = sizes[sizes < _ORDINARY]
+    sizes = _sizes(values)
     return float(np.sqrt(sizes @ sizes / sizes.size)) if sizes.size else 0.0
+
+
+def modest_size(values: Array) -> float:
+    """The typical size, unless large values stand among many small ones, as prices do in a table of features."""
+    if (typical := typical_size(values)) <= 1:
+        return typical
+    sizes = np.sort(_sizes(values))
+    sizes = sizes[sizes > 0]
+    return min(typical, max(4 * float(sizes[(sizes.size - 1) // 4]), 1))
 
 
 def error(expected: Array, actual: Array, scale: float, floor: float = 0.0) -> Error:
@@ -64,9 +93,8 @@ def error(expected: Array, actual: Array, scale: float, floor: float = 0.0) -> E
     if expected.tobytes() == actual.tobytes():
         return Error()
     if expected.dtype.kind not in "fc":
-        unequal = np.flatnonzero(expected != actual)
-        first = int(unequal[0])
-        return Error(np.inf, abs(float(expected[first]) - float(actual[first])), first, unequal.size)
+        first = int(np.argmax(expected != actual))
+        return Error(np.inf, abs(float(expected[first]) - float(actual[first])), first)
     if expected.dtype == np.float16:
         expected, actual = expected.astype(np.float32), actual.astype(np.float32)
     with np.errstate(all="ignore"):
@@ -76,9 +104,18 @@ def error(expected: Array, actual: Array, scale: float, floor: float = 0.0) -> E
             same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
             relative = np.where(same, 0, np.where(np.isnan(relative), np.inf, relative))
     worst = int(relative.argmax())
-    return Error(float(relative[worst]), float(distance[worst]), worst, int(np.count_nonzero(relative)))
+    worst = worst if relative[worst] else int(np.nan_to_num(distance, posinf=0).argmax())
+    return Error(float(relative[worst]), float(distance[worst]), worst)
 
 
 def norm(values: Array) -> float:
-    wide = values.astype(np.complex128 if values.dtype.kind == "c" else np.float64)
-    return float(np.linalg.norm(np.nan_to_num(wide, nan=0, posinf=0, neginf=0)))
+    with np.errstate(all="ignore"):
+        size = float(np.linalg.norm(values)) if values.dtype.itemsize > 2 else np.nan
+    if 1e-15 < size < 1e15:
+        return size
+    return float(np.linalg.norm(np.nan_to_num(widened(values), nan=0, posinf=0, neginf=0)))
+
+
+def gain(expected: Array, difference: Array) -> float:
+    """By what share the difference scales all values alike. Rounding has little of that, and a wrong factor much."""
+    return abs(complex(np.vdot(expected, difference))) / max(float(np.vdot(expected, expected).real), 1e-300)

@@ -1,12 +1,11 @@
-"""Numbering a module's statements, and rewriting them to report their values."""
+"""Numbering a module's statements, and the parts of each that are worth seeing."""
 
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-
-SEE = "_paddleport_see"
 
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -16,6 +15,32 @@ _HEADERS = (ast.If, ast.While, ast.For, ast.With)
 _READING_METHODS = ("item", "tolist")
 _READING_FUNCTIONS = ("float", "int", "bool", "print")
 _COLLECTING_METHODS = ("append", "extend")
+
+# What is known of a value from where it stands.
+ORDINARY = ""
+READ = "read"  # numbers that came out of a tensor
+LEAVING = "leaving"  # a tensor whose values Python is about to use
+TEST = "test"  # the same, for its truth
+TENSORS_ONLY = "tensors only"  # nobody uses the value, or each framework asks for it as often as it likes
+# Calls and comparisons whose result may rightly differ, and is then taken from torch.
+CHOICE, READING, UNINITIALISED, BRANCH = "choice", "reading", "uninitialised", "branch"
+# The parts that stand for entering a handler or a case.
+ENTRIES = ENTRY, IMPORT_HANDLER = "entry", "except ImportError"
+
+_ORDERINGS = "sort argsort topk argmax argmin max min median nanmedian kthvalue"
+_THRESHOLDS = "gt ge lt le eq ne greater greater_equal less less_equal greater_than less_than not_equal"
+_ROUNDINGS = "floor ceil round trunc sign long int short byte to type astype"
+_DECOMPOSITIONS = "eigh eig svd qr pca_lowrank svd_lowrank"
+_READINGS = """now utcnow today seed initial_seed get_num_threads elapsed_time timeit getsize getmtime
+urandom randbits randbelow memory_allocated max_memory_allocated memory_reserved max_memory_reserved"""
+# By the name of the call: its role, and the name under which both sides number it.
+_CALLS = {
+    **{name: (CHOICE, name) for name in (_ORDERINGS + " " + _DECOMPOSITIONS).split()},
+    **dict.fromkeys(_THRESHOLDS.split(), (CHOICE, "threshold")),
+    **dict.fromkeys(_ROUNDINGS.split(), (CHOICE, "rounding")),
+    **{name: (READING, name) for name in _READINGS.split()},
+    **dict.fromkeys(("empty", "empty_like", "ndarray"), (UNINITIALISED, "empty")),
+}
 
 
 class Statement(NamedTuple):
@@ -75,74 +100,53 @@ def holder(target: ast.expr) -> str | None:
     return ".".join([target.id, *reversed(names)])
 
 
-def parts(node: Any) -> list[tuple[ast.expr, bool]]:
-    """Inner expressions worth seeing, and whether their value is known to have come out of a tensor."""
-    found: list[tuple[ast.expr, bool]] = []
-    for inner in (inner for expression in own_expressions(node) for inner in ast.walk(expression)):
+def _inner(node: Any) -> Iterator[ast.AST]:
+    return (inner for expression in own_expressions(node) for inner in ast.walk(expression))
+
+
+def _in_running_order(found: list[tuple[ast.expr, str]]) -> list[tuple[ast.expr, str]]:
+    return sorted(found, key=lambda part: (part[0].end_lineno, part[0].end_col_offset, -part[0].col_offset))
+
+
+def numbered_parts(node: Any) -> list[tuple[ast.expr, str]]:
+    """Inner expressions with their roles. Recordings know them by their place in this list, from 1."""
+    found: list[tuple[ast.expr, str]] = []
+    for inner in _inner(node):
         if isinstance(inner, ast.Call):
             method = getattr(inner.func, "attr", "")
             if method in _READING_METHODS:
-                found.append((inner, True))
+                found.append((inner, READ))
             elif method in _COLLECTING_METHODS or getattr(inner.func, "id", "") in _READING_FUNCTIONS:
-                found += [(each, False) for each in inner.args if not isinstance(each, (ast.Starred, ast.Constant))]
+                given = (each for each in inner.args if not isinstance(each, (ast.Starred, ast.Constant)))
+                found += [(each, ORDINARY if method else LEAVING) for each in given]
         elif isinstance(inner, (ast.FormattedValue, ast.Yield)) and inner.value:
-            found.append((inner.value, False))
+            found.append((inner.value, ORDINARY if isinstance(inner, ast.Yield) else LEAVING))
         elif isinstance(inner, ast.Lambda):
-            found.append((inner.body, False))
-    unique = {id(expression): (expression, exact) for expression, exact in sorted(found, key=lambda part: part[1])}
-    return sorted(unique.values(), key=lambda part: (part[0].end_lineno, part[0].end_col_offset, -part[0].col_offset))
+            found.append((inner.body, ORDINARY))
+    unique = {id(part[0]): part for part in sorted(found, key=lambda part: part[1] == READ)}
+    return _in_running_order(list(unique.values()))
 
 
-def _seeing(value: ast.expr, place: Any, where: Any) -> ast.Call:
-    call = ast.Call(ast.Name(SEE, ast.Load()), [ast.Constant(where), value], [])
-    for node in (call, call.func, call.args[0]):
-        ast.copy_location(node, place)
-    return call
+def _named(inner: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:
+    if isinstance(inner, ast.IfExp):
+        yield BRANCH, inner.test, BRANCH
+    elif isinstance(inner, ast.Compare) and not isinstance(inner.ops[0], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
+        yield "threshold", inner, CHOICE
+    elif isinstance(inner, ast.Call):
+        name = getattr(inner.func, "attr", None) or getattr(inner.func, "id", "")
+        if name in _CALLS:
+            yield _CALLS[name][1], inner, _CALLS[name][0]
+        elif name in (*_READING_METHODS, "numpy") and isinstance(inner.func, ast.Attribute):
+            tensor = inner.args[0] if inner.args else inner.func.value  # `x.item()` or `rt.method.item(x)`
+            if not isinstance(tensor, ast.Starred):
+                yield name, tensor, LEAVING
 
 
-def _seeing_names(names: list[str], place: Any, where: Any) -> ast.stmt:
-    value = ast.parse(", ".join(names) or "None", mode="eval").body
-    for node in ast.walk(value):
-        ast.copy_location(node, place)
-    return ast.copy_location(ast.Expr(_seeing(value, place, where)), place)
-
-
-def _unpacked_names(target: ast.expr) -> Iterator[str]:
-    return (node.id for node in ast.walk(target) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-
-
-class _PartWrapper(ast.NodeTransformer):
-    def __init__(self, wanted: dict[int, tuple[Any, ...]]) -> None:
-        self._wanted = wanted
-
-    def visit(self, node: Any) -> Any:
-        self.generic_visit(node)
-        return _seeing(node, node, self._wanted[id(node)]) if id(node) in self._wanted else node
-
-
-def instrument(tree: ast.Module, file: str) -> None:
-    """Each statement calls SEE((file, statement, part, exact), value); part 0 is the statement's own result."""
-    followers: dict[int, ast.stmt] = {}
-    blocks: dict[int, list[ast.stmt]] = {}
-    for number, (node, _, block) in enumerate(statements(tree)):
-        where = (file, number, 0, False)
-        wanted = {id(part): (file, number, n, exact) for n, (part, exact) in enumerate(parts(node), 1)}
-        field = "test" if hasattr(node, "test") else "iter" if isinstance(node, ast.For) else "value"
-        if wanted and hasattr(node, field):
-            setattr(node, field, _PartWrapper(wanted).visit(getattr(node, field)))
-
-        target = next(iter(targets(node)), None)
-        is_update = isinstance(node, ast.AugAssign) or isinstance(target, ast.Subscript)
-        if isinstance(node, (ast.For, ast.With)):
-            names = list(_unpacked_names(target)) if target else []
-            node.body.insert(
-                0, _seeing_names(names, node.iter if isinstance(node, ast.For) else node.items[0].context_expr, where)
-            )
-        elif target and is_update and (name := holder(target)):
-            followers[id(node)], blocks[id(block)] = _seeing_names([name], node, where), block
-        elif isinstance(target, (ast.Tuple, ast.List)) and all(isinstance(each, ast.Name) for each in target.elts):
-            followers[id(node)], blocks[id(block)] = _seeing_names(list(_unpacked_names(target)), node, where), block
-        else:
-            setattr(node, field, _seeing(getattr(node, field), node, where))
-    for block in blocks.values():
-        block[:] = [each for node in block for each in (node, followers.get(id(node))) if each]
+def named_parts(node: Any) -> Iterator[tuple[str, ast.expr, str]]:
+    """More inner expressions, as name, expression and role. `sort 1/2` is the first of a statement's two sorts."""
+    by_name = defaultdict(list)
+    for name, expression, role in (each for inner in _inner(node) for each in _named(inner)):
+        by_name[name].append((expression, role))
+    for name, found in by_name.items():
+        for number, (expression, role) in enumerate(_in_running_order(found), 1):
+            yield f"{name} {number}/{len(found)}", expression, role

@@ -1,70 +1,81 @@
-"""Telling rounding from a fault.
-
-Rounding grows gradually, and a fault appears at once. So the error allowed is a fixed multiple of the dtype's
-precision, or a multiple of the largest error accepted so far, whichever is more.
-"""
+"""Telling rounding from a fault: how far a value may be from torch's, given how torch computed it."""
 
 from __future__ import annotations
 
-from collections import deque
+import math
+from typing import NamedTuple
 
-from .sketches import EPSILON, SINGLE_EPSILON
+import numpy as np
 
-_ROUNDINGS = 400  # 5e-5 in single precision
-_JUMP = 30
-_MOST_ALLOWED = 0.1
-_MOST_TERMS = 1000
-_MOST_MAGNIFIED = 1e-3
-# Past this, a value is reset to torch's, so that a chaotic computation cannot drift away.
-_RESET_ROUNDINGS = 40
+from . import sketches
+from .recording import Array
+from .sketches import SINGLE_EPSILON
+
+ROUNDINGS = 400  # 5e-5 in single precision
+# Paddle passes many constants to its kernels as float32, which leaves traces in double precision.
+_LEAST = 1e-9
+# Fewer values than this say little about their average error.
+_MANY = 32
 
 
-class Tolerance:
-    def __init__(self) -> None:
-        self.drift = 0.0
-        self._coarsest = 0.0
-        self._recent_sizes: deque[tuple[float, int]] = deque([(0.0, 1)], maxlen=8)  # each with its count of elements
-        # Errors that were accepted as cancellation, by the value that had them: it may be read again much later.
-        self._cancelled: dict[float, float] = {}
-        self._magnified = 0.0
+class Bound(NamedTuple):
+    # An element may differ by this share of its size, plus `floor`.
+    relative: float
+    floor: float = 0.0
+    # In half precision one element's rounding is as large as a small fault, so averages have bounds too: the root
+    # mean square of the differences, and the share by which they scale all values alike.
+    spread: float | None = None
+    gain: float | None = None
 
-    def epsilon(self, dtype: str) -> float:
-        """A result is no more precise than the coarsest dtype that may have gone into it."""
-        self._coarsest = max(self._coarsest, EPSILON.get(dtype, SINGLE_EPSILON))
-        return self._coarsest
 
-    def allowed(self, dtype: str, edited: bool) -> float:
-        """A statement that differs from its conversion is held to a tighter bound."""
-        if edited:
-            return min(max(8 * self.epsilon(dtype), 4 * self.drift), _MOST_ALLOWED)
-        return min(max(_ROUNDINGS * self.epsilon(dtype), _JUMP * self.drift, 1e-9), _MOST_ALLOWED)
+def is_half(precision: float) -> bool:
+    return precision > SINGLE_EPSILON
 
-    def floor(self, dtype: str, size: float = 0.0, count: int = 1) -> float:
-        """A difference of nearly equal values keeps the absolute error of its operands, and a sum adds those up."""
-        terms = ((each, min(max(among / max(count, 1), 1), _MOST_TERMS)) for each, among in self._recent_sizes)
-        floor = max(each * summed**0.5 for each, summed in terms) * (4 * self.epsilon(dtype) + self.drift)
-        floor = max(floor, self._cancelled.get(size, 0.0), self._magnified)
-        if floor > size * _ROUNDINGS * self.epsilon(dtype) > 0 and len(self._cancelled) < 10_000:
-            self._cancelled[size] = floor
-        return floor
 
-    def note_normalised(self, dtype: str, size: float, distance: float, eps: float) -> None:
-        """Normalising a constant gives only its rounding, divided by the root of `eps`. Later values inherit that."""
-        rounding = self._recent_sizes[-1][0] * 16 * self.epsilon(dtype) / eps**0.5
-        if size / 10 < distance < min(rounding, _MOST_MAGNIFIED):
-            self._magnified = max(self._magnified, 4 * distance)
+def exact_bound(dtype: str) -> Bound:
+    """For a value that torch only moved, or that came from NumPy."""
+    precision = sketches.epsilon(dtype)
+    return Bound(precision if is_half(precision) else max(ROUNDINGS * precision, _LEAST))
 
-    def accept(self, relative: float, size: float, count: int) -> None:
-        self.drift = max(self.drift, relative)
-        self._recent_sizes.append((size, count))
 
-    def needs_reset(self, dtype: str, relative: float) -> bool:
-        return relative > _RESET_ROUNDINGS * self.epsilon(dtype)
+def _finite_pairs(values: Array, shadow: Array) -> tuple[Array, Array]:
+    values = values.astype(shadow.dtype, copy=False)
+    noise = shadow - values
+    if not np.isfinite(noise.sum()):
+        is_finite = np.isfinite(noise)
+        return values[is_finite], noise[is_finite]
+    return values, noise
 
-    def allowed_in_gradients(self, dtype: str) -> float:
-        """Rounding moves that share of values across a kink, such as ReLU's, and each flips a whole gradient."""
-        return min(max(10 * max(self.drift, self.epsilon(dtype)) ** 0.5, 1e-6), 2 * _MOST_ALLOWED)
 
-    def allowed_in_updates(self, optimizer: str) -> float:
-        # LBFGS divides differences of gradients, and Muon iterates in bfloat16.
-        return _MOST_ALLOWED if optimizer in ("LBFGS", "Muon") else max(2e-3, _JUMP * self.drift)
+def measured_bound(dtype: str, values: Array, shadow: Array, precision: float) -> Bound:
+    """From the distance between torch's values and their shadow. The fewer they are, the less one run says of it."""
+    with np.errstate(all="ignore"):
+        values, noise = _finite_pairs(values, shadow)
+        count, own = max(values.size, 1), sketches.epsilon(dtype)
+        if not is_half(precision):
+            relative, margin = max(ROUNDINGS * max(precision, own), _LEAST), 16 + 240 / count
+        else:
+            relative, margin = 3 * own if is_half(own) else precision / (1 if count >= _MANY else 4), 6 + 10 / count
+        # What is only the usual share of an element's size is left to `relative`.
+        floor = margin * float((np.abs(noise) - relative / (margin if is_half(precision) else 16) * np.abs(values)).max(initial=0))
+        if not is_half(precision):
+            return Bound(relative, floor)
+        kept = sketches.ordinary(values)
+        values, noise = sketches.widened(values[kept]), sketches.widened(noise[kept])
+    if values.size < _MANY or not (size := sketches.norm(values)):
+        return Bound(relative, floor)
+    # Where a few values make up most of the norm, the averages are theirs.
+    weight, scatter = float(np.abs(values).max()) / size, sketches.norm(noise) / size
+    spread = (precision * (0.25 + weight / 2) + 3 * scatter) * size / math.sqrt(values.size)
+    gain = precision * (0.5 + weight / 2) + 2 * sketches.gain(values, noise) + 3 * scatter * weight
+    return Bound(relative, floor, spread, gain)
+
+
+def gradient_bound(precision: float, noise: float) -> float:
+    """In norm. Rounding moves that share of values across a kink, such as ReLU's, and each flips a whole gradient."""
+    return min(max(10 * max(noise, precision) ** 0.5, 1e-6), 0.2)
+
+
+def update_bound(precision: float, optimizer: str) -> float:
+    """LBFGS divides differences of gradients, and Muon iterates in bfloat16."""
+    return 0.1 if optimizer == "LBFGS" or is_half(precision) else 2e-3

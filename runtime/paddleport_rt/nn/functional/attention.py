@@ -167,7 +167,10 @@ def _keys_or_values(projected: Tensor, heads: int, extra: Tensor | None, static:
 def _attend_with_weights(
     query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, dropout_p: float
 ) -> tuple[Tensor, Tensor]:
-    weights = _weights(widened(query), widened(key), None if bias is None else widened(bias), None, dropout_p)
+    weights = _weights(widened(query), widened(key), None if bias is None else widened(bias), None, 0.0)
+    if dropout_p:  # torch draws with the batch and the heads in one dimension, and in the query's dtype
+        dropped = dropout(cast(paddle.flatten(weights, 0, 1), query.dtype), dropout_p)
+        weights = widened(paddle.reshape(dropped, paddle.shape(weights) if is_open(*weights.shape) else weights.shape))
     return cast(_C_ops.matmul(weights, widened(value), False, False), query.dtype), cast(weights, query.dtype)
 
 
