@@ -6,7 +6,7 @@ import pytest
 
 import paddleport
 from paddleport.verify import compare, record
-from tests.verify.faults import FAULTS, PROGRAMS, is_placed_rightly, plant
+from tests.verify.faults import FAULTS, PROGRAMS, SMALL_FAULTS, edits_hidden, is_placed_rightly, plant
 
 ONE_OF_EACH_KIND = list({fault.kind: fault for fault in reversed(FAULTS)}.values())
 
@@ -14,7 +14,7 @@ ONE_OF_EACH_KIND = list({fault.kind: fault for fault in reversed(FAULTS)}.values
 @pytest.fixture(scope="module")
 def recordings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recordings")
-    for program in ("train.py", "simulate.py"):
+    for program in ("train.py", "simulate.py", "mixed.py", "prices.py"):
         record(PROGRAMS, [program], folder / program)
     return folder
 
@@ -30,21 +30,29 @@ def test_an_unseeded_training_with_dropout_is_the_same(converted, recordings):
     said = converted.run("verify", "src", "out", "--against", recordings / "train.py", "--report", "r.json")
     facts = json.loads(converted.read("r.json"))
     unused = converted.read("out/train.py").splitlines().index("def unused(x):") + 2
-    assert facts["never_ran"] == {"train.py": [unused], "simulate.py": None}
+    assert facts["never_ran"] == {"train.py": [unused], "mixed.py": None, "prices.py": None, "simulate.py": None}
     assert f"train.py: {unused}" in said
     assert facts["steps"] == len(facts["losses"]) == 6
     assert all(facts["compared"][what] for what in ("tensors", "module outputs", "gradients", "parameter updates"))
     assert "Net.stem.1" in facts["layer_errors"]
 
 
-def test_rounding_that_builds_up_is_no_fault(converted, recordings):
-    verification = compare(converted / "src", converted / "out", recordings / "simulate.py")
+@pytest.mark.parametrize("program", ["simulate.py", "mixed.py", "prices.py"])
+def test_rounding_is_no_fault(program, converted, recordings):
+    verification = compare(converted / "src", converted / "out", recordings / program)
     assert verification.ok, verification.divergences
 
 
 @pytest.mark.parametrize("fault", ONE_OF_EACH_KIND, ids=lambda fault: fault.kind)
 def test_a_planted_fault_is_placed(fault, recordings, tmp_path):
     (divergence,) = compare(PROGRAMS, plant(fault, tmp_path), recordings / fault.program).divergences
+    assert is_placed_rightly(fault, divergence), divergence
+
+
+@pytest.mark.parametrize("fault", SMALL_FAULTS[::10], ids=lambda fault: fault.new)
+def test_a_fault_of_one_percent_is_placed_without_a_hint(fault, recordings, tmp_path):
+    with edits_hidden():
+        (divergence,) = compare(PROGRAMS, plant(fault, tmp_path), recordings / fault.program).divergences
     assert is_placed_rightly(fault, divergence), divergence
 
 
@@ -69,7 +77,8 @@ def test_a_divergence_shows_both_lines_and_source_stays_text(converted, recordin
 def test_bad_recordings_are_refused(converted, recordings):
     whole = (recordings / "train.py").read_bytes()
     newer = whole.replace(b"recording 2", b"recording 3", 1)
-    for data, message in ((whole[:-9], "cut short"), (b"\x80\x04.", "not a paddleport recording"), (newer, "newer")):
+    damaged = [(whole[:-9], "cut short"), (whole.replace(b'"files"', b'"filez"'), "damaged")]
+    for data, message in (*damaged, (b"\x80\x04.", "not a paddleport recording"), (newer, "newer")):
         converted.write({"bad": data})
         assert message in converted.run("verify", "src", "out", "--against", "bad", status=2)
     against = ("verify", "src", "out", "--against", recordings / "train.py")
@@ -82,6 +91,11 @@ def test_a_stored_recording_of_format_1_still_verifies(tmp_path):
     stored = PROGRAMS.with_name("recording_format_1")
     paddleport.convert(stored, tmp_path, runtime="installed")
     assert compare(stored, tmp_path, stored / "run.recording").compared["parameter updates"] == 4
+    verification = compare(stored, tmp_path, stored / "loaded.recording")
+    assert verification.ok, verification.divergences
+    assert verification.compared["parameter updates"] == 16
+    (tmp_path / "loaded.py").write_text((tmp_path / "loaded.py").read_text().replace("* 2", "* 3"))
+    assert compare(stored, tmp_path, stored / "loaded.recording").divergences
 
 
 ENDLESS = """\
@@ -351,7 +365,7 @@ def test_what_is_a_tensor_on_one_side_only_or_differs_out_of_sight_is_found(work
     good = work.read("out/run.py")
     for old, new, said in (
         ("pair = ", "pair = None and ", "is no tensor on Paddle and float32 [2] on torch"),
-        ("paddle.zeros(2)", "paddle.zeros(2).numpy()", "is no tensor on Paddle"),
+        ("paddle.zeros(2)", "paddle.zeros(2).numpy()", "is float32 array [2] on Paddle"),
         ("count = ", "count = paddle.to_tensor(0) + ", "is int64 [] on Paddle and no tensor on torch"),
         ("labels = ", "labels = (paddle.arange(300_000) == 7).long() * 5000 + ", "the mean of one block is 4."),
         ("weights * 2", "weights * 3", "one element is 3.0 on Paddle and 2.0 on torch"),

@@ -88,10 +88,10 @@ class SeparateOutput:
                 return False
             if not self._folder.is_up_to_date(destination, f"{self._converter} {inputs_of(self._project, path, data)}"):
                 return False
-        except OSError:
+            result = FileResult(**entry["result"])
+            result.findings = [Finding(*each) for each in result.findings]
+        except (OSError, KeyError, TypeError):  # a damaged entry only costs converting the file again
             return False
-        result = FileResult(**entry["result"])
-        result.findings = [Finding(*each) for each in result.findings]
         self._take(result)
         return True
 

@@ -95,8 +95,9 @@ class Comparison:
         for name in _FROM_RESULT:
             setattr(found, name, result[name])
         found.stopped = summary["stopped"] and summary["stopped"][1]
-        times = (("torch", summary.get("seconds_per_step")), ("Paddle", result["seconds_per_step"]))
-        found.seconds_per_step = {side: seconds for side, seconds in times if seconds}
+        times = {side: each for side, run in (("torch", summary), ("Paddle", result)) if (each := run.get("step_time"))}
+        found.seconds_per_step = {side: seconds for side, (seconds, _) in times.items()}
+        found.times_are_bounds = any(is_bound for _, is_bound in times.values())
         failed = {divergence.test for divergence in found.divergences}
         found.tests = {
             test: "differs" if test in failed else f"{how} on both" for test, how in (summary["tests"] or {}).items()

@@ -50,9 +50,14 @@ def describe_traces(traces: Traces) -> Iterator[str]:
 
 def remarks(verification: Verification) -> Iterator[str]:
     """What there is to know beside the verdict."""
-    if times := verification.seconds_per_step:
-        ratio = f" ({times['Paddle'] / times['torch']:.1f}x)" if len(times) > 1 else ""
-        yield f"A step takes about {' and '.join(f'{_duration(t)} on {side}' for side, t in times.items())}{ratio}"
+    if "Paddle" in (times := verification.seconds_per_step):
+        each_side = " and ".join(f"{_duration(seconds)} on {side}" for side, seconds in times.items())
+        if verification.times_are_bounds:
+            yield f"Time per step: at most {each_side}; watching slows steps as short as these"
+        else:
+            yield f"Time per step: {each_side}" + (
+                f" ({times['Paddle'] / times['torch']:.1f}x)" if "torch" in times else ""
+            )
     if count := verification.unlisted:
         yield f"{count:,} more difference{'s' * (count > 1)} may follow from those above; mend these and run again"
     for each in verification.exempted:

@@ -66,6 +66,8 @@ class Verification:
     layer_errors: dict[str, dict[str, float]] = field(default_factory=dict)
     # By side, without the time spent on comparing.
     seconds_per_step: dict[str, float] = field(default_factory=dict)
+    # Whether the steps were so short that watching them slowed them too.
+    times_are_bounds: bool = False
     traces: Traces = field(default_factory=Traces)
     # Saved by one side only, or of a kind that cannot be read.
     files_not_compared: list[str] = field(default_factory=list)

@@ -160,7 +160,7 @@ class Comparer(Observer):
                     substitutes[label] = number
         if kind == "module" and id(event.owner) in findings.other_settings and event.owner.training:
             findings.other_gradients = findings.other_gradients or findings.other_settings[id(event.owner)]
-        if "draws" in about and self.is_in_order and (self._lost_draws or findings.is_exempt()):
+        if "draws" in about and not self.in_backward and (self._lost_draws or findings.is_exempt()):
             self.counts["draw"], self._lost_draws = about["draws"], False
         if kind == "step" or (kind == "loss" and event.key[2] and not self.counts["step"]):
             findings.is_spoiled = False
@@ -207,11 +207,11 @@ class Comparer(Observer):
         if not (problem := differences.in_number(expected, item, bound)):
             return None
         text, pair = f"{name} {problem}", (expected, item)
-        if event.where and not is_read and not self._findings.is_exempt() and self.excuses.cover(event.where, pair):
+        if event.where and not is_read and self.excuses.cover(event.where, pair):
             self._findings.excuse(self._facts("value", text, event.where), Verdict.OF_THE_MACHINE)
             return None
         verdict = self._fail("value", text, where, True, self.excuses.verdicts.get(pair))
-        if verdict:
+        if verdict and not all(number in (0, 1) for number in pair):
             self.excuses.verdicts[pair] = verdict
         return expected.real if verdict and not expected.imag else None
 

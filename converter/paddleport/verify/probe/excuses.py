@@ -3,25 +3,46 @@
 from __future__ import annotations
 
 import ast
+import re
+import sys
+import traceback
 from collections.abc import Iterator
+from types import CodeType
+from typing import Any
 
 from .findings import Verdict
 from .instrumenting import Where
 from .loading import ProjectFiles
-from .statements import IMPORT_HANDLER, Statement, own_expressions
+from .statements import IMPORT_HANDLER, Statement, own_expressions, targets
 
-_OF_THE_MACHINE = """id hash getpid getppid get_ident data_ptr fileno getsockname getsizeof getrefcount gc psutil
-getrusage tracemalloc disk_usage stat exists isdir isfile is_dir is_file getcwd __file__ environ getenv find_spec
-__version__ is_available device_count is_cuda"""
+Name = tuple[str, ...]
+
+_OF_THE_MACHINE = re.compile(
+    r"""id|hash|getp?pid|get_ident|data_ptr|fileno|getsockname|getsizeof|getrefcount|gc|psutil|getrusage|tracemalloc
+    |disk_usage|stat|isdir|isfile|is_dir|is_file|getcwd|__file__|environ|getenv|find_spec|__version__
+    |getsource|device_count|is_cuda|\w*is_(\w+_)?(available|supported)|get_\w+_capability""",
+    re.VERBOSE,
+)
 
 
-def _names(file: str, scope: str, node: ast.AST, is_read: bool) -> Iterator[tuple[str, ...]]:
+def _asks_the_machine(statement: Statement) -> bool:
+    for node in (inner for each in own_expressions(statement.node) for inner in ast.walk(each)):
+        word = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "value", None)
+        # A bare `exists` is a common helper for `is not None`.
+        if isinstance(word, str) and (_OF_THE_MACHINE.fullmatch(word) or getattr(node, "attr", "") == "exists"):
+            return True
+    return False
+
+
+def _names(file: str, scope: str, node: ast.AST, is_read: bool) -> Iterator[Name]:
+    """Variables are told apart by their function. Attributes and functions are known by their name alone."""
     for each in ast.walk(node):
-        if isinstance(each, (ast.Name, ast.Attribute)) and (is_read or isinstance(each.ctx, ast.Store)):
-            if isinstance(each, ast.Attribute):
-                yield (each.attr,)
-            else:
-                yield from [(file, scope, each.id), *[(file, "", each.id), (each.id,)] * is_read]
+        if isinstance(each, ast.Attribute) and (is_read or isinstance(each.ctx, ast.Store)):
+            yield (each.attr,)
+        elif isinstance(each, ast.Name) and is_read:
+            yield from ((file, scope, each.id), (file, "", each.id), (each.id,))
+        elif isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
+            yield file, scope, each.id
 
 
 class Excuses:
@@ -29,35 +50,58 @@ class Excuses:
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
-        self._names: set[tuple[str, ...]] = {(name,) for name in _OF_THE_MACHINE.split()}
+        self._names: set[Name] = set()
+        self._files_read: set[str] = set()
         # For each pair of torch's number and Paddle's that differed.
         self.verdicts: dict[tuple[complex, complex], Verdict] = {}
         # The statements inside an excused branch.
         self.statements: set[tuple[str, int]] = set()
+        self._source_readers: set[CodeType] = set()
+        sys.addaudithook(self._note_source_reader)
+
+    def _note_source_reader(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """A function that reads the project's own source text finds other lines there once it is converted."""
+        if event == "open" and str(arguments[0]).endswith(".py") and arguments[1] == "r":
+            code = sys._getframe(1).f_code
+            if code.co_filename in self._files.loaded and code.co_name not in ("<module>", "main"):
+                self._source_readers.add(code)
+
+    def _is_reading_source(self) -> bool:
+        return any(frame.f_code in self._source_readers for frame, _ in traceback.walk_stack(sys._getframe()))
 
     def numbers(self) -> list[list[float]]:
         """The pairs that are no divergence. They may turn up again in a saved file."""
         return [[a.real, b.real] for (a, b), verdict in self.verdicts.items() if verdict is not Verdict.DIVERGES]
 
+    def _read_file(self, file: str) -> None:
+        """What the machine answers may be an object, whose difference shows only in a later statement."""
+        self._files_read.add(file)
+        for statement in filter(_asks_the_machine, self._files.statements(file)):
+            for target in targets(statement.node):
+                self._names.update(_names(file, statement.scope, target, False))
+
     def cover(self, where: Where, pair: tuple[complex, complex] | None = None) -> bool:
         file, statement = where[0], self._files.statements(where[0])[where[1]]
+        if file not in self._files_read:
+            self._read_file(file)
         read = (name for each in own_expressions(statement.node) for name in _names(file, statement.scope, each, True))
         is_inside = where[2] == IMPORT_HANDLER or where[:2] in self.statements
         is_known = pair is not None and self.verdicts.get(pair) is Verdict.OF_THE_MACHINE
-        if not is_inside and not is_known and self._names.isdisjoint(read):
+        is_own = is_inside or is_known or _asks_the_machine(statement) or self._is_reading_source()
+        if not is_own and self._names.isdisjoint(read):
             return False
         self.pass_on(where, pair)
         return True
 
     def pass_on(self, where: Where, pair: tuple[complex, complex] | None = None) -> None:
         file, found = where[0], self._files.statements(where[0])
-        statement: Statement = found[where[1]]
+        statement = found[where[1]]
         nodes = statement.block if where[2] == IMPORT_HANDLER else [statement.node]
         inside = {id(inner) for node in nodes for inner in ast.walk(node)}
         self._names.update(name for node in nodes for name in _names(file, statement.scope, node, False))
         if any(isinstance(each.node, ast.Return) and id(each.node) in inside for each in found):
             self._names.add((statement.scope.rpartition(".")[2],))
-        if pair:
-            self.verdicts[pair] = Verdict.OF_THE_MACHINE
-        else:
+        if not pair:
             self.statements.update((file, number) for number, each in enumerate(found) if id(each.node) in inside)
+        elif not all(number in (0, 1) for number in pair):  # truth values are too common to be recognised again
+            self.verdicts[pair] = Verdict.OF_THE_MACHINE

@@ -79,13 +79,13 @@ class Framework:
         wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
 
 
-def announce_writes(owner: Any, name: str) -> None:
-    """For a function that saves its first argument to the path that is its second, from compiled code."""
+def announce_writes(owner: Any, name: str, place: int = 1) -> None:
+    """For a function that writes from compiled code, or past a link. `place` is that of its path."""
     usual = getattr(owner, name)
 
     @functools.wraps(usual)
     def save(*args: Any, **kwargs: Any) -> Any:
-        sys.audit(NATIVE_WRITE, args[1] if args[1:] else kwargs.get("f", kwargs.get("filename")))
+        sys.audit(NATIVE_WRITE, args[place] if args[place:] else kwargs.get("f", kwargs.get("filename")))
         return usual(*args, **kwargs)
 
     setattr(owner, name, save)

@@ -142,7 +142,7 @@ class Run:
             "engine": observer.framework.description,
             "crashes": self._crashes,
             "tests": self._suite and self._suite.outcomes,
-            "seconds_per_step": observer.stopwatch.seconds_per_step(observer.framework.seconds_per_operation),
+            "step_time": observer.stopwatch.step_time(observer.framework.seconds_per_operation),
         }
         if self.task["side"] == "torch":
             result |= {"stopped": observer.stopped, "scopes": observer.scopes, "files": self._files.digests}

@@ -301,8 +301,14 @@ class Observer:
             return
         if moment == "step":
             self.stopwatch.lap("step")
-        found = itertools.chain(optimizer_settings(optimizer, type(optimizer).__name__), self._parameters(optimizer))
-        self.emit((self.scope, moment, self.count(moment)), found, owner=optimizer)
+        key, settings = (
+            (self.scope, moment, self.count(moment)),
+            optimizer_settings(optimizer, type(optimizer).__name__),
+        )
+        is_compared = self.is_wanted((self.scope, "before step", key[2]), value=optimizer)
+        self.emit(
+            key, itertools.chain(settings, self._parameters(optimizer)) if is_compared else iter(()), owner=optimizer
+        )
 
     def _parameters(self, optimizer: Any) -> Found:
         for parameter in (parameter for group in optimizer.param_groups for parameter in group["params"]):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .frameworks import Framework, wrap
+from .frameworks import Framework, announce_writes, wrap
 from .observer import Observer
 from .recording import Array
 from .sketches import Snapshot
@@ -62,6 +62,7 @@ class Paddle(Framework):
         super().attach(observer)
         wrap(self.module("autograd._engine"), "backward", observer.backward)
         wrap(paddle.Tensor, "backward", observer.backward)
+        announce_writes(self.module("serialization.formats.stored"), "replacing", 0)
         # Both sides clear uninitialised memory, so that it compares equal.
         for owner, name in ((paddle, "empty"), (paddle, "empty_like"), (paddle.Tensor, "new_empty")):
             wrap(owner, name, lambda _, call: self._cleared(call()))

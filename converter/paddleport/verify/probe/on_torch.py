@@ -14,11 +14,11 @@ import numpy as np
 import torch
 import torch.nn.attention.flex_attention
 import torch.utils.checkpoint
-from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._python_dispatch import TorchDispatchMode, _get_current_dispatch_mode, _pop_mode_temporarily
 
 from . import shadows
 from .choices import ORDERINGS, Choice
-from .frameworks import Framework, announce_writes
+from .frameworks import Framework, announce_writes, wrap
 from .observer import Observer
 from .recording import Array
 from .sketches import Snapshot
@@ -29,6 +29,8 @@ _DEFAULTS = {"uniform": {"low": 0.0, "high": 1.0}, "normal": {"mean": 0.0, "std"
 _UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
 _COMPARISONS = ("gt", "ge", "lt", "le", "eq", "ne")
 _ROUNDINGS = ("floor", "ceil", "round", "trunc", "sign", "_to_copy")
+# Their many small operations draw nothing, so they are not watched.
+_PLAIN_OPTIMIZERS = ("sgd", "adam", "rmsprop", "adagrad", "adadelta", "adamax", "nadam", "radam")
 # Draws whose first operand is the weights or the rate.
 _WEIGHTED = ("multinomial", "poisson", "bernoulli")
 _KEYS, _EXCLUDING = torch._C.DispatchKey, torch._C._SetExcludeDispatchKeyGuard
@@ -96,6 +98,9 @@ class Torch(Framework):
         super().attach(observer)
         announce_writes(torch, "save")
         torch.compile = _uncompiled
+        wrap(torch.autograd, "_engine_run_backward", self._run_backward)
+        for name in _PLAIN_OPTIMIZERS:
+            wrap(self.module(f"optim.{name}"), name, self._call_unwatched)
         with contextlib.suppress(ImportError):
             announce_writes(importlib.import_module("safetensors.torch"), "save_file")
         # Stopping early would skip statements that Paddle runs.
@@ -104,7 +109,18 @@ class Torch(Framework):
     def catch_draws(self, on_draw: OnDraw) -> None:
         # It would insist on being compiled, which torch does not do while draws are watched.
         torch.nn.attention.flex_attention._FLEX_ATTENTION_DISABLE_COMPILE_DEBUG = True
-        _Operations(self, on_draw).__enter__()
+        self._operations = _Operations(self, on_draw).__enter__()
+
+    def _run_backward(self, _: Any, call: Callable[[], Any]) -> Any:
+        """Without shadows only Python's calls are watched, since only hooks and recomputed blocks can draw."""
+        if self.is_shadowing or _get_current_dispatch_mode() is not self._operations:
+            return call()
+        with _pop_mode_temporarily(), _PythonCalls(self._operations):
+            return call()
+
+    def _call_unwatched(self, _: Any, call: Callable[[], Any]) -> Any:
+        with self.unwatched():
+            return call()
 
     def catch_exits(self, on_exit: Callable[[Any], None]) -> None:
         """Tell of each tensor with a shadow whose values Python or NumPy takes."""
@@ -155,6 +171,11 @@ class Torch(Framework):
             return max(watching - sorted(cost() for _ in range(5))[2], 0.0)
 
 
+def _has_kernel(operator: Any, key: Any) -> bool:
+    """Queries such as `sym_size` arrive as operators, though the dispatcher does not know them."""
+    return bool(torch._C._dispatch_has_kernel(operator.name()) and operator.has_kernel_for_dispatch_key(key))
+
+
 @cache
 def _role(operator: Any) -> str | None:
     if not hasattr(operator, "overloadpacket"):  # flex_attention, cond: operators that take functions
@@ -163,14 +184,22 @@ def _role(operator: Any) -> str | None:
     if name in _UNINITIALISED:
         return "empty"
     is_random = torch.Tag.nondeterministic_seeded in operator.tags
-    if operator.has_kernel_for_dispatch_key(_COMPOSITE) and (
-        is_random or not operator.has_kernel_for_dispatch_key(_KEYS.CPU)
-    ):
+    if _has_kernel(operator, _COMPOSITE) and (is_random or not _has_kernel(operator, _KEYS.CPU)):
         return "composite"
     if not is_random or "attention" in name or "rnn" in name:
         return "choice" if name in (*ORDERINGS, *_COMPARISONS, *_ROUNDINGS) else None
     name = name.removesuffix("_like").removesuffix("_")
     return str(_DISTRIBUTIONS.get(name, name))
+
+
+class _PythonCalls(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+    def __init__(self, operations: _Operations) -> None:
+        super().__init__()
+        self._operations = operations
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        with contextlib.nullcontext() if _get_current_dispatch_mode() is self._operations else self._operations:
+            return function(*args, **(kwargs or {}))
 
 
 class _Operations(TorchDispatchMode):  # type: ignore[misc]
@@ -187,11 +216,13 @@ class _Operations(TorchDispatchMode):  # type: ignore[misc]
     def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         entered, framework, kwargs = perf_counter(), self._framework, kwargs or {}
         role, plan, stopwatch = _role(operator), shadows.plan_of(operator), framework.stopwatch
+        if role == "composite" and (types or any(getattr(each, "is_nested", False) for each in args)):
+            return operator(*args, **kwargs)
         if role == "composite":  # in inference mode, dropout and its like arrive whole
             with self:
                 return operator._op_dk(_COMPOSITE, *args, **kwargs)
         watched = stopwatch.watching
-        is_followed = framework.is_shadowing and plan.is_followed and role in (None, "choice")
+        is_followed = framework.is_shadowing and plan.is_followed and not types and role in (None, "choice")
         # torch switches these off in here, and a kernel that conjugates lazily, as `pinv` does, then answers wrongly.
         with _EXCLUDING(_KEYS.Conjugate, False), _EXCLUDING(_KEYS.Negative, False):
             written = shadows.written_by(plan, args, kwargs) if plan.written else []

@@ -87,17 +87,25 @@ class Recorder(Observer):
     def is_wanted(self, key: Key, where: Where | None = None, value: Any = None) -> bool:
         if _is_kept(key[-1]) or (where and where[:2] in self._exempt):
             return True
+        if key[1] == "before step":
+            return self._is_thorough or self._is_rough(value)
         # What Python reads steers the program, so Paddle must get torch's values for much longer.
         is_leaving = where and where[3] in (roles.LEAVING, roles.TEST) and isinstance(value, self.framework.tensor_type)
         return bool(is_leaving and value.numel() <= 16 and shadows.has_shadow(value) and _is_kept(key[-1], 16))
+
+    @staticmethod
+    def _is_rough(optimizer: Any) -> bool:
+        """Whether the two sides' weights would soon be further apart than shadows allow for."""
+        parameters = (parameter for group in optimizer.param_groups for parameter in group["params"])
+        return type(optimizer).__name__ in ("LBFGS", "Muon") or any(each.element_size() < 4 for each in parameters)
 
     def _sample_size(self, event: Event) -> int:
         kind, occurrence, where = event.key[1], event.key[-1], event.where
         if kind == "backward" or (where and where[:2] in self._exempt):
             return _WHOLE
         if kind in ("step", "before step"):
-            is_rough = tolerance.update_bound(self.framework.coarsest, type(event.owner).__name__) > 0.01
-            is_due = is_rough or self._is_thorough or (occurrence + 1) % _STEPS_BETWEEN_WEIGHTS == 0
+            is_rough = tolerance.is_half(self.framework.coarsest) or self._is_rough(event.owner)
+            is_due = is_rough or self._is_thorough or (occurrence and occurrence % _STEPS_BETWEEN_WEIGHTS == 0)
             return _WHOLE if kind == "step" and is_due else _SMALL_SAMPLE
         if kind not in ("value", "module", "batch"):
             return _SMALL_SAMPLE
@@ -113,9 +121,10 @@ class Recorder(Observer):
     def _describe(self, event: Event, label: str, item: Snapshot, count: int) -> tuple[dict[str, Any], list[Array]]:
         facts: dict[str, Any] = {"dtype": item.dtype, "shape": item.values.shape, "tracked": item.requires_grad}
         tensor = event.tensors[label]
-        if item.shadow is not None and event.key[1] in ("backward", "gradient"):
-            facts["noise"] = sketches.norm(item.shadow - item.values)
-            if event.key[1] == "backward":
+        if item.shadow is not None and event.key[1] in ("backward", "gradient", "step"):
+            if self.framework.is_shadowing:
+                facts["noise"] = sketches.norm(item.shadow - item.values)
+            if event.key[1] != "gradient":
                 shadows.forget(tensor)
         elif item.shadow is not None:
             bound = self._steadied(_bound(item, count), (*event.key[1:-1], label), item.values.size)
@@ -178,31 +187,37 @@ class Recorder(Observer):
             self._tensor_sites[site] = self._tensor_sites.get(site, True) and all(map(event.items.get, tensors))
 
     def _about(self, event: Event) -> dict[str, Any]:
-        """The bounds of gradients and updates follow the coarsest dtype that computed them.
-
-        Shadows would double the time of a backward pass. They are kept up only in half precision, where some of
-        torch's kernels lose a fifth of a long sum.
-        """
-        kind, framework = event.key[1], self.framework
-        if kind in ("loss", "before step"):
-            is_needed = tolerance.is_half(framework.coarsest) if kind == "loss" else type(event.owner).__name__ == "LBFGS"
-            framework.is_shadowing, framework.coarsest = is_needed, 0.0
-        elif kind == "backward":
-            bound, self._forward_noise = tolerance.gradient_bound(framework.coarsest, self._forward_noise), 0.0
-            return {"bound": bound, "precision": framework.coarsest}
-        elif kind == "step":
-            framework.is_shadowing = True
-            return {"bound": tolerance.update_bound(framework.coarsest, type(event.owner).__name__)}
-        elif kind in ("value", "module") and event.tensors:
-            return {"draws": self.counts["draw"]}
-        return {}
+        """The bounds of gradients and updates follow the coarsest dtype that computed them."""
+        kind, coarsest = event.key[1], self.framework.coarsest
+        if kind == "backward":
+            bound, self._forward_noise = tolerance.gradient_bound(coarsest, self._forward_noise), 0.0
+            self.framework.coarsest = 0.0
+            return {"bound": bound, "precision": coarsest}
+        if kind == "step":
+            return {"bound": tolerance.update_bound(tolerance.is_half(coarsest) or self._is_rough(event.owner))}
+        return {"draws": self.counts["draw"]} if kind in ("value", "module") and event.tensors else {}
 
     def backward(self, loss: Any, call: Callable[[], Any]) -> Any:
-        is_outermost = not self.in_backward
-        try:
+        """Shadows would double its time. It has them in half precision, where torch can lose a fifth of a sum."""
+        framework = self.framework
+        if self.in_backward or tolerance.is_half(framework.coarsest):
             return super().backward(loss, call)
+
+        def without_shadows() -> Any:
+            framework.is_shadowing = False
+            return call()
+
+        try:
+            return super().backward(loss, without_shadows)
         finally:
-            self.framework.is_shadowing = self.framework.is_shadowing or is_outermost
+            framework.is_shadowing = True
+
+    def step(self, optimizer: Any, moment: str) -> None:
+        if moment == "before step" and not self.counts["open steps"]:
+            # LBFGS runs the model within its step.
+            self.framework.is_shadowing, self.framework.coarsest = type(optimizer).__name__ == "LBFGS", 0.0
+        super().step(optimizer, moment)
+        self.framework.is_shadowing = self.framework.is_shadowing or not self.counts["open steps"]
 
     def _stop_if_done(self, key: Key) -> None:
         if self.in_worker:

@@ -52,12 +52,13 @@ class Writer:
     def __init__(self, path: str, is_buffered: bool = True) -> None:
         self._file = open(path, "ab", buffering=2**18 * is_buffered)  # noqa: SIM115 (open for the whole run)
         self.size = self._file.tell() or self._file.write(MAGIC + b"%d\n" % FORMAT)
+        self.flush()  # a spawned worker must find it begun
 
     def write(self, key: Key, facts: Any, arrays: Sequence[Array] = ()) -> None:
         header = json.dumps([key, facts, [(array.dtype.str, array.size) for array in arrays]]).encode()
         self.size += self._file.write(_LENGTHS.pack(len(header), sum(array.nbytes for array in arrays)) + header)
         for array in arrays:
-            self.size += self._file.write(np.ascontiguousarray(array).reshape(-1).data) if array.size else 0
+            self.size += self._file.write(array.tobytes())
 
     def take_over(self, path: str) -> None:
         """Add a loader worker's records. It may have been killed in the middle of the last one."""

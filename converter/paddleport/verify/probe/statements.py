@@ -136,6 +136,8 @@ def _named(inner: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:
         name = getattr(inner.func, "attr", None) or getattr(inner.func, "id", "")
         if name in _CALLS:
             yield _CALLS[name][1], inner, _CALLS[name][0]
+        elif name == "save" and inner.args and not isinstance(inner.args[0], (ast.Starred, ast.Constant)):
+            yield name, inner.args[0], TENSORS_ONLY
         elif name in (*_READING_METHODS, "numpy") and isinstance(inner.func, ast.Attribute):
             tensor = inner.args[0] if inner.args else inner.func.value  # `x.item()` or `rt.method.item(x)`
             if not isinstance(tensor, ast.Starred):

@@ -57,7 +57,9 @@ def measured_bound(dtype: str, values: Array, shadow: Array, precision: float) -
         else:
             relative, margin = 3 * own if is_half(own) else precision / (1 if count >= _MANY else 4), 6 + 10 / count
         # What is only the usual share of an element's size is left to `relative`.
-        floor = margin * float((np.abs(noise) - relative / (margin if is_half(precision) else 16) * np.abs(values)).max(initial=0))
+        floor = margin * float(
+            (np.abs(noise) - relative / (margin if is_half(precision) else 16) * np.abs(values)).max(initial=0)
+        )
         if not is_half(precision):
             return Bound(relative, floor)
         kept = sketches.ordinary(values)
@@ -76,6 +78,6 @@ def gradient_bound(precision: float, noise: float) -> float:
     return min(max(10 * max(noise, precision) ** 0.5, 1e-6), 0.2)
 
 
-def update_bound(precision: float, optimizer: str) -> float:
-    """LBFGS divides differences of gradients, and Muon iterates in bfloat16."""
-    return 0.1 if optimizer == "LBFGS" or is_half(precision) else 2e-3
+def update_bound(is_rough: bool) -> float:
+    """Rough are steps in half precision, as Muon's are, and LBFGS, which divides differences of gradients."""
+    return 0.1 if is_rough else 2e-3

@@ -66,7 +66,7 @@ class WriteWatcher:
                 self._unlink_along(path, keeps_content)
         folder, name = os.path.split(path)
         real = os.path.realpath(path) if event in _CHANGE_CONTENT else os.path.join(os.path.realpath(folder), name)
-        if event == "os.mkdir" and os.path.lexists(real):
+        if event in ("os.mkdir", "open") and os.path.isdir(real):  # `tempfile` opens its folder
             return
         if self._mirror and _is_within(real, self._trees):
             raise PermissionError(errno.EACCES, "verify keeps the project unchanged; write by a relative path", path)
