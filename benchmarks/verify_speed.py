@@ -9,6 +9,7 @@ from tests.support import ROOT
 from .support import cost
 
 PROGRAMS = ["examples/cnn.py", "examples/transformer.py", "tests/verify/programs/simulate.py"]
+PROGRAMS += [f"benchmarks/verify_programs/{name}.py" for name in ("resnet", "gpt", "tiny_steps")]
 
 
 def main():

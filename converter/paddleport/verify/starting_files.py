@@ -42,6 +42,11 @@ def replacements(project: Project, output: Path, written: Iterable[str]) -> dict
     source, missing = project.root, set(_missing(project, output))
     found: dict[Path, Path | None] = {output / path: source / path for path in (*missing, *_outdated(project, output))}
     for path in written:
-        if path not in project.python_files and (output / path).is_file() and not (output / path).is_symlink():
+        is_file = (output / path).is_file() and not (output / path).is_symlink()
+        if (
+            is_file
+            and path not in project.python_files
+            and identity(str(output / path)) != identity(str(source / path))
+        ):
             found[output / path] = source / path if (source / path).is_file() else None
     return found

@@ -31,7 +31,11 @@ class Overlay:
     @staticmethod
     def may_cover(trees: Sequence[Path]) -> bool:
         """An overlay would hide a disk that is mounted inside the tree."""
-        return sys.platform == "linux" and not any(tree in point.parents for point in _mount_points() for tree in trees)
+        if sys.platform != "linux" or any(tree in point.parents for point in _mount_points() for tree in trees):
+            return False
+        # In a user's own overlay, a file of another owner or group cannot be changed.
+        owners = {(status.st_uid, status.st_gid) for tree in trees for status in map(os.lstat, (tree, *tree.iterdir()))}
+        return not os.geteuid() or owners == {(os.geteuid(), os.getegid())}
 
     def enter(self) -> None:
         """Runs in the new process. The mounts are its own, and end with it."""
