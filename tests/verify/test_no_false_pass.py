@@ -73,7 +73,7 @@ def test_saved_files_are_compared(program):
         from PIL import Image
 
         x = torch.randn(50, 60).exp()
-        torch.save({"args": argparse.Namespace(lr=0.5), "x": x * 11, "rng": torch.get_rng_state()}, "best.pt")
+        torch.save({"args": argparse.Namespace(lr=1 / 11), "x": x, "rng": torch.get_rng_state()}, "best.pt")
         np.savez("arrays.npz", x=x.numpy() * 12)
         table = open("log.csv", "w")
         table.write("%s,%.4f\\n" % (os.getcwd(), x.mean().item() * 13))
