@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import importlib
 import inspect
+import operator
 import re
 import sys
 import warnings
@@ -14,6 +15,8 @@ from pathlib import Path
 from types import ModuleType
 
 import torch
+
+from paddleport_mappings.native import RULES
 
 GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "generated"
 TORCH = Path(torch.__file__).parent
@@ -119,6 +122,14 @@ RETURNED = {
 }
 
 
+UNDECLARED = {
+    "torch.Size": "iterable",
+    "torch.nn.Parameter": "data, requires_grad=True",
+    "torch.autograd.Variable": "data, requires_grad=False",
+    "torch.unique": "input, sorted=True, return_inverse=False, return_counts=False, dim=None",
+}
+
+
 def accepted(annotation: ast.expr | None) -> str:
     if annotation is None:
         return "?"
@@ -151,6 +162,26 @@ def definitions(file_name: str, class_name: str = "") -> Iterator[ast.stmt]:
     return iter(body)
 
 
+def declared_signatures(name: str) -> list[str]:
+    """For a name with native rules that the stubs above lack: from its own definition, or from its docstring."""
+    if name.endswith("Tensor"):
+        return ["data:? -> T", "*size:Tifo -> T"]
+    found = operator.attrgetter(name.removeprefix("torch."))(torch)
+    if name in UNDECLARED:
+        parameters = UNDECLARED[name]
+    elif inspect.isbuiltin(found):
+        match = re.search(r"\w\((.*?)\)\s*(?:->|\n)", found.__doc__ or "", re.DOTALL)
+        parameters = match[1].replace("\\", "") if match else "*args, **kwargs"
+    elif inspect.isfunction(found) or (inspect.isclass(found) and inspect.isfunction(found.__init__)):
+        declared = inspect.signature(found if inspect.isfunction(found) else found.__init__)
+        bare = [each.replace(annotation=each.empty) for each in declared.parameters.values() if each.name != "self"]
+        bare = [each if each.default is each.empty else each.replace(default=None) for each in bare]
+        parameters = str(inspect.Signature(bare))[1:-1]
+    else:
+        return []
+    return [signature_text(ast.parse(f"def f({parameters}): pass").body[0], False)]
+
+
 def signature_lines() -> list[str]:
     sources = [
         ("torch", torch, definitions("_C/_VariableFunctions.pyi")),
@@ -167,6 +198,9 @@ def signature_lines() -> list[str]:
             if isinstance(node, ast.FunctionDef) and callable(getattr(owner, node.name, None)):
                 found[f"{prefix}.{node.name}"].append(signature_text(node, owner is torch.Tensor))
         table |= found
+    for name in RULES.keys() - table.keys() | UNDECLARED.keys():
+        if not name.startswith("torch.Tensor.") and (found := declared_signatures(name)):
+            table[name] = found
     for name in dir(torch.Tensor):
         # A method with no stub takes anything; an attribute has no signature.
         table.setdefault(f"torch.Tensor.{name}", ["*args:? ** -> ?"] * callable(getattr(torch.Tensor, name)))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from .errors import CannotStart
 from .project.converting import Progress, convert_files
+from .project.facts import Facts
 from .project.project import Project, existing
 from .project.settings import Options
 from .results import TORCH_LEFT, Report
@@ -36,9 +37,14 @@ def convert(
     force: bool = False,
     diffs: bool = False,
     progress: Progress | None = None,
+    run: Sequence[str] = (),
+    steps: int | None = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Convert a file or a folder into `output`. Hand edits there are kept or merged, unless `force` is set."""
+    """Convert a file or a folder into `output`. Hand edits there are kept or merged, unless `force` is set.
+
+    For native output, `run` is a command such as ["train.py", "--epochs", "1"] to learn from and to verify with.
+    """
     from .output.separate import SeparateOutput
 
     options = _checked(options)
@@ -50,8 +56,20 @@ def convert(
         raise CannotStart(f"{output} is the source itself; name another output, or use --in-place")
     if root.exists() and not root.is_dir():
         raise CannotStart(f"{output} is not a folder")
-    project = Project.around([origin], options) if file_name else Project.at(origin, options, root)
-    return SeparateOutput(project, origin, root, file_name, force).write(diffs, progress)
+
+    def read(facts: Facts) -> Project:
+        return Project.around([origin], options, facts) if file_name else Project.at(origin, options, root, facts)
+
+    def write(facts: Facts) -> Report:
+        return SeparateOutput(read(facts), origin, root, file_name, force).write(diffs, progress)
+
+    if not run:
+        return write(Facts.read(root))
+    from .native import convert_with_run
+
+    if file_name or not (project := read(Facts())).settings.native:
+        raise CannotStart("a run serves only native output of a folder; give --native and the project's folder")
+    return convert_with_run(project, run, steps, root, write)
 
 
 def _around(paths: StrPath | Sequence[StrPath], options: Options) -> Project:
@@ -78,7 +96,8 @@ def convert_in_place(
 def diff(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
     """Write nothing; each file of the report holds its unified diff."""
     project = _around(paths, options)
-    return Report(files=[result for result, _, _ in convert_files(project, project.paths, with_diff=True)])
+    files = [result for result, _, _ in convert_files(project, project.paths, with_diff=True)]
+    return Report(files=files, is_native=project.settings.native, notes=project.native_notes)
 
 
 def check(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Report:
@@ -87,7 +106,8 @@ def check(paths: StrPath | Sequence[StrPath], **options: Unpack[Options]) -> Rep
     Findings name their files relative to the working directory.
     """
     project = _around(paths, options)
-    report = Report(files=[result for result, _, _ in convert_files(project, project.paths)])
+    files = [result for result, _, _ in convert_files(project, project.paths)]
+    report = Report(files=files, is_native=project.settings.native)
     for file in report.files:
         path = os.path.relpath(project.tree.files[file.path])
         file.findings = [finding._replace(path=path) for finding in file.findings if finding.code != TORCH_LEFT]

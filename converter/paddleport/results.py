@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from .source.result import MARK
+
+if TYPE_CHECKING:
+    from .verify.outcome import Verification
 
 UNSUPPORTED: Final = "PP001"
 MARK_LEFT: Final = "PP002"
@@ -41,12 +44,18 @@ class Finding(NamedTuple):
 class FileResult:
     path: str
     changed: bool = False
-    # (torch name, "paddle", "runtime" or "marked", how many uses)
+    # (torch name, "paddle", "helper", "runtime" or "marked", how many uses)
     uses: list[tuple[str, str, int]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     imports_runtime: bool = False
     is_script: bool = False
     diff: str = ""
+    # For native output: the helpers that it names, its lines that need the runtime (line, torch name, why), its
+    # lines with torch that no run reached, and a digest of the converted text.
+    helpers: list[str] = field(default_factory=list)
+    fallbacks: list[tuple[int, str, str]] = field(default_factory=list)
+    unreached: list[int] = field(default_factory=list)
+    digest: str = ""
 
 
 @dataclass
@@ -55,6 +64,9 @@ class Report:
     files: list[FileResult] = field(default_factory=list)
     # What was skipped, kept, merged or removed.
     notes: list[str] = field(default_factory=list)
+    is_native: bool = False
+    # For native output that was learned from a run.
+    verification: Verification | None = None
 
     @property
     def findings(self) -> list[Finding]:
@@ -72,11 +84,12 @@ class Report:
 
     @property
     def outcomes(self) -> dict[str, int]:
-        totals = dict.fromkeys(("paddle", "runtime", "marked"), 0)
+        totals = dict.fromkeys(("paddle", *["helper"] * self.is_native, "runtime", "marked"), 0)
         for (_, outcome), count in self.apis.items():
             totals[outcome] += count
         return totals
 
     @property
     def ok(self) -> bool:
-        return all(finding.code == TORCH_LEFT for finding in self.findings)
+        is_verified = not self.verification or not self.verification.divergences
+        return is_verified and all(finding.code == TORCH_LEFT for finding in self.findings)

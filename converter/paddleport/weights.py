@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import json
 import sys
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -126,6 +127,8 @@ def arrays_in(path: Path) -> dict[str, tuple[str, Any]]:
             saved = pickles.Unpickler(
                 file, pickles.PLAIN_DATA | _format_module("pdparams").NUMPY_GLOBALS, stand_in
             ).load()
+        elif not zipfile.is_zipfile(path) and file.peek(2)[:2] == b"\x80\x04":  # torch pickles with protocol 2
+            saved = _read(file, "paddle")[0]
         else:
             saved = _read_torch(file, find_other=stand_in)
     return dict(_arrays(saved, "", set()))

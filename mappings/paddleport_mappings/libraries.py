@@ -3,6 +3,7 @@
 import functools
 
 RUNTIME = "paddleport_rt"
+HELPERS = "paddleport_helpers"
 
 SUPPLIED = {
     "torch": RUNTIME,

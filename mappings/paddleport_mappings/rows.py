@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .kinds import UNKNOWN, only
 
@@ -18,6 +18,13 @@ class Argument(NamedTuple):
     starred: bool = False
     # Whether the items were written as separate arguments.
     spread: bool = False
+    # For native output: what a run saw, where it is known. A sequence has the dtypes of its tensors.
+    dtypes: frozenset[str] = frozenset()
+    ranks: frozenset[int] = frozenset()
+    has_gradient: bool | None = None
+    sorts: frozenset[str] = frozenset()
+    # Where it is written.
+    node: Any = None
 
 
 class Call(NamedTuple):
@@ -36,6 +43,24 @@ class Call(NamedTuple):
     guarded: bool = False
     # Whether the result, if it is a shape, is used only in ways that Paddle's shape gets right.
     any_shape_serves: bool = False
+    # The rest is for native output. How the name or the result is used:
+    is_called: bool = True
+    is_type: bool = False
+    is_annotation: bool = False
+    is_dropped: bool = False
+    # Whether a run reached the line, so that `verify` checks what is written there.
+    is_checked: bool = False
+    # Whether memory that the result may share is written to later, and whether this call writes to shared memory
+    # while autograd records.
+    is_written: bool = False
+    writes_a_view: bool = False
+    # Whether the run saw a copy's source have the shape of its target.
+    is_of_one_shape: bool = False
+    # For a layer: what it was called with in the run. For a loader: its batches.
+    inputs: frozenset[str] = frozenset()
+    # Of the project as a whole.
+    named_dtypes: frozenset[str] = frozenset()
+    runtime_families: frozenset[str] = frozenset()
 
     def passes_only(self, *names: str) -> bool:
         return self.complete and all(name in names for name in self.arguments)

@@ -63,6 +63,24 @@ def show_failures(calls, verdicts, limit):
         )
 
 
+def check_native(folder, names, extent, options):
+    """Paddle may refuse a call, but not answer in another way."""
+    from .replay import replay_natively
+
+    total = Counter()
+    for name in names:
+        recorded = pickle.loads(entry_file(folder, name, extent).read_bytes())
+        calls, verdicts = replay_natively(name, recorded, options.native == "facts")
+        counts = Counter(verdict for verdict, _ in verdicts)
+        total += counts
+        if counts["wrong"] or counts["crashed"] or (options.verbose > 1 and counts["raised"]):
+            print(f"{name}: {dict(counts)}", flush=True)
+            shown = [each for each in zip(calls, verdicts) if options.verbose > 1 or each[1][0] != "raised"]
+            show_failures(*zip(*shown), 3 * options.verbose)
+    print(", ".join(f"{count} {verdict}" for verdict, count in total.items()))
+    return bool(total["wrong"] or total["crashed"] or not total["match"])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("patterns", nargs="*", default=["*"])
@@ -74,6 +92,7 @@ def main():
     parser.add_argument("--shard", default="1/1", help="K/N: every Nth entry, starting at the Kth")
     parser.add_argument("--json", type=Path, help="write each entry's counts here")
     parser.add_argument("--engine", choices=ENGINES, default="paddle")
+    parser.add_argument("--native", choices=("facts", "blind"), help="native output, with a run's facts or without")
     options = parser.parse_args()
     folder, extent = cache_folder(), "second" if options.second else "slice" if options.slice else "all"
     first, step = map(int, options.shard.split("/"))
@@ -87,6 +106,9 @@ def main():
     if options.engine == "numpy":
         load_numpy_engine(engine_folder()).install()
     from .replay import replay
+
+    if options.native:
+        return check_native(folder, names, extent, options)
 
     counts, passed, faults = {}, 0, []
     for name in names:

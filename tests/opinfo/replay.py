@@ -1,6 +1,7 @@
 """Converts recorded calls, runs them on Paddle and judges each against torch's answer."""
 
 import fnmatch
+import functools
 import multiprocessing
 import signal
 import traceback
@@ -9,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import paddle
 
-import paddleport_rt
 from tests.support.converting import convert_text
+from tests.support.native import convert_natively, self_contained, word
 from tests.support.values import difference, freeze
 
 from .calls import PRELUDE, changed_inputs, leaves, output_weights
@@ -25,9 +26,13 @@ def to_paddle(array):
 
 
 def as_argument(root, given, form):
+    if not given.layout and form != "strided":
+        return root
+    import paddleport_rt
+
     if given.layout:
         return paddleport_rt.as_strided(root, *given.layout)
-    if form == "strided" and root.ndim and given.array.values.size and given.array.dtype != "bfloat16":
+    if root.ndim and given.array.values.size and given.array.dtype != "bfloat16":
         return paddleport_rt.select(paddleport_rt.stack([root, root], -1), -1, 1)
     return root
 
@@ -75,7 +80,7 @@ def judge(function, call, tolerance, gradients):
 
 
 def _judge_in_child(name, calls, functions, gradients, pipe):
-    paddleport_rt.manual_seed(0)
+    paddle.seed(0)
     loosened = next((by_dtype for key, (by_dtype, _) in TOLERANCES.items() if fnmatch.fnmatchcase(name, key)), {})
     for call, function in zip(calls, functions):
         signal.alarm(CALL_SECONDS)
@@ -88,8 +93,32 @@ def replay(name, calls, gradients=True):
     source = PRELUDE + "".join(text.replace("{}", function, 1) for text, function in names.items())
     scope = {}
     exec(compile(convert_text(source), name, "exec"), scope)
-    functions = [scope[names[call.definition("{}")]] for call in calls]
+    return _judge_all(name, calls, [scope[names[call.definition("{}")]] for call in calls], gradients)
 
+
+def replay_natively(name, calls, with_facts):
+    """The calls whose native output needs no runtime, and the verdict on each. The runtime is never imported."""
+    kept, functions = [], []
+    for call in (each for each in calls if each.form != "strided" and not any(given.layout for given in each.inputs)):
+        inputs = [(given.array.dtype, given.array.values.ndim, given.requires_grad) for given in call.inputs]
+        if function := _native_function(call.definition("call"), tuple(inputs), with_facts):
+            kept.append(call)
+            functions.append(function)
+    return kept, _judge_all(name, kept, functions, gradients=True)
+
+
+@functools.lru_cache(4096)
+def _native_function(definition, inputs, with_facts):
+    variables = {f"t{number}": word(*each) for number, each in enumerate(inputs)}
+    named = " ".join(dtype for dtype, *_ in inputs)
+    converted = convert_natively("import torch\n" + definition, variables if with_facts else None, named).text
+    if "paddleport_rt" in converted:
+        return None
+    exec(self_contained(converted), scope := {})
+    return scope["call"]
+
+
+def _judge_all(name, calls, functions, gradients):
     context, verdicts = multiprocessing.get_context("fork"), []
     while (done := len(verdicts)) < len(calls):
         receiver, sender = context.Pipe(duplex=False)

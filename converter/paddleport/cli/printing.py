@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 
 import click
@@ -11,9 +12,40 @@ import click
 from ..project.converting import Progress
 from ..results import Report
 
+_PLACES_SHOWN = 6
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _places(places: list[str]) -> str:
+    return ", ".join(places[:_PLACES_SHOWN]) + f" and {len(places) - _PLACES_SHOWN} more" * bool(places[_PLACES_SHOWN:])
+
+
+def _native_lines(report: Report) -> Iterator[str]:
+    from paddleport_mappings.native.assumptions import ASSUMPTIONS
+
+    files = sorted(report.files, key=lambda file: file.path)
+    by_cause: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        for line, name, why in file.fallbacks:
+            by_cause[f"{name}: {why}"].append(f"{file.path}:{line}")
+    if by_cause or not report.outcomes["runtime"]:
+        yield "These lines need the runtime:" if by_cause else "No line needs the runtime"
+    for cause, places in sorted(by_cause.items(), key=lambda each: -len(each[1])):
+        yield f"  {cause} ({_places(places)})"
+    if unreached := [f"{file.path} ({count(len(file.unreached), 'line')})" for file in files if file.unreached]:
+        yield f"No run has checked the torch code in {_places(unreached)}; --report lists the lines"
+    yield "Native output assumes that:"
+    yield from (f"  {each}" for each in ASSUMPTIONS)
+
+
+def _verdict(report: Report) -> Iterator[str]:
+    from ..verify.describing import describe
+
+    assert report.verification
+    yield from describe(report.verification, with_coverage=False)
 
 
 def summary(report: Report) -> list[str]:
@@ -22,9 +54,12 @@ def summary(report: Report) -> list[str]:
     return [
         *map(str, report.findings),
         *report.notes,
+        *(_native_lines(report) if report.is_native else ()),
         f"{verb} {changed:,} of {count(len(report.files), 'file')}{where}",
         f"{count(sum(outcomes.values()), 'use')} of torch: {outcomes['paddle']:,} plain Paddle, "
-        f"{outcomes['runtime']:,} through the runtime, {outcomes['marked']:,} marked",
+        + (f"{outcomes['helper']:,} through a helper, " if report.is_native else "")
+        + f"{outcomes['runtime']:,} through the runtime, {outcomes['marked']:,} marked",
+        *(_verdict(report) if report.verification else ()),
     ]
 
 

@@ -7,6 +7,8 @@ import json
 import re
 from typing import Any
 
+from paddleport_mappings.libraries import HELPERS
+
 from ..project.project import Project
 from ..results import UNREADABLE, FileResult, Finding
 from ..source import convert_cells
@@ -76,6 +78,10 @@ def convert(data: bytes, result: FileResult, project: Project) -> bytes:
             changed, cell = True, cells[number][0]
             source = _PLACEHOLDER.sub(lambda found: magics[int(found[1])], conversion.text)
             cell["source"] = source if isinstance(cell["source"], str) else re.findall(r".*\n|.+", source)
+    if HELPERS in (whole := "\n".join(each.text for each in conversions)):  # its import is in one cell only
+        from ..helpers import helpers_used
+
+        result.helpers = helpers_used(whole)
     result.is_script = True
     return _dump_like(notebook, data) if changed else data
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import io
 import re
 import tokenize
 from collections import Counter
 
-from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.libraries import HELPERS, RUNTIME
 
 from ..project.project import Project
 from ..results import MARK_LEFT, UNSUPPORTED, FileResult, Finding
@@ -45,9 +46,18 @@ def record(result: FileResult, text: str, conversion: Conversion, cell: int = 0)
     counts = Counter((use.name, use.outcome) for use in conversion.uses)
     result.uses += [(name, outcome, count) for (name, outcome), count in counts.items()]
     result.imports_runtime |= RUNTIME in conversion.text and bool(_IMPORTS_RUNTIME.search(conversion.text))
+    if HELPERS in conversion.text:
+        from ..helpers import helpers_used
+
+        result.helpers += helpers_used(conversion.text)
+    if conversion.is_native:
+        lines = {(use.line, use.name, use.reason) for use in conversion.uses if use.outcome == "runtime"}
+        result.fallbacks += sorted(lines)
+        result.unreached += sorted({use.line for use in conversion.uses if not use.was_reached})
+        result.digest = hashlib.sha256((result.digest + conversion.text).encode()).hexdigest()[:16]
     result.findings += [
         Finding(result.path, use.line, use.column, UNSUPPORTED, f"{use.name}: {use.reason}", cell)
-        for use in conversion.uses
+        for use in dict.fromkeys(conversion.uses)
         if use.outcome == "marked"
     ]
     if MARK in text:

@@ -27,7 +27,13 @@ def _new_contents(project: Project, report: Report, with_diff: bool, progress: P
         if data is not None:
             contents[result.path] = data
     needed = project.settings.runtime == "copy" and any(file.imports_runtime for file in report.files)
-    is_package = "__init__.py" in project.tree.files and (needed or bool(project.libraries))
+    helpers = {name for file in report.files for name in file.helpers}
+    is_package = "__init__.py" in project.tree.files and bool(needed or project.libraries or helpers)
+    if helpers:
+        from ..helpers import FILE, helpers_text
+
+        existing = Path(project.tree.files[FILE]).read_text("utf-8") if FILE in project.tree.files else ""
+        contents[FILE] = helpers_text(helpers, existing).encode()
     if is_package:
         contents["__init__.py"] = with_package_locator(
             contents.get("__init__.py") or (project.root / "__init__.py").read_bytes()
@@ -38,7 +44,7 @@ def _new_contents(project: Project, report: Report, with_diff: bool, progress: P
 
 
 def write_in_place(project: Project, force: bool, with_diff: bool, progress: Progress | None) -> Report:
-    report, root = Report(output=project.root), project.root
+    report, root = Report(project.root, is_native=project.settings.native, notes=project.native_notes), project.root
     contents = _new_contents(project, report, with_diff, progress)
     present = {path for path in contents if os.path.lexists(os.path.join(root, path))}
     runtime = [path for path in contents if path.startswith(f"{RUNTIME}/")]

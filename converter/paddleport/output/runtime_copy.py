@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.libraries import HELPERS, RUNTIME
 
 from ..formats.python import PACKAGE_LOCATOR
 from ..project.discovery import Tree
@@ -57,7 +57,7 @@ def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[st
         folder = posixpath.dirname(result.path)
         if result.is_script and not result.path.endswith("__init__.py"):
             roots.add(folder)
-        while folder and result.imports_runtime:
+        while folder and (result.imports_runtime or result.helpers):
             roots |= {folder} - packages
             folder = posixpath.dirname(folder)
     return roots - {""}
@@ -67,7 +67,7 @@ def locators(
     results: Sequence[FileResult], files: Iterable[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
 ) -> Iterator[tuple[str, bytes]]:
     """The files by which converted ones find the runtime's copy and the converted libraries."""
-    names = [RUNTIME] * copy_runtime + list(libraries)
+    names = [RUNTIME] * copy_runtime + [HELPERS] * any(each.helpers for each in results) + list(libraries)
     if is_package and names:
         yield f"{PACKAGE_LOCATOR}.py", _locator(names, 0)
     own = [result for result in results if result.path.partition("/")[0] not in libraries]

@@ -47,7 +47,7 @@ class SeparateOutput:
     def __init__(self, project: Project, source: Path, root: Path, file_name: str, force: bool) -> None:
         """`file_name` is the output's name where the source is one file."""
         self._project, self._file_name = project, file_name
-        self.report = Report(output=root)
+        self.report = Report(output=root, is_native=project.settings.native, notes=project.native_notes)
         self._folder = OutputFolder(root, source, force, self.report.notes)
         self._converter = _converter_fingerprint()
         self._is_package = not file_name and "__init__.py" in project.tree.files
@@ -59,6 +59,7 @@ class SeparateOutput:
     def write(self, with_diff: bool, progress: Progress | None) -> Report:
         try:
             self._convert(with_diff, progress)
+            self._add_helpers()
             self._add_locators()
             if not self._file_name:
                 self._copy_links_and_folders()
@@ -73,7 +74,7 @@ class SeparateOutput:
 
         def is_gone(path: str) -> bool:
             if path.startswith(f"{RUNTIME}/"):  # a package of an earlier runtime could hide a module of this one
-                return copies_runtime
+                return copies_runtime or (self._project.settings.native and not self._file_name)
             is_ours = not self._file_name and self._folder.is_from_this_source(path)
             return is_ours and path not in tree.files and not path.startswith(unread)
 
@@ -115,7 +116,7 @@ class SeparateOutput:
                 entry["result"] = vars(result) | {"diff": ""}
         if package_init:
             result, data = package_init
-            if self._copies_runtime or project.libraries:
+            if self._copies_runtime or project.libraries or any(each.helpers for each in self.report.files):
                 data = with_package_locator(data or Path(project.tree.files[result.path]).read_bytes())
             self._put(result, data)
 
@@ -137,18 +138,31 @@ class SeparateOutput:
                     if self._add_support(path, file.read()):
                         self._folder.note_inputs(path, inputs)
 
+    def _add_helpers(self) -> None:
+        facts, root = self._project.facts, self._folder.root
+        if names := {name for each in self.report.files for name in each.helpers}:
+            from ..helpers import FILE, helpers_text
+
+            # Files that were converted one by one into this folder may need others.
+            entries = self._folder.manifest.entries.values() if self._file_name else ()
+            names |= {name for entry in entries for name in entry.get("result", {}).get("helpers", ())}
+            self._add_support(FILE, helpers_text(names).encode(), mergeable=True)
+        if self._project.settings.native or facts.is_native:
+            facts.is_native = self._project.settings.native
+            facts.write(root)
+
     def _add_locators(self) -> None:
         project, results = self._project, [] if self._file_name else list(self.report.files)
         files = project.tree.files
         for path, data in locators(results, files, project.libraries, self._copies_runtime, self._is_package):
             self._add_support(path, data)
 
-    def _add_support(self, path: str, data: bytes) -> bool:
+    def _add_support(self, path: str, data: bytes, mergeable: bool = False) -> bool:
         """Whether it was put there. A file of the project's own keeps its place."""
         if not self._file_name and path in self._project.tree.files:
             return False
         with _reporting(result := FileResult(path)):
-            self._folder.put_bytes(path, data, None, result, mergeable=False)
+            self._folder.put_bytes(path, data, None, result, mergeable)
         self.report.files += [result] * bool(result.findings)
         return not result.findings
 

@@ -7,23 +7,34 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from paddleport_mappings.libraries import RUNTIME
 
 from ..errors import CannotStart
 from ..source import ProjectIndex
+from ..source.project import NativeContext
 from .discovery import Tree, is_package, is_project_root, project_root
+from .facts import Facts
 from .installed import needs_torch
 from .settings import Options, load_settings
+
+if TYPE_CHECKING:
+    from paddleport_mappings.native.traits import Traits
 
 _SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
 
 
+def _exact(path: str) -> None:
+    return None
+
+
 class Project:
-    def __init__(self, root: Path, tree: Tree, chosen: Sequence[str], options: Options) -> None:
+    def __init__(self, root: Path, tree: Tree, chosen: Sequence[str], options: Options, facts: Facts | None = None) -> None:
         """`chosen` are the files and folders to convert, relative to the root; the rest is context."""
         self.root, self.tree = root, tree
         self.settings = load_settings(root, options)
+        self.facts = facts or (Facts.read(root) if self.settings.native else Facts())
         self.libraries: list[str] = []
         own_files = set(tree.files)
         if self.settings.with_packages:
@@ -35,14 +46,14 @@ class Project:
         self.paths = [path for path in tree.files if self.is_chosen(path) or path in self.library_files]
 
     @classmethod
-    def at(cls, folder: Path, options: Options, output: Path | None = None) -> Project:
+    def at(cls, folder: Path, options: Options, output: Path | None = None, facts: Facts | None = None) -> Project:
         """The folder as a whole project, without an output that lies inside it."""
         tree = Tree()
         tree.add(folder, enter=lambda path: path != str(output))
-        return cls(folder, tree, ["."], options)
+        return cls(folder, tree, ["."], options, facts)
 
     @classmethod
-    def around(cls, paths: Sequence[Path], options: Options) -> Project:
+    def around(cls, paths: Sequence[Path], options: Options, facts: Facts | None = None) -> Project:
         """These files and folders, seen within the project that holds them."""
         root = project_root(Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths])))
         tree, whole = Tree(), is_project_root(root)
@@ -55,7 +66,7 @@ class Project:
                 tree.files[relative] = str(path)
             elif not whole or relative not in (".", *tree.folders):
                 tree.add(path, "" if relative == "." else f"{relative}/")
-        return cls(root, tree, list(chosen), options)
+        return cls(root, tree, list(chosen), options, facts)
 
     def is_chosen(self, path: str) -> bool:
         return path in self._chosen_files or path.startswith(self._chosen_folders)
@@ -88,7 +99,39 @@ class Project:
             package=self.root.name if is_package(self.root) else "",
             keep_imports=self.settings.keep_imports,
             needs_torch=needs_torch,
+            native=self._native_context if self.traits else _exact,
         )
+
+    @property
+    def native_notes(self) -> list[str]:
+        families = self.found_traits.runtime_families if self.settings.native else ()
+        return [f"The project's {family} come from the runtime, because of {why}" for family, why in families]
+
+    def _native_context(self, path: str) -> NativeContext | None:
+        return self.traits and NativeContext(self.traits, self.facts.files.get(path, {}))
+
+    @cached_property
+    def found_traits(self) -> Traits:
+        from paddleport_mappings.native import traits
+
+        notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
+        paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
+        found = traits.traits_of("\n".join(map(self._text, paths)))
+        families = dict(found.runtime_families) | dict.fromkeys(self.facts.runtime_families, "what `verify` found")
+        if traits.UNCHECKED in families and (why := families.pop(traits.UNCHECKED)) and not self.facts.files:
+            families[traits.EVERYTHING] = f"{why}, which only a run can check"
+        if self.libraries:
+            families[traits.EVERYTHING] = "a library that is converted along with it"
+        return found._replace(runtime_families=tuple(sorted(families.items())))
+
+    @cached_property
+    def traits(self) -> Traits | None:
+        """None for exact output, also where native output was asked for and nothing native holds."""
+        if not self.settings.native:
+            return None
+        from paddleport_mappings.native.traits import EVERYTHING
+
+        return None if EVERYTHING in dict(self.found_traits.runtime_families) else self.found_traits
 
     def _text(self, path: str) -> str:
         return self._read(path).decode("utf-8-sig", "replace")

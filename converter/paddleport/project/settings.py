@@ -18,6 +18,7 @@ class Options(TypedDict, total=False):
     keep_imports: Sequence[str]
     runtime: Literal["copy", "installed"] | None
     jobs: int | None
+    native: bool | None
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Settings:
     keep_imports: tuple[str, ...]
     runtime: str
     jobs: int | None
+    native: bool
     no_verify: tuple[str, ...]
 
 
@@ -39,6 +41,7 @@ _KEYS = {
     "with": (_is_list_of_text, "a list of package names"),
     "keep-imports": (_is_list_of_text, "a list of package names"),
     "no-verify": (_is_list_of_text, "a list of files or lines, such as train.py:12"),
+    "native": (lambda value: type(value) is bool, "true or false"),
     "runtime": (lambda value: value in ("copy", "installed"), '"copy" or "installed"'),
     "jobs": (lambda value: type(value) is int and value > 0, "a positive integer"),
 }
@@ -70,5 +73,6 @@ def load_settings(root: Path, options: Options) -> Settings:
         keep_imports=(*table.get("keep-imports", ()), *options.get("keep_imports", ())),
         runtime=options.get("runtime") or table.get("runtime", "copy"),
         jobs=options.get("jobs") or table.get("jobs"),
+        native=bool(table.get("native") if options.get("native") is None else options["native"]),
         no_verify=tuple(table.get("no-verify", ())),
     )

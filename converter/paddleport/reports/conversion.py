@@ -25,4 +25,8 @@ def write_report(report: Report, file: Path) -> None:
         "notes": report.notes,
         "files": [{"path": each.path, "changed": each.changed} for each in files],
     }
+    if report.is_native:
+        lines = ((each.path, *fallback) for each in files for fallback in each.fallbacks)
+        facts["runtime_lines"] = [dict(zip(("path", "line", "name", "reason"), each)) for each in lines]
+        facts["unreached"] = {each.path: each.unreached for each in files if each.unreached}
     write_facts(facts, "conversion.html", file, diffs={each.path: each.diff for each in files if each.diff})

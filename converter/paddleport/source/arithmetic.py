@@ -25,7 +25,7 @@ _REDUCTIONS = ("argmax", "argmin", "max", "min", "sum")
 
 
 def edit_arithmetic(job: Job, node: ast.BinOp, scope: Scope) -> None:
-    if type(node.op) in _OPERATORS and _differs(job, node, scope) and not job.is_skipped(node):
+    if type(node.op) in _OPERATORS and differs(job, node, scope) and not job.is_skipped(node):
         name, function = _OPERATORS[type(node.op)]
         job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
         certain = all(is_tensor(job.inference.kind(each, scope)) for each in (node.left, node.right))
@@ -45,7 +45,7 @@ def edit_comparison(job: Job, node: ast.Compare, scope: Scope) -> None:
         operator_to_call(job.text, node, node.left, zero, function)
 
 
-def _differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
+def differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:
     kind, operator = job.inference.kind, type(node.op)
     if operator is ast.FloorDiv:  # Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype
         if looks_like_tensor(job, node.left, scope) or is_tensor(kind(node.right, scope)):

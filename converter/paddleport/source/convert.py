@@ -62,16 +62,12 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     job = Job(text, outline, context)
     if not _is_skipped_file(text, tree):
         keep_skipped_imports(job)
-        edit_torch_names(job)
-        if job.holds_torch_tensors:
-            edit_members(job)
-            edit_operators(job)
-            edit_other_functions(job)
+        _edit(job)
         keep_labels(job)
         ImportEditor(job, boundaries[:-1]).edit()
     outline.release()
     first_lines = [text.line_at(start) for start in boundaries[:-1]]
-    converted = [Conversion(new) for new in text.edited(boundaries)]
+    converted = [Conversion(new, is_native=bool(context.native)) for new in text.edited(boundaries)]
     cell = 0
     for use in sorted(job.uses, key=lambda use: (use.line, use.column)):
         while cell + 1 < len(cells) and first_lines[cell + 1] <= use.line:
@@ -80,6 +76,19 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     if text.edits:
         _check_depth("".join(each.text for each in converted))
     return converted
+
+
+def _edit(job: Job) -> None:
+    if job.context.native:
+        from .native.editor import NativeEditor
+
+        NativeEditor(job, job.context.native).edit()
+        return
+    edit_torch_names(job)
+    if job.holds_torch_tensors:
+        edit_members(job)
+        edit_operators(job)
+        edit_other_functions(job)
 
 
 def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:

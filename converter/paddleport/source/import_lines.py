@@ -11,7 +11,7 @@ from paddleport_mappings.index import is_runtime_module
 from paddleport_mappings.libraries import SUPPLIED, library_of
 
 from .job import PADDLE, Job
-from .meanings import PLACEHOLDER, counterpart, is_replaced, is_still_bound
+from .meanings import PLACEHOLDER, counterpart
 from .scopes import Scope, bound_name, imported_name
 
 Statement = ast.Import | ast.ImportFrom
@@ -55,8 +55,10 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     variable = job.names.variable_of(alias, scope)
     if variable in job.kept or job.is_skipped(statement):
         return None
-    if is_replaced(meaning) and job.context.is_torch(meaning) and variable:
-        return [Line("import", aliased(counterpart(meaning), local))] if is_still_bound(job, variable) else []
+    if job.context.is_torch(meaning) and (variable or job.context.native):
+        if job.is_replaced(meaning.removesuffix(".*"), variable if alias.name != "*" else None):
+            is_bound = variable and alias.name != "*" and job.is_still_bound(variable)
+            return [Line("import", aliased(counterpart(meaning), local))] if is_bound else []
     if not job.context.is_torch(written):
         return None
     if isinstance(statement, ast.Import) and not alias.asname and not job.context.is_torch(local):

@@ -10,9 +10,9 @@ from collections import defaultdict
 from paddleport_mappings.libraries import RUNTIME
 
 from .import_lines import Line, Statement, aliased, as_written, plan, render
-from .job import PADDLE, RT, Job, Need, Package
+from .job import LAYERS, PACKAGES, PADDLE, RT, Job, Need, Package
 from .project import REACHED
-from .scopes import Scope, Variable, bound_name
+from .scopes import Scope, Variable, bound_name, imported_name
 
 _UNUSED_ON_PURPOSE = "  # noqa: F401 (adds torch's methods to Paddle's tensor)"
 _FROM_MODULE = re.compile(rb"from[ \t]+[\w.]+(?=[ \t]+import)")
@@ -69,7 +69,7 @@ class ImportEditor:
             cell = self._cell_start(statement.lineno)
             packages = [
                 package
-                for package in sorted(self._provides.get(statement, ()))
+                for package in sorted(self._provides.get(statement, ()), key=PACKAGES.index)
                 if (scope, package, cell) not in provided and (scope, package) not in self._borrowed
             ]
             if self._is_unconditional(statement, scope):
@@ -77,7 +77,7 @@ class ImportEditor:
             if statement in self._planned:
                 self._rewrite(statement, packages)
         if self._at_top:
-            lines = render([self._package_line(package) for package in sorted(self._at_top)])
+            lines = render([self._package_line(package) for package in sorted(self._at_top, key=PACKAGES.index)])
             self._insert_at_top(lines, min(self._at_top.values()))
 
     def _is_only_reached(self) -> bool:
@@ -87,10 +87,8 @@ class ImportEditor:
         return self._job.parents[statement] is scope.node and scope.sort != "class"
 
     def _already_imports(self, statement: Statement) -> list[Package]:
-        if not isinstance(statement, ast.Import):
-            return []
-        pairs = [(alias.name, bound_name(alias)) for alias in statement.names]
-        return [package for package in (PADDLE, RT) if (package, self._job.local_name(package)) in pairs]
+        pairs = [(imported_name(statement, alias), bound_name(alias)) for alias in statement.names]
+        return [package for package, local in pairs if package in PACKAGES and local == self._job.local_name(package)]
 
     def _satisfy(self, need: Need) -> None:
         variable = need.instead_of
@@ -115,6 +113,8 @@ class ImportEditor:
 
     def _ensure_runtime(self) -> None:
         """The runtime adds to Paddle's tensor, so a converted file imports it even if it names nothing from it."""
+        if self._job.context.native and not self._job.runtime_line:
+            return
         if RT in self._at_top or any(name.startswith(RUNTIME) for name in self._job.names.imported.values()):
             return
         loading = [
@@ -134,12 +134,14 @@ class ImportEditor:
         for statement in self._planned:
             if self._job.parents[statement] not in covered:
                 self._provides[statement].add(RT)
-        if not self._planned and self._job.needs:
-            self._at_top[RT] = min(need.line for need in self._job.needs)
+        if not self._planned and (self._job.needs or self._job.runtime_line):
+            self._at_top[RT] = self._job.runtime_line or min(need.line for need in self._job.needs)
 
     def _package_line(self, package: Package) -> Line:
         if package == RT and not self._runtime_is_named:
             return Line("import", RUNTIME)
+        if package == LAYERS:
+            return Line("from", "nn", PADDLE)
         return Line("import", aliased(package, self._job.local_name(package)))
 
     def _rewrite(self, statement: Statement, packages: list[Package]) -> None:
@@ -153,7 +155,7 @@ class ImportEditor:
         separator = text.newline + text.indent(statement.lineno) if alone else "; "
         statements = render([self._package_line(package) for package in packages])
         if RT in packages and alone and not self._runtime_is_named:
-            statements[-1] += _UNUSED_ON_PURPOSE
+            statements[packages.index(RT)] += _UNUSED_ON_PURPOSE
         if alone and any(line.form in ("assign", "other") for line in new):  # above the mark's comment
             text.insert_lines(
                 start - statement.col_offset, [text.indent(statement.lineno) + each for each in statements]
@@ -184,7 +186,8 @@ class ImportEditor:
         """After the docstring and the opening imports, in the cell that first needs them."""
         text, floor = self._text, self._cell_start(first_need)
         body = [each for each in self._job.outline.tree.body if text.start(each) >= floor]
-        commented = [each + REACHED * self._is_only_reached() for each in statements]
+        unnamed = f"import {RUNTIME}" if self._job.context.native and not self._runtime_is_named else ""
+        commented = [each + _UNUSED_ON_PURPOSE * (each == unnamed) + REACHED * self._is_only_reached() for each in statements]
         last = None
         for index, each in enumerate(body):
             is_docstring = not index and isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant)

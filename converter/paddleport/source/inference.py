@@ -29,7 +29,7 @@ from paddleport_mappings.kinds import (
     UNKNOWN,
     only,
 )
-from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings.libraries import HELPERS, RUNTIME
 from paddleport_mappings.methods import FLOATING_DTYPES
 from paddleport_mappings.rows import NOT_LITERAL, Argument
 
@@ -97,7 +97,11 @@ class Inference:
         self._stale: OrderedDict[Variable, None] = OrderedDict()
         roots = {name.partition(".")[0] for name in names.imported.values()}
         # Beside torch, Paddle's tensors keep Paddle's meaning; in a converted file they stand for torch's.
-        self._stand_ins = (RUNTIME, "paddle") if RUNTIME in roots else ()
+        self._stand_ins = (RUNTIME, "paddle") if RUNTIME in roots or HELPERS in roots else ()
+
+    def assume(self, kinds: dict[ast.AST, int]) -> None:
+        """What a run saw these expressions give."""
+        self._known |= kinds
 
     def _as_torch(self, name: str) -> str:
         root, dot, rest = name.partition(".")

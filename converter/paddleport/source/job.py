@@ -7,9 +7,10 @@ import functools
 import json
 import re
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from paddleport_mappings.libraries import RUNTIME
+from paddleport_mappings import resolve
+from paddleport_mappings.libraries import HELPERS, RUNTIME, library_of
 
 from .inference import Inference
 from .names import Names, Origin
@@ -18,13 +19,14 @@ from .result import MARK, Outcome, Use
 from .scopes import Outline, Scope, Variable, imported_name
 from .text import SourceText
 
-Package = Literal["paddle", "paddleport_rt"]
-PADDLE: Package = "paddle"
-RT: Package = "paddleport_rt"
+# A module that edits may name, in the order of their imports.
+Package = str
+PACKAGES = PADDLE, FUNCTIONAL, _, RT, LAYERS = "paddle", "paddle.nn.functional", HELPERS, RUNTIME, "paddle.nn"
 
 _EVAL = re.compile(rb"e(?:val|xec)\(")
 _DIGITS_TO_ZEROS = bytes.maketrans(b"123456789abcdefABCDEFx_", b"0" * 23)
-_LOCAL_NAMES = {PADDLE: ("paddle", "pp"), RT: ("rt", RUNTIME)}
+_LOCAL_NAMES = {PADDLE: ("paddle", "pp"), RT: ("rt", RUNTIME), HELPERS: ("helpers", HELPERS)}
+_SHORTHANDS = {FUNCTIONAL: "F", LAYERS: "nn"}
 
 
 class Need(NamedTuple):
@@ -52,7 +54,9 @@ class Job:
         # Imports that a skipped line depends on.
         self.kept: set[Variable] = set()
         self.meanings: dict[Origin, str] = {}
-        self._local_names: dict[Package, str] = {}
+        self._local_names: dict[Package, str] = dict(_SHORTHANDS)
+        # In native output: the first line that needs the runtime, or 0.
+        self.runtime_line = 0
 
     @functools.cached_property
     def evaluates_text(self) -> bool:
@@ -77,7 +81,7 @@ class Job:
         if any(self.context.is_torch(name) and variable not in self.kept for name, variable in imports):
             return True
         roots = {name.partition(".")[0] for name, _ in imports}
-        return (self.context.tensors_reach or bool(self.kept)) and not roots & {PADDLE, RT}
+        return (self.context.tensors_reach or bool(self.kept)) and not roots & {PADDLE, RT, HELPERS}
 
     @property
     def holds_torch_tensors(self) -> bool:
@@ -117,6 +121,37 @@ class Job:
     def _is_free(self, name: str, package: Package) -> bool:
         variables = (scope.variables[name] for scope in self.outline.scopes if name in scope.variables)
         return all(self.names.imported.get(variable) == package for variable in variables)
+
+    def _is_free_shorthand(self, package: Package, scope: Scope, line: int) -> bool:
+        """Whether `nn` or `F` means nothing here but what its import of torch is about to give up."""
+        name = _SHORTHANDS[package]
+        variables = {scope.find(name, line), self.outline.module.variables.get(name)} - {None}
+        meanings = [(each, self.names.imported.get(each, "")) for each in variables if each]
+        is_free = all(meaning == package or self.is_replaced(meaning, each) for each, meaning in meanings)
+        return is_free and (bool(variables) or not self.names.star_modules)
+
+    def module(self, package: Package, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
+        """The name by which this file reaches a module."""
+        if package in _SHORTHANDS and not self._is_free_shorthand(package, scope, line):
+            return self.spell(package, scope, line, instead_of)
+        self.needs.append(Need(package, scope, line, instead_of))
+        return self.local_name(package)
+
+    def is_replaced(self, name: str, variable: Variable | None) -> bool:
+        """Whether importing it gives way to importing Paddle and the runtime, so that each use is spelled anew."""
+        if name in ("torch", "torchvision"):
+            return True
+        is_native = self.context.native and library_of(name) == "torch" and not resolve(name).why_marked
+        return bool(is_native) and not (variable and (variable in self.kept or self.is_still_bound(variable)))
+
+    def is_still_bound(self, variable: Variable) -> bool:
+        """Whether an imported name has to stay: it is also assigned, is listed in `__all__`, or `eval` may need it."""
+        is_only_imported = variable in self.names.imported and all(isinstance(n, ast.alias) for n, _ in variable.bindings)
+        if self.evaluates_text or not is_only_imported:
+            return True
+        exported = variable.scope.variables.get("__all__")
+        lists = [getattr(self.parents[node], "value", None) for node, _ in exported.bindings] if exported else []
+        return any(getattr(each, "value", 0) == variable.name for names in lists for each in getattr(names, "elts", ()))
 
     def spell(self, path: str, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
         """A dotted name in Paddle or the runtime, as this file writes it."""

@@ -24,9 +24,9 @@ def edit_members(job: Job) -> None:
     for scope in job.outline.scopes:
         for node in scope.attributes:
             if node.attr in method_names:
-                edit = _edit_method
+                edit = edit_method
             elif node.attr in attribute_names:
-                edit = _edit_attribute
+                edit = edit_attribute
             else:
                 continue
             if node not in job.claimed and not job.is_skipped(node):
@@ -42,7 +42,7 @@ def _name_offset(job: Job, node: ast.Attribute) -> int:
     return job.text.end(node) - len(node.attr)
 
 
-def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
+def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     call = job.parents[node]
     if not isinstance(call, ast.Call) or call.func is not node:
         _edit_bound_method(job, node, scope)
@@ -69,7 +69,7 @@ def _edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         job.record(name, "runtime", offset)
 
 
-def _differs(member: str) -> bool:
+def differs(member: str) -> bool:
     """Whether Paddle's tensor has a method or attribute of this name that may not act as torch's does."""
     row = methods.ROWS.get(member) or attributes.READ.get(member)
     return method_support(member).in_paddle and not (isinstance(row, Plain) and not row.when)
@@ -77,7 +77,7 @@ def _differs(member: str) -> bool:
 
 def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     """`options.max` is far more often data than a method, so an unknown receiver needs evidence."""
-    if isinstance(node.ctx, ast.Load) and _differs(node.attr) and not is_pattern(job, node):
+    if isinstance(node.ctx, ast.Load) and differs(node.attr) and not is_pattern(job, node):
         receiver = job.inference.kind(node.value, scope)
         is_handed_on = isinstance(job.parents[node], (ast.Dict, ast.List, ast.Tuple, ast.Call, ast.Return))
         is_likely = is_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
@@ -92,7 +92,7 @@ def _edit_getattr(job: Job, name: ast.Name, scope: Scope) -> None:
         return
     receiver, member = job.inference.kind(call.args[0], scope), call.args[1]
     known = member.value if isinstance(member, ast.Constant) and isinstance(member.value, str) else ""
-    if not receiver & TENSOR or (known and not _differs(known)) or job.is_skipped(call):
+    if not receiver & TENSOR or (known and not differs(known)) or job.is_skipped(call):
         return
     if is_tensor(receiver) or known in attributes.READ or is_called_later(job, call, scope):
         job.record(f"torch.Tensor.{known or '__getattr__'}", "runtime", job.text.start(call))
@@ -142,7 +142,7 @@ def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding]
     return bool(calls) and all(map(row.when.holds, calls))
 
 
-def _edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
+def edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     reading = isinstance(node.ctx, ast.Load)
     row = (attributes.READ if reading else attributes.ASSIGNED).get(node.attr)
     is_added = reading and not method_support(node.attr).in_paddle

@@ -35,13 +35,7 @@ _CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div",
 def edit_operators(job: Job) -> None:
     for scope in job.outline.scopes:
         for node in scope.operators:
-            if isinstance(node, ast.AugAssign):
-                if not job.is_skipped(node):
-                    _edit_augmented(job, node, scope)
-            elif isinstance(node, ast.Compare):
-                edit_comparison(job, node, scope)
-            else:
-                edit_arithmetic(job, node, scope)
+            edit_operator(job, node, scope)
         for member in scope.attributes:
             if (
                 member.attr in _CALLED_BY_NAME
@@ -51,12 +45,25 @@ def edit_operators(job: Job) -> None:
                 job.record(f"torch.Tensor.{member.attr}", "runtime", job.text.start(member))
                 through_proxy(job, member.value, member, scope)
         for subscript in scope.subscripts:
-            if isinstance(job.parents[subscript], ast.AugAssign) and isinstance(subscript.ctx, ast.Store):
-                continue
-            stores = isinstance(subscript.ctx, ast.Store)
-            if _stores_in_tensor(job, subscript, scope) if stores else _misplaces_axes(job, subscript, scope):
-                job.record(f"torch.Tensor.__{'set' if stores else 'get'}item__", "runtime", job.text.start(subscript))
-                through_proxy(job, subscript.value, subscript, scope)
+            edit_subscript(job, subscript, scope)
+
+
+def edit_operator(job: Job, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope) -> None:
+    if isinstance(node, ast.BinOp):
+        edit_arithmetic(job, node, scope)
+    elif isinstance(node, ast.Compare):
+        edit_comparison(job, node, scope)
+    elif not job.is_skipped(node):
+        _edit_augmented(job, node, scope)
+
+
+def edit_subscript(job: Job, node: ast.Subscript, scope: Scope) -> None:
+    stores = isinstance(node.ctx, ast.Store)
+    if stores and isinstance(job.parents[node], ast.AugAssign):
+        return
+    if _stores_in_tensor(job, node, scope) if stores else misplaces_axes(job, node, scope):
+        job.record(f"torch.Tensor.__{'set' if stores else 'get'}item__", "runtime", job.text.start(node))
+        through_proxy(job, node.value, node, scope)
 
 
 def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope, proxy: str = "at") -> None:
@@ -87,7 +94,7 @@ def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     return bool(may_be_tensor) and not job.is_skipped(node)
 
 
-def _misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+def misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     """Paddle miscounts dimensions after a None, and lets an integer move the result of an index tensor."""
     if isinstance(node.slice, (ast.Name, ast.Attribute, ast.Call, ast.List, ast.BinOp)):
         kind = job.inference.kind(node.slice, scope)
@@ -130,16 +137,22 @@ def _edit_augmented(job: Job, node: ast.AugAssign, scope: Scope) -> None:
     text, target, kind = job.text, node.target, job.inference.kind
     if not kind(target, scope) & TENSOR or only(kind(node.value, scope), STRING | SEQUENCES):
         return
-    symbol, function = IN_PLACE[type(node.op)]
+    function = IN_PLACE[type(node.op)][1]
     job.record(f"torch.Tensor.__{function}__", "runtime", text.start(node))
     if isinstance(target, (ast.Attribute, ast.Subscript)) and (
         not _is_simple(target) or target.lineno != target.end_lineno
     ):
         through_proxy(job, target.value, target, scope, "update")
-        return
+    else:
+        assign_call(job, node, job.runtime(function, scope, node))
+
+
+def assign_call(job: Job, node: ast.AugAssign, function: str) -> None:
+    """`x += y` becomes `x = function(x, y)`."""
+    text, target, symbol = job.text, node.target, IN_PLACE[type(node.op)][0]
     at, value_start = text.data.index(symbol.encode(), text.end(target)), text.start(node.value)
     bracket = isinstance(node.value, (ast.Yield, ast.YieldFrom))
-    opening = f"{job.runtime(function, scope, node)}({text.of(target)}, " + "(" * bracket
+    opening = f"{function}({text.of(target)}, " + "(" * bracket
     gap = text.between(at + len(symbol), value_start)
     space = gap[: len(gap) - len(gap.lstrip(" "))]
     size = text.end(node) - text.start(node)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import hashlib
 import itertools
+import json
 import posixpath
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from paddleport_mappings.index import torch_name
 from paddleport_mappings.libraries import ROOTS, RUNTIME, library_of
@@ -19,6 +20,11 @@ from paddleport_mappings.libraries import ROOTS, RUNTIME, library_of
 from .parsing import parse
 from .result import UnreadableSource
 from .scopes import Outline
+
+if TYPE_CHECKING:
+    from paddleport_mappings.native.traits import Traits
+
+    from .native.learned import FileFacts
 
 # Stands for any module of the project, where only "not a tensor" matters.
 PROJECT_MODULE = "<module>"
@@ -32,6 +38,12 @@ _BEFORE_IMPORT = re.compile(r"(?:^|[;:])\s*(?:from\s+([\w.]+)\s+)?$")
 _ALIAS = re.compile(r"#[^\r\n]*|([\w.*]+)(?:\s+as\s+(\w+))?")
 
 
+class NativeContext(NamedTuple):
+    traits: Traits
+    # What a run showed of this file.
+    facts: FileFacts
+
+
 @dataclass(frozen=True)
 class ModuleContext:
     # For a file that does not import torch: whether tensors can get there all the same.
@@ -42,6 +54,8 @@ class ModuleContext:
     left_alone: frozenset[str] = frozenset()
     # Installed modules that the mappings do not list, and that were found to need torch.
     need_torch: frozenset[str] = frozenset()
+    # None for exact output.
+    native: NativeContext | None = None
 
     @property
     def roots(self) -> frozenset[str]:
@@ -51,7 +65,8 @@ class ModuleContext:
     @property
     def fingerprint(self) -> str:
         facts = self.tensors_reach, sorted(self.origins.items()), sorted(self.left_alone), sorted(self.need_torch)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        native = self.native and json.dumps(self.native, default=sorted, sort_keys=True)
+        return hashlib.sha256(repr((facts, native)).encode()).hexdigest()[:16]
 
     def is_torch(self, name: str) -> bool:
         """Whether a dotted name is torch's, or belongs to a library that needs torch."""
@@ -113,7 +128,9 @@ class ProjectIndex:
         package: str = "",
         keep_imports: Iterable[str] = (),
         needs_torch: Callable[[str], bool] = lambda module: False,
+        native: Callable[[str], NativeContext | None] = lambda path: None,
     ) -> None:
+        self._native = native
         self._read = read
         self._needs_torch = needs_torch
         self._package = package
@@ -145,7 +162,10 @@ class ProjectIndex:
     def _find_context(self, path: str) -> ModuleContext:
         base = self._base_context(path)
         reach = self._uses_torch(path) or path in self._reached
-        return ModuleContext(reach, dict(self._origins(path)), base.left_alone, base.need_torch)
+        native = self._native(path)
+        # einops has a backend for Paddle.
+        left_alone = base.left_alone | ({"einops"} if native else set())
+        return ModuleContext(reach, dict(self._origins(path)), left_alone, base.need_torch, native)
 
     def _uses_torch(self, path: str) -> bool:
         base = self._base_context(path)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 MARK = "TODO(paddleport)"
 
-Outcome = Literal["paddle", "runtime", "marked"]
+Outcome = Literal["paddle", "helper", "runtime", "marked"]
 
 
 class Use(NamedTuple):
@@ -18,12 +18,15 @@ class Use(NamedTuple):
     line: int
     column: int
     reason: str = ""
+    # In native output: whether a run showed what the line receives.
+    was_reached: bool = False
 
 
 @dataclass
 class Conversion:
     text: str
     uses: list[Use] = field(default_factory=list)
+    is_native: bool = False
 
 
 class UnreadableSource(Exception):

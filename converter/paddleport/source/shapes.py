@@ -37,6 +37,9 @@ class Reshape(NamedTuple):
     keywords: tuple[tuple[str, str], ...] = ()
     packs_sizes: bool = False
     bracket_receiver: bool = False
+    # For a new list of arguments: the old one whose layout each takes, or None.
+    rearranges: bool = False
+    places: tuple[int | None, ...] = ()
 
 
 def key_of(gaps: tuple[str, ...], reshape: Reshape) -> str:
@@ -76,6 +79,11 @@ def _new_gaps(gaps: tuple[str, ...], reshape: Reshape) -> list[str]:
     return [_LAYOUT.sub(lambda found: originals[found[0]], gap) for gap in new] if originals else new
 
 
+def new_gaps(gaps: tuple[str, ...], reshape: Reshape) -> list[str]:
+    first, *rest = _new_gaps(gaps, reshape._replace(function=reshape.function and FUNCTION))
+    return [first.replace(FUNCTION, reshape.function, bool(reshape.function)), *rest]
+
+
 def _apply(text: SourceText, node: ast.expr, operands: list[Span], reshape: Reshape, bare: bool = False) -> None:
     edges = [text.start(node), *(at for each in operands for at in each), text.end(node)]
     spans = list(zip(edges[::2], edges[1::2]))
@@ -83,10 +91,7 @@ def _apply(text: SourceText, node: ast.expr, operands: list[Span], reshape: Resh
     if bare:  # a lone generator shares the call's brackets, and needs its own once it has company
         gaps[-2:] = gaps[-2] + "(", ")"
     size = edges[-1] - edges[0]
-    first, *rest = _new_gaps(tuple(gaps), reshape._replace(function=reshape.function and FUNCTION))
-    changes = enumerate(
-        zip(spans, [first.replace(FUNCTION, reshape.function, bool(reshape.function)), *rest], strict=True)
-    )
+    changes = enumerate(zip(spans, new_gaps(tuple(gaps), reshape), strict=True))
     text.replace_all([Edit(*span, size if index else -size, new) for index, (span, new) in changes])
 
 

@@ -39,6 +39,12 @@ def edit_quoted_types(job: Job) -> None:
                         _edit_quoted_name(job, match[0].decode(), match.start(), scope, node.lineno)
 
 
+def _native_type(name: str) -> str:
+    from paddleport_mappings.native import RULES, usual_name
+
+    return next((each.write for each in RULES.get(usual_name(name), ()) if re.fullmatch(r"[\w.]+", each.write)), "")
+
+
 def _edit_quoted_name(job: Job, written: str, start: int, scope: Scope, line: int) -> None:
     root, dot, rest = written.partition(".")
     origin = job.names.origin(root, scope, line)
@@ -50,6 +56,13 @@ def _edit_quoted_name(job: Job, written: str, start: int, scope: Scope, line: in
     if found.why_marked and not is_tensor:
         job.mark(found.name, found.why_marked, start)
         job.text.replace(start, start + len(written), "object")
+        return
+    if job.context.native and not is_tensor and (native := _native_type(found.name)):
+        from paddleport_mappings.native.rules import MODULES
+
+        module, _, rest = native.partition(".")
+        job.record(found.name, "paddle", start)
+        job.text.replace(start, start + len(written), f"{job.module(MODULES[module], scope, line)}.{rest}")
         return
     path = (TENSOR_TYPE if is_tensor else found.path) + dotted[len(found.written) :]
     job.record(found.name, "paddle" if is_tensor else "runtime", start)

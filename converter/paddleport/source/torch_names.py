@@ -13,7 +13,7 @@ from paddleport_mappings.rows import Call, Plain
 
 from .dynamic_imports import STARTS, edit_dynamic_import
 from .job import Job
-from .meanings import PLACEHOLDER, is_replaced, new_meaning, replaceable
+from .meanings import PLACEHOLDER, new_meaning, replaceable
 from .names import Origin
 from .scopes import Scope
 from .shapes import reshape_arguments
@@ -24,7 +24,7 @@ _HAS_FIELDS = re.compile("dataclass|NamedTuple")
 _IS = re.compile(rb"[\s)]*(is(\s+not)?)[\s(]*")
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
     origin: Origin
     found: Resolution
     # The chain of attributes from the local name up to the last part of the torch name.
@@ -34,6 +34,22 @@ class _Use(NamedTuple):
 
 
 def edit_torch_names(job: Job) -> None:
+    uses, others = find_uses(job)
+    for use in uses:
+        if not job.is_skipped(use.node):
+            edit_use(job, use)
+    edit_strings(job, others)
+
+
+def edit_strings(job: Job, others: list[tuple[ast.Name, Scope]]) -> None:
+    for node, scope in others:
+        edit_dynamic_import(job, node, scope)
+    if job.names.imported or job.names.star_modules:
+        edit_quoted_types(job)
+
+
+def find_uses(job: Job) -> tuple[list[Use], list[tuple[ast.Name, Scope]]]:
+    """The uses of torch's names, and the other names that may start an import by a string."""
     names, roots = job.names, job.context.roots
     through_modules = {name.rpartition(".")[0] for name in job.context.origins}
     watched = {
@@ -53,16 +69,10 @@ def edit_torch_names(job: Job) -> None:
                     others.append((node, scope))
     skipped = [use for use in uses if job.is_skipped(use.node)]
     job.kept |= {use.origin.variable for use in skipped if use.origin.variable}
-    for use in uses:
-        if not job.is_skipped(use.node):
-            _edit_use(job, use)
-    for node, scope in others:
-        edit_dynamic_import(job, node, scope)
-    if uses or watched:
-        edit_quoted_types(job)
+    return uses, others
 
 
-def _find_use(job: Job, local: ast.Name, scope: Scope) -> _Use | None:
+def _find_use(job: Job, local: ast.Name, scope: Scope) -> Use | None:
     origin = job.names.origin(local.id, scope, local.lineno)
     if not origin:
         return None
@@ -80,10 +90,10 @@ def _find_use(job: Job, local: ast.Name, scope: Scope) -> _Use | None:
     if not found:
         return None
     root = chain[0][1]
-    return _Use(origin, found, root, next((node for name, node in chain if name == found.written), root), scope)
+    return Use(origin, found, root, next((node for name, node in chain if name == found.written), root), scope)
 
 
-def _edit_use(job: Job, use: _Use) -> None:
+def edit_use(job: Job, use: Use) -> None:
     node, found, start = use.node, use.found, job.text.start(use.node)
     parent = job.parents[node]
     if found.name == "torch.Tensor":
@@ -105,7 +115,7 @@ def _edit_use(job: Job, use: _Use) -> None:
         job.text.surround(start, job.text.end(node), "staticmethod(", ")", job.text.end(node) - start + 1)
 
 
-def _would_become_method(job: Job, use: _Use) -> bool:
+def _would_become_method(job: Job, use: Use) -> bool:
     """As a class attribute, a function written in C is not passed `self`. Its counterpart in Python would be."""
     parent = job.parents[use.node]
     while isinstance(parent, (ast.IfExp, ast.BoolOp)):
@@ -118,12 +128,12 @@ def _would_become_method(job: Job, use: _Use) -> bool:
     return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.sort == "builtin"
 
 
-def _keeps_its_name(job: Job, use: _Use) -> bool:
+def _keeps_its_name(job: Job, use: Use) -> bool:
     """A function imported by name, as in `from torch import cat`, is the runtime's wherever it is used."""
     return use.node is use.root and new_meaning(job, use.origin).startswith(RUNTIME)
 
 
-def _is_plain(job: Job, use: _Use, row: Plain) -> bool:
+def _is_plain(job: Job, use: Use, row: Plain) -> bool:
     call = job.parents[use.node]
     if not isinstance(getattr(use.node, "ctx", None), ast.Load):
         return False
@@ -136,37 +146,36 @@ def _is_plain(job: Job, use: _Use, row: Plain) -> bool:
     return bool(bindings) and all(row.when.holds(Call(each.arguments, keywords, each.complete)) for each in bindings)
 
 
-def _respell(job: Job, use: _Use, path: str) -> None:
+def _respell(job: Job, use: Use, path: str) -> None:
     """Make the use mean `path`, with no edit if the converted import sees to that."""
     meaning = new_meaning(job, use.origin)
     if meaning and use.origin.name.startswith(f"{use.found.written}."):
         return  # imported from a module that a function hides: the name is already bound to that function's attribute
-    if is_replaced(use.origin.name) and use.node is not use.root:
+    if job.is_replaced(use.origin.name, use.origin.variable) and use.node is not use.root:
         meaning = ""  # a name `torch` that has to stay is not used as a stand-in for the runtime
     if meaning + use.found.written.removeprefix(use.origin.name) != path:
         spelled = job.spell(path, use.scope, use.root.lineno, replaceable(job, use.origin))
         job.text.replace(job.text.start(use.node), job.text.end(use.node), spelled)
 
 
-def _edit_tensor_class(job: Job, use: _Use) -> None:
-    """Paddle's class serves as a type; calling it, extending it or taking a method from it needs the runtime's."""
+def is_used_as_type(job: Job, use: Use) -> bool:
     node: ast.AST = use.node
     while isinstance(job.parents[node], (ast.Tuple, ast.List)):
         node = job.parents[node]
     parent = job.parents[node]
     if isinstance(parent, ast.Call):
-        as_type = getattr(parent.func, "id", "") in ("isinstance", "cast") and node is not parent.func
-    elif isinstance(parent, ast.Attribute):
-        as_type = not isinstance(parent.ctx, ast.Load)
-    else:
-        as_type = (
-            isinstance(parent, (ast.arg, ast.Subscript, ast.BinOp, ast.Compare, ast.MatchClass))
-            or node is getattr(parent, "annotation", None)
-            or node is getattr(parent, "returns", None)
-        )
-    if isinstance(parent, ast.Compare) and node is use.node:
+        return getattr(parent.func, "id", "") in ("isinstance", "cast") and node is not parent.func
+    if isinstance(parent, ast.Attribute):
+        return not isinstance(parent.ctx, ast.Load)
+    is_annotation = node is getattr(parent, "annotation", None) or node is getattr(parent, "returns", None)
+    return is_annotation or isinstance(parent, (ast.arg, ast.Subscript, ast.BinOp, ast.Compare, ast.MatchClass))
+
+
+def _edit_tensor_class(job: Job, use: Use) -> None:
+    """Paddle's class serves as a type; calling it, extending it or taking a method from it needs the runtime's."""
+    if isinstance(parent := job.parents[use.node], ast.Compare):
         _compare_by_equality(job, parent)
-    if as_type:
+    if is_used_as_type(job, use):
         job.record("torch.Tensor", "paddle", job.text.start(use.node))
         _respell(job, use, TENSOR_TYPE)
     elif use.found.why_marked:
@@ -185,7 +194,7 @@ def _compare_by_equality(job: Job, compare: ast.Compare) -> None:
             job.text.replace(*gap.span(1), "!=" if gap[2] else "==")
 
 
-def _mark_use(job: Job, use: _Use) -> None:
+def _mark_use(job: Job, use: Use) -> None:
     text, node = job.text, use.node
     if new_meaning(job, use.origin) != PLACEHOLDER:
         stored = not isinstance(getattr(node, "ctx", None), ast.Load)

@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from .shapes import Reshape
+from .shapes import OPERAND, Reshape
 
 _TIGHT = cst.SimpleWhitespace("")
 _SPACE = cst.SimpleWhitespace(" ")
@@ -34,6 +34,22 @@ def _packed(arguments: list[cst.Arg]) -> list[cst.Arg]:
     *sizes, last = arguments[:count]
     items = cst.List([*(cst.Element(each.value, each.comma) for each in sizes), cst.Element(last.value)])
     return [last.with_changes(value=items), *arguments[count:]]
+
+
+def _rearranged(call: cst.Call, places: tuple[int | None, ...]) -> list[cst.Arg]:
+    """Each new argument is followed by what followed the old one, and the last by what closed the call."""
+    commas = [each.comma for each in call.args[:-1]]
+    opening = call.whitespace_before_args
+    layouts = [each.whitespace_after for each in commas[-1:] if isinstance(each, cst.Comma)] or [opening]
+    space = layouts[0] if _breaks_line(layouts[0]) else _SPACE
+    if isinstance(space, cst.ParenthesizedWhitespace):
+        space = cst.ParenthesizedWhitespace(indent=space.indent, last_line=space.last_line)
+    unused, operand = dict(enumerate(commas)), cst.Name(OPERAND)
+    # The first of several that come from one argument takes a plain comma, so that a comment stays behind them all.
+    taken = [unused.pop(place, None) if place is not None else None for place in reversed(places[:-1])][::-1]
+    arguments = [cst.Arg(operand, comma=comma or cst.Comma(whitespace_after=space)) for comma in taken]
+    closing = call.args[-1] if call.args else cst.Arg(operand)
+    return [*arguments, closing.with_changes(value=operand)] if places else []
 
 
 class _Reshaper(cst.CSTTransformer):
@@ -81,9 +97,12 @@ class _Reshaper(cst.CSTTransformer):
         ]
         if self._reshape.packs_sizes:
             arguments = _packed(arguments)
+        if self._reshape.rearranges:
+            arguments = _rearranged(updated_node, self._reshape.places)
         method = updated_node.func
         if not self._reshape.function or not isinstance(method, cst.Attribute):
-            return updated_node.with_changes(args=arguments)
+            opening = updated_node.whitespace_before_args if arguments else _TIGHT
+            return updated_node.with_changes(args=arguments, whitespace_before_args=opening)
         call = self._as_call(method)
         receiver, opening = call.args[0], updated_node.whitespace_before_args
         if not arguments:

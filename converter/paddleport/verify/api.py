@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +19,7 @@ from .comparisons import Comparison
 from .exemptions import Exemptions
 from .outcome import Traces, Verification
 from .placing import Placer
+from .probe.recording import END
 from .recordings import check_replaceable, open_recording, record_original, store
 from .sandbox import Sandbox, scratch_folder
 
@@ -88,6 +91,40 @@ def record(
         recording, traces = record_original(torch_python or sys.executable, task, root, sandbox, timeout)
         store(recording, Path(file))
     return traces
+
+
+class Original(contextlib.ExitStack):
+    """One run of the original, with what its expressions gave. Several conversions can be compared with it."""
+
+    def __init__(self, project: Project, output: Path, command: Sequence[str], steps: int | None) -> None:
+        super().__init__()
+        self._source, self._output, self._words = project.root, output, _command(command, project.root)
+        self._task = _torch_task(self._words, steps, DEFAULT_LIMIT_MIB, Exemptions(project), keep_going=True)
+
+    def __enter__(self) -> Original:
+        trees = [self._source, *[self._output] * self._output.is_dir()]
+        with contextlib.ExitStack() as stack:
+            sandbox = Sandbox(trees, stack.enter_context(scratch_folder(trees)), {})
+            task = self._task | {"learns": True}
+            self._file, self._traces = record_original(sys.executable, task, self._source, sandbox, DEFAULT_TIMEOUT)
+            self._reader = open_recording(str(self._file), self._source, self._words)
+            self.learned: dict[str, Any] = self._reader.read(END)[0]["learned"]
+            self.push(stack.pop_all())
+        return self
+
+    def __exit__(self, *error: Any) -> Any:
+        for folder in self._traces.folders.values():  # nobody asked for this run's files
+            shutil.rmtree(folder)
+        return super().__exit__(*error)
+
+    def compare(self, python: str) -> Verification:
+        placer = Placer(self._source, self._output)
+        comparison = Comparison(self._reader, placer, Exemptions(placer.project, placer), keep_going=True)
+        found = comparison.run(python, _paddle_task(self._file, "paddle"), DEFAULT_TIMEOUT)
+        for folder in found.traces.folders.values():
+            shutil.rmtree(folder)
+        found.traces = Traces(outside=list(dict.fromkeys(self._traces.outside + found.traces.outside)))
+        return found
 
 
 def compare(

@@ -35,6 +35,7 @@ class Comparison:
         summary, project, output = self._summary, self._placer.project, self._placer.output
         task = task | {"side": "paddle", "command": summary["command"], "keep_going": self._keep_going}
         task["plan"] = {file: self._placer.alignment(file).plan for file in summary["files"]}
+        task["native"] = project.traits is not None
         task["exempt"] = self._exemptions.converted
         replaced = replacements(project, output, summary.get("written", ()))
         with scratch_folder([project.root, output]) as scratch:
@@ -109,10 +110,11 @@ class Comparison:
         """After a divergence a file may differ because of it, or because the run was ended there."""
         if found.divergences or self._reader.format == 1:
             return
+        is_native = self._placer.project.traits is not None
         for path in sorted({*written, *self._summary["written"]}):
             is_compared, problem = (False, None)
             if path in written:
-                is_compared, problem = compare_file(self._reader, path, written[path], roots, excused)
+                is_compared, problem = compare_file(self._reader, path, written[path], roots, excused, is_native)
             if not is_compared:
                 found.files_not_compared.append(path)
                 continue

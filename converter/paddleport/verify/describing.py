@@ -84,7 +84,7 @@ def headline(verification: Verification) -> str:
     return f"The same on {sides}" if verification.ok else f"Nothing was compared on {sides}: the run made no tensor"
 
 
-def describe(verification: Verification) -> Iterator[str]:
+def describe(verification: Verification, with_coverage: bool = True) -> Iterator[str]:
     for divergence in verification.divergences:
         yield from _divergence_lines(divergence)
     yield headline(verification)
@@ -96,7 +96,7 @@ def describe(verification: Verification) -> Iterator[str]:
         steps = f" over {verification.steps} step{'s' * (verification.steps > 1)}" if verification.steps else ""
         yield f"Compared {counts}{steps}; largest relative error {verification.largest_error:.1e}"
     yield from remarks(verification)
-    if verification.ok:
+    if verification.ok and with_coverage:
         if verification.stopped:
             yield f"Stopped {verification.stopped}"
         yield "Converted lines that never ran:" if verification.never_ran else "Every converted line ran"

@@ -23,6 +23,8 @@ class Divergence:
     converted: Place | None = None
     test: str | None = None
     module: str | None = None
+    # Whether it arose within that layer, and not in a line of the project.
+    is_in_layer: bool = False
     # Steps completed before it.
     step: int | None = None
     dtype: str | None = None

@@ -7,6 +7,7 @@ import difflib
 from pathlib import Path
 from typing import Any
 
+from ..project.facts import Facts
 from ..project.project import Project
 from ..source import convert_source
 from .alignment import Alignment, Version
@@ -21,7 +22,8 @@ class Placer:
         self._source, self.output = source, output
         # What only the output has was added by `--with`.
         libraries = [path.stem for path in output.iterdir() if not (source / path.name).exists()]
-        self.project = Project.at(source, {"keep_imports": libraries}, output)
+        facts = Facts.read(output)
+        self.project = Project.at(source, {"keep_imports": libraries, "native": facts.is_native}, output, facts)
         self._alignments: dict[str, Alignment] = {}
 
     def alignment(self, file: str) -> Alignment:

@@ -44,10 +44,9 @@ class Ended(NamedTuple):
 
     @property
     def written_outside(self) -> list[str]:
-        """Without the temporary files that the program made and removed."""
-        return [
-            path for path, existed in dict(self.journal["outside"][::-1]).items() if existed or os.path.lexists(path)
-        ]
+        """Without new folders, and the temporary files that the program made and removed."""
+        first_notes = dict(self.journal["outside"][::-1])
+        return sorted(path for path, existed in first_notes.items() if existed or os.path.isfile(path))
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

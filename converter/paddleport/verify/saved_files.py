@@ -26,6 +26,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 # A library's clock is not replayed, and each framework prints its objects in its own way.
 _MOMENT = re.compile(r"(?:\d{2,4}[-/]\d\d(?:[-/]\d\d)?[ T_])?\d\d?:\d\d:\d\d(?:[.,]\d+)?")
+_STATE = re.compile(r"\bstate\.\d")
 _PRINTED_OBJECT = re.compile(r"[tT]ensor\(|torch|paddle| at 0x", re.IGNORECASE)
 
 
@@ -133,7 +134,7 @@ def _in_picture(expected: bytes, file: Path) -> Sameness:
 
 
 def compare_file(
-    reader: Reader, path: str, file: Path, roots: Sequence[str], excused: Sequence[Sequence[float]]
+    reader: Reader, path: str, file: Path, roots: Sequence[str], excused: Sequence[Sequence[float]], is_native: bool
 ) -> Sameness:
     """`excused` has pairs of torch's number and Paddle's that are known to be no divergence."""
     if ("file", path) not in reader:
@@ -144,7 +145,11 @@ def compare_file(
     if facts["arrays"]:
         pairs = zip(facts["arrays"].items(), sketched[::2], sketched[1::2])
         recorded = {name: Recorded(each, sample, blocks) for (name, each), sample, blocks in pairs}
-        return Sameness(True, next(_in_arrays(recorded, _arrays(file)), None))
+        arrays = _arrays(file)
+        if is_native:  # Paddle's optimizers and schedulers keep their state under keys of their own
+            is_state = (each.facts["dtype"] == "number" or _STATE.search(name) for name, each in recorded.items())
+            recorded = {name: each for (name, each), skip in zip(recorded.items(), is_state) if name in arrays or not skip}
+        return Sameness(bool(recorded), next(_in_arrays(recorded, arrays), None))
     if not sketched:
         return Sameness(False)
     if file.suffix.lower() in _PICTURES:

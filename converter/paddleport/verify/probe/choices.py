@@ -16,6 +16,7 @@ from .sketches import Snapshot
 Record = tuple[dict[str, Any], list[Array]]
 
 ORDERINGS = ("sort", "topk", "argmax", "argmin", "max", "min", "median", "nanmedian", "kthvalue")
+ANGLES, _BESIDE_PI = ("angle", "atan2"), 1e-3
 _FEW_PICKS, _MOST_KEYS = 8, 2**24
 
 
@@ -47,6 +48,9 @@ def _values(operand: Snapshot | float) -> Array:
 
 
 def beside_threshold(choice: Choice, result: Array) -> Record | None:
+    if choice.name in ANGLES:  # at the end of the range, rounding chooses the sign
+        positions = np.flatnonzero(np.abs(result) > np.pi - _BESIDE_PI)
+        return ({"kind": "angle"}, [positions, result.reshape(-1)[positions]]) if positions.size else None
     first = _values(choice.operands[0])
     if choice.operands[1:]:
         distance = np.abs(first - _values(choice.operands[1]))
@@ -62,10 +66,12 @@ def beside_threshold(choice: Choice, result: Array) -> Record | None:
     return ({"kind": "threshold"}, [positions, result.reshape(-1)[positions]]) if positions.size else None
 
 
-def past_threshold(arrays: list[Array], result: Array) -> list[Array]:
+def past_threshold(kind: str, arrays: list[Array], result: Array) -> list[Array]:
     """Paddle's result with torch's answers at the close calls, or nothing if they are the same."""
     (positions, expected), flat = arrays, result.reshape(-1).copy()
     is_tipped = np.abs(sketches.widened(flat[positions]) - expected) <= 2  # from one sign to the other
+    if kind == "angle":
+        is_tipped = np.abs(flat[positions] + expected) <= _BESIDE_PI
     if (flat[positions] == expected).all():
         return []
     flat[positions[is_tipped]] = expected[is_tipped]

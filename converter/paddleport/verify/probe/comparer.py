@@ -107,6 +107,7 @@ class Comparer(Observer):
             "text": text,
             "statement": where and where[:2],
             "module": module,
+            "is_in_layer": bool(module) and not where,
             "step": self.step_number,
         }
 

@@ -24,7 +24,7 @@ _FIELDS_PER_OBJECT = 64
 # Larger integers are addresses, hashes or seeds.
 _LARGEST_INTEGER = 2**40
 _NUMBERS = (bool, int, float, complex, np.number, np.bool_)
-_FRAMEWORKS = ("torch", "torchvision", "paddle", "paddleport_rt")
+_FRAMEWORKS = ("torch", "torchvision", "paddle", "paddleport_rt", "paddleport_helpers")
 _NOT_DATA = (type, types.ModuleType, types.FunctionType, types.MethodType, BaseException)
 # Marks the label of what an object holds. The two sides' classes may differ in which fields they have.
 FIELD = "·"
@@ -38,8 +38,9 @@ class Setting(NamedTuple):
 
 @cache
 def _setting_names(layer_type: Any) -> list[str]:
-    base = next(each for each in inspect.getmro(layer_type) if each.__module__.startswith(("torch.", "paddleport_rt.")))
-    return ["training", *inspect.signature(base.__init__).parameters]  # type: ignore[misc]
+    """Paddle's own layers mean other things by some of torch's names, so only their mode counts."""
+    bases = (each for each in inspect.getmro(layer_type) if each.__module__.startswith(("torch.", "paddleport_")))
+    return ["training", *inspect.signature(next(bases, object).__init__).parameters]  # type: ignore[misc]
 
 
 def _settings(owner: Any, prefix: str, values: dict[str, Any]) -> Found:
@@ -51,8 +52,8 @@ def _settings(owner: Any, prefix: str, values: dict[str, Any]) -> Found:
             yield f"{prefix}.{name}", Setting([float(number) for number in numbers], id(owner))
 
 
-def optimizer_settings(optimizer: Any, label: str) -> Found:
-    for number, group in enumerate(optimizer.param_groups):
+def optimizer_settings(framework: Framework, optimizer: Any, label: str) -> Found:
+    for number, group in enumerate(framework.groups_of(optimizer)):
         yield from _settings(optimizer, f"{label}.param_groups[{number}]", {**group, "params": len(group["params"])})
 
 
@@ -106,8 +107,8 @@ class Contents:
                 yield label, None
         elif issubclass(kind, (framework.module_type, framework.optimizer_type)):
             if FIELD not in label:
-                yield from self._of_layer(value, label) if issubclass(kind, framework.module_type) else ()
-                yield from optimizer_settings(value, label) if "param_groups" in vars(value) else ()
+                is_layer = issubclass(kind, framework.module_type)
+                yield from self._of_layer(value, label) if is_layer else optimizer_settings(framework, value, label)
         elif depth >= _DEPTH:
             return
         elif issubclass(kind, (list, tuple, dict, deque)):
@@ -127,7 +128,7 @@ class Contents:
 
     def _of_layer(self, layer: Any, label: str) -> Found:
         """Settings and initial values, the first time that a layer is seen."""
-        if not hasattr(layer, "_modules"):  # its __init__ has not run yet
+        if "training" not in vars(layer):  # its __init__ has not run yet
             return
         yield from _settings(layer, label, {"training": layer.training})
         if id(layer) not in self._described:

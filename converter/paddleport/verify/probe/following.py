@@ -22,7 +22,7 @@ def follow_close_calls(framework: Framework, facts: Facts, arrays: list[Array], 
     if facts["kind"] == "ordering":
         followed = choices.past_ties(facts, arrays, result, rest[0] if rest else None)
     else:
-        followed = choices.past_threshold(arrays, result)
+        followed = choices.past_threshold(facts["kind"], arrays, result)
     for tensor, values in zip(tensors, followed):
         framework.overwrite(tensor, values)
 

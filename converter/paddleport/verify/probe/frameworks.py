@@ -32,6 +32,15 @@ class Framework:
 
     def __init__(self) -> None:
         self.stopwatch = Stopwatch()
+        self.watch_loaders: Callable[[Observer], None] = lambda observer: None
+
+    def groups_of(self, optimizer: Any) -> list[dict[str, Any]]:
+        """As torch's `param_groups`. There are none until its `__init__` has run."""
+        return list(getattr(optimizer, "param_groups", ()))
+
+    def class_name(self, value: Any) -> str:
+        """As torch has it."""
+        return type(value).__name__
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
         """None for a tensor whose values cannot be read."""
@@ -77,6 +86,7 @@ class Framework:
         for name in ("forward", "log_prob", "predict"):
             wrap(self.module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
         wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
+        self.watch_loaders(observer)
 
 
 def announce_writes(owner: Any, name: str, place: int = 1) -> None:

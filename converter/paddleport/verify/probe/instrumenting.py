@@ -15,6 +15,7 @@ Where = tuple[str, int, int | str, str]
 
 # Each is the observer's method of that name, called as `hook(where, value)`, and gives the value to go on with.
 HOOKS = {roles.CHOICE: "choose", roles.READING: "read", roles.UNINITIALISED: "clear", roles.BRANCH: "branch"}
+HOOKS[roles.ITERATED] = "in_order"
 PREFIX = "_paddleport_"
 
 # Each framework calls these as often as it likes.
@@ -23,12 +24,12 @@ __copy__ __deepcopy__ __getstate__ __setstate__ __reduce__ __reduce_ex__ __torch
 _CALLED_AT_WILL = frozenset(_PROTOCOL.split())
 
 
-def _placed(node: Any, place: Any, kept: ast.AST | None = None) -> Any:
+def placed(node: Any, place: Any, kept: ast.AST | None = None) -> Any:
     """The node, with all that is new in it put at that line."""
     if node is not kept:
         ast.copy_location(node, place)
         for child in ast.iter_child_nodes(node):
-            _placed(child, place, kept)
+            placed(child, place, kept)
     return node
 
 
@@ -36,12 +37,12 @@ def _seeing(value: ast.expr, place: Any, where: Where) -> ast.expr:
     # The truth is taken in the program's own frame, since the runtime answers by its caller.
     given = ast.IfExp(value, ast.Constant(True), ast.Constant(False)) if where[3] == roles.BRANCH else value
     hook = ast.Name(PREFIX + HOOKS.get(where[3], "see"), ast.Load())
-    call: ast.expr = _placed(ast.Call(hook, [ast.Constant(where), given], []), place, value)  # type: ignore[arg-type]
+    call: ast.expr = placed(ast.Call(hook, [ast.Constant(where), given], []), place, value)  # type: ignore[arg-type]
     return call
 
 
 def _seeing_code(code: str, place: Any, where: Where) -> ast.stmt:
-    value = _placed(ast.parse(code, mode="eval").body, place)
+    value = placed(ast.parse(code, mode="eval").body, place)
     return ast.copy_location(ast.Expr(_seeing(value, place, where)), place)
 
 

@@ -9,12 +9,13 @@ import os
 import runpy
 import sys
 import types
+from collections.abc import Callable
 from typing import Any
 
 from .instrumenting import instrument
 from .statements import Statement, statements
 
-_NOT_THE_PROJECTS = {"paddleport_rt", "paddleport_rt.py", "_paddleport.py", "site-packages", "dist-packages"}
+_NOT_THE_PROJECTS = {"paddleport_rt", "paddleport_rt.py", "paddleport_helpers.py", "_paddleport.py", "site-packages", "dist-packages"}
 
 
 def source_digest(source: bytes) -> str:
@@ -30,6 +31,9 @@ class ProjectFiles:
         # The path within the project of each file that was loaded, by the name that its frames show.
         self.loaded: dict[str, str] = {}
         self.digests: dict[str, str] = {}
+        self.instrument: Callable[[ast.Module, str], None] = instrument
+        # Called before a file that may import the runtime.
+        self.before_runtime: Callable[[], None] = lambda: None
 
     def relative(self, path: str) -> str | None:
         real = os.path.realpath(path)
@@ -44,7 +48,9 @@ class ProjectFiles:
             source = file.read()
         tree = ast.parse(source, path)
         self.loaded[path], self.digests[relative] = relative, source_digest(source)
-        instrument(tree, relative)
+        if b"paddleport_rt" in source:
+            self.before_runtime()
+        self.instrument(tree, relative)
         return compile(tree, path, "exec", dont_inherit=True)
 
     def statements(self, relative: str) -> list[Statement]:

@@ -39,14 +39,15 @@ class Run:
         self._crashes: dict[str, Any] = {}
         self._format, self._process = FORMAT, os.getpid()
         self._observer: Any = self._record() if task["side"] == "torch" else self._compare()
-        self._observer.framework.attach(self._observer)
         self._seeds = surroundings.Seeds(self._files, counts_by_package=self._format > 1)
         if self._format > 1:
             surroundings.replay_clocks(self._files, self._observer.reading)
             surroundings.sort_folders()
-            workers.watch_workers(self._observer, functools.partial(_enter_worker, task_file))
+            watch = functools.partial(workers.watch_workers, enter=functools.partial(_enter_worker, task_file))
         else:
-            workers.load_without_workers(self._observer)
+            watch = workers.load_without_workers  # type: ignore[assignment]
+        self._observer.framework.watch_loaders = watch
+        self._observer.framework.attach(self._observer)
         self._writes = WriteWatcher(task["trees"], task["mirror"], task["scratch"], self._journal)
         self._files.install()
         for name in ("see", *HOOKS.values()):
@@ -56,7 +57,14 @@ class Run:
         from .on_torch import Torch
         from .recorder import Recorder
 
-        return Recorder(Torch(), self.task, self.finish)
+        recorder = Recorder(Torch(), self.task, self.finish)
+        if self.task.get("learns"):
+            from .learner import Learner
+
+            recorder.learn_with(learner := Learner(self._files))
+            self._files.instrument = functools.partial(learner.instrument, add_other_hooks=self._files.instrument)
+            vars(builtins).update({f"{PREFIX}note": learner.note, f"{PREFIX}note_update": learner.note_update})
+        return recorder
 
     def _compare(self) -> Any:
         hide_torch()
@@ -67,6 +75,11 @@ class Run:
         from .on_paddle import Paddle
 
         reader, framework = Reader(self.task["recording"]), Paddle()
+        if self.task["native"] and not on_numpy:
+            from .on_plain_paddle import PlainPaddle
+
+            framework = PlainPaddle()
+            self._files.before_runtime = framework.attach_runtime
         if on_numpy:
             framework.description = NUMPY_ENGINE
         self._journal.note("engine", framework.description)
@@ -106,6 +119,8 @@ class Run:
         lines = [(relative, line) for path, line in frames if (relative := self._files.relative(path))]
         text = " ".join("".join(traceback.format_exception_only(error)).split())[:600]
         facts = {"kind": "crash", "text": text, "line": lines[-1] if lines else None}
+        if layer := self._observer.failed_layer(error):
+            facts |= {"module": layer, "is_in_layer": True}
         self._crashes.setdefault(self._observer.scope, facts)
 
     def run(self) -> NoReturn:
@@ -146,6 +161,7 @@ class Run:
         }
         if self.task["side"] == "torch":
             result |= {"stopped": observer.stopped, "scopes": observer.scopes, "files": self._files.digests}
+            result |= {"learned": observer.learner.findings()} if observer.learner else {}
         else:
             result |= {"ran": sorted(observer.ran), "compared": observer.compared, **vars(observer.plots)}
             result |= {"largest_error": observer.largest_error, "steps": observer.step_number}

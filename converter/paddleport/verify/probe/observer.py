@@ -59,6 +59,7 @@ class Observer:
         self.running_module = 0  # the id of the innermost layer
         self.in_backward = self.in_grad = False
         self._in_mapped_call = False
+        self._failure: tuple[BaseException | None, str] = (None, "")
         self._known: dict[int, tuple[Any, str]] = {}
         self._leaves: dict[str, Any] = {}
         self._contents = Contents(self.framework)
@@ -190,6 +191,12 @@ class Observer:
             return value
         return self.on_reading((self.scope, "reading", *site, self.count("reading", *site)), value)
 
+    def in_order(self, where: Where, value: Any) -> Any:
+        """A set of tensors follows their addresses, so both sides take it by their names."""
+        if type(value) is set and value and all(map(self.name_of, value)):
+            return sorted(value, key=lambda tensor: self.name_of(tensor) or "")
+        return value
+
     @staticmethod
     def clear(where: Where, value: Any) -> Any:
         """Both sides clear uninitialised memory, so that it compares equal."""
@@ -217,7 +224,7 @@ class Observer:
         self._leaves[name] = weakref.ref(tensor)
 
     def _name_modules(self, root: Any) -> None:
-        kind = type(root).__name__
+        kind = self.framework.class_name(root)
         prefix = f"{self.module_path[-1]}.({kind})" if self.module_path else kind
         number = self.count("modules", prefix)
         prefix += f"#{number + 1}" if number else ""
@@ -244,9 +251,16 @@ class Observer:
                 buffers = (self._contents.of(each, f".{name}") for name, each in module._buffers.items())
                 self.emit(key, itertools.chain(self._contents.of(output, "output"), *buffers), owner=module)
             return output
+        except Exception as error:
+            self._failure = self._failure if self._failure[0] is error else (error, path)
+            raise
         finally:
             del self.module_path[-1:]
             self.running_module = outer
+
+    def failed_layer(self, error: BaseException) -> str | None:
+        """The innermost layer that this error came out of."""
+        return self._failure[1] if self._failure[0] is error else None
 
     def deliver(self, _: Any, call: Callable[[], Any]) -> Any:
         """A loader's batch, whether or not the loop that takes it is in the project."""
@@ -303,7 +317,7 @@ class Observer:
             self.stopwatch.lap("step")
         key, settings = (
             (self.scope, moment, self.count(moment)),
-            optimizer_settings(optimizer, type(optimizer).__name__),
+            optimizer_settings(self.framework, optimizer, type(optimizer).__name__),
         )
         is_compared = self.is_wanted((self.scope, "before step", key[2]), value=optimizer)
         self.emit(
@@ -311,7 +325,7 @@ class Observer:
         )
 
     def _parameters(self, optimizer: Any) -> Found:
-        for parameter in (parameter for group in optimizer.param_groups for parameter in group["params"]):
+        for parameter in (parameter for group in self.framework.groups_of(optimizer) for parameter in group["params"]):
             if not self.name_of(parameter):
                 self._add_leaf(parameter, f"{_UNNAMED}an optimizer {self.count('parameters')}")
             yield str(self.name_of(parameter)), parameter

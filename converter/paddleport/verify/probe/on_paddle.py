@@ -18,7 +18,7 @@ from .sketches import Snapshot
 Replay = Callable[[str, dict[str, Any], list[int], str], Array | None]
 
 
-def _dtype_name(dtype: Any) -> str:
+def dtype_name(dtype: Any) -> str:
     return str(dtype).removeprefix("paddle.")
 
 
@@ -35,7 +35,7 @@ class Paddle(Framework):
     def snapshot(self, tensor: Any) -> Snapshot | None:
         if hasattr(type(tensor), "materialize"):  # of a lazy layer that has not run yet
             return None
-        dtype, readable = _dtype_name(tensor.dtype), tensor if tensor.is_dense() else tensor.detach().to_dense()
+        dtype, readable = dtype_name(tensor.dtype), tensor if tensor.is_dense() else tensor.detach().to_dense()
         if not readable._is_initialized() and 0 not in tensor.shape:
             return None
         values = (readable.detach().astype("float32") if dtype == "bfloat16" else readable).numpy()
@@ -47,7 +47,7 @@ class Paddle(Framework):
     def overwrite(self, tensor: Any, values: Array) -> None:
         if not tensor.is_dense() or not values.size:
             return
-        dtype, values = _dtype_name(tensor.dtype), values.reshape(tensor.shape)
+        dtype, values = dtype_name(tensor.dtype), values.reshape(tensor.shape)
         if dtype == "bfloat16":  # NumPy lacks it, so its bits are written
             values = (values.astype(np.float32).view(np.uint32) >> 16).astype(dtype := "uint16")
         if tensor.place.is_cpu_place():
@@ -63,7 +63,10 @@ class Paddle(Framework):
         wrap(self.module("autograd._engine"), "backward", observer.backward)
         wrap(paddle.Tensor, "backward", observer.backward)
         announce_writes(self.module("serialization.formats.stored"), "replacing", 0)
-        # Both sides clear uninitialised memory, so that it compares equal.
+        self._clear_empty_tensors()
+
+    def _clear_empty_tensors(self) -> None:
+        """Both sides clear uninitialised memory, so that it compares equal."""
         for owner, name in ((paddle, "empty"), (paddle, "empty_like"), (paddle.Tensor, "new_empty")):
             wrap(owner, name, lambda _, call: self._cleared(call()))
 
@@ -77,7 +80,7 @@ class Paddle(Framework):
 
         def source(draw: Any) -> Any:
             start, watched = perf_counter(), self.stopwatch.watching
-            values = replay(draw.distribution, draw.parameters, list(draw.shape), _dtype_name(draw.dtype))
+            values = replay(draw.distribution, draw.parameters, list(draw.shape), dtype_name(draw.dtype))
             if values is None:
                 return random.sample(draw)
             self.stopwatch.watching = watched + perf_counter() - start

@@ -17,7 +17,7 @@ import torch.utils.checkpoint
 from torch.utils._python_dispatch import TorchDispatchMode, _get_current_dispatch_mode, _pop_mode_temporarily
 
 from . import shadows
-from .choices import ORDERINGS, Choice
+from .choices import ANGLES, ORDERINGS, Choice
 from .frameworks import Framework, announce_writes, wrap
 from .observer import Observer
 from .recording import Array
@@ -73,6 +73,7 @@ class Torch(Framework):
         super().__init__()
         # Whether operations are run on shadows too, and the epsilon of the coarsest dtype among their results.
         self.is_shadowing, self.coarsest = False, 0.0
+        self.on_write: Callable[[str, list[Any], Any], None] | None = None
         self.last_choice: tuple[Any, Any, Any, Any] | None = None
 
     def snapshot(self, tensor: Any) -> Snapshot | None:
@@ -145,6 +146,8 @@ class Torch(Framework):
         name, results = operator.overloadpacket.__name__, result if isinstance(result, tuple) else (result,)
         if not any(tensor is each for each in results) or (name in ORDERINGS and tensor.dtype != torch.int64):
             return None
+        if name in ANGLES:
+            return Choice(name, [])
         given = args[: 1 + (name in _COMPARISONS)]
         if name not in ORDERINGS and not any(shadows.has_shadow(each) for each in given if torch.is_tensor(each)):
             return None
@@ -187,7 +190,7 @@ def _role(operator: Any) -> str | None:
     if _has_kernel(operator, _COMPOSITE) and (is_random or not _has_kernel(operator, _KEYS.CPU)):
         return "composite"
     if not is_random or "attention" in name or "rnn" in name:
-        return "choice" if name in (*ORDERINGS, *_COMPARISONS, *_ROUNDINGS) else None
+        return "choice" if name in (*ANGLES, *ORDERINGS, *_COMPARISONS, *_ROUNDINGS) else None
     name = name.removesuffix("_like").removesuffix("_")
     return str(_DISTRIBUTIONS.get(name, name))
 
@@ -226,6 +229,8 @@ class _Operations(TorchDispatchMode):  # type: ignore[misc]
         # torch switches these off in here, and a kernel that conjugates lazily, as `pinv` does, then answers wrongly.
         with _EXCLUDING(_KEYS.Conjugate, False), _EXCLUDING(_KEYS.Negative, False):
             written = shadows.written_by(plan, args, kwargs) if plan.written else []
+            if written and framework.on_write:
+                framework.on_write(operator.overloadpacket.__name__, written, args)
             computed = self._shadows.before_write(operator, plan, args, kwargs, written) if is_followed else None
             started = perf_counter()
             result = operator(*args, **kwargs)

@@ -12,6 +12,7 @@ from . import choices, factors, shadows, sketches, surroundings, tolerance
 from . import statements as roles
 from .contents import Setting
 from .instrumenting import Where
+from .learner import Learner
 from .observer import NUMBER_OCCURRENCES, Event, Observer
 from .on_torch import Torch
 from .recording import ABOUT, Array, Key, Writer, is_seed
@@ -52,6 +53,7 @@ class Recorder(Observer):
         # Paddle can go on past a difference only where it has all of torch's values.
         self._exempt = {(file, number) for file, numbers in task["exempt"].items() for number in numbers}
         self._is_thorough = task["keep_going"] or bool(self._exempt)
+        self.learner: Learner | None = None
         self.scopes: dict[str, Any] = {}
         self.stopped: tuple[Key, str] | None = None
         # The largest rounding that has reached Python's numbers, where Paddle could not be given torch's values.
@@ -59,6 +61,10 @@ class Recorder(Observer):
         super().__init__(framework)
         framework.catch_draws(self.draw)
         framework.catch_exits(self._note_leak)
+
+    def learn_with(self, learner: Learner) -> None:
+        self.learner, self.framework.on_write = learner, learner.note_write
+        learner.attach(self.name_of)
 
     def enter_scope(self, scope: str) -> None:
         super().enter_scope(scope)

@@ -24,6 +24,7 @@ TEST = "test"  # the same, for its truth
 TENSORS_ONLY = "tensors only"  # nobody uses the value, or each framework asks for it as often as it likes
 # Calls and comparisons whose result may rightly differ, and is then taken from torch.
 CHOICE, READING, UNINITIALISED, BRANCH = "choice", "reading", "uninitialised", "branch"
+ITERATED = "iterated"
 # The parts that stand for entering a handler or a case.
 ENTRIES = ENTRY, IMPORT_HANDLER = "entry", "except ImportError"
 
@@ -38,6 +39,7 @@ _CALLS = {
     **{name: (CHOICE, name) for name in (_ORDERINGS + " " + _DECOMPOSITIONS).split()},
     **dict.fromkeys(_THRESHOLDS.split(), (CHOICE, "threshold")),
     **dict.fromkeys(_ROUNDINGS.split(), (CHOICE, "rounding")),
+    **dict.fromkeys(("angle", "atan2"), (CHOICE, "angle")),
     **{name: (READING, name) for name in _READINGS.split()},
     **dict.fromkeys(("empty", "empty_like", "ndarray"), (UNINITIALISED, "empty")),
 }
@@ -128,7 +130,9 @@ def numbered_parts(node: Any) -> list[tuple[ast.expr, str]]:
 
 
 def _named(inner: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:
-    if isinstance(inner, ast.IfExp):
+    if isinstance(inner, ast.comprehension):
+        yield ITERATED, inner.iter, ITERATED
+    elif isinstance(inner, ast.IfExp):
         yield BRANCH, inner.test, BRANCH
     elif isinstance(inner, ast.Compare) and not isinstance(inner.ops[0], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
         yield "threshold", inner, CHOICE
@@ -136,6 +140,8 @@ def _named(inner: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:
         name = getattr(inner.func, "attr", None) or getattr(inner.func, "id", "")
         if name in _CALLS:
             yield _CALLS[name][1], inner, _CALLS[name][0]
+        elif name in ("list", "tuple", "enumerate") and inner.args and not isinstance(inner.args[0], ast.Starred):
+            yield ITERATED, inner.args[0], ITERATED
         elif name == "save" and inner.args and not isinstance(inner.args[0], (ast.Starred, ast.Constant)):
             yield name, inner.args[0], TENSORS_ONLY
         elif name in (*_READING_METHODS, "numpy") and isinstance(inner.func, ast.Attribute):
@@ -146,7 +152,7 @@ def _named(inner: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:
 
 def named_parts(node: Any) -> Iterator[tuple[str, ast.expr, str]]:
     """More inner expressions, as name, expression and role. `sort 1/2` is the first of a statement's two sorts."""
-    by_name = defaultdict(list)
+    by_name = defaultdict(list, {ITERATED: [(node.iter, ITERATED)]} if isinstance(node, ast.For) else {})
     for name, expression, role in (each for inner in _inner(node) for each in _named(inner)):
         by_name[name].append((expression, role))
     for name, found in by_name.items():

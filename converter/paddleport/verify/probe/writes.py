@@ -72,9 +72,10 @@ class WriteWatcher:
             raise PermissionError(errno.EACCES, "verify keeps the project unchanged; write by a relative path", path)
         self.saw_writes = self.saw_writes or "__pycache__" not in real
         is_outside = not _is_within(real, [*self._trees, self._scratch, *_NOT_FILES]) and "__pycache__" not in real
-        if is_outside and event != "os.mkdir" and real not in self._noted:
+        if is_outside and real not in self._noted:
+            is_in_new_folder = os.path.dirname(real) in self._noted
             self._noted.add(real)
-            self._journal.note("outside", [real, os.path.lexists(real)])
+            self._journal.note("outside", [real, os.path.lexists(real) and not is_in_new_folder])
 
     def _unlink_along(self, path: str, keeps_content: bool = True) -> None:
         """Replace each link on the path that leads into a real tree: by a folder of links, or by a copy of the file."""

@@ -1,0 +1,77 @@
+"""Native output of real projects: `python -m benchmarks.native_projects [--no-run] [--held-out] [PATTERN...]`
+
+Each is converted with a run of its training script, or with `--no-run` without one. The output is then verified with
+another batch size, length and seed.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import statistics
+import sys
+from collections import Counter
+from fnmatch import fnmatch
+from pathlib import Path
+
+import paddleport
+from paddleport.verify import verify
+from tests.support import CACHE
+
+from ..support import installed
+from .projects import HELD_OUT, PROJECTS
+from .share import measure
+
+
+def prepare(name, project, folder):
+    """The project's source folder. What it needs goes on this process's path."""
+    shutil.rmtree(folder, ignore_errors=True)
+    (source := folder / "src").mkdir(parents=True)
+    for package in (installed(project.requirement) / each for each in project.packages):
+        (shutil.copytree if package.is_dir() else shutil.copy)(package, source / package.name)
+    shutil.copy(Path(__file__).with_name("programs") / f"{name}.py", source)
+    os.environ["PYTHONPATH"] = os.pathsep.join(str(installed(each)) for each in project.needs)
+    return source
+
+
+def other_arguments(script):
+    default = dict(re.findall(r'"--(batch-size|length)", type=int, default=(\d+)', script.read_text()))
+    return ["--batch-size", str(int(default["batch-size"]) + 1), "--length", str(2 * int(default["length"])), "--seed", "1"]
+
+
+def judge(name, project, with_run):
+    folder = CACHE / "native" / f"{name}{'' if with_run else '-no-run'}"
+    source, output, script = prepare(name, project, folder), folder / "out", f"{name}.py"
+    report = paddleport.convert(source, output, native=True, run=[script] * with_run)
+    again = verify(source, output, [script, *other_arguments(source / script)])
+    for kept in again.traces.folders.values():
+        shutil.rmtree(kept)
+    found = [*(report.verification.divergences if with_run else ()), *again.divergences]
+    verdict = "matches" if again.ok and not found else "stops" if found and found[0].kind == "crash" else "differs"
+    counts = measure(output)
+    share = counts["paddle"] / (counts["paddle"] + counts["ours"])
+    print(f"{name}: {verdict}; {share:.0%} of {counts['paddle'] + counts['ours']} names; {counts['carried']} lines carried")
+    for each in found[:1]:
+        print(f"    {each.converted and f'{each.converted.path}:{each.converted.line}'}: {each.text}")
+    return verdict, counts, (output / "paddleport_rt").exists()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-run", action="store_true")
+    parser.add_argument("--held-out", action="store_true", help="the projects that the rules were not tuned on")
+    parser.add_argument("patterns", nargs="*", default=["*"])
+    options = parser.parse_args()
+    projects = (HELD_OUT if options.held_out else PROJECTS).items()
+    chosen = [each for each in projects if any(fnmatch(each[0], pattern) for pattern in options.patterns)]
+    verdicts, counts, has_runtime = zip(*(judge(*each, not options.no_run) for each in chosen))
+    total = sum(counts, Counter())
+    print(", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).items()), end="; ")
+    print(f"{total['paddle'] / (total['paddle'] + total['ours']):.1%} of names are Paddle's;", end=" ")
+    print(f"{has_runtime.count(False)} carry no runtime; the median carries", end=" ")
+    print(f"{statistics.median(each['carried'] for each in counts):.0f} lines")
+    return "differs" in verdicts
+
+
+if __name__ == "__main__":
+    sys.exit(main())

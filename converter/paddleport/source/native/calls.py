@@ -1,0 +1,174 @@
+"""Finding the first rule that holds for a use of a torch name or a tensor's method, and writing it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from paddleport_mappings import signatures
+from paddleport_mappings.kinds import TENSOR, UNKNOWN
+from paddleport_mappings.native import RULES
+from paddleport_mappings.native.conditions import UNUSUAL
+from paddleport_mappings.native.rules import MODULES, Rule, parse_call
+from paddleport_mappings.rows import Argument, Call
+
+from ...helpers import library
+from ..job import Job
+from ..scopes import Scope, Variable
+from ..shapes import method_to_call
+from . import writing
+from .knowledge import Knowledge
+
+_MODULE = re.compile(rf"(?<![\w.])(?:{'|'.join(MODULES)})\.")
+
+
+class Site(NamedTuple):
+    name: str
+    # The name as it is written, such as `torch.cat` or `x.sum`.
+    node: ast.expr
+    scope: Scope
+    receiver: ast.expr | None = None
+    # False where the receiver may be no tensor, so that only what any object can take may be written.
+    is_certain: bool = True
+    instead_of: Variable | None = None
+
+
+class CallEditor:
+    def __init__(self, job: Job, knowledge: Knowledge) -> None:
+        self._job, self._knowledge = job, knowledge
+        # Arguments that were dropped, with all that is inside them.
+        self.gone: set[ast.AST] = set()
+
+    def call_of(self, site: Site) -> ast.Call | None:
+        parent = self._job.parents[site.node]
+        return parent if isinstance(parent, ast.Call) and parent.func is site.node else None
+
+    def spell(self, template: str, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
+        """With each module under the name that this file has for it."""
+        return _MODULE.sub(lambda found: self._job.module(MODULES[found[0][:-1]], scope, line, instead_of) + ".", template)
+
+    def bindings(self, site: Site, call: ast.Call) -> Iterator[Call]:
+        knowledge, scope = self._knowledge, site.scope
+        positional = [knowledge.argument(each, scope) for each in call.args]
+        keywords = {each.arg: knowledge.argument(each.value, scope) for each in call.keywords if each.arg}
+        use = knowledge.use(call, scope, is_called=True)
+        own = {}
+        if site.receiver:
+            receiver = knowledge.argument(site.receiver, scope)
+            own["input"] = receiver._replace(kind=receiver.kind & TENSOR if site.is_certain else UNKNOWN)
+        if site.name.endswith("_") or "inplace" in keywords:
+            target, values = site.receiver or next(iter(call.args), None), [*call.args, *(k.value for k in call.keywords)]
+            use = use._replace(writes_a_view=bool(target and knowledge.writes_a_view(target, call, scope, *values)))
+        if not signatures.overloads(site.name):
+            yield use._replace(arguments=own, complete=False)
+        for binding in signatures.bind(site.name, positional, keywords, len(keywords) < len(call.keywords)):
+            yield use._replace(arguments=own | binding.arguments, complete=binding.complete)
+
+    def edit(self, site: Site) -> str | None:
+        """None if a rule was written; otherwise what kept the nearest one from holding."""
+        call, why = self.call_of(site), ""
+        uses = [*self.bindings(site, call)] if call else [self._knowledge.use(site.node, site.scope, is_called=False)]
+        for rule in RULES.get(site.name, ()):
+            for use in uses:
+                if unmet := _unmet(rule, use):
+                    why = unmet
+                elif write := self._plan(site, rule, use, call):
+                    write()
+                    is_helper = "helpers." in rule.write
+                    self._job.record(site.name, "helper" if is_helper else "paddle", self._job.text.start(site.node))
+                    return None
+        return why or ("no rule takes these arguments" if site.name in RULES else "Paddle has nothing that is the same")
+
+    def _plan(self, site: Site, rule: Rule, use: Call, call: ast.Call | None) -> Callable[[], object] | None:
+        """The edit, which is not made yet."""
+        job, write = self._job, rule.write
+        if not write:
+            return lambda: None
+        if not write.endswith((")", "}")):
+            return self._plan_name(site, write, call)
+        if call is None:
+            return self._plan_name(site, parse_call(write).callee, None) if _is_same_function(site.name, write) else None
+        is_bare_generator = call.args and job.text.end(call.args[0]) == job.text.end(call)
+        if is_bare_generator or (not use.complete and not _only_sizes_are_starred(use, call)):
+            return None
+        # Spelling a module asks for its import, so a plan is first made without it.
+        for spell in (str, lambda text: self.spell(text, site.scope, call.lineno, site.instead_of)):
+            if write.startswith("="):
+                parts = site.is_certain and writing.expression(job, call, write[2:], use.arguments, spell)
+                edit = (lambda parts=parts: writing.apply(job, call, parts)) if parts else None  # type: ignore[misc]
+            else:
+                edit = self._plan_call(site, call, write, writing.CallPlan(job, call, use.arguments, site.receiver, spell))
+            if edit is None:
+                return None
+        return edit
+
+    def _plan_name(self, site: Site, name: str, call: ast.Call | None) -> Callable[[], None] | None:
+        if name.startswith("helpers."):
+            helper, keywords = library()[name.split(".")[1]], [each.arg for each in call.keywords] if call else []
+            if not helper.takes(keywords, len(call.args) + bool(site.receiver) if call else 0):
+                return None
+            if not site.is_certain and not helper.takes_any_object:
+                return None
+        elif not site.is_certain:
+            return None
+        return lambda: self._rename(site, name, call)
+
+    def _rename(self, site: Site, name: str, call: ast.Call | None) -> None:
+        text, spelled = self._job.text, self.spell(name, site.scope, site.node.lineno, site.instead_of)
+        if site.receiver is None:
+            text.replace(text.start(site.node), text.end(site.node), spelled)
+        elif call and isinstance(site.node, ast.Attribute) and name.startswith("."):
+            text.replace(text.end(site.node) - len(site.node.attr), text.end(site.node), name[1:])
+        elif call and isinstance(site.node, ast.Attribute):
+            method_to_call(text, call, site.node, spelled)
+
+    def _plan_call(self, site: Site, call: ast.Call, write: str, plan: writing.CallPlan) -> Callable[[], None] | None:
+        form = parse_call(write)
+        if not plan.plan(form):
+            return None
+        is_same_method = form.callee == f".{getattr(site.node, 'attr', '')}"
+        if not site.is_certain and (plan.changes_arguments or not is_same_method):
+            return None
+
+        def edit() -> None:
+            self.gone.update(inner for node in plan.dropped for inner in ast.walk(node))
+            moves_receiver = site.receiver is not None and not form.callee.startswith(".")
+            if plan.changes_arguments and moves_receiver:
+                plan.write(self.spell(form.callee, site.scope, call.lineno))
+                return
+            self._rename(site, form.callee, call)
+            if plan.changes_arguments:
+                plan.write()
+
+        return edit
+
+
+def _unmet(rule: Rule, use: Call) -> str:
+    unusual = {dtype for each in use.arguments.values() for dtype in each.dtypes} & UNUSUAL
+    if unusual and not rule.any_dtype:
+        return f"Paddle's is not known to be the same for {' and '.join(sorted(unusual))}"
+    for condition in rule.when:
+        try:
+            holds = condition.holds(use)
+        except KeyError:  # it asks about a parameter of another overload
+            holds = False
+        if not holds:
+            return f"Paddle's is the same only where {condition.description}"
+    return ""
+
+
+def _only_sizes_are_starred(use: Call, call: ast.Call) -> bool:
+    sizes: tuple[Argument, ...] = next((each.items or () for each in use.arguments.values() if each.spread), ())
+    stars = sum(isinstance(each, ast.Starred) for each in call.args)
+    return "**" not in use.keywords and 0 < stars == sum(each.starred for each in sizes)
+
+
+def _is_same_function(name: str, write: str) -> bool:
+    """Whether Paddle's takes torch's positional arguments as they are, so that it can be passed around."""
+    if write.startswith("=") or not name.rpartition(".")[2].islower() or len(found := signatures.overloads(name)) != 1:
+        return False
+    form, positional = parse_call(write), found[0].positional
+    plain = [each.template.strip("{}") for each in form.parameters if not each.default and not each.by_keyword]
+    return len(plain) == len(form.parameters) and plain == [each for each in positional if each not in form.dropped]

@@ -1,0 +1,201 @@
+"""Visiting every site of a file, outer ones first, since a rule may drop what is inside its call."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from paddleport_mappings import attributes
+from paddleport_mappings.index import method_support
+from paddleport_mappings.kinds import BOOL_TENSOR, TENSOR, is_tensor
+from paddleport_mappings.methods import COMMON_ELSEWHERE, SHARED_WITH_OTHERS
+from paddleport_mappings.native import usual_name
+from paddleport_mappings.libraries import HELPERS
+from paddleport_mappings.native.traits import OPTIMIZERS
+from paddleport_mappings.signatures import tensor_members
+
+from .. import members, operators, torch_names
+from ..evidence import looks_like_tensor
+from ..job import Job
+from ..meanings import replaceable
+from ..other_functions import edit_other_functions
+from ..project import NativeContext
+from ..scopes import Scope
+from ..shapes import attribute_to_call
+from ..usage import callee, is_pattern
+from .calls import CallEditor, Site
+from .knowledge import Knowledge
+from .learned import EXACT
+from .operators import OperatorEditor
+from .writing import bracketed
+
+# A node; the edit for native output, which gives None or why it cannot be made; and the edit for exact output.
+_Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]]
+_TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
+_MOVED = "`verify` found that Paddle's own differs here"
+
+
+class NativeEditor:
+    def __init__(self, job: Job, context: NativeContext) -> None:
+        self._job, self._knowledge = job, Knowledge(job, context)
+        self._calls, self._operators = CallEditor(job, self._knowledge), OperatorEditor(job, self._knowledge)
+
+    def edit(self) -> None:
+        job, knowledge = self._job, self._knowledge
+        uses, others = torch_names.find_uses(job)
+        visits: list[_Visit] = [
+            (use.node, partial(self._name, use), partial(torch_names.edit_use, job, use)) for use in uses
+        ]
+        if uses or job.holds_torch_tensors:
+            visits += self._tensor_visits()
+        for node, native, exact in sorted(visits, key=lambda each: (job.text.start(each[0]), -job.text.end(each[0]))):
+            if node in self._calls.gone or job.is_skipped(node):
+                continue
+            is_moved = knowledge.level(node) == EXACT or knowledge.has_flag(node, "rewritten")
+            if why := _MOVED if is_moved else native():
+                with self._through_runtime(node, why):
+                    exact()
+        with self._through_runtime(None, "it is found by a string, or through NumPy"):
+            torch_names.edit_strings(job, others)
+            if job.holds_torch_tensors:
+                edit_other_functions(job)
+        self._edit_einops_layers()
+        reached = knowledge.reached_lines()
+        job.uses[:] = [use._replace(was_reached=use.line in reached) for use in job.uses]
+
+    @contextlib.contextmanager
+    def _through_runtime(self, node: ast.expr | ast.stmt | None, why: str) -> Iterator[None]:
+        """Exact output may leave a site as it is, since importing the runtime mends much of Paddle's tensor."""
+        job, before = self._job, len(self._job.uses)
+        yield
+        if node and len(job.uses) == before and (why is not _MOVED or not job.runtime_line):
+            job.record("torch.Tensor", "runtime", job.text.start(node))
+        for place in range(before, len(job.uses)):
+            use = job.uses[place]
+            if use.outcome == "runtime" or (use.outcome == "paddle" and node and use.name.startswith("torch.Tensor.")):
+                job.uses[place] = use._replace(outcome="runtime", reason=why)
+            if job.uses[place].outcome != "paddle":
+                job.runtime_line = min(job.runtime_line or use.line, use.line)
+
+    def _name(self, use: torch_names.Use) -> str | None:
+        job, parent = self._job, self._job.parents[use.node]
+        is_called = isinstance(parent, ast.Call) and parent.func is use.node
+        if use.found.name == "torch.Tensor" and not is_called:
+            if not torch_names.is_used_as_type(job, use):
+                return "Paddle's class is not called or extended in torch's way"
+            torch_names.edit_use(job, use)
+            return None
+        if isinstance(parent, ast.Attribute) and use.found.name.rpartition(".")[2][:1].isupper():
+            if not parent.attr.startswith("__"):
+                return "Paddle's class has other members"
+        # An import that may not run is replaced where it stands. The others are gathered at the first.
+        variable = replaceable(job, use.origin)
+        statements = (job.parents[node] for node, _ in variable.bindings) if variable else ()
+        is_at_top = all(job.parents[each] is job.outline.tree for each in statements)
+        site = Site(usual_name(use.found.name), use.node, use.scope, instead_of=None if is_at_top else variable)
+        return self._calls.edit(site)
+
+    def _tensor_visits(self) -> Iterator[_Visit]:
+        job, (method_names, attribute_names) = self._job, tensor_members()
+        for scope in job.outline.scopes:
+            for node in (each for each in scope.attributes if each not in job.claimed):
+                if node.attr in method_names and self._may_be_tensor(node.value, scope):
+                    yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
+                elif node.attr in attribute_names and self._may_be_tensor(node.value, scope):
+                    yield node, partial(self._attribute, node, scope), partial(members.edit_attribute, job, node, scope)
+                elif node.attr in ("parameters", "buffers", "param_groups"):
+                    self._edit_other_member(node, scope)
+            for each in scope.operators:
+                native = self._operators.augmented if isinstance(each, ast.AugAssign) else self._operators.arithmetic
+                yield each, partial(native, each, scope), partial(operators.edit_operator, job, each, scope)  # type: ignore[arg-type]
+            for item in scope.subscripts:
+                yield item, partial(self._operators.subscript, item, scope), partial(operators.edit_subscript, job, item, scope)
+            for name in scope.loads:
+                if name.id in ("float", "int") and not scope.find(name.id, name.lineno):
+                    self._edit_number_of(name, scope)
+                elif isinstance(job.parents[name], (ast.If, ast.While, ast.IfExp)) and job.parents[name].test is name:
+                    yield name, partial(self._truth, name, scope), lambda: None
+
+    def _may_be_tensor(self, node: ast.expr, scope: Scope) -> bool:
+        return bool(self._job.inference.kind(node, scope) & TENSOR)
+
+    def _truth(self, node: ast.expr, scope: Scope) -> str | None:
+        kind = self._job.inference.kind(node, scope)
+        return "to Paddle a negative tensor is false" if is_tensor(kind) and kind & TENSOR != BOOL_TENSOR else None
+
+    def _is_certain(self, node: ast.Attribute, call: ast.Call, scope: Scope) -> bool:
+        """What only a tensor has, and the project does not define, is taken to be a tensor's."""
+        if is_tensor(self._job.inference.kind(node.value, scope)):
+            return True
+        is_torchs = node.attr not in SHARED_WITH_OTHERS or any(each.arg in _TORCHS_KEYWORDS for each in call.keywords)
+        is_also_a_layers = node.attr in ("to", "type", "requires_grad_")
+        return is_torchs and not is_also_a_layers and node.attr not in self._knowledge.traits.members
+
+    def _method(self, node: ast.Attribute, scope: Scope) -> str | None:
+        job, call = self._job, self._job.parents[node]
+        if not isinstance(call, ast.Call) or call.func is not node:
+            is_bound = is_tensor(job.inference.kind(node.value, scope)) and members.differs(node.attr)
+            return "the method is called elsewhere" if is_bound and isinstance(node.ctx, ast.Load) else None
+        site = Site(f"torch.Tensor.{node.attr}", node, scope, node.value, self._is_certain(node, call, scope))
+        if not is_tensor(job.inference.kind(node.value, scope)):
+            is_numpys = any(each.arg == "keepdims" for each in call.keywords)
+            is_likely = node.attr not in COMMON_ELSEWHERE or looks_like_tensor(job, node.value, scope)
+            is_own = node.attr in self._knowledge.traits.members and not method_support(node.attr).in_paddle
+            if is_numpys or is_own or not is_likely or next(self._calls.bindings(site, call), None) is None:
+                return None
+        return self._calls.edit(site)
+
+    def _attribute(self, node: ast.Attribute, scope: Scope) -> str | None:
+        job, parent = self._job, self._job.parents[node]
+        is_certain = is_tensor(job.inference.kind(node.value, scope))
+        if not isinstance(node.ctx, ast.Load):
+            return "in Paddle it is a method" if is_certain and node.attr in ("real", "imag") else None
+        if is_pattern(job, node):
+            return None
+        if node.attr in ("real", "imag"):
+            job.record(f"torch.Tensor.{node.attr}", "helper", job.text.start(node))
+            attribute_to_call(job.text, node, f"{job.module(HELPERS, scope, node.lineno)}.{node.attr}")
+        elif node.attr == "shape":
+            # Paddle's is a list, which shows only where it is hashed or its type is tested.
+            is_key = node is getattr(parent, "slice", None) or node in getattr(parent, "keys", ())
+            if is_key or callee(parent) in ("isinstance", "hash", "add", "get", "setdefault", "str"):
+                self._wrap(node, "tuple(", ")")
+        elif not isinstance(attributes.READ.get(node.attr), attributes.Plain) and is_certain:
+            return "Paddle lacks it, or means something else by it"
+        return None
+
+    def _wrap(self, node: ast.expr, before: str, after: str) -> None:
+        start, end = self._job.text.start(node), self._job.text.end(node)
+        self._job.text.surround(start, end, before, after, end - start + 1)
+
+    def _edit_other_member(self, node: ast.Attribute, scope: Scope) -> None:
+        """Paddle gives a layer's parameters as a list, and keeps an optimizer's groups to itself."""
+        job, call = self._job, self._job.parents[node]
+        if job.is_skipped(node):
+            return
+        if node.attr != "param_groups":
+            if callee(job.parents.get(call, call)) == "next" and getattr(call, "func", None) is node:
+                self._wrap(call, "iter(", ")")
+        elif isinstance(node.ctx, ast.Load) and OPTIMIZERS not in self._knowledge.runtime_families:
+            if getattr(node.value, "id", "") != "self" and not is_pattern(job, node):
+                job.record("torch.optim.Optimizer.param_groups", "helper", job.text.start(node))
+                attribute_to_call(job.text, node, f"{job.module(HELPERS, scope, node.lineno)}.param_groups")
+
+    def _edit_number_of(self, function: ast.Name, scope: Scope) -> None:
+        """Paddle makes a number only of a tensor with no dimensions."""
+        call = self._job.parents[function]
+        if getattr(call, "func", None) is function and len(call.args) == 1 and not self._job.is_skipped(call):
+            given = self._knowledge.argument(call.args[0], scope)
+            if is_tensor(given.kind) and given.ranks - {0}:
+                opening, closing = bracketed(self._job, call.args[0], as_operand=True)
+                self._wrap(call.args[0], opening, f"{closing}.item()")
+
+    def _edit_einops_layers(self) -> None:
+        """einops works on Paddle's tensors by itself, and has its layers for Paddle too."""
+        text = self._job.text
+        for statement, _ in self._job.outline.imports:
+            if getattr(statement, "module", "") == "einops.layers.torch" and not self._job.is_skipped(statement):
+                at = text.data.index(b"torch", text.start(statement))
+                text.replace(at, at + len("torch"), "paddle")

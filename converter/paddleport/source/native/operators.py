@@ -1,0 +1,176 @@
+"""Operators and subscripts in native output. Most stay as they are written."""
+
+from __future__ import annotations
+
+import ast
+
+from paddleport_mappings.kinds import (
+    BOOL_TENSOR,
+    FLOAT_TENSOR,
+    NUMBER,
+    SEQUENCES,
+    STRING,
+    TENSOR,
+    is_tensor,
+    only,
+)
+from paddleport_mappings.native.conditions import COMPLEX, FLOATING, UNUSUAL
+from paddleport_mappings.libraries import HELPERS
+from paddleport_mappings.rows import Argument
+
+from ...helpers import library
+from ..arithmetic import differs
+from ..evidence import looks_like_tensor
+from ..job import Job
+from ..operators import IN_PLACE, assign_call, misplaces_axes
+from ..scopes import Scope
+from ..shapes import operator_to_call
+from ..usage import callee
+from .knowledge import Knowledge
+from .writing import bracketed, is_plain
+
+_HELPERS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv"}
+_ORDER = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64")
+_ORDER += ("complex64", "complex128")
+_ONLY_READ = ("print", "float", "int", "len", "str", "format", "round")
+_OTHER_ANSWER = "Paddle answers in another way for these operands"
+_THROUGH_VIEW = "autograd has to follow this write through a view"
+
+
+def _promoted(left: Argument, right: Argument) -> str:
+    """torch's dtype for two tensors: the higher kind wins, and within it a tensor with dimensions."""
+
+    def rank(operand: Argument) -> tuple[int, bool, int]:
+        (dtype,) = operand.dtypes
+        place = _ORDER.index(dtype)
+        return (place > 0) + (place > 5) + (place > 9), operand.ranks != {0}, place
+
+    return _ORDER[max(rank(left), rank(right))[2]]
+
+
+class OperatorEditor:
+    """Each method gives None, or why the runtime is needed."""
+
+    def __init__(self, job: Job, knowledge: Knowledge) -> None:
+        self._job, self._knowledge = job, knowledge
+
+    def _helper(self, name: str, node: ast.expr | ast.stmt, scope: Scope) -> str:
+        self._job.record(f"torch.Tensor.__{name}__", "helper", self._job.text.start(node))
+        return f"{self._job.module(HELPERS, scope, node.lineno)}.{name}"
+
+    def _cast(self, node: ast.expr, dtype: str) -> None:
+        start, end = self._job.text.start(node), self._job.text.end(node)
+        opening, closing = bracketed(self._job, node, as_operand=True)
+        if self._job.text.data[start - 1 : start] + self._job.text.data[end : end + 1] == b"()" and opening:
+            start, end, opening, closing = start - 1, end + 1, "", ""
+        quote = "'" if self._job.text.token_around(start).startswith(b'"') else '"'
+        self._job.text.surround(start, end, opening, f"{closing}.astype({quote}{dtype}{quote})", end - start + 1)
+
+    def arithmetic(self, node: ast.BinOp | ast.Compare, scope: Scope) -> str | None:
+        sides = (node.left, node.right) if isinstance(node, ast.BinOp) else (node.left, node.comparators[0])
+        operator, inference = type(node.op if isinstance(node, ast.BinOp) else node.ops[0]), self._job.inference
+        if operator in (ast.Is, ast.IsNot, ast.In, ast.NotIn) or not any(inference.kind(n, scope) & TENSOR for n in sides):
+            return None
+        left, right = (self._knowledge.argument(each, scope) for each in sides)
+        dtypes, name = left.dtypes | right.dtypes, _HELPERS.get(operator)
+        are_tensors = is_tensor(left.kind) and is_tensor(right.kind)
+        is_integral = any(is_tensor(each.kind) and not each.kind & FLOAT_TENSOR for each in (left, right))
+        if operator is ast.FloorDiv:
+            is_plain_division = left.ranks and 0 not in left.ranks and only(right.kind, NUMBER)
+            needs_helper = not is_plain_division and differs(self._job, node, scope)  # type: ignore[arg-type]
+        elif are_tensors and len(left.dtypes) == len(right.dtypes) == 1 and dtypes <= set(_ORDER):
+            return self._between_known_tensors(node, operator, left, right, scope)
+        elif is_integral and (operator is ast.MatMult or "numpy" in left.sorts | right.sorts) and not name:
+            return _OTHER_ANSWER
+        elif operator is ast.Pow:
+            is_complex = (dtypes or self._knowledge.traits.named_dtypes) & COMPLEX and not dtypes & FLOATING
+            return _OTHER_ANSWER if (is_complex or self._job.meets_float64) and differs(self._job, node, scope) else None  # type: ignore[arg-type]
+        else:
+            has_number = any(only(each.kind, NUMBER) for each in (left, right))
+            needs_helper = is_integral and not has_number and (left.kind != right.kind or operator is ast.Div)
+            if has_number and isinstance(node, ast.BinOp) and differs(self._job, node, scope):
+                return _OTHER_ANSWER
+        if needs_helper and name:
+            operator_to_call(self._job.text, node, *sides, self._helper(name, node, scope))
+        return None
+
+    def _between_known_tensors(
+        self, node: ast.expr, operator: type, left: Argument, right: Argument, scope: Scope
+    ) -> str | None:
+        dtype, is_division = _promoted(left, right), operator is ast.Div
+        if dtype not in FLOATING | COMPLEX and operator in (ast.MatMult, ast.Pow):
+            return _OTHER_ANSWER
+        if dtype in COMPLEX and operator is ast.Pow:
+            return _OTHER_ANSWER
+        dtype = "float32" if is_division and dtype == "bool" else dtype
+        is_promoted_alike = left.dtypes | right.dtypes <= {"float32", "float64"} and 0 not in left.ranks | right.ranks
+        for operand in (left, right):
+            is_real_part = dtype in COMPLEX and operand.dtypes == {"float32"} and dtype == "complex64"
+            if operand.dtypes != {dtype} and not is_promoted_alike and not is_real_part:
+                self._cast(operand.node, dtype)
+        return None
+
+    def _is_own_number(self, target: ast.expr, scope: Scope) -> bool:
+        """Whether a local variable only ever holds new values, and hands none of them on."""
+        variable = scope.variables.get(target.id) if isinstance(target, ast.Name) else None
+        if not variable or variable.name in self._job.outline.read_from_inside(scope):
+            return False
+        parents = self._job.parents
+        for bound, _ in variable.bindings:
+            value = parents[bound].value if isinstance(parents[bound], ast.Assign) else None
+            is_made = isinstance(value, (ast.Constant, ast.BinOp)) or callee(value).startswith(("zeros", "ones"))  # type: ignore[arg-type]
+            if not isinstance(parents[bound], ast.AugAssign) and not (is_made and len(parents[bound].targets) == 1):
+                return False
+        users = (parents[read] for read in self._job.outline.reads(scope).get(variable.name, ()))
+        readers = (ast.BinOp, ast.Compare, ast.Return, ast.FormattedValue, ast.AugAssign)
+        return all(
+            isinstance(user, readers) or callee(user) in _ONLY_READ or getattr(user, "attr", "") in ("item", "backward")
+            for user in users
+        )
+
+    def augmented(self, node: ast.AugAssign, scope: Scope) -> str | None:
+        job, knowledge, target = self._job, self._knowledge, node.target
+        old, value = knowledge.argument(target, scope), knowledge.argument(node.value, scope)
+        if not old.kind & TENSOR or only(value.kind, STRING | SEQUENCES):
+            return None
+        holder = target.value if isinstance(target, ast.Subscript) else target
+        if knowledge.writes_a_view(holder, node, scope, node.value) or knowledge.has_flag(node, "rewritten"):
+            return _THROUGH_VIEW
+        if self._may_stay(node, old, value, scope):
+            if len(old.dtypes) == 1 and is_tensor(value.kind) and value.dtypes != old.dtypes:
+                self._cast(node.value, *old.dtypes)
+            return None
+        function = IN_PLACE[type(node.op)][1]
+        parts = [target.value, target.slice] if isinstance(target, ast.Subscript) else [target]
+        is_repeatable = all(is_plain(job, each) for each in parts) and target.lineno == target.end_lineno
+        if function not in library() or not is_repeatable or old.dtypes & UNUSUAL:
+            return "Paddle binds a new tensor, which other names for the old one would not see"
+        assign_call(job, node, self._helper(function, node, scope))
+        return None
+
+    def _may_stay(self, node: ast.AugAssign, old: Argument, value: Argument, scope: Scope) -> bool:
+        """Paddle computes a new tensor and assigns it, which is the same wherever no other name sees the old."""
+        job, target = self._job, node.target
+        if getattr(target, "attr", "") in ("data", "grad"):  # assigning these copies the values
+            return True
+        if isinstance(target, ast.Subscript):
+            items = getattr(target.slice, "elts", [target.slice])
+            if is_tensor(job.inference.kind(target.value, scope)) or items[1:] or isinstance(items[0], ast.Slice):
+                return True
+        if self._knowledge.is_checked(target):
+            return not self._knowledge.has_flag(node, "shared")
+        if only(value.kind, NUMBER) and not looks_like_tensor(job, target, scope):
+            return not isinstance(target, ast.Name) or isinstance(node.value, ast.Constant)
+        return self._is_own_number(target, scope) and value.kind != BOOL_TENSOR
+
+    def subscript(self, node: ast.Subscript, scope: Scope) -> str | None:
+        job, knowledge, parent = self._job, self._knowledge, self._job.parents[node]
+        if not job.inference.kind(node.value, scope) & TENSOR:
+            return None
+        if isinstance(node.ctx, ast.Store) and not isinstance(parent, ast.AugAssign):
+            values = [parent.value] if isinstance(parent, ast.Assign) else []
+            if knowledge.writes_a_view(node.value, node, scope, *values):
+                return _THROUGH_VIEW
+        if not knowledge.is_checked(node.value) and misplaces_axes(job, node, scope):
+            return "Paddle orders the dimensions of such an index in another way"
+        return None

@@ -1,0 +1,27 @@
+"""The rules of native output: for each torch name, what to write in Paddle, tried in order.
+
+A name with no rule that holds goes to the runtime. `rules.py` explains how a rule is written.
+"""
+
+from __future__ import annotations
+
+import functools
+
+from ..index import torch_name
+from . import creation, functional, layers, tensors, training
+from .rules import Rule
+
+RULES: dict[str, tuple[Rule, ...]] = {
+    **creation.RULES,
+    **tensors.RULES,
+    **functional.RULES,
+    **layers.RULES,
+    **training.RULES,
+}
+
+
+@functools.cache
+def usual_name(name: str) -> str:
+    """The spelling of a torch name under which its rules stand."""
+    known = torch_name(name)
+    return next((each for each in (name, *(known.spellings if known else ())) if each in RULES), name)

@@ -1,0 +1,120 @@
+"""Making tensors, random numbers, dtypes and devices."""
+
+from ..kinds import DTYPE, FLOAT, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
+from ..rows import NOT_LITERAL, Argument, Call, Condition
+from .conditions import UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, sort, tensor
+from .rules import rule, table
+
+_PLACED = "*, dtype, device, requires_grad, ~pin_memory"
+_DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128"
+_SHORT_NAMES = {"short": "int16", "int": "int32", "long": "int64", "half": "float16", "float": "float32"}
+_SHORT_NAMES |= {"double": "float64", "cfloat": "complex64", "cdouble": "complex128"}
+_TYPED = {"Tensor": "float32", "FloatTensor": "float32", "DoubleTensor": "float64", "LongTensor": "int64"}
+_TYPED |= {"IntTensor": "int32", "BoolTensor": "bool"}
+_WITH_DTYPE = (given("dtype"), of_kind("dtype", DTYPE, "a dtype"))
+_NUMPY_LISTS = "Paddle makes a list of NumPy's float64 values float32"
+
+
+def _is_python_data(it: Argument) -> bool:
+    if it.items is not None:
+        return all(map(_is_python_data, it.items))
+    is_seen = bool(it.sorts) and it.sorts <= {"list", "int", "float", "bool"}
+    return is_seen or it.literal is not NOT_LITERAL or only(it.kind, NUMBER | SIZES)
+
+
+def _fill_is(kind: type) -> Condition:
+    def holds(call: Call) -> bool:
+        fill = call.arguments["fill_value"]
+        is_seen = fill.sorts == {kind.__name__} or type(fill.literal) is kind
+        return "dtype" not in call.arguments and (is_seen or (kind is float and fill.kind == FLOAT))
+
+    return Condition(f"the value is a Python {kind.__name__}", holds)
+
+
+def _is_small_integer(call: Call) -> bool:
+    fill = call.arguments["fill_value"].literal
+    return not isinstance(fill, int) or abs(fill) <= 2**53
+
+
+_PYTHON_DATA = Condition("the data are Python's own numbers", lambda call: _is_python_data(call.arguments["data"]))
+_EXACT_FILL = Condition("the value is not written as an integer above 2**53", _is_small_integer)
+_LISTED = Condition("the data are written as a list", lambda call: call.arguments["data"].sorts >= {"written list"})
+
+RULES = table(
+    "torch.",
+    {
+        _DTYPES: "paddle.$",
+        **{short: f"paddle.{name}" for short, name in _SHORT_NAMES.items()},
+        "pi e inf nan newaxis dtype finfo iinfo is_tensor is_floating_point is_complex get_default_dtype": "paddle.$",
+        "Size": [rule("= tuple({iterable})"), "paddle.Size"],
+        "zeros ones empty": rule(f"paddle.$(shape=[size], {_PLACED})", any_dtype=True),
+        "zeros_like ones_like empty_like": rule(f"paddle.$(x=input, {_PLACED}, ~memory_format)", any_dtype=True),
+        "full": [
+            rule(f"paddle.full(shape=size, fill_value, {_PLACED})", *_WITH_DTYPE, number("fill_value"), _EXACT_FILL),
+            rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(float)),
+            rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(bool)),
+            rule(
+                "paddle.full(shape=size, fill_value, *, dtype=paddle.int64, device)", _fill_is(int), _EXACT_FILL
+            ),
+            rule("helpers.full", why="Paddle does not take the dtype from the value", any_dtype=True),
+        ],
+        "full_like": rule(f"paddle.full_like(x=input, fill_value, {_PLACED})", _EXACT_FILL),
+        "tensor": [
+            rule("paddle.to_tensor(data, dtype)", _PYTHON_DATA, any_dtype=True),
+            rule("paddle.to_tensor(data, dtype)", sort("data", "ndarray"), any_dtype=True),
+            rule(f"paddle.tensor(data, {_PLACED})", _PYTHON_DATA, any_dtype=True),
+            rule(f"paddle.tensor(data, {_PLACED})", sort("data", "ndarray"), any_dtype=True),
+            rule("helpers.tensor", why=_NUMPY_LISTS, any_dtype=True),
+        ],
+        "as_tensor": [
+            rule("paddle.to_tensor(data, dtype)", _PYTHON_DATA, any_dtype=True),
+            rule("paddle.to_tensor(data, dtype)", sort("data", "ndarray"), UNWRITTEN, any_dtype=True),
+            rule("helpers.as_tensor", UNWRITTEN, why="Paddle copies, where torch shares memory", any_dtype=True),
+        ],
+        "from_numpy": rule(
+            "paddle.to_tensor(data=ndarray)", UNWRITTEN, why="Paddle copies, where torch shares memory", any_dtype=True
+        ),
+        **{
+            name: [
+                rule("paddle.Tensor", Condition("it is an annotation", lambda call: call.is_annotation)),
+                rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), _LISTED, _PYTHON_DATA),
+                rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "ndarray"), UNWRITTEN),
+                rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "list", "int", "float", "bool"), of_kind("data", SEQUENCES, "a list")),
+                rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), of_kind("size", SIZES, "several sizes"), Condition("there are several", lambda call: len(call.arguments["size"].items or ()) > 1)),
+                rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), Condition("it is an integer", lambda call: all(only(each.kind, INT) for each in call.arguments["size"].items or ()))),
+                rule(f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})", given("data"), UNWRITTEN, why="it takes a size or data"),
+            ]
+            for name, dtype in _TYPED.items()
+        },
+        "arange": [
+            rule(f"paddle.arange(start=end, {_PLACED})", integer("end")),
+            rule(f"paddle.arange(start, end, step, {_PLACED})", given("start"), *map(integer, ("start", "end", "step"))),
+            rule("helpers.arange", why="Paddle counts fractional steps, and chooses the dtype, in another way"),
+        ],
+        "linspace": rule("paddle.linspace(start, stop=end, num=steps, *, dtype, device, requires_grad)"),
+        "logspace": rule("paddle.logspace(start, stop=end, num=steps, base, dtype)"),
+        "eye": rule(f"paddle.eye(num_rows=n, num_columns=m, {_PLACED})"),
+        "hann_window hamming_window": rule("helpers.$"),
+        "rand randn": rule(f"paddle.$(shape=[size], {_PLACED})"),
+        "rand_like": rule("paddle.rand_like(input, *, dtype, device, requires_grad)"),
+        "randn_like": rule("paddle.randn_like(x=input, *, dtype, device, requires_grad)"),
+        "randint": [
+            rule("paddle.randint(low, high, shape=size, dtype)", given("low"), literal("dtype", "torch.long", "torch.int64")),
+            rule("paddle.randint(high=high, *, shape=size, dtype)", literal("dtype", "torch.long", "torch.int64")),
+            rule("helpers.randint", why="Paddle's has no device, and few dtypes"),
+        ],
+        "randperm": rule("paddle.randperm(n, *, dtype, device)"),
+        "normal": [
+            rule("paddle.normal(mean, std, shape=size)", given("size"), number("mean"), number("std")),
+        ],
+        "multinomial": rule("paddle.multinomial(x=input, num_samples, replacement)"),
+        "bernoulli": rule("paddle.bernoulli(x=input)", Condition("the probabilities are not known to have a gradient", lambda call: not call.arguments["input"].has_gradient)),
+        "manual_seed": rule("paddle.seed(seed)"),
+        "device": "paddle.device",
+        "cuda.is_available cuda.device_count cuda.empty_cache cuda.manual_seed_all": "paddle.$",
+        "cuda.synchronize cuda.current_device cuda.max_memory_allocated cuda.memory_allocated": "paddle.$",
+        "backends.cudnn.benchmark": "helpers.cudnn.benchmark",
+        "backends.cudnn.deterministic": "helpers.cudnn.deterministic",
+        "cuda.manual_seed": "paddle.cuda.manual_seed_all",
+    },
+)

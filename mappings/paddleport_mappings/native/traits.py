@@ -1,0 +1,74 @@
+"""What the words in a project's source say about it as a whole.
+
+Layers, or optimizers and schedulers, meet far from where they are made. So where a project does with them what only
+the runtime's can, all of that family come from the runtime.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from .conditions import COMPLEX, HALF, SMALL
+
+LAYERS, RECURRENT, OPTIMIZERS, DISTRIBUTIONS = "layers", "recurrent layers", "optimizers", "distributions"
+# Nothing native holds: every operation would have to take part.
+EVERYTHING = "operations"
+# The same, unless a run has checked the output.
+UNCHECKED = "unchecked operations"
+
+
+class Trait(NamedTuple):
+    family: str
+    # Each must match somewhere in the project.
+    patterns: tuple[str, ...]
+    why: str
+
+
+_TESTS_A_CLASS = r"(?:isinstance\(|type\(\w+\))[^\n]*nn\.(?:Linear|LayerNorm|Conv|BatchNorm|Embedding|Dropout|ReLU)"
+_OTHER_OPTIMIZERS = "Adadelta|Adafactor|Adagrad|Adamax|ASGD|LBFGS|Muon|NAdam|RAdam|Rprop|SparseAdam"
+_OTHER_SCHEDULERS = (
+    "ChainedScheduler|ConstantLR|CyclicLR|MultiplicativeLR|OneCycleLR|PolynomialLR|SequentialLR|SWALR|_?LRScheduler"
+)
+
+TRAITS = [
+    Trait(EVERYTHING, (r"autocast\(\s*(?:device_type\s*=\s*)?[\"']cpu|cpu\.amp",), "autocast on a CPU"),
+    Trait(EVERYTHING, (r"torch\.func\b|functorch|\bvmap\b|forward_ad|autograd\.functional",), "function transforms"),
+    Trait(EVERYTHING, (r"set_default_(?:dtype|tensor_type)",), "another default dtype"),
+    Trait(EVERYTHING, (r"sparse_(?:coo|csr)_tensor|\.to_sparse|torch\.sparse\b",), "sparse tensors"),
+    Trait(UNCHECKED, (r"create_graph\s*=\s*(?!False)",), "higher derivatives"),
+    Trait(LAYERS, (r"getattr\(\s*(?:torch\.)?nn\s*,|\bnn\.__dict__|vars\((?:torch\.)?nn\)",), "layers chosen by name"),
+    Trait(LAYERS, (r"def train\(self,\s*mode|def _(?:apply|load_from_state_dict|save_to_state_dict)\(|def get_extra_state",), "an overridden method that Paddle's Layer does not call"),
+    Trait(LAYERS, (r"register_(?:full_)?backward_(?:pre_)?hook|_state_dict_(?:pre_|post_)?hook|register_module_\w+_hook",), "hooks that Paddle's Layer lacks"),
+    Trait(LAYERS, (r"parametriz|nn\.utils[. ](?:import [^\n]*)?(?:weight_norm|spectral_norm|prune)|swa_utils|functional_call|skip_init",), "tools that rebuild layers"),
+    Trait(LAYERS, (r"DistributedDataParallel|nn\.DataParallel|SyncBatchNorm|jit\.(?:save|trace|load)|nn\.Lazy",), "wrappers of torch's modules"),
+    Trait(LAYERS, (r"\b_(?:BatchNorm|NormBase|ConvNd|InstanceNorm|DropoutNd|ConvTransposeNd)\b",), "torch's private base classes"),
+    Trait(LAYERS, (r"nn\.(?:Transformer|MultiheadAttention)|torchvision", _TESTS_A_CLASS), "class tests that must see the layers inside the runtime's"),
+    Trait(RECURRENT, (r"pack_(?:padded_)?sequence|PackedSequence|\bproj_size|\bRNNBase",), "packed sequences or projections"),
+    Trait(OPTIMIZERS, (rf"\b(?:{_OTHER_SCHEDULERS})\b",), "a scheduler that Paddle lacks"),
+    Trait(OPTIMIZERS, (rf"\b(?:{_OTHER_OPTIMIZERS})\b|class \w+\([\w.]*(?:Optimizer|Adam\w*|SGD)\)|getattr\([\w.]*optim\b", r"lr_scheduler|GradScaler"), "an optimizer of the runtime's under a scheduler"),
+    Trait(OPTIMIZERS, (r"opt\w*\.(?:state\b|defaults)|add_param_group|\.step\(\w*closure|isinstance\([^\n]*Optimizer",), "an optimizer's own state"),
+    Trait(DISTRIBUTIONS, (r"\bkl_divergence|\b(?:Independent|TransformedDistribution|MixtureSameFamily)\b|class \w+\([\w.]*(?:Normal|Categorical)\)",), "distributions built from others"),
+]  # fmt: skip
+
+_NAMES_OF_DTYPES = {
+    HALF: r"float16|\.half\b|HalfTensor",
+    COMPLEX: r"omplex|cfloat|cdouble|\bi?r?fft|stft|\d\.?j\b|\bpolar\(|\.eig\(",
+    SMALL: r"u?int8|int16|\.(?:byte|short|char)\b|(?:Byte|Short|Char)Tensor|\bPIL\b|\bcv2\b|imread",
+}
+
+
+class Traits(NamedTuple):
+    # Each family that comes from the runtime, with the reason.
+    runtime_families: tuple[tuple[str, str], ...] = ()
+    named_dtypes: frozenset[str] = frozenset()
+    # Methods and attributes that the project defines itself.
+    members: frozenset[str] = frozenset()
+
+
+def traits_of(text: str) -> Traits:
+    """Of all the project's source. A word in a comment counts too, which only ever sends more to the runtime."""
+    found = {each.family: each.why for each in reversed(TRAITS) if all(re.search(p, text) for p in each.patterns)}
+    dtypes = (names for names, pattern in _NAMES_OF_DTYPES.items() if re.search(pattern, text))
+    members = re.findall(r"def (\w+)\(\s*(?:self|cls)\b", text) + re.findall(r"self\.(\w+) ?[=:]", text)
+    return Traits(tuple(sorted(found.items())), frozenset().union(*dtypes), frozenset(members))

@@ -1,0 +1,85 @@
+"""Making tensors with the dtype that torch would choose."""
+
+import math
+from typing import Any
+
+import numpy as np
+import paddle
+
+from .dispatch import _like, _result_type
+
+
+def tensor(data: Any, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
+    """Paddle makes a list of float64 arrays or scalars float32."""
+    first = data
+    while isinstance(first, (list, tuple)) and first:
+        first = first[0]
+    if isinstance(data, range) or isinstance(first, (np.ndarray, np.generic)):
+        data = np.array(data)
+    elif paddle.is_tensor(first) and first is not data:
+        data = paddle.stack([tensor(each) for each in data])
+        data = data.squeeze(-1) if first.ndim else data
+    return paddle.tensor(data, dtype, device, requires_grad)
+
+
+def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
+    if not paddle.is_tensor(data):
+        return tensor(data, dtype, device)
+    return data if dtype is None and device is None else data.to(device=device, dtype=dtype)
+
+
+def new_tensor(input: Any, data: Any, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
+    return tensor(data, dtype or input.dtype, device or input.place, requires_grad)
+
+
+def typed_tensor(data: Any, dtype: Any) -> Any:
+    """As `torch.FloatTensor` and its kin, which take a size or data."""
+    if isinstance(data, (int, np.integer, paddle.Size)):
+        return paddle.empty(data if isinstance(data, paddle.Size) else [int(data)], dtype)
+    return as_tensor(data, dtype)
+
+
+def full(size: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
+    """Paddle's is float32 for any real value, and rounds a large integer."""
+    value = fill_value.item() if hasattr(fill_value, "item") else fill_value
+    filled = _like(value, dtype or _result_type(value)).expand(list(size)) if size else _like(value, dtype or _result_type(value))
+    return paddle.tensor(filled, device=device, requires_grad=requires_grad)
+
+
+def arange(
+    start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None, device: Any = None, requires_grad: bool = False
+) -> Any:
+    given = (0, start, step) if end is None else (start, end, step)
+    numbers = (each.item() if hasattr(each, "item") else each for each in given)
+    start, end, step = map(int, numbers) if dtype == paddle.int64 else numbers
+    exact = _result_type(start, end, step, 0)
+    counted = paddle.arange(math.ceil((end - start) / step), dtype="int64" if exact == paddle.int64 else "float64")
+    return paddle.tensor(start + counted * step, dtype or exact, device, requires_grad)
+
+
+def randint(*bounds_and_size: Any, dtype: Any = None, device: Any = None, **named: Any) -> Any:
+    *bounds, size = (*bounds_and_size, *(named.pop(name) for name in ("low", "high", "size") if name in named))
+    drawn = paddle.randint(*(int(each) for each in [0, *bounds][-2:]), shape=list(size), **named)
+    return paddle.tensor(drawn, dtype, device)
+
+
+def _cosine_window(level: float, length: int, periodic: bool, dtype: Any, device: Any) -> Any:
+    phase = 2 * np.pi * np.arange(length) / ((length if periodic else length - 1) or 1)
+    values = np.ones(1) if length == 1 else level - (1 - level) * np.cos(phase)
+    return paddle.tensor(values, dtype or paddle.get_default_dtype(), device)
+
+
+def hann_window(window_length: int, periodic: bool = True, *, dtype: Any = None, device: Any = None) -> Any:
+    return _cosine_window(0.5, window_length, periodic, dtype, device)
+
+
+def hamming_window(window_length: int, periodic: bool = True, *, dtype: Any = None, device: Any = None) -> Any:
+    return _cosine_window(0.54, window_length, periodic, dtype, device)
+
+
+def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Any, ...]:
+    vectors = list(tensors[0] if isinstance(tensors[0], (list, tuple)) else tensors)
+    if indexing != "xy" or len(vectors) < 2:
+        return tuple(paddle.meshgrid(vectors))
+    second, first, *rest = paddle.meshgrid([vectors[1], vectors[0], *vectors[2:]])
+    return first, second, *rest

@@ -1,0 +1,152 @@
+"""The functions of `torch.nn.functional` that Paddle lacks, or computes in another way."""
+
+import math
+from typing import Any
+
+import paddle
+import paddle.nn.functional as F
+
+from .tensors import log_softmax, norm
+
+
+def _cropped(input: Any, amounts: list[int]) -> Any:
+    for axis, before, after in zip(range(-1, -input.ndim - 1, -1), amounts[::2], amounts[1::2]):
+        if before < 0 or after < 0:
+            start, cut = -before * (before < 0), -after * (after < 0)
+            input = input.narrow(axis, start, input.shape[axis] - start - cut)
+    return input
+
+
+def pad(input: Any, pad: Any, mode: str = "constant", value: float | None = None) -> Any:
+    """From the last dimension on. A negative amount crops."""
+    amounts = [int(each) for each in pad]
+    wide = input.astype("int32") if input.dtype == paddle.bool else input
+    wide = _cropped(wide, amounts) if mode == "circular" else wide
+    padded = paddle.compat.nn.functional.pad(wide, [each * (each > 0) for each in amounts], mode, float(value or 0))
+    return (padded if mode == "circular" else _cropped(padded, amounts)).astype(input.dtype)
+
+
+def interpolate(
+    input: Any, size: Any = None, scale_factor: Any = None, mode: str = "nearest", align_corners: bool | None = None
+) -> Any:
+    """Paddle's kernels take other points for a size of 1, and its nearest needs two dimensions or more."""
+    count = input.ndim - 2
+    scales = scale_factor if isinstance(scale_factor, (list, tuple)) else [scale_factor] * count
+    sizes = size if isinstance(size, (list, tuple)) else [size] * count
+    sizes = [int(old * scale if new is None else new) for old, scale, new in zip(input.shape[2:], scales, sizes)]
+    if mode == "area":
+        return getattr(F, f"adaptive_avg_pool{count}d")(input, sizes[0] if count == 1 else sizes)
+    if mode == "bicubic":
+        return F.interpolate(input, size, scale_factor, mode, bool(align_corners))
+    for axis, (old, new, scale) in enumerate(zip(input.shape[2:], sizes, scales), 2):
+        places, step = paddle.arange(new, dtype="float32"), 1 / scale if scale else old / new
+        if mode.startswith("nearest"):
+            nearest = ((places + 0.5 * (mode == "nearest-exact")) * step).astype("int64").clip(max=old - 1)
+            input = input.index_select(nearest, axis)
+            continue
+        places = places.astype(input.dtype)
+        source = places * ((old - 1) / (new - 1 or 1)) if align_corners else ((places + 0.5) * step - 0.5).clip(0)
+        low = source.astype("int64").clip(max=old - 1)
+        share = (source - low.astype(source.dtype)).reshape([-1] + [1] * (input.ndim - axis - 1))
+        input = input.index_select(low, axis) * (1 - share) + input.index_select((low + 1).clip(max=old - 1), axis) * share
+    return input
+
+
+def one_hot(input: Any, num_classes: int = -1) -> Any:
+    return F.one_hot(input, int(input.max()) + 1 if num_classes == -1 else num_classes).astype("int64")
+
+
+def normalize(input: Any, p: float = 2.0, dim: Any = 1, eps: float = 1e-12) -> Any:
+    return input / norm(input, p, dim, keepdim=True).clip(eps)
+
+
+def cosine_similarity(x1: Any, x2: Any, dim: int = 1, eps: float = 1e-8) -> Any:
+    """Each norm is at least `eps`, and has the gradient that it would have without that bound."""
+    units = []
+    for each in paddle.broadcast_tensors([x1, x2]):
+        length = norm(each, 2, dim, keepdim=True)
+        units.append(each / (length + (length.clip(eps) - length).detach()))
+    return (units[0] * units[1]).sum(dim)
+
+
+def scaled_dot_product_attention(
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    scale: float | None = None,
+) -> Any:
+    """With the heads before the sequence. A query that may see no key gives zeros."""
+    scores = paddle.matmul(query, key, transpose_y=True) * (query.shape[-1] ** -0.5 if scale is None else scale)
+    if is_causal:
+        attn_mask = paddle.ones(scores.shape[-2:], "bool").tril()
+    if attn_mask is None:
+        return F.dropout(F.softmax(scores), dropout_p) @ value
+    hidden = ~attn_mask if attn_mask.dtype == paddle.bool else attn_mask == -math.inf
+    if attn_mask.dtype != paddle.bool:
+        scores = scores + attn_mask.masked_fill(hidden, 0)
+    weights = F.softmax(scores.masked_fill(hidden, paddle.finfo(scores.dtype).min)).masked_fill(hidden, 0)
+    return F.dropout(weights, dropout_p) @ value
+
+
+def _reduced(losses: Any, reduction: str) -> Any:
+    return {"mean": paddle.mean, "sum": paddle.sum, "none": lambda each: each}[reduction](losses)
+
+
+def nll_loss(input: Any, target: Any, weight: Any = None, *, ignore_index: int = -100, reduction: str = "mean") -> Any:
+    """Paddle's is safe only for a matrix."""
+    scores = (input.moveaxis(1, -1) if input.ndim > 2 else input).reshape([-1, input.shape[input.ndim > 1]])
+    losses = F.nll_loss(scores, target.flatten(), weight, ignore_index, reduction)
+    return losses.reshape(target.shape) if reduction == "none" else losses
+
+
+def cross_entropy(
+    input: Any,
+    target: Any,
+    weight: Any = None,
+    *,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Any:
+    """With the classes in dimension 1. The target holds indices or probabilities."""
+    losses = -log_softmax(input.moveaxis(1, -1) if input.ndim > 2 else input, -1)
+    losses, classes = losses if weight is None else losses * weight, losses.shape[-1]
+    if target.is_floating_point():
+        shares = (target.moveaxis(1, -1) if input.ndim > 2 else target) * (1 - label_smoothing)
+        return _reduced((losses * (shares + label_smoothing / classes)).sum(-1), reduction)
+    is_ignored = target == ignore_index
+    labels = target.masked_fill(is_ignored, 0)
+    picked = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
+    if label_smoothing:
+        picked = picked * (1 - label_smoothing) + losses.mean(-1) * label_smoothing
+    picked = picked.masked_fill(is_ignored, 0)
+    counts = (paddle.ones_like(picked) if weight is None else weight[labels]).masked_fill(is_ignored, 0)
+    return picked.sum() / counts.sum() if reduction == "mean" else _reduced(picked, reduction)
+
+
+def binary_cross_entropy(input: Any, target: Any, weight: Any = None, *, reduction: str = "mean") -> Any:
+    """Paddle's gives the target no gradient."""
+    losses = F.binary_cross_entropy(input, target, reduction="none")
+    if not target.stop_gradient:
+        losses = losses - (target - target.detach()) * paddle.logit(input.detach(), 1e-12)
+    return _reduced(losses if weight is None else losses * weight, reduction)
+
+
+def binary_cross_entropy_with_logits(
+    input: Any, target: Any, weight: Any = None, *, reduction: str = "mean", pos_weight: Any = None
+) -> Any:
+    """Paddle's gives the target no gradient."""
+    scale = 1 if pos_weight is None else 1 + (pos_weight - 1) * target
+    losses = (1 - target) * input - scale * F.log_sigmoid(input)
+    return _reduced(losses if weight is None else losses * weight, reduction)
+
+
+def kl_div(input: Any, target: Any, *, reduction: str = "mean", log_target: bool = False) -> Any:
+    if log_target:
+        losses = target.exp() * (target - input)
+    else:
+        losses = target * (paddle.where(target > 0, target, paddle.ones_like(target)).log() - input)
+    return losses.sum() / (input.shape or [1])[0] if reduction == "batchmean" else _reduced(losses, reduction)

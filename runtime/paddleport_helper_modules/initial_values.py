@@ -1,0 +1,52 @@
+"""torch's initial values, for weights whose first dimension is the output's."""
+
+import math
+from typing import Any
+
+import paddle
+from paddle import nn
+
+
+def _kaiming_std(tensor: Any, a: float, mode: str, nonlinearity: str) -> float:
+    fan = tensor.shape[{"fan_in": 1, "fan_out": 0}[mode.lower()]] * math.prod(tensor.shape[2:])
+    return float(nn.init.calculate_gain(nonlinearity, a) / math.sqrt(fan or 1))
+
+
+def kaiming_uniform_(tensor: Any, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu") -> Any:
+    bound = math.sqrt(3) * _kaiming_std(tensor, a, mode, nonlinearity)
+    tensor.detach().uniform_(-bound, bound)
+    return tensor
+
+
+def kaiming_normal_(tensor: Any, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu") -> Any:
+    tensor.detach().normal_(0, _kaiming_std(tensor, a, mode, nonlinearity))
+    return tensor
+
+
+def trunc_normal_(tensor: Any, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0) -> Any:
+    """Values outside [a, b] are drawn again."""
+    if math.erf((b - mean) / std / 2**0.5) - math.erf((a - mean) / std / 2**0.5) <= 0.6:
+        nn.init.trunc_normal_(tensor, mean, std, a, b)  # too few draws would land inside
+        return tensor
+    values = paddle.empty_like(tensor).normal_(mean, std)
+    while (outside := (values < a) | (values > b)).any():
+        values = paddle.where(outside, paddle.empty_like(tensor).normal_(mean, std), values)
+    tensor.detach()[...] = values
+    return tensor
+
+
+def orthogonal_(tensor: Any, gain: float = 1) -> Any:
+    drawn = paddle.empty_like(tensor).flatten(1).normal_()
+    is_wide = drawn.shape[0] < drawn.shape[1]
+    q, r = paddle.linalg.qr(drawn.T if is_wide else drawn)
+    q = q * paddle.sign(paddle.diag(r)) * gain  # with these signs, Q is uniformly distributed
+    tensor.detach()[...] = (q.T if is_wide else q).reshape(tensor.shape)
+    return tensor
+
+
+def _reset_uniform(count: int, *parameters: Any) -> None:
+    """Within the inverse root of `count`, as most of torch's layers start."""
+    bound = count**-0.5 if count else 0
+    for parameter in parameters:
+        if parameter is not None and 0 not in parameter.shape:
+            parameter.detach().uniform_(-bound, bound)

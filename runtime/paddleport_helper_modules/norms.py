@@ -1,0 +1,127 @@
+"""Normalisation layers with torch's parameters and buffers."""
+
+import math
+from typing import Any
+
+import paddle
+import paddle.nn.functional as F
+from paddle import nn
+
+
+def group_norm(input: Any, num_groups: int, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Any:
+    """With no weight, Paddle's gradient is wrong."""
+    weight = paddle.ones(input.shape[1:2], input.dtype) if weight is None else weight
+    bias = paddle.zeros_like(weight) if bias is None else bias
+    rows = input.reshape([*input.shape[:2], math.prod(input.shape[2:])])
+    return F.group_norm(rows, num_groups, eps, weight, bias, "NCL").reshape(input.shape)
+
+
+class GroupNorm(nn.GroupNorm):
+    def __init__(self, num_groups: int, num_channels: int, eps: float = 1e-5, affine: bool = True) -> None:
+        super().__init__(num_groups, num_channels, eps, affine=affine)
+        self.num_groups, self.num_channels, self.eps, self.affine = num_groups, num_channels, eps, affine
+
+    def forward(self, input: Any) -> Any:
+        return group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
+
+
+class _BatchNorm(nn.Layer):
+    """Paddle's keeps a biased variance among its parameters, and its momentum weighs the history."""
+
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+    ) -> None:
+        super().__init__(num_features, weight_attr=None if affine else False, bias_attr=None if affine else False)
+        del self._mean, self._variance
+        self.num_features, self.eps, self.momentum = num_features, eps, momentum
+        self.affine, self.track_running_stats = affine, track_running_stats
+        starts = paddle.zeros([num_features]), paddle.ones([num_features]), paddle.zeros([], "int64")
+        for name, start in zip(("running_mean", "running_var", "num_batches_tracked"), starts):
+            self.register_buffer(name, start if track_running_stats else None)
+
+    def forward(self, input: Any) -> Any:
+        options = {"weight": self.weight, "bias": self.bias, "epsilon": self.eps}
+        if not self.training and self.running_mean is not None:
+            return F.batch_norm(input, self.running_mean, self.running_var, **options)
+        # With no momentum, Paddle's kernel leaves the batch's own statistics in these two.
+        mean, variance = (paddle.zeros([input.shape[1]], input.dtype) for _ in range(2))
+        output = F.batch_norm(input, mean, variance, training=True, momentum=0.0, **options)
+        if self.training and self.track_running_stats:
+            self._track(input.detach(), mean, variance)
+        return output
+
+    def _track(self, input: Any, mean: Any, variance: Any) -> None:
+        if input.place.is_cpu_place():
+            count = math.prod(input.shape) // input.shape[1]
+            variance = variance * (count / (count - 1))
+        else:  # some kernels of other devices have made that correction, and some have not
+            variance = input.var([0, *range(2, input.ndim)])
+        self.num_batches_tracked.add_(paddle.ones_like(self.num_batches_tracked))
+        share = 1 / int(self.num_batches_tracked) if self.momentum is None else self.momentum
+        for running, new in ((self.running_mean, mean), (self.running_var, variance)):
+            running.lerp_(new.astype(running.dtype), float(share))
+
+
+class BatchNorm1d(_BatchNorm, nn.BatchNorm1D):
+    pass
+
+
+class BatchNorm2d(_BatchNorm, nn.BatchNorm2D):
+    pass
+
+
+class BatchNorm3d(_BatchNorm, nn.BatchNorm3D):
+    pass
+
+
+class _InstanceNorm(nn.Layer):
+    """Paddle's has parameters by default, and calls the first `scale`."""
+
+    def __init__(self, num_features: int, eps: float = 1e-5, *, affine: bool = False) -> None:
+        super().__init__()
+        self.num_features, self.eps, self.affine = num_features, eps, affine
+        self.weight = nn.Parameter(paddle.ones([num_features])) if affine else None
+        self.bias = nn.Parameter(paddle.zeros([num_features])) if affine else None
+
+    def forward(self, input: Any) -> Any:
+        if input.ndim == self.dimensions + 1:
+            return self.forward(input.unsqueeze(0)).squeeze(0)
+        return group_norm(input, input.shape[1], self.weight, self.bias, self.eps)
+
+
+class InstanceNorm1d(_InstanceNorm):
+    dimensions = 1
+
+
+class InstanceNorm2d(_InstanceNorm):
+    dimensions = 2
+
+
+class InstanceNorm3d(_InstanceNorm):
+    dimensions = 3
+
+
+class LayerNorm(nn.LayerNorm):
+    def __init__(
+        self, normalized_shape: Any, eps: float = 1e-5, elementwise_affine: bool = True, bias: bool = True, **placement: Any
+    ) -> None:
+        super().__init__(normalized_shape, eps, elementwise_affine=elementwise_affine, bias=bias, **placement)
+        self.normalized_shape, self.eps = tuple(self._normalized_shape), eps
+        self.elementwise_affine = elementwise_affine
+
+
+class RMSNorm(nn.Layer):
+    def __init__(self, normalized_shape: Any, eps: float | None = None, elementwise_affine: bool = True) -> None:
+        super().__init__()
+        self.normalized_shape = (normalized_shape,) if isinstance(normalized_shape, int) else tuple(normalized_shape)
+        self.eps, self.weight = eps, nn.Parameter(paddle.ones(self.normalized_shape)) if elementwise_affine else None
+
+    def forward(self, input: Any) -> Any:
+        mean_square = input.square().mean(list(range(-len(self.normalized_shape), 0)), keepdim=True)
+        output = input * paddle.rsqrt(mean_square + (paddle.finfo(input.dtype).eps if self.eps is None else self.eps))
+        return output if self.weight is None else output * self.weight

@@ -1,0 +1,96 @@
+"""Paddle's recurrent layers with torch's settings, keys and initial values."""
+
+from typing import Any
+
+import paddle
+import paddle.nn.functional as F
+from paddle import nn
+
+from .initial_values import _reset_uniform
+
+
+class _Recurrent(nn.Layer):
+    """Runs one of Paddle's for each layer of the stack, and holds their weights under torch's names."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__()
+        self.input_size, self.hidden_size, self.num_layers, self.bias = input_size, hidden_size, num_layers, bias
+        self.batch_first, self.dropout, self.bidirectional = batch_first, dropout, bidirectional
+        options |= {"direction": "bidirect" if bidirectional else "forward", "time_major": True}
+        options |= {} if bias else {"bias_ih_attr": False, "bias_hh_attr": False}
+        sizes = [input_size, *[hidden_size * (1 + bidirectional)] * (num_layers - 1)]
+        self._stack = [self.kind(size, hidden_size, **options) for size in sizes]
+        for number, layer in enumerate(self._stack):
+            for name, parameter in layer.named_parameters(include_sublayers=False):
+                self.add_parameter(name.replace("_l0", f"_l{number}"), parameter)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        _reset_uniform(self.hidden_size, *self.parameters())
+
+    def flatten_parameters(self) -> None:
+        """Paddle's layers did this when they were made."""
+
+    def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
+        states = [] if hx is None else list(hx) if self.kind is nn.LSTM else [hx]
+        is_batch, count, finals = input.ndim == 3, 1 + self.bidirectional, []
+        if not is_batch:
+            input, states = input.unsqueeze(1), [each.unsqueeze(1) for each in states]
+        output = input.transpose([1, 0, 2]) if self.batch_first and is_batch else input
+        for number, layer in enumerate(self._stack):
+            start = [each[number * count : (number + 1) * count] for each in states]
+            output = F.dropout(output, self.dropout, training=self.training) if number else output
+            output, final = layer(output, (start if start[1:] else start[0]) if start else None)
+            finals.append(final if self.kind is nn.LSTM else [final])
+        states = [paddle.concat(each) if is_batch else paddle.concat(each).squeeze(1) for each in zip(*finals)]
+        output = output.squeeze(1) if not is_batch else output.transpose([1, 0, 2]) if self.batch_first else output
+        return output, tuple(states) if self.kind is nn.LSTM else states[0]
+
+
+class LSTM(_Recurrent):
+    kind = nn.LSTM
+
+
+class GRU(_Recurrent):
+    kind = nn.GRU
+
+
+class RNN(_Recurrent):
+    kind = nn.SimpleRNN
+
+    def __init__(self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args: Any, **kwargs: Any) -> None:
+        super().__init__(input_size, hidden_size, num_layers, *args, activation=nonlinearity, **kwargs)
+
+
+class _Cell(nn.Layer):
+    """Paddle's gives its output beside the state, which holds it already."""
+
+    def __init__(self, input_size: int, hidden_size: int, bias: bool = True) -> None:
+        super().__init__(input_size, hidden_size)
+        if not bias:
+            self.bias_ih = self.bias_hh = None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        _reset_uniform(self.hidden_size, *self.parameters())
+
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        return super().forward(input, hx)[1]
+
+
+class LSTMCell(_Cell, nn.LSTMCell):
+    pass
+
+
+class GRUCell(_Cell, nn.GRUCell):
+    pass

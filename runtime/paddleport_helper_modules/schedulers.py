@@ -1,0 +1,66 @@
+"""Paddle's learning rate schedulers, made as torch's are: from the optimizer that they steer."""
+
+from typing import Any
+
+import paddle
+
+from .optimizers import param_groups
+
+
+class _Scheduler(paddle.optimizer.lr.LRScheduler):
+    # torch's keywords, and Paddle's.
+    keywords: dict[str, str] = {}
+
+    def __init__(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
+        settings = {self.keywords.get(name, name): value for name, value in kwargs.items()}
+        if not isinstance(optimizer._learning_rate, float):
+            raise NotImplementedError("a Paddle optimizer has one scheduler; combine the two in a LambdaDecay")
+        super().__init__(optimizer.get_lr(), *args, **settings)
+        has_floor = getattr(self, "eta_min", 0) or getattr(self, "min_lr", 0)
+        if has_floor and any(group["lr"] != optimizer.get_lr() for group in param_groups(optimizer)):
+            raise NotImplementedError("Paddle scales a group's lowest learning rate too; use one optimizer for each")
+        self.optimizer = optimizer
+        optimizer.set_lr_scheduler(self)
+
+    def get_last_lr(self) -> list[float]:
+        return [group["lr"] for group in param_groups(self.optimizer)]
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.set_state_dict(state_dict)
+
+
+class StepLR(_Scheduler, paddle.optimizer.lr.StepDecay):
+    pass
+
+
+class MultiStepLR(_Scheduler, paddle.optimizer.lr.MultiStepDecay):
+    pass
+
+
+class ExponentialLR(_Scheduler, paddle.optimizer.lr.ExponentialDecay):
+    pass
+
+
+class CosineAnnealingLR(_Scheduler, paddle.optimizer.lr.CosineAnnealingDecay):
+    pass
+
+
+class CosineAnnealingWarmRestarts(_Scheduler, paddle.optimizer.lr.CosineAnnealingWarmRestarts):
+    pass
+
+
+class LambdaLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
+    pass
+
+
+class LinearLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
+    def __init__(self, optimizer: Any, start_factor: float = 1 / 3, end_factor: float = 1.0, total_iters: int = 5) -> None:
+        slope = (end_factor - start_factor) / total_iters
+        super().__init__(optimizer, lambda step: start_factor + slope * step if step < total_iters else end_factor)
+
+
+class ReduceLROnPlateau(_Scheduler, paddle.optimizer.lr.ReduceOnPlateau):
+    keywords = {"eps": "epsilon"}
+
+    def step(self, metrics: Any, epoch: int | None = None) -> None:
+        super().step(float(metrics.item() if paddle.is_tensor(metrics) else metrics), epoch)

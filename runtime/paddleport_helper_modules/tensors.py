@@ -1,0 +1,176 @@
+"""Functions and methods of tensors whose Paddle namesakes mean something else."""
+
+import operator
+from typing import Any
+
+import paddle
+
+from .dispatch import _like, _method, _result_type
+
+
+def _extreme(name: str, input: Any, dim: Any, keepdim: bool) -> Any:
+    if paddle.is_tensor(dim):
+        dtype = _result_type(input, dim)
+        return getattr(paddle, f"{name}imum")(input.astype(dtype), dim.astype(dtype))
+    return getattr(paddle, f"a{name}")(input) if dim is None else getattr(paddle.compat, name)(input, dim, keepdim)
+
+
+@_method
+def max(input: Any, dim: Any = None, keepdim: bool = False, *, axis: Any = None) -> Any:
+    """The largest value; with a dimension, values and indices; with a second tensor, the larger of each pair."""
+    return _extreme("max", input, axis if dim is None else dim, keepdim)
+
+
+@_method
+def min(input: Any, dim: Any = None, keepdim: bool = False, *, axis: Any = None) -> Any:
+    """The smallest value; with a dimension, values and indices; with a second tensor, the smaller of each pair."""
+    return _extreme("min", input, axis if dim is None else dim, keepdim)
+
+
+@_method
+def sum(input: Any, dim: Any = None, keepdim: bool = False, *, dtype: Any = None, axis: Any = None) -> Any:
+    """Paddle sums small integers in their own dtype, where they overflow."""
+    wide = input.astype("int64") if input.dtype in (paddle.uint8, paddle.int8, paddle.int16) else input
+    return paddle.sum(wide, axis if dim is None else dim, dtype, keepdim)
+
+
+@_method
+def sort(input: Any, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Any:
+    return paddle.compat.sort(input, dim, descending, stable)
+
+
+@_method
+def split(input: Any, split_size_or_sections: Any, dim: int = 0) -> Any:
+    """By the size of the pieces. Paddle's method takes their number."""
+    return paddle.compat.split(input, split_size_or_sections, dim)
+
+
+@_method
+def chunk(input: Any, chunks: int, dim: int = 0) -> Any:
+    """The last piece may be smaller."""
+    return paddle.compat.split(input, -(-input.shape[dim] // chunks), dim)
+
+
+@_method
+def norm(input: Any, p: Any = 2, dim: Any = None, keepdim: bool = False) -> Any:
+    """Of all the elements in these dimensions. Paddle's takes a matrix norm over two."""
+    sizes = input.abs() if input.is_complex() else input
+    return paddle.linalg.vector_norm(sizes, 2 if p in ("fro", None) else float(p), dim if input.ndim else None, keepdim)
+
+
+@_method
+def unfold(input: Any, dimension: int, size: int, step: int) -> Any:
+    """Paddle's gradient is wrong where windows overlap."""
+    axis, places = dimension % input.ndim, paddle.arange(input.shape[dimension]).unfold(0, size, step)
+    return input.index_select(places.flatten(), axis).unflatten(axis, places.shape).moveaxis(axis + 1, -1)
+
+
+@_method
+def log_softmax(input: Any, dim: int, dtype: Any = None) -> Any:
+    """Paddle's stops at -64, even for a score that is masked with -inf."""
+    scores = input if dtype is None else input.astype(dtype)
+    shifted = scores - scores.detach().max(dim, keepdim=True)
+    return shifted - shifted.exp().sum(dim, keepdim=True).log()
+
+
+@_method
+def allclose(input: Any, other: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:
+    return bool(paddle.allclose(*paddle.broadcast_tensors([input, other]), rtol, atol, equal_nan))
+
+
+@_method
+def to(input: Any, *args: Any, memory_format: Any = None, **kwargs: Any) -> Any:
+    """Paddle lets gradients through a cast to integers. The memory format changes only speed."""
+    moved = input.to(*args, **kwargs) if args or kwargs else input
+    return moved if moved.is_floating_point() or moved.is_complex() else moved.detach()
+
+
+def concat(tensors: Any, dim: int = 0) -> Any:
+    dtype = _result_type(*tensors)
+    return paddle.concat([each.astype(dtype) for each in tensors], dim)
+
+
+def where(condition: Any, input: Any, other: Any) -> Any:
+    """Paddle does not promote the two choices, and makes a Python number float64."""
+    dtype = _result_type(input, other)
+    return paddle.where(condition, _like(input, dtype), _like(other, dtype))
+
+
+def where_method(input: Any, condition: Any, *other: Any) -> Any:
+    """In Paddle the receiver is the condition."""
+    return where(condition, input, *other) if paddle.is_tensor(input) else input.where(condition, *other)
+
+
+@_method
+def index_add(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1) -> Any:
+    """For the dtypes that Paddle has no kernel for."""
+    if input.is_complex():
+        pairs = (paddle.as_real(each) for each in (input, source * alpha))
+        return paddle.as_complex(paddle.index_add(next(pairs), index.reshape([-1]), dim % input.ndim, next(pairs)))
+    wide = "float32" if input.element_size() < 4 and input.is_floating_point() else input.dtype
+    wide = "int64" if not input.is_floating_point() else wide
+    added = paddle.index_add(input.astype(wide), index.reshape([-1]), dim, source.astype(wide) * alpha)
+    return added.astype(input.dtype)
+
+
+@_method
+def scatter(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = None) -> Any:
+    """The source may be a number, or larger than the index."""
+    src = value if src is None else src
+    if paddle.is_tensor(src) and src.ndim:
+        values = src[tuple(map(slice, index.shape))]
+    else:
+        values = _like(src, input.dtype).expand(index.shape)
+    wide = "int32" if input.dtype == paddle.bool else input.dtype
+    return paddle.put_along_axis(input.astype(wide), index, values.astype(wide), dim, broadcast=False).astype(input.dtype)
+
+
+def cdist(x1: Any, x2: Any, p: float = 2.0) -> Any:
+    """Paddle's shortcut through a matrix product gives NaN for equal points."""
+    return paddle.cdist(x1, x2, p, compute_mode="donot_use_mm_for_euclid_dist")
+
+
+def real(value: Any) -> Any:
+    """In Paddle it is a method."""
+    return (value.real() if value.is_complex() else value) if paddle.is_tensor(value) else value.real
+
+
+def imag(value: Any) -> Any:
+    """In Paddle it is a method."""
+    return value.imag() if paddle.is_tensor(value) else value.imag
+
+
+def _promoted(left: Any, right: Any) -> tuple[Any, Any]:
+    if not paddle.is_tensor(left) and not paddle.is_tensor(right):
+        return left, right
+    left, right = (each.item() if type(each).__module__ == "numpy" and not each.ndim else each for each in (left, right))
+    dtype = _result_type(left, right)
+    return _like(left, dtype), _like(right, dtype)
+
+
+def add(left: Any, right: Any) -> Any:
+    """Paddle refuses a mask or integers beside a tensor of another dtype."""
+    return operator.add(*_promoted(left, right))
+
+
+def sub(left: Any, right: Any) -> Any:
+    """Paddle refuses a mask or integers beside a tensor of another dtype."""
+    return operator.sub(*_promoted(left, right))
+
+
+def mul(left: Any, right: Any) -> Any:
+    """Paddle refuses a mask or integers beside a tensor of another dtype."""
+    return operator.mul(*_promoted(left, right))
+
+
+def truediv(left: Any, right: Any) -> Any:
+    """Paddle's quotient of two masks is a mask."""
+    left, right = _promoted(left, right)
+    return left.astype("float32") / right.astype("float32") if getattr(left, "dtype", None) is paddle.bool else left / right
+
+
+def floordiv(left: Any, right: Any) -> Any:
+    """Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype."""
+    left, right = _promoted(left, right)
+    quotient = operator.floordiv(left, right)
+    return quotient.reshape([]) if paddle.is_tensor(left) and not left.ndim + right.ndim else quotient
