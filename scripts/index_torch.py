@@ -125,6 +125,7 @@ RETURNED = {
 UNDECLARED = {
     "torch.Size": "iterable",
     "torch.nn.Parameter": "data, requires_grad=True",
+    "torch.backends.mps.is_available": "",
     "torch.autograd.Variable": "data, requires_grad=False",
     "torch.unique": "input, sorted=True, return_inverse=False, return_counts=False, dim=None",
 }

@@ -39,7 +39,7 @@ def other_arguments(script):
     return ["--batch-size", str(int(default["batch-size"]) + 1), "--length", str(2 * int(default["length"])), "--seed", "1"]
 
 
-def judge(name, project, with_run):
+def judge(name, project, with_run, verbose):
     folder = CACHE / "native" / f"{name}{'' if with_run else '-no-run'}"
     source, output, script = prepare(name, project, folder), folder / "out", f"{name}.py"
     report = paddleport.convert(source, output, native=True, run=[script] * with_run)
@@ -53,6 +53,12 @@ def judge(name, project, with_run):
     print(f"{name}: {verdict}; {share:.0%} of {counts['paddle'] + counts['ours']} names; {counts['carried']} lines carried")
     for each in found[:1]:
         print(f"    {each.converted and f'{each.converted.path}:{each.converted.line}'}: {each.text}")
+    for note in report.notes * verbose:
+        print(f"    {note}")
+    for file in report.files * verbose:
+        for line, torch_name, why in file.fallbacks:
+            print(f"    {file.path}:{line}: {torch_name}: {why}")
+            print(f"        {(source / file.path).read_text().splitlines()[line - 1].strip()}")
     return verdict, counts, (output / "paddleport_rt").exists()
 
 
@@ -60,11 +66,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-run", action="store_true")
     parser.add_argument("--held-out", action="store_true", help="the projects that the rules were not tuned on")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list the lines that need the runtime")
     parser.add_argument("patterns", nargs="*", default=["*"])
     options = parser.parse_args()
     projects = (HELD_OUT if options.held_out else PROJECTS).items()
     chosen = [each for each in projects if any(fnmatch(each[0], pattern) for pattern in options.patterns)]
-    verdicts, counts, has_runtime = zip(*(judge(*each, not options.no_run) for each in chosen))
+    verdicts, counts, has_runtime = zip(*(judge(*each, not options.no_run, options.verbose) for each in chosen))
     total = sum(counts, Counter())
     print(", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).items()), end="; ")
     print(f"{total['paddle'] / (total['paddle'] + total['ours']):.1%} of names are Paddle's;", end=" ")

@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from paddleport_mappings.libraries import HELPERS
+from paddleport_mappings.libraries import HELPERS, RUNTIME
 
 FILE = f"{HELPERS}.py"
 _HEADER = '"""What this project needs and Paddle lacks. paddleport wrote it, and it is yours to edit."""\n'
+# Modules of the runtime that import nothing from it, and serve as helpers too.
+_OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py")
 _THIRD_PARTY = ("numpy", "paddle")
 _FOR_ANY_OBJECT = ("where_method",)
 
@@ -49,14 +51,16 @@ class Helper(NamedTuple):
 def _sources() -> list[tuple[list[str], ast.Module]]:
     spec = importlib.util.find_spec("paddleport_helper_modules")
     assert spec and spec.origin
-    texts = (path.read_text(encoding="utf-8") for path in sorted(Path(spec.origin).parent.glob("*.py")))
+    folder = Path(spec.origin).parent
+    paths = [*sorted(folder.glob("*.py")), *(folder.with_name(RUNTIME) / each for each in _OF_THE_RUNTIME)]
+    texts = (path.read_text(encoding="utf-8") for path in paths)
     return [(text.splitlines(keepends=True), ast.parse(text)) for text in texts]
 
 
 def _global_names(node: ast.stmt) -> frozenset[str]:
     """Those that it reads. A function's own variables may hide one."""
     if isinstance(node, ast.ClassDef):
-        return frozenset().union(*map(_global_names, node.body), *map(_global_names, node.bases))  # type: ignore[arg-type]
+        return frozenset().union(*map(_global_names, (*node.decorator_list, *node.bases, *node.body)))  # type: ignore[arg-type]
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
     own = {each.id for each in names if isinstance(each.ctx, ast.Store)}
     own |= {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
@@ -68,7 +72,8 @@ def library() -> dict[str, Helper]:
     found = {}
     for lines, module in _sources():
         for node in module.body:
-            if name := getattr(node, "name", None) or (isinstance(node, ast.Assign) and ast.unparse(node.targets[0])):
+            target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
+            if name := getattr(node, "name", None) or getattr(target, "id", None):
                 first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
                 found[name] = Helper("".join(lines[first - 1 : node.end_lineno]), node, _global_names(node))
     return found

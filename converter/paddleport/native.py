@@ -86,19 +86,19 @@ class _Search:
     def retreat(self, divergence: Divergence) -> bool:
         """Whether there was a step left to take."""
         if divergence.kind in ("parameter", "setting") and OPTIMIZERS not in self.facts.runtime_families:
-            self.facts.runtime_families.append(OPTIMIZERS)
+            self.facts.runtime_families[OPTIMIZERS] = divergence.text
             return True
         for file, keys, level in self._steps(divergence):
             statements = [self.facts.files[file].setdefault(key, {}) for key in keys]
             if pending := [each for each in statements if each.get("level", TRUSTED) < level]:
                 for each in pending:
-                    each["level"] = level
+                    each |= {"level": level, "found": divergence.text}
                 return True
         return False
 
-    def retreat_widely(self) -> bool:
+    def retreat_widely(self, divergence: Divergence) -> bool:
         family = next((each for each in (LAYERS, EVERYTHING) if each not in self.facts.runtime_families), None)
-        self.facts.runtime_families += [family] if family else []
+        self.facts.runtime_families |= {family: divergence.text} if family else {}
         return bool(family)
 
 
@@ -126,6 +126,6 @@ def convert_with_run(
         while (found := (report := attempt(search.facts)).verification) and found.divergences:
             first = first_met.setdefault(_place(found.divergences[0]), copy.deepcopy(search.facts))
             places = {_place(each): each for each in found.divergences if len(verdicts) < _MOST_ROUNDS}
-            if not any([*map(search.retreat, places.values())]) and not search.retreat_widely():
+            if not any([*map(search.retreat, places.values())]) and not search.retreat_widely(found.divergences[0]):
                 return attempt(first)  # exact output differs there too, so nothing was gained by retreating
     return report

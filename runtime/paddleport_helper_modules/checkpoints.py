@@ -47,8 +47,8 @@ class _Reader(pickle.Unpickler):
         return np.frombuffer(self._archive.read(f"{folder}/data/{pid[2]}"), pid[1])
 
 
-def load(f: Any, map_location: Any = None, *, weights_only: bool | None = True) -> Any:
-    """A file of `torch.save` or of `paddle.save`. Arrays stay arrays."""
+def load(f: Any, map_location: Any = None, *, weights_only: bool | None = True, mmap: bool = False) -> Any:
+    """A file of `torch.save` or of `paddle.save`. Arrays stay arrays. `mmap` would only save memory."""
     with contextlib.ExitStack() as stack:
         file = stack.enter_context(open(f, "rb")) if isinstance(f, (str, os.PathLike)) else f
         archive = stack.enter_context(zipfile.ZipFile(file)) if file.read(2) == b"PK" else None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .dispatch import _like, _result_type
+from .dispatch import _like, _method, _result_type
 
 
 def tensor(data: Any, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
@@ -83,3 +83,15 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Any, ...]:
         return tuple(paddle.meshgrid(vectors))
     second, first, *rest = paddle.meshgrid([vectors[1], vectors[0], *vectors[2:]])
     return first, second, *rest
+
+
+def eye(n: int, m: int | None = None, *, dtype: Any = None, device: Any = None) -> Any:
+    """Paddle has no kernel for masks."""
+    return paddle.eye(n, m, device=device).astype(dtype or paddle.get_default_dtype())
+
+
+@_method
+def new(input: Any, *sizes_or_data: Any) -> Any:
+    if len(sizes_or_data) == 1:
+        return typed_tensor(sizes_or_data[0], input.dtype).to(input.place)
+    return input.new_empty([int(each) for each in sizes_or_data] or [0])

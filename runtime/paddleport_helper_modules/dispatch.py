@@ -33,3 +33,8 @@ def _result_type(*operands: Any) -> Any:
 
 def _like(value: Any, dtype: Any) -> Any:
     return value.astype(dtype) if paddle.is_tensor(value) else paddle.to_tensor(value, dtype)
+
+
+def absent(name: str) -> Any:
+    """For a name of an older torch, which fails in today's too."""
+    raise AttributeError(f"{name} does not exist in the torch that this code was converted from")

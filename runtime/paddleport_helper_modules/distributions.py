@@ -1,4 +1,4 @@
-"""The two commonest distributions, with torch's parameters and shapes."""
+"""The commonest distributions, with torch's parameters and shapes."""
 
 import math
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 import paddle
 
 from .dispatch import _like, _result_type
-from .tensors import log_softmax
+from .tensors import broadcast_tensors, log_softmax
 
 
 class Normal(paddle.distribution.Distribution):
     def __init__(self, loc: Any, scale: Any, validate_args: bool | None = None) -> None:
         dtype = _result_type(loc, scale, 0.0)
-        self.loc, self.scale = paddle.broadcast_tensors([_like(loc, dtype), _like(scale, dtype)])
+        self.loc, self.scale = broadcast_tensors(_like(loc, dtype), _like(scale, dtype))
         if validate_args is not False and not (self.scale > 0).all():
             raise ValueError("the scale of a normal distribution must be above zero")
         super().__init__(self.loc.shape)
@@ -34,6 +34,62 @@ class Normal(paddle.distribution.Distribution):
     def entropy(self) -> Any:
         return self.scale.log() + math.log(2 * math.pi * math.e) / 2
 
+    def kl_divergence(self, other: Any) -> Any:
+        ratio = (self.scale / other.scale).square()
+        return (ratio + ((self.loc - other.loc) / other.scale).square() - 1 - ratio.log()) / 2
+
+
+class Uniform(paddle.distribution.Distribution):
+    def __init__(self, low: Any, high: Any) -> None:
+        dtype = _result_type(low, high, 0.0)
+        self.low, self.high = broadcast_tensors(_like(low, dtype), _like(high, dtype))
+        super().__init__(self.low.shape)
+
+    mean = property(lambda self: (self.low + self.high) / 2)
+
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return self.rsample(sample_shape).detach()
+
+    def rsample(self, sample_shape: Any = ()) -> Any:
+        return self.low + paddle.rand([*sample_shape, *self.low.shape], self.low.dtype) * (self.high - self.low)
+
+    def log_prob(self, value: Any) -> Any:
+        return ((self.low <= value) & (value < self.high)).astype(self.low.dtype).log() - self.entropy()
+
+    def entropy(self) -> Any:
+        return (self.high - self.low).log()
+
+
+class Independent(paddle.distribution.Distribution):
+    def __init__(self, base_distribution: Any, reinterpreted_batch_ndims: int) -> None:
+        self.base_dist, self.reinterpreted_batch_ndims = base_distribution, reinterpreted_batch_ndims
+        shape = base_distribution.batch_shape
+        cut = len(shape) - reinterpreted_batch_ndims
+        super().__init__(shape[:cut], (*shape[cut:], *base_distribution.event_shape))
+
+    mean = property(lambda self: self.base_dist.mean)
+    stddev = property(lambda self: self.base_dist.stddev)
+    variance = property(lambda self: self.base_dist.variance)
+
+    def summed(self, values: Any) -> Any:
+        count = self.reinterpreted_batch_ndims
+        return values.sum(list(range(-count, 0))) if count else values
+
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return self.base_dist.sample(sample_shape)
+
+    def rsample(self, sample_shape: Any = ()) -> Any:
+        return self.base_dist.rsample(sample_shape)
+
+    def log_prob(self, value: Any) -> Any:
+        return self.summed(self.base_dist.log_prob(value))
+
+    def entropy(self) -> Any:
+        return self.summed(self.base_dist.entropy())
+
+    def kl_divergence(self, other: Any) -> Any:
+        return self.summed(self.base_dist.kl_divergence(other.base_dist))
+
 
 class Categorical(paddle.distribution.Distribution):
     def __init__(self, probs: Any = None, logits: Any = None) -> None:
@@ -50,8 +106,13 @@ class Categorical(paddle.distribution.Distribution):
         return drawn.T.reshape([*sample_shape, *self.probs.shape[:-1]])
 
     def log_prob(self, value: Any) -> Any:
-        index, logits = paddle.broadcast_tensors([value.astype(self.logits.dtype).unsqueeze(-1), self.logits])
+        index, logits = broadcast_tensors(value.astype(self.logits.dtype).unsqueeze(-1), self.logits)
         return logits.take_along_axis(index.detach()[..., :1].astype("int64"), -1).squeeze(-1)
 
     def entropy(self) -> Any:
         return -(self.logits.clip(paddle.finfo(self.logits.dtype).min) * self.probs).sum(-1)
+
+    def kl_divergence(self, other: Any) -> Any:
+        is_impossible = self.probs == 0
+        gaps = self.logits.masked_fill(is_impossible, 0) - other.logits.masked_fill(is_impossible, 0)
+        return (self.probs * gaps).masked_fill((other.probs == 0) & ~is_impossible, math.inf).sum(-1)

@@ -1,12 +1,12 @@
 """The functions of `torch.nn.functional` that Paddle lacks, or computes in another way."""
 
-import math
 from typing import Any
 
 import paddle
 import paddle.nn.functional as F
 
-from .tensors import log_softmax, norm
+from .sequences import pad_sequence
+from .tensors import broadcast_tensors, log_softmax, norm
 
 
 def _cropped(input: Any, amounts: list[int]) -> Any:
@@ -63,43 +63,32 @@ def normalize(input: Any, p: float = 2.0, dim: Any = 1, eps: float = 1e-12) -> A
 def cosine_similarity(x1: Any, x2: Any, dim: int = 1, eps: float = 1e-8) -> Any:
     """Each norm is at least `eps`, and has the gradient that it would have without that bound."""
     units = []
-    for each in paddle.broadcast_tensors([x1, x2]):
+    for each in broadcast_tensors(x1, x2):
         length = norm(each, 2, dim, keepdim=True)
         units.append(each / (length + (length.clip(eps) - length).detach()))
     return (units[0] * units[1]).sum(dim)
-
-
-def scaled_dot_product_attention(
-    query: Any,
-    key: Any,
-    value: Any,
-    attn_mask: Any = None,
-    dropout_p: float = 0.0,
-    is_causal: bool = False,
-    scale: float | None = None,
-) -> Any:
-    """With the heads before the sequence. A query that may see no key gives zeros."""
-    scores = paddle.matmul(query, key, transpose_y=True) * (query.shape[-1] ** -0.5 if scale is None else scale)
-    if is_causal:
-        attn_mask = paddle.ones(scores.shape[-2:], "bool").tril()
-    if attn_mask is None:
-        return F.dropout(F.softmax(scores), dropout_p) @ value
-    hidden = ~attn_mask if attn_mask.dtype == paddle.bool else attn_mask == -math.inf
-    if attn_mask.dtype != paddle.bool:
-        scores = scores + attn_mask.masked_fill(hidden, 0)
-    weights = F.softmax(scores.masked_fill(hidden, paddle.finfo(scores.dtype).min)).masked_fill(hidden, 0)
-    return F.dropout(weights, dropout_p) @ value
 
 
 def _reduced(losses: Any, reduction: str) -> Any:
     return {"mean": paddle.mean, "sum": paddle.sum, "none": lambda each: each}[reduction](losses)
 
 
+def _classes_last(scores: Any) -> Any:
+    return scores.moveaxis(1, -1) if scores.ndim > 2 else scores
+
+
+def _picked_losses(losses: Any, target: Any, weight: Any, ignore_index: int, reduction: str, smoothing: float) -> Any:
+    is_ignored, losses = target == ignore_index, losses if weight is None else losses * weight
+    labels = target.masked_fill(is_ignored, 0)
+    picked = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
+    picked = (picked * (1 - smoothing) + losses.mean(-1) * smoothing if smoothing else picked).masked_fill(is_ignored, 0)
+    counts = (paddle.ones_like(picked) if weight is None else weight[labels]).masked_fill(is_ignored, 0)
+    return picked.sum() / counts.sum() if reduction == "mean" else _reduced(picked, reduction)
+
+
 def nll_loss(input: Any, target: Any, weight: Any = None, *, ignore_index: int = -100, reduction: str = "mean") -> Any:
-    """Paddle's is safe only for a matrix."""
-    scores = (input.moveaxis(1, -1) if input.ndim > 2 else input).reshape([-1, input.shape[input.ndim > 1]])
-    losses = F.nll_loss(scores, target.flatten(), weight, ignore_index, reduction)
-    return losses.reshape(target.shape) if reduction == "none" else losses
+    """For an ignored label, Paddle's gradient writes outside its memory."""
+    return _picked_losses(-_classes_last(input), target, weight, ignore_index, reduction, 0)
 
 
 def cross_entropy(
@@ -112,24 +101,16 @@ def cross_entropy(
     label_smoothing: float = 0.0,
 ) -> Any:
     """With the classes in dimension 1. The target holds indices or probabilities."""
-    losses = -log_softmax(input.moveaxis(1, -1) if input.ndim > 2 else input, -1)
-    losses, classes = losses if weight is None else losses * weight, losses.shape[-1]
-    if target.is_floating_point():
-        shares = (target.moveaxis(1, -1) if input.ndim > 2 else target) * (1 - label_smoothing)
-        return _reduced((losses * (shares + label_smoothing / classes)).sum(-1), reduction)
-    is_ignored = target == ignore_index
-    labels = target.masked_fill(is_ignored, 0)
-    picked = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
-    if label_smoothing:
-        picked = picked * (1 - label_smoothing) + losses.mean(-1) * label_smoothing
-    picked = picked.masked_fill(is_ignored, 0)
-    counts = (paddle.ones_like(picked) if weight is None else weight[labels]).masked_fill(is_ignored, 0)
-    return picked.sum() / counts.sum() if reduction == "mean" else _reduced(picked, reduction)
+    losses = -log_softmax(_classes_last(input), -1)
+    if not target.is_floating_point():
+        return _picked_losses(losses, target, weight, ignore_index, reduction, label_smoothing)
+    shares = _classes_last(target) * (1 - label_smoothing) + label_smoothing / losses.shape[-1]
+    return _reduced((losses * (shares if weight is None else shares * weight)).sum(-1), reduction)
 
 
 def binary_cross_entropy(input: Any, target: Any, weight: Any = None, *, reduction: str = "mean") -> Any:
     """Paddle's gives the target no gradient."""
-    losses = F.binary_cross_entropy(input, target, reduction="none")
+    losses = F.binary_cross_entropy(input, target.detach(), reduction="none")
     if not target.stop_gradient:
         losses = losses - (target - target.detach()) * paddle.logit(input.detach(), 1e-12)
     return _reduced(losses if weight is None else losses * weight, reduction)
@@ -150,3 +131,22 @@ def kl_div(input: Any, target: Any, *, reduction: str = "mean", log_target: bool
     else:
         losses = target * (paddle.where(target > 0, target, paddle.ones_like(target)).log() - input)
     return losses.sum() / (input.shape or [1])[0] if reduction == "batchmean" else _reduced(losses, reduction)
+
+
+def ctc_loss(
+    log_probs: Any,
+    targets: Any,
+    input_lengths: Any,
+    target_lengths: Any,
+    blank: int = 0,
+    reduction: str = "mean",
+    zero_infinity: bool = False,
+) -> Any:
+    """The targets may also follow each other in one vector. Paddle gives 0 for a target that cannot fit."""
+    frames, counts = (paddle.to_tensor([int(each) for each in lengths]) for lengths in (input_lengths, target_lengths))
+    labels = pad_sequence(targets.split(counts.tolist()), True) if targets.ndim == 1 else targets
+    losses = F.ctc_loss(log_probs, labels.astype("int32"), frames, counts, blank, "none")
+    if not zero_infinity:
+        repeats = (labels[:, 1:] == labels[:, :-1]) & (paddle.arange(1, labels.shape[1]) < counts.unsqueeze(1))
+        losses = losses.masked_fill(counts + repeats.sum(1) > frames, float("inf"))
+    return _reduced(losses / counts.clip(1).astype(losses.dtype) if reduction == "mean" else losses, reduction)

@@ -7,9 +7,16 @@ import paddle
 from paddle import nn
 
 
+def fan(tensor: Any, mode: str) -> int:
+    return int(tensor.shape[{"fan_in": 1, "fan_out": 0}[mode.lower()]] * math.prod(tensor.shape[2:]))
+
+
+def fan_in_and_fan_out(tensor: Any) -> tuple[int, int]:
+    return fan(tensor, "fan_in"), fan(tensor, "fan_out")
+
+
 def _kaiming_std(tensor: Any, a: float, mode: str, nonlinearity: str) -> float:
-    fan = tensor.shape[{"fan_in": 1, "fan_out": 0}[mode.lower()]] * math.prod(tensor.shape[2:])
-    return float(nn.init.calculate_gain(nonlinearity, a) / math.sqrt(fan or 1))
+    return float(nn.init.calculate_gain(nonlinearity, a) / math.sqrt(fan(tensor, mode) or 1))
 
 
 def kaiming_uniform_(tensor: Any, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu") -> Any:
@@ -20,6 +27,30 @@ def kaiming_uniform_(tensor: Any, a: float = 0, mode: str = "fan_in", nonlineari
 
 def kaiming_normal_(tensor: Any, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu") -> Any:
     tensor.detach().normal_(0, _kaiming_std(tensor, a, mode, nonlinearity))
+    return tensor
+
+
+def init_uniform_(tensor: Any, a: float = 0.0, b: float = 1.0) -> Any:
+    """Paddle's returns None."""
+    nn.init.uniform_(tensor, a, b)
+    return tensor
+
+
+def init_normal_(tensor: Any, mean: float = 0.0, std: float = 1.0) -> Any:
+    """Paddle's returns None."""
+    nn.init.normal_(tensor, mean, std)
+    return tensor
+
+
+def xavier_uniform_(tensor: Any, gain: float = 1.0) -> Any:
+    """Paddle's returns None."""
+    nn.init.xavier_uniform_(tensor, gain)
+    return tensor
+
+
+def xavier_normal_(tensor: Any, gain: float = 1.0) -> Any:
+    """Paddle's returns None."""
+    nn.init.xavier_normal_(tensor, gain)
     return tensor
 
 

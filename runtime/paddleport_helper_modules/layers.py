@@ -1,13 +1,14 @@
 """Paddle's layers with torch's parameters, attributes and initial values."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import paddle
 import paddle.nn.functional as F
 from paddle import nn
 
-from .functional import binary_cross_entropy, binary_cross_entropy_with_logits, cross_entropy, interpolate, nll_loss, pad
+from .functional import binary_cross_entropy, binary_cross_entropy_with_logits, cross_entropy, ctc_loss, interpolate, kl_div, nll_loss, pad
 from .initial_values import _reset_uniform
 from .tensors import log_softmax
 from .writes import copy_
@@ -46,6 +47,18 @@ def _each_dimension(value: Any, count: int) -> Any:
     """A setting as torch keeps it, with one number for each dimension."""
     sizes = value if isinstance(value, (list, tuple)) else [value]
     return value if isinstance(value, str) else tuple(map(int, sizes * (count // len(sizes))))
+
+
+def single(value: Any) -> Any:
+    return tuple(value) if isinstance(value, Iterable) else (value,)
+
+
+def pair(value: Any) -> Any:
+    return tuple(value) if isinstance(value, Iterable) else (value,) * 2
+
+
+def triple(value: Any) -> Any:
+    return tuple(value) if isinstance(value, Iterable) else (value,) * 3
 
 
 class _Conv(nn.Layer):
@@ -223,3 +236,26 @@ class BCELoss(_Loss):
 
 class BCEWithLogitsLoss(_Loss):
     function = binary_cross_entropy_with_logits
+
+
+class CTCLoss(nn.Layer):
+    def __init__(self, blank: int = 0, reduction: str = "mean", zero_infinity: bool = False) -> None:
+        super().__init__()
+        self.blank, self.reduction, self.zero_infinity = blank, reduction, zero_infinity
+
+    def forward(self, log_probs: Any, targets: Any, input_lengths: Any, target_lengths: Any) -> Any:
+        return ctc_loss(log_probs, targets, input_lengths, target_lengths, self.blank, self.reduction, self.zero_infinity)
+
+
+class KLDivLoss(nn.Layer):
+    def __init__(self, *, reduction: str = "mean", log_target: bool = False) -> None:
+        super().__init__()
+        self.reduction, self.log_target = reduction, log_target
+
+    def forward(self, input: Any, target: Any) -> Any:
+        return kl_div(input, target, reduction=self.reduction, log_target=self.log_target)
+
+
+def layer_to(layer: Any, tensor: Any) -> Any:
+    """Paddle's layers do not take a tensor's place and dtype from the tensor."""
+    return layer.to(tensor.place, tensor.dtype)

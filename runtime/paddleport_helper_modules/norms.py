@@ -25,8 +25,34 @@ class GroupNorm(nn.GroupNorm):
         return group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
 
 
+def batch_norm(
+    input: Any,
+    running_mean: Any,
+    running_var: Any,
+    weight: Any = None,
+    bias: Any = None,
+    training: bool = False,
+    momentum: float = 0.1,
+    eps: float = 1e-5,
+) -> Any:
+    """Paddle keeps a biased variance, and its momentum weighs the history."""
+    if not training:
+        return F.batch_norm(input, running_mean, running_var, weight, bias, epsilon=eps)
+    # With no momentum, Paddle's kernel leaves the batch's own statistics in these two.
+    mean, variance = (paddle.zeros([input.shape[1]], input.dtype) for _ in range(2))
+    output = F.batch_norm(input, mean, variance, weight, bias, training=True, momentum=0.0, epsilon=eps)
+    if running_mean is not None:
+        if paddle.in_dynamic_mode() and input.place.is_cpu_place():
+            variance = variance / (1 - input.shape[1] / math.prod(input.shape))
+        else:  # some kernels of other devices have made that correction, and some have not
+            variance = input.detach().var([0, *range(2, input.ndim)])
+        for running, new in ((running_mean, mean), (running_var, variance)):
+            paddle.assign(running.lerp(new.astype(running.dtype), float(momentum)), running)
+    return output
+
+
 class _BatchNorm(nn.Layer):
-    """Paddle's keeps a biased variance among its parameters, and its momentum weighs the history."""
+    """Paddle's has its running statistics among its parameters, under other names."""
 
     def __init__(
         self,
@@ -45,26 +71,13 @@ class _BatchNorm(nn.Layer):
             self.register_buffer(name, start if track_running_stats else None)
 
     def forward(self, input: Any) -> Any:
-        options = {"weight": self.weight, "bias": self.bias, "epsilon": self.eps}
-        if not self.training and self.running_mean is not None:
-            return F.batch_norm(input, self.running_mean, self.running_var, **options)
-        # With no momentum, Paddle's kernel leaves the batch's own statistics in these two.
-        mean, variance = (paddle.zeros([input.shape[1]], input.dtype) for _ in range(2))
-        output = F.batch_norm(input, mean, variance, training=True, momentum=0.0, **options)
+        share = self.momentum or 0.0
         if self.training and self.track_running_stats:
-            self._track(input.detach(), mean, variance)
-        return output
-
-    def _track(self, input: Any, mean: Any, variance: Any) -> None:
-        if input.place.is_cpu_place():
-            count = math.prod(input.shape) // input.shape[1]
-            variance = variance * (count / (count - 1))
-        else:  # some kernels of other devices have made that correction, and some have not
-            variance = input.var([0, *range(2, input.ndim)])
-        self.num_batches_tracked.add_(paddle.ones_like(self.num_batches_tracked))
-        share = 1 / int(self.num_batches_tracked) if self.momentum is None else self.momentum
-        for running, new in ((self.running_mean, mean), (self.running_var, variance)):
-            running.lerp_(new.astype(running.dtype), float(share))
+            self.num_batches_tracked.add_(paddle.ones_like(self.num_batches_tracked))
+            share = 1 / int(self.num_batches_tracked) if self.momentum is None else share
+        is_frozen = self.training and not self.track_running_stats
+        running = (None, None) if is_frozen else (self.running_mean, self.running_var)
+        return batch_norm(input, *running, self.weight, self.bias, self.training or running[0] is None, share, self.eps)
 
 
 class BatchNorm1d(_BatchNorm, nn.BatchNorm1D):

@@ -1,12 +1,11 @@
 """torch's parameter groups on Paddle's optimizers, and the optimizers whose defaults or rules differ."""
 
-from collections.abc import Iterator, MutableMapping
 from typing import Any
 
 import paddle
 
 
-def groups(parameters: Any, lr: float) -> list[Any]:
+def _groups(parameters: Any, lr: float) -> list[Any]:
     """torch's parameter groups as Paddle's, in which a group's learning rate multiplies the optimizer's."""
     converted = []
     for group in parameters:
@@ -20,54 +19,94 @@ def groups(parameters: Any, lr: float) -> list[Any]:
     return converted
 
 
-class _Group(MutableMapping[str, Any]):
+class _Group(dict[str, Any]):
     """One of an optimizer's groups, with its learning rate under torch's key."""
 
     def __init__(self, optimizer: Any, group: dict[str, Any]) -> None:
         self._optimizer, self._group = optimizer, group
+        super().__init__(group, lr=self["lr"])
 
     def __getitem__(self, key: str) -> Any:
         return self._optimizer.get_lr() * self._group.get("learning_rate", 1) if key == "lr" else self._group[key]
 
     def __setitem__(self, key: str, value: Any) -> None:
-        has_groups = isinstance(self._optimizer._param_groups[0], dict)
-        if key == "lr" and not has_groups:
-            self._optimizer.set_lr(float(value))
-        elif key == "lr":
-            self._group["learning_rate"] = float(value) / self._optimizer.get_lr()
-            for parameter in self._group["params"]:
-                parameter.optimize_attr["learning_rate"] = self._group["learning_rate"]
-        elif key in ("weight_decay", "momentum", "betas", "eps"):
+        if key in ("weight_decay", "momentum", "betas", "eps"):
             raise NotImplementedError(f"Paddle's optimizers fix {key} when they are made; make a new one")
-        else:
+        super().__setitem__(key, value)
+        if key != "lr":
             self._group[key] = value
-
-    def __delitem__(self, key: str) -> None:
-        del self._group[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(["lr", *self._group])
-
-    def __len__(self) -> int:
-        return len(self._group) + 1
+        elif self._group is vars(self._optimizer).get("only_group") and isinstance(self._optimizer._learning_rate, float):
+            self._optimizer.set_lr(float(value))
+        else:
+            self._group["learning_rate"] = float(value) / self._optimizer.get_lr()
 
 
-def param_groups(optimizer: Any) -> Any:
-    """As torch's attribute of that name."""
-    if hasattr(optimizer, "param_groups"):
-        return optimizer.param_groups
+def _groups_of(optimizer: Any) -> list[_Group]:
     found = optimizer._param_groups
     if not isinstance(found[0], dict):
-        found = vars(optimizer).setdefault("only_group", [{"params": found}])
+        found = [vars(optimizer).setdefault("only_group", {"params": found})]
     return [_Group(optimizer, group) for group in found]
 
 
-class SGD(paddle.optimizer.Momentum):
+class _Optimizer(paddle.optimizer.Optimizer):
+    """With torch's groups and saved state. Paddle saves no learning rate, and keys by names that vary between runs."""
+
+    # torch's name for each of Paddle's accumulators.
+    state_names: dict[str, str] = {}
+    param_groups = property(_groups_of)
+
+    def _add_param_group(self, param_group: dict[str, Any]) -> None:
+        """Paddle leaves a group's settings on its parameters, where the next optimizer would find them."""
+        self._param_groups.append(self._default_dict | param_group)
+
+    def step(self, *closure: Any) -> Any:
+        lent = [(each, group._group) for group in self.param_groups for each in group["params"]]
+        for parameter, group in lent:
+            decay = group.get("weight_decay") if not isinstance(self, paddle.optimizer.AdamW) else None
+            parameter.regularizer = paddle.regularizer.L2Decay(decay) if isinstance(decay, float) else None
+            parameter.optimize_attr = {"learning_rate": group.get("learning_rate", 1.0)}
+        try:
+            return super().step(*closure)
+        finally:
+            for parameter, _ in lent:
+                parameter.regularizer, parameter.optimize_attr = None, {"learning_rate": 1.0}
+
+    def _all_parameters(self) -> list[Any]:
+        return [each for group in self.param_groups for each in group["params"]]
+
+    def state_dict(self) -> dict[str, Any]:
+        places = {each.name: place for place, each in enumerate(self._all_parameters())}
+        state: dict[int, Any] = {}
+        for accumulator, tensors in self._accumulators.items():
+            for name, tensor in tensors.items():
+                state.setdefault(places[name], {})[self.state_names.get(accumulator, accumulator)] = tensor
+        groups = [{"lr": each["lr"], "params": [places[p.name] for p in each["params"]]} for each in self.param_groups]
+        return {"state": state, "param_groups": groups}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        parameters, paddles = self._all_parameters(), {new: old for old, new in self.state_names.items()}
+        for group, saved in zip(self.param_groups, state_dict["param_groups"], strict=True):
+            group["lr"] = saved["lr"]
+        for place, state in state_dict["state"].items():
+            for key, value in state.items():
+                self._accumulators[paddles.get(key, key)][parameters[place].name] = paddle.to_tensor(value)
+            if "step" in state and hasattr(self, "_beta1"):  # of torch's Adam; Paddle counts by powers of the betas
+                for beta in ("beta1", "beta2"):
+                    power = getattr(self, f"_{beta}") ** (float(self._accumulators["step"][parameters[place].name]) + 1)
+                    self._accumulators[f"{beta}_pow_acc"][parameters[place].name] = paddle.full([1], power).cpu()
+        self._accumulators.pop("step", None)
+
+
+class SGD(_Optimizer, paddle.optimizer.Momentum):
+    state_names = {"velocity": "momentum_buffer"}
+
     def __init__(self, params: Any, lr: float = 1e-3, momentum: float = 0, *, weight_decay: float = 0, nesterov: bool = False) -> None:
-        super().__init__(float(lr), float(momentum), groups(params, lr), nesterov, float(weight_decay))
+        super().__init__(float(lr), float(momentum), _groups(params, lr), nesterov, float(weight_decay))
 
 
-class _Adam(paddle.optimizer.Optimizer):
+class _Adam(_Optimizer):
+    state_names = {"moment1": "exp_avg", "moment2": "exp_avg_sq", "moment2_max": "max_exp_avg_sq"}
+
     def __init__(
         self,
         params: Any,
@@ -78,7 +117,7 @@ class _Adam(paddle.optimizer.Optimizer):
         amsgrad: bool = False,
     ) -> None:
         decay = self.default_decay if weight_decay is None else float(weight_decay)
-        super().__init__(float(lr), float(betas[0]), float(betas[1]), eps, groups(params, lr), decay, amsgrad=amsgrad)
+        super().__init__(float(lr), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad)
 
 
 class Adam(_Adam, paddle.optimizer.Adam):
@@ -89,7 +128,21 @@ class AdamW(_Adam, paddle.optimizer.AdamW):
     default_decay = 0.01
 
 
-class RMSprop(paddle.optimizer.Optimizer):
+class Adagrad(_Optimizer, paddle.optimizer.Adagrad):
+    state_names = {"moment": "sum"}
+
+    def __init__(self, params: Any, lr: float = 1e-2, *, weight_decay: float = 0, eps: float = 1e-10) -> None:
+        super().__init__(float(lr), eps, _groups(params, lr), float(weight_decay))
+
+
+class Adadelta(_Optimizer, paddle.optimizer.Adadelta):
+    state_names = {"_avg_squared_grad": "square_avg", "_avg_squared_update": "acc_delta"}
+
+    def __init__(self, params: Any, lr: float = 1.0, rho: float = 0.9, eps: float = 1e-6, weight_decay: float = 0) -> None:
+        super().__init__(float(lr), eps, rho, _groups(params, lr), float(weight_decay))
+
+
+class RMSprop(_Optimizer):
     """Paddle's adds epsilon under the root, and its momentum includes the learning rate."""
 
     def __init__(
@@ -102,19 +155,19 @@ class RMSprop(paddle.optimizer.Optimizer):
         momentum: float = 0,
         centered: bool = False,
     ) -> None:
-        super().__init__(float(lr), groups(params, lr), float(weight_decay))
+        super().__init__(float(lr), _groups(params, lr), float(weight_decay))
         self._settings = {"alpha": alpha, "epsilon": eps, "momentum": momentum, "centered": centered}
 
     def _create_accumulators(self, block: Any, parameters: Any) -> None:
         for parameter in parameters["params"] if isinstance(parameters, dict) else parameters:
-            for name in ("square", "mean", "velocity"):
+            for name in ("square_avg", "grad_avg", "momentum_buffer"):
                 if parameter.name not in self._accumulators[name]:
                     self._add_accumulator(name, parameter)
 
     def _append_optimize_op(self, block: Any, param_and_grad: Any) -> None:
         group = self._settings | (param_and_grad if isinstance(param_and_grad, dict) else {"params": param_and_grad})
         parameter, gradient = group["params"]
-        square, mean, velocity = (self._get_accumulator(name, parameter) for name in ("square", "mean", "velocity"))
+        square, mean, velocity = (self._get_accumulator(name, parameter) for name in ("square_avg", "grad_avg", "momentum_buffer"))
         square.lerp_(gradient * gradient, 1 - group["alpha"])
         variance = square - mean.lerp_(gradient, 1 - group["alpha"]).square() if group["centered"] else square
         velocity.scale_(group["momentum"]).add_(gradient / (variance.sqrt() + group["epsilon"]))

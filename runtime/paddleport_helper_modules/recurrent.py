@@ -31,6 +31,7 @@ class _Recurrent(nn.Layer):
         sizes = [input_size, *[hidden_size * (1 + bidirectional)] * (num_layers - 1)]
         self._stack = [self.kind(size, hidden_size, **options) for size in sizes]
         for number, layer in enumerate(self._stack):
+            layer.could_use_cudnn = bias  # the fused kernel crashes without biases
             for name, parameter in layer.named_parameters(include_sublayers=False):
                 self.add_parameter(name.replace("_l0", f"_l{number}"), parameter)
         self.reset_parameters()
@@ -41,19 +42,27 @@ class _Recurrent(nn.Layer):
     def flatten_parameters(self) -> None:
         """Paddle's layers did this when they were made."""
 
-    def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
-        states = [] if hx is None else list(hx) if self.kind is nn.LSTM else [hx]
-        is_batch, count, finals = input.ndim == 3, 1 + self.bidirectional, []
-        if not is_batch:
-            input, states = input.unsqueeze(1), [each.unsqueeze(1) for each in states]
-        output = input.transpose([1, 0, 2]) if self.batch_first and is_batch else input
+    def _run(self, steps: Any, states: list[Any], lengths: Any = None) -> tuple[Any, list[Any]]:
+        """With time first."""
+        count, finals = 1 + self.bidirectional, []
         for number, layer in enumerate(self._stack):
             start = [each[number * count : (number + 1) * count] for each in states]
-            output = F.dropout(output, self.dropout, training=self.training) if number else output
-            output, final = layer(output, (start if start[1:] else start[0]) if start else None)
+            steps = F.dropout(steps, self.dropout, training=self.training) if number else steps
+            steps, final = layer(steps, (start if start[1:] else start[0]) if start else None, lengths)
             finals.append(final if self.kind is nn.LSTM else [final])
-        states = [paddle.concat(each) if is_batch else paddle.concat(each).squeeze(1) for each in zip(*finals)]
-        output = output.squeeze(1) if not is_batch else output.transpose([1, 0, 2]) if self.batch_first else output
+        return steps, [paddle.concat(each) for each in zip(*finals)]
+
+    def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
+        states = [] if hx is None else list(hx) if self.kind is nn.LSTM else [hx]
+        if isinstance(input, tuple):
+            output, states = input.passed_through(self._run, states)  # type: ignore[attr-defined]
+        elif input.ndim == 2:
+            output, states = self._run(input.unsqueeze(1), [each.unsqueeze(1) for each in states])
+            output, states = output.squeeze(1), [each.squeeze(1) for each in states]
+        else:
+            order = [1, 0, 2] if self.batch_first else [0, 1, 2]
+            output, states = self._run(input.transpose(order), states)
+            output = output.transpose(order)
         return output, tuple(states) if self.kind is nn.LSTM else states[0]
 
 

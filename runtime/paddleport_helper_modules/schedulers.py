@@ -4,7 +4,7 @@ from typing import Any
 
 import paddle
 
-from .optimizers import param_groups
+from .optimizers import _groups_of
 
 
 class _Scheduler(paddle.optimizer.lr.LRScheduler):
@@ -17,13 +17,13 @@ class _Scheduler(paddle.optimizer.lr.LRScheduler):
             raise NotImplementedError("a Paddle optimizer has one scheduler; combine the two in a LambdaDecay")
         super().__init__(optimizer.get_lr(), *args, **settings)
         has_floor = getattr(self, "eta_min", 0) or getattr(self, "min_lr", 0)
-        if has_floor and any(group["lr"] != optimizer.get_lr() for group in param_groups(optimizer)):
+        if has_floor and any(group["lr"] != optimizer.get_lr() for group in _groups_of(optimizer)):
             raise NotImplementedError("Paddle scales a group's lowest learning rate too; use one optimizer for each")
         self.optimizer = optimizer
         optimizer.set_lr_scheduler(self)
 
     def get_last_lr(self) -> list[float]:
-        return [group["lr"] for group in param_groups(self.optimizer)]
+        return [group["lr"] for group in _groups_of(self.optimizer)]
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.set_state_dict(state_dict)
@@ -50,13 +50,32 @@ class CosineAnnealingWarmRestarts(_Scheduler, paddle.optimizer.lr.CosineAnnealin
 
 
 class LambdaLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
-    pass
+    def __init__(self, optimizer: Any, lr_lambda: Any) -> None:
+        lambdas = lr_lambda if isinstance(lr_lambda, (list, tuple)) else [lr_lambda] * len(_groups_of(optimizer))
+
+        def factor(step: int) -> Any:
+            first, *others = {each(step) for each in lambdas}
+            if others:
+                raise NotImplementedError("a Paddle scheduler scales all groups alike; use one optimizer for each")
+            return first
+
+        super().__init__(optimizer, factor)
 
 
 class LinearLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
     def __init__(self, optimizer: Any, start_factor: float = 1 / 3, end_factor: float = 1.0, total_iters: int = 5) -> None:
         slope = (end_factor - start_factor) / total_iters
         super().__init__(optimizer, lambda step: start_factor + slope * step if step < total_iters else end_factor)
+
+
+class ConstantLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
+    def __init__(self, optimizer: Any, factor: float = 1 / 3, total_iters: int = 5) -> None:
+        super().__init__(optimizer, lambda step: factor if step < total_iters else 1.0)
+
+
+class PolynomialLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
+    def __init__(self, optimizer: Any, total_iters: int = 5, power: float = 1.0) -> None:
+        super().__init__(optimizer, lambda step: (1 - step / total_iters) ** power if step < total_iters else 0.0)
 
 
 class ReduceLROnPlateau(_Scheduler, paddle.optimizer.lr.ReduceOnPlateau):

@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+import numpy as np
 import paddle
 
 from .dispatch import _like, _method, _result_type
@@ -75,7 +76,7 @@ def log_softmax(input: Any, dim: int, dtype: Any = None) -> Any:
 
 @_method
 def allclose(input: Any, other: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:
-    return bool(paddle.allclose(*paddle.broadcast_tensors([input, other]), rtol, atol, equal_nan))
+    return bool(paddle.allclose(*broadcast_tensors(input, other), rtol, atol, equal_nan))
 
 
 @_method
@@ -123,6 +124,42 @@ def scatter(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = N
         values = _like(src, input.dtype).expand(index.shape)
     wide = "int32" if input.dtype == paddle.bool else input.dtype
     return paddle.put_along_axis(input.astype(wide), index, values.astype(wide), dim, broadcast=False).astype(input.dtype)
+
+
+@_method
+def gather(input: Any, dim: int, index: Any) -> Any:
+    """Paddle has no kernel for masks."""
+    return paddle.gather(input.astype("int32") if input.dtype == paddle.bool else input, dim, index).astype(input.dtype)
+
+
+@_method
+def contiguous(input: Any, memory_format: Any = None) -> Any:
+    """Paddle's cuts the receiver from its base. The memory format changes only speed."""
+    return input if input.is_contiguous() else input.clone()
+
+
+@_method
+def cumprod(input: Any, dim: int) -> Any:
+    """Paddle's gradient at a zero is wrong."""
+    products, reach = input.moveaxis(dim, 0), 1
+    while reach < len(products):
+        products, reach = paddle.concat([products[:reach], products[reach:] * products[:-reach]]), 2 * reach
+    return products.moveaxis(0, dim)
+
+
+@_method
+def prod(input: Any, dim: int | None = None, keepdim: bool = False) -> Any:
+    """Paddle's gradient at a zero is NaN."""
+    factors = input.flatten() if dim is None else input.moveaxis(dim, 0)
+    factors = factors if factors.is_floating_point() or factors.is_complex() else factors.astype("int64")
+    product = cumprod(paddle.concat([factors.new_ones([1, *factors.shape[1:]]), factors]), 0)[-1]
+    return product.unsqueeze(dim) if keepdim else product
+
+
+def broadcast_tensors(*tensors: Any) -> tuple[Any, ...]:
+    """Paddle's wants one dtype, and crashes if only some need a gradient."""
+    shape = list(np.broadcast_shapes(*(each.shape for each in tensors)))
+    return tuple(each.expand(shape) if shape else each for each in tensors)
 
 
 def cdist(x1: Any, x2: Any, p: float = 2.0) -> Any:

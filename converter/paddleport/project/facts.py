@@ -26,8 +26,8 @@ class Facts:
     # False once the folder has been converted to exact output again. What was learned is kept.
     is_native: bool = False
     files: dict[str, FileFacts] = field(default_factory=dict)
-    # Families of names that `verify` sent to the runtime as a whole.
-    runtime_families: list[str] = field(default_factory=list)
+    # Families of names that `verify` sent to the runtime as a whole, each with the difference that it found.
+    runtime_families: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> Facts:

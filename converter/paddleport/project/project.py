@@ -117,7 +117,8 @@ class Project:
         notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
         paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
         found = traits.traits_of("\n".join(map(self._text, paths)))
-        families = dict(found.runtime_families) | dict.fromkeys(self.facts.runtime_families, "what `verify` found")
+        families = dict(found.runtime_families)
+        families |= {family: f"what `verify` found: {text}" for family, text in self.facts.runtime_families.items()}
         if traits.UNCHECKED in families and (why := families.pop(traits.UNCHECKED)) and not self.facts.files:
             families[traits.EVERYTHING] = f"{why}, which only a run can check"
         if self.libraries:

@@ -141,7 +141,7 @@ class Job:
         """Whether importing it gives way to importing Paddle and the runtime, so that each use is spelled anew."""
         if name in ("torch", "torchvision"):
             return True
-        is_native = self.context.native and library_of(name) == "torch" and not resolve(name).why_marked
+        is_native = self.context.native and library_of(name) == "torch" and resolve(name).exists and not resolve(name).why_marked
         return bool(is_native) and not (variable and (variable in self.kept or self.is_still_bound(variable)))
 
     def is_still_bound(self, variable: Variable) -> bool:
@@ -156,7 +156,7 @@ class Job:
     def spell(self, path: str, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
         """A dotted name in Paddle or the runtime, as this file writes it."""
         root, dot, rest = path.partition(".")
-        package = PADDLE if root == PADDLE else RT
+        package = PADDLE if root == PADDLE else HELPERS if self.context.native and rest.startswith("unsupported(") else RT
         self.needs.append(Need(package, scope, line, instead_of))
         return self.local_name(package) + dot + rest
 

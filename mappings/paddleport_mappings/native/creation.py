@@ -2,7 +2,7 @@
 
 from ..kinds import DTYPE, FLOAT, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .conditions import UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, sort, tensor
+from .conditions import UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, other_than, sort, tensor
 from .rules import rule, table
 
 _PLACED = "*, dtype, device, requires_grad, ~pin_memory"
@@ -10,7 +10,7 @@ _DTYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 co
 _SHORT_NAMES = {"short": "int16", "int": "int32", "long": "int64", "half": "float16", "float": "float32"}
 _SHORT_NAMES |= {"double": "float64", "cfloat": "complex64", "cdouble": "complex128"}
 _TYPED = {"Tensor": "float32", "FloatTensor": "float32", "DoubleTensor": "float64", "LongTensor": "int64"}
-_TYPED |= {"IntTensor": "int32", "BoolTensor": "bool"}
+_TYPED |= {"IntTensor": "int32", "BoolTensor": "bool", "ByteTensor": "uint8"}
 _WITH_DTYPE = (given("dtype"), of_kind("dtype", DTYPE, "a dtype"))
 _NUMPY_LISTS = "Paddle makes a list of NumPy's float64 values float32"
 
@@ -38,6 +38,7 @@ def _is_small_integer(call: Call) -> bool:
 
 _PYTHON_DATA = Condition("the data are Python's own numbers", lambda call: _is_python_data(call.arguments["data"]))
 _EXACT_FILL = Condition("the value is not written as an integer above 2**53", _is_small_integer)
+_PASSES_ON = Condition("it names no generator", lambda call: "generator" not in call.keywords)
 _LISTED = Condition("the data are written as a list", lambda call: call.arguments["data"].sorts >= {"written list"})
 
 RULES = table(
@@ -47,7 +48,7 @@ RULES = table(
         **{short: f"paddle.{name}" for short, name in _SHORT_NAMES.items()},
         "pi e inf nan newaxis dtype finfo iinfo is_tensor is_floating_point is_complex get_default_dtype": "paddle.$",
         "Size": [rule("= tuple({iterable})"), "paddle.Size"],
-        "zeros ones empty": rule(f"paddle.$(shape=[size], {_PLACED})", any_dtype=True),
+        "zeros ones empty": [rule(each, any_dtype=True) for each in (f"paddle.$(shape=[size], {_PLACED})", "paddle.$")],
         "zeros_like ones_like empty_like": rule(f"paddle.$(x=input, {_PLACED}, ~memory_format)", any_dtype=True),
         "full": [
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", *_WITH_DTYPE, number("fill_value"), _EXACT_FILL),
@@ -93,9 +94,10 @@ RULES = table(
         ],
         "linspace": rule("paddle.linspace(start, stop=end, num=steps, *, dtype, device, requires_grad)"),
         "logspace": rule("paddle.logspace(start, stop=end, num=steps, base, dtype)"),
-        "eye": rule(f"paddle.eye(num_rows=n, num_columns=m, {_PLACED})"),
+        "eye": [rule(f"paddle.eye(num_rows=n, num_columns=m, {_PLACED})", other_than("dtype", "torch.bool")), rule("helpers.eye", any_dtype=True)],
+        "tril_indices triu_indices": rule("paddle.$(row, col, offset)"),
         "hann_window hamming_window": rule("helpers.$"),
-        "rand randn": rule(f"paddle.$(shape=[size], {_PLACED})"),
+        "rand randn": [f"paddle.$(shape=[size], {_PLACED})", rule("paddle.$", _PASSES_ON)],
         "rand_like": rule("paddle.rand_like(input, *, dtype, device, requires_grad)"),
         "randn_like": rule("paddle.randn_like(x=input, *, dtype, device, requires_grad)"),
         "randint": [
@@ -115,6 +117,10 @@ RULES = table(
         "cuda.synchronize cuda.current_device cuda.max_memory_allocated cuda.memory_allocated": "paddle.$",
         "backends.cudnn.benchmark": "helpers.cudnn.benchmark",
         "backends.cudnn.deterministic": "helpers.cudnn.deterministic",
+        "backends.mps.is_available": 'paddle.device.is_compiled_with_custom_device(device_type="mps")',
+        "use_deterministic_algorithms": "helpers.use_deterministic_algorithms",
+        "set_num_threads": "paddle.base.core.set_num_threads",
+        "__version__": "helpers.__version__",
         "cuda.manual_seed": "paddle.cuda.manual_seed_all",
     },
 )

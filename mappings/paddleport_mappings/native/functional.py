@@ -1,7 +1,7 @@
 """`torch.nn.functional` and `torch.nn.init`."""
 
 from ..kinds import INT, NONE, SIZES
-from .conditions import naturals, no_gradient, not_float64, not_rank, CHECKED, SAFE_WRITE, dtype_among, given, integer, literal, not_integral, not_tensor, number, of_kind, other_than, rank, alike
+from .conditions import naturals, no_gradient, not_float64, not_rank, CHECKED, SAFE_WRITE, UNUSED, dtype_among, given, integer, literal, not_integral, not_tensor, number, of_kind, other_than, rank, alike
 from .rules import rule, table
 
 _NOT_IN_PLACE = literal("inplace", False)
@@ -9,7 +9,9 @@ _NUMERIC_PADDING = other_than("padding", "same", "valid")
 _LOSS = "input, label=target"
 _MATRIX_OF_SCORES = (rank("input", 2), dtype_among("target", "int64"))
 NO_TARGET_GRADIENT = "Paddle gives the target no gradient"
+IGNORED_LABEL = "for an ignored label, Paddle's gradient writes outside its memory"
 NO_WEIGHT = "with no weight, Paddle's gradient is wrong"
+_RETURNS_NOTHING = "Paddle's returns None"
 _CLASSES_LAST = "Paddle looks for the classes in the last dimension"
 
 _FUNCTIONS = table(
@@ -37,7 +39,7 @@ _FUNCTIONS = table(
         "adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d adaptive_max_pool2d": "F.$(x=input, output_size)",
         "pad": [rule("paddle.compat.nn.functional.pad(input, pad, mode, value)", naturals("pad"), CHECKED, other_than("value", None)), rule("helpers.pad", why="Paddle's cannot crop, and orders the paddings in another way", any_dtype=True)],
         "interpolate": [
-            rule("F.interpolate(x=input, size, scale_factor, mode, align_corners)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), other_than("align_corners", None), literal("size", None)),
+            rule("F.interpolate(x=input, size, scale_factor, mode, align_corners)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), other_than("align_corners", None), literal("size", None), rank("input", 4, 5)),
             rule("F.interpolate(x=input, size, scale_factor, mode, align_corners)", literal("mode", "nearest", "bilinear", "linear", "bicubic", "trilinear"), CHECKED, other_than("align_corners", None), not_float64("input")),
             rule("helpers.interpolate", not_float64("input"), why="Paddle samples other points for some sizes"),
         ],
@@ -48,6 +50,14 @@ _FUNCTIONS = table(
         "affine_grid": rule("F.affine_grid(theta, out_shape=size, align_corners=align_corners|False)", other_than("align_corners", None)),
         "normalize": [rule("F.normalize(x=input, p, axis=dim)", not_rank("input", 0)), rule("helpers.normalize", why="Paddle's epsilon changes every gradient")],
         "layer_norm": "F.layer_norm(x=input, normalized_shape, weight, bias, epsilon=eps)",
+        "batch_norm": rule("helpers.$", why="Paddle keeps a biased running variance"),
+        "ctc_loss": rule("helpers.$", why="Paddle's takes only padded int32 targets"),
+        "prelu": "F.prelu(x=input, weight)",
+        "dropout2d": rule("F.dropout2d(x=input, p, training, ~inplace)", _NOT_IN_PLACE),
+        "softshrink hardshrink": "F.$(x=input, threshold=lambd)",
+        "fold": "F.fold(x=input, output_sizes=output_size, kernel_sizes=kernel_size, *, strides=stride, paddings=padding, dilations=dilation)",
+        "pairwise_distance": "F.pairwise_distance(x=x1, y=x2, p, epsilon=eps, keepdim)",
+        "margin_ranking_loss": "F.margin_ranking_loss(input=input1, other=input2, label=target, margin, *, reduction)",
         "group_norm": rule("helpers.$", why=NO_WEIGHT),
         "embedding": "F.embedding(x=input, weight)",
         "one_hot": rule("helpers.one_hot", why="Paddle returns floats"),
@@ -57,10 +67,7 @@ _FUNCTIONS = table(
             rule(f"F.cross_entropy({_LOSS}, *, ignore_index, reduction)", *_MATRIX_OF_SCORES, why=_CLASSES_LAST),
             rule("helpers.cross_entropy", why=_CLASSES_LAST),
         ],
-        "nll_loss": [
-            rule(f"F.nll_loss({_LOSS}, weight, *, ignore_index, reduction)", rank("input", 2)),
-            rule("helpers.nll_loss", why="with more dimensions, Paddle's gradient writes outside its memory"),
-        ],
+        "nll_loss": rule("helpers.$", why=IGNORED_LABEL),
         "mse_loss l1_loss": rule(f"F.$({_LOSS}, *, reduction)", alike("input", "target")),
         "smooth_l1_loss": rule(f"F.smooth_l1_loss({_LOSS}, *, reduction)"),
         "huber_loss": rule(f"F.smooth_l1_loss({_LOSS}, reduction, delta)"),
@@ -73,11 +80,13 @@ _FUNCTIONS = table(
 _INITIAL_VALUES = table(
     "torch.nn.init.",
     {
-        "zeros_ ones_ eye_": "nn.init.$(tensor)",
-        "constant_": rule("nn.init.constant_(tensor, val)", not_tensor("val")),
-        "uniform_": "nn.init.uniform_(tensor, a, b)",
-        "normal_": "nn.init.normal_(tensor, mean, std)",
-        "xavier_uniform_ xavier_normal_": "nn.init.$(tensor, gain)",
+        "zeros_ ones_ eye_": rule("nn.init.$(tensor)", UNUSED, why=_RETURNS_NOTHING),
+        "constant_": rule("nn.init.constant_(tensor, val)", not_tensor("val"), UNUSED, why=_RETURNS_NOTHING),
+        "uniform_": [rule("nn.init.uniform_(tensor, a, b)", UNUSED), "helpers.init_uniform_"],
+        "normal_": [rule("nn.init.normal_(tensor, mean, std)", UNUSED), "helpers.init_normal_"],
+        "xavier_uniform_ xavier_normal_": [rule("nn.init.$(tensor, gain)", UNUSED), rule("helpers.$", why=_RETURNS_NOTHING)],
+        "_calculate_correct_fan": "helpers.fan",
+        "_calculate_fan_in_and_fan_out": "helpers.fan_in_and_fan_out",
         "calculate_gain": "nn.init.calculate_gain",
         "kaiming_uniform_ kaiming_normal_": rule("helpers.$", why="Paddle takes a matrix's rows for its inputs"),
         "trunc_normal_ orthogonal_": rule("helpers.$", why="`verify` could not give Paddle's own the draws of torch"),

@@ -7,24 +7,23 @@ one thing in all their files.
 from __future__ import annotations
 
 from ..rows import Condition
-from .conditions import CALLED, CHECKED, family, gets, given, literal, other_than
-from .functional import NO_TARGET_GRADIENT, NO_WEIGHT
+from .conditions import AS_TYPE, CALLED, CHECKED, family, gets, given, literal, other_than
+from .functional import IGNORED_LABEL, NO_TARGET_GRADIENT, NO_WEIGHT
 from .rules import Rule, rule, table
-from .traits import LAYERS, RECURRENT
+from .traits import LAYERS, RECURRENT, TRANSFORMERS
 
 _INITIAL = "Paddle's starts from other values"
 _NOT_IN_PLACE = literal("inplace", False)
 _FRESH_INPUT = Condition("it follows a layer in a Sequential", lambda call: call.made_by == "layer")
 _CLASS_INDICES = gets("it gets a matrix of scores and class indices", r"T:float32:2(:g)?,T:int64:1")
 _FIXED_TARGET = gets("its target has no gradient", r"[^,]+,T:\w+:\d+")
-_AS_TYPE = Condition("it is used as a type", lambda call: call.is_type)
 
 
 def _activation(name: str, parameters: str = "", helper: bool = False) -> list[str | Rule]:
     """Paddle's has no `inplace`, which matters only where something else reads the input afterwards."""
     write = f"nn.{name}({parameters}{', ' * bool(parameters)}~inplace)"
     rules: list[str | Rule] = [rule(write, each) for each in (_NOT_IN_PLACE, _FRESH_INPUT, CHECKED)]
-    return [*rules, rule(f"nn.{name}", _AS_TYPE), *[rule("helpers.$", why="Paddle's has no `inplace`")] * helper]
+    return [*rules, rule(f"nn.{name}", AS_TYPE), *[rule("helpers.$", why="Paddle's has no `inplace`")] * helper]
 
 
 _RULES = table(
@@ -34,16 +33,20 @@ _RULES = table(
         "ModuleList": ["nn.LayerList(sublayers=modules)", "nn.LayerList"],
         "ModuleDict": ["nn.LayerDict(sublayers=modules)", "nn.LayerDict"],
         "Sequential Identity Tanh Sigmoid Softsign Tanhshrink LogSigmoid": "nn.$",
-        "Parameter": ["nn.Parameter(data, requires_grad)", rule("nn.Parameter", _AS_TYPE)],
-        "ParameterList": ["nn.ParameterList(parameters=values)", rule("nn.ParameterList", _AS_TYPE)],
+        "Parameter": ["nn.Parameter(data, requires_grad)", rule("nn.Parameter", AS_TYPE)],
+        "ParameterList": ["nn.ParameterList(parameters=values)", rule("nn.ParameterList", AS_TYPE)],
         "Linear": rule("helpers.Linear", why="Paddle's weight is transposed, and starts from other values"),
         "Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d Embedding": rule("helpers.$", why=_INITIAL),
         "BatchNorm1d BatchNorm2d BatchNorm3d": rule("helpers.$", why="Paddle keeps a biased running variance, under another name"),
         "InstanceNorm1d InstanceNorm2d InstanceNorm3d RMSNorm PReLU": rule("helpers.$", why="Paddle's has other parameters"),
-        "LayerNorm": ["nn.LayerNorm(normalized_shape, epsilon=eps, *, elementwise_affine, bias, device, dtype)", rule("nn.LayerNorm", _AS_TYPE), "helpers.LayerNorm"],
-        "GroupNorm": [rule("nn.GroupNorm(num_groups, num_channels, epsilon=eps, *, ~affine, device, dtype)", literal("affine", True)), rule("nn.GroupNorm", _AS_TYPE), rule("helpers.$", why=NO_WEIGHT)],
+        "LayerNorm": ["nn.LayerNorm(normalized_shape, epsilon=eps, *, elementwise_affine, bias, device, dtype)", rule("nn.LayerNorm", AS_TYPE), "helpers.LayerNorm"],
+        "GroupNorm": [rule("nn.GroupNorm(num_groups, num_channels, epsilon=eps, *, ~affine, device, dtype)", literal("affine", True)), rule("nn.GroupNorm", AS_TYPE), rule("helpers.$", why=NO_WEIGHT)],
         "LSTM GRU RNN": rule("helpers.$", family(RECURRENT), why="Paddle puts the batch first, and has other keys"),
         "LSTMCell GRUCell": rule("helpers.$", why="Paddle's returns its output beside the state"),
+        "MultiheadAttention TransformerEncoderLayer TransformerDecoderLayer TransformerEncoder TransformerDecoder": rule("helpers.$", family(TRANSFORMERS), why="Paddle's has other parameters"),
+        "Transformer.generate_square_subsequent_mask": "helpers.generate_square_subsequent_mask",
+        "Unfold": "paddle.compat.nn.Unfold",
+        "CTCLoss KLDivLoss": "helpers.$",
         "ReLU": _activation("ReLU", helper=True),
         "LeakyReLU": _activation("LeakyReLU", "negative_slope", helper=True),
         "SiLU": _activation("Silu", helper=True),
@@ -66,7 +69,7 @@ _RULES = table(
         **{f"ConstantPad{n}d": rule(f"nn.ConstantPad{n}D(padding, value)") for n in "12"},
         "PixelShuffle PixelUnshuffle": "nn.$",
         "Upsample": [
-            rule("nn.Upsample(size, scale_factor, mode)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), literal("size", None)),
+            rule("nn.Upsample(size, scale_factor, mode)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), literal("size", None), gets("it gets images", r"T:\w+:[45](:g)?")),
             rule("nn.Upsample(size, scale_factor, mode, align_corners)", literal("mode", "nearest", "bilinear", "linear", "bicubic", "trilinear"), other_than("align_corners", None), CHECKED),
             rule("helpers.Upsample", why="Paddle samples other points for some sizes"),
         ],
@@ -76,7 +79,7 @@ _RULES = table(
         ],
         "MSELoss L1Loss SmoothL1Loss": "nn.$(*, reduction)",
         "HuberLoss": "nn.SmoothL1Loss(reduction, delta)",
-        "NLLLoss": [rule("nn.NLLLoss(weight, *, ignore_index, reduction)", _CLASS_INDICES), rule("helpers.$")],
+        "NLLLoss": rule("helpers.$", why=IGNORED_LABEL),
         "BCELoss": [rule("nn.BCELoss(weight, *, reduction)", _FIXED_TARGET), rule("helpers.$", why=NO_TARGET_GRADIENT)],
         "BCEWithLogitsLoss": [rule("nn.BCEWithLogitsLoss(weight, *, reduction, pos_weight)", _FIXED_TARGET), rule("helpers.$", why=NO_TARGET_GRADIENT)],
     },

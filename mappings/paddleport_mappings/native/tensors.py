@@ -35,6 +35,7 @@ from .conditions import (
 from .rules import Rule, rule, table
 
 _COPIES = "Paddle's result is a copy, where torch's shares memory"
+_AT_ZERO = "Paddle's gradient at a zero is wrong"
 _REDUCED = "x=input, axis=dim, keepdim"
 _SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
 _TENSORS = (tensor("other"), alike("input", "other"))
@@ -88,7 +89,7 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
         rule("= {self} ** {exponent}", number("self"), NOT_COMPLEX),
     ],
     **{name: rule(f"= {{input}} {symbol} {{other}}", alike("input", "other")) for name, symbol in
-       {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items()},
+       {"eq": "==", "ne": "!=", "lt less": "<", "le less_equal": "<=", "gt greater": ">", "ge greater_equal": ">="}.items()},
     "logical_and logical_or logical_xor maximum minimum": rule("@$(x=input, y=other)", alike("input", "other")),
     "atan2 logaddexp hypot": rule("paddle.$(x=input, y=other)", alike("input", "other"), *_REAL),
     "isclose": "@isclose(x=input, y=other, rtol, atol, equal_nan)",
@@ -111,11 +112,11 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     "mean": rule(f"@mean({_REDUCED})", any_dtype=True),
     "amax amin all any logsumexp": rule(f"@$({_REDUCED})", _SOME_DIMS),
     "argmax argmin": rule(f"@$({_REDUCED})", not_bool("input"), _HAS_DIMS),
-    "prod": rule(f"@prod({_REDUCED})", no_gradient("input"), NOT_SMALL, not_bool("input"), why="Paddle's gradient at a zero is NaN"),
+    "prod": [rule(f"@prod({_REDUCED})", no_gradient("input"), NOT_SMALL, not_bool("input")), rule("helpers.prod", _HAS_DIMS, why=_AT_ZERO)],
     "std var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, _SOME_DIMS, Condition("the first argument is a dimension", lambda call: not isinstance(getattr(call.arguments.get("dim"), "literal", 0), bool))),
     "count_nonzero": "@count_nonzero(x=input, axis=dim)",
     "cumsum": rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input")),
-    "cumprod": rule("@cumprod(x=input, dim)", *_REAL, no_gradient("input")),
+    "cumprod": [rule("@cumprod(x=input, dim)", *_REAL, no_gradient("input")), rule("helpers.cumprod", *_REAL, _HAS_DIMS, why=_AT_ZERO)],
     "norm": [
         rule("@norm(x=input, *, axis=dim, keepdim)", NOT_COMPLEX, _HAS_DIMS),
         rule("paddle.linalg.vector_norm(x=input, p, axis=dim, keepdim)", given("p"), number("p"), other_than("p", 0), NOT_COMPLEX, _HAS_DIMS),
@@ -135,7 +136,28 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     ],
     "argsort": rule("@argsort(x=input, axis=dim, descending, stable)", not_bool("input")),
     "topk": rule("@topk(x=input, k, axis=dim, largest, sorted)", other_than("k", 0)),
-    "unique": rule("paddle.unique(x=input, *, return_inverse, return_counts, ~sorted)", rank("input", 1), not_bool("input")),
+    "unique": [
+        rule("paddle.unique(x=input, *, return_counts, ~sorted)", not_bool("input"), _HAS_DIMS),
+        rule("paddle.unique(x=input, *, return_inverse, return_counts, ~sorted)", rank("input", 1), not_bool("input")),
+    ],
+    "unique_consecutive": rule("paddle.unique_consecutive(x=input, *, return_counts)", not_bool("input"), _HAS_DIMS),
+    "tensor_split": rule("paddle.tensor_split(x=input, num_or_indices=indices, axis=dim)", UNWRITTEN, not_tensor("indices"), CHECKED),
+    "ravel": rule("@flatten(x=input)", any_dtype=True),
+    "addcmul": rule("= {input} + {tensor1} * {tensor2}", alike("input", "tensor1", "tensor2"), not_bool("input")),
+    "addcdiv": rule("= {input} + {tensor1} / {tensor2}", alike("input", "tensor1", "tensor2")),
+    "floor_divide": _arithmetic("//", _HAS_DIMS),
+    "bitwise_and bitwise_or bitwise_xor": rule("@$(x=input, y=other)", *_TENSORS),
+    "bitwise_not isposinf isneginf": rule("@$(x=input)"),
+    "logit": rule("@logit(x=input)", *_REAL),
+    "nansum": rule("@nansum(x=input, axis=dim, *, keepdim)", *_REAL, _SOME_DIMS, no_gradient("input")),
+    "nanmean": rule(f"@nanmean({_REDUCED})", _SOME_DIMS, no_gradient("input")),
+    "logcumsumexp": rule("@logcumsumexp(x=input, axis=dim)", *_REAL, _HAS_DIMS),
+    "quantile": rule("@quantile(x=input, q, axis=dim, keepdim)", number("q"), _HAS_DIMS),
+    "argwhere": rule("@nonzero(x=input)", _HAS_DIMS),
+    "dist": rule("@dist(x=input, y=other)", alike("input", "other")),
+    "matrix_power": rule("paddle.linalg.matrix_power(x=input, n)", *_REAL),
+    "pinverse": rule("paddle.linalg.pinv(x=input)"),
+    "index_fill": rule("@index_fill(x=input, index, axis=dim, value)", not_tensor("value"), _HAS_DIMS, not_rank("index", 0)),
     "matmul": rule("@matmul(x=input, y=other)", *_REAL, any_dtype=True),
     "mm bmm": rule("@$(input, mat2)", *_REAL),
     "mv": rule("@mv(x=input, vec)", *_REAL),
@@ -183,7 +205,7 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     "diagonal": rule("@diagonal(x=input, offset, axis1=dim1, axis2=dim2)", UNWRITTEN),
     "diag_embed": rule("@diag_embed(input, offset, dim1, dim2)", no_gradient("input"), why="Paddle's has no gradient"),
     "diff": rule("@diff(x=input, n, axis=dim, prepend, append)", alike("input", "prepend", "append"), not_bool("input")),
-    "gather": rule("@gather(input, dim, index)", not_bool("input")),
+    "gather": [rule("@gather(input, dim, index)", not_bool("input")), rule("helpers.gather", why="Paddle has no kernel for masks")],
     "take_along_dim": rule("@take_along_axis(arr=input, indices, axis=dim)", given("dim")),
     "index_select": rule("@index_select(x=input, index, axis=dim)", not_rank("index", 0), _HAS_DIMS, any_dtype=True),
     "index_add": [
@@ -232,6 +254,10 @@ _FUNCTIONS = table(
         ],
         "einsum": rule("paddle.einsum", Condition("it is called", lambda call: call.is_called), any_dtype=True),
         "tensordot": rule("paddle.tensordot(x=a, y=b, axes=dims)", integer("dims")),
+        "broadcast_tensors": rule("helpers.broadcast_tensors", UNWRITTEN, any_dtype=True, why="Paddle's wants one dtype"),
+        "isin": rule("paddle.isin(x=elements, test_x=test_elements, *, invert)", tensor("elements"), tensor("test_elements"), alike("elements", "test_elements")),
+        "linalg.cross": rule("paddle.cross(x=input, y=other, axis=dim|-1)"),
+        "linalg.matrix_exp": rule("paddle.linalg.matrix_exp(x=A)", no_gradient("A")),
         "cdist": rule("helpers.cdist"),
         "baddbmm": rule("paddle.baddbmm(input, x=batch1, y=batch2, beta, alpha)", *_REAL),
         "searchsorted": rule("paddle.searchsorted(sorted_sequence, values=input, *, out_int32, right)", tensor("input"), alike("sorted_sequence", "input")),
@@ -272,7 +298,9 @@ _METHODS = table(
         "expand": rule("", UNWRITTEN, any_dtype=True, why=_COPIES),
         "expand_as": rule(".expand(shape={other}.shape)", UNWRITTEN, any_dtype=True, why=_COPIES),
         "repeat": rule("", other_than("repeats", 0), any_dtype=True),
-        "contiguous": rule(".contiguous(~memory_format)", UNWRITTEN, any_dtype=True, why="Paddle cuts the receiver from its base"),
+        "contiguous": [rule(".contiguous(~memory_format)", UNWRITTEN, any_dtype=True), rule("helpers.contiguous", any_dtype=True, why="Paddle cuts the receiver from its base")],
+        "new": rule("helpers.new", UNWRITTEN),
+        "triu_ tril_": rule(".$(diagonal)", *_WRITES, no_gradient("input")),
         "unfold": [
             rule(".unfold(axis=dimension, size, step)", UNWRITTEN, _HAS_DIMS, no_gradient("input")),
             rule("helpers.unfold", UNWRITTEN, _HAS_DIMS, why="Paddle's gradient is wrong where windows overlap"),
@@ -305,7 +333,7 @@ _METHODS = table(
         ],
         "zero_": [rule("", *_WRITES, no_gradient("input"), CHECKED), rule("helpers.copy_(input, other=0)", *_WRITES)],
         "fill_": [rule(".fill_(value)", *_WRITES, not_tensor("value"), no_gradient("input")), rule("helpers.copy_(input, other=value)", *_WRITES)],
-        "uniform_": rule(".uniform_(min=from_, max=to)", *_WRITES),
+        "uniform_": [rule(".uniform_(min=from_, max=to)", *_WRITES), rule("", *_WRITES, Condition("it has no keyword", lambda call: not call.keywords))],
         "normal_": rule(".normal_(mean, std)", *_WRITES),
         "clamp_ clip_": rule(".clip_(min, max)", *_WRITES, *_REAL, not_tensor("min"), not_tensor("max")),
         "masked_fill_": rule(".masked_fill_(mask, value)", *_WRITES, not_tensor("value")),

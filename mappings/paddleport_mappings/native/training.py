@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from ..kinds import STRING
 from ..rows import Call, Condition
-from .conditions import CHECKED, family, gets, given, literal, not_tensor, number, of_kind, other_than, sort, tensor
+from .conditions import AS_TYPE, CHECKED, family, gets, given, literal, not_tensor, number, of_kind, other_than, sort, tensor
 from .rules import Rule, rule, table
-from .traits import DISTRIBUTIONS, LAYERS, OPTIMIZERS
+from .traits import DISTRIBUTIONS, FUNCTIONS, LAYERS, LOADERS, RECURRENT, OPTIMIZERS
 
 _OPTIMIZERS = family(OPTIMIZERS)
+_LOADERS = family(LOADERS)
+_OTHER_KEYS = "Paddle's keeps other parameters"
 _SPEED_ONLY = "~foreach, ~fused"
-_GROUPS = "Paddle's groups have other keys, and multiply the learning rate"
+_GROUPS = "Paddle's has other groups and saves another state"
 
 
 def _is_flat(call: Call) -> bool:
@@ -21,17 +23,22 @@ def _is_flat(call: Call) -> bool:
 _FLAT = Condition("the parameters are not in groups", _is_flat)
 
 
-def _optimizer(name: str, settings: str, *when: Condition) -> list[str | Rule]:
-    write = f"paddle.optimizer.{name}(*, parameters=PARAMETERS, learning_rate=lr|0.001, {settings}, {_SPEED_ONLY})"
-    conditions = (_OPTIMIZERS, not_tensor("lr"), *when)
-    return [
-        rule(write.replace("PARAMETERS", "params"), *conditions, _FLAT),
-        rule(write.replace("PARAMETERS", "helpers.groups({params}, {lr})"), *conditions, given("lr"), why=_GROUPS),
-    ]
+_CLOSED = Condition("the project leaves its groups and state alone", lambda call: not call.opens_optimizers)
+
+
+def _optimizer(name: str, settings: str, *when: Condition) -> Rule:
+    write = f"paddle.optimizer.{name}(*, parameters=params, learning_rate=lr|0.001, {settings}, {_SPEED_ONLY})"
+    return rule(write, _OPTIMIZERS, not_tensor("lr"), _FLAT, _CLOSED, *when)
+
+
+def _helper(name: str, settings: str) -> list[str | Rule]:
+    """The first drops what only chooses torch's kernels."""
+    writes = f"helpers.{name}(params, lr, {settings}, {_SPEED_ONLY})", f"helpers.{name}"
+    return [rule(each, _OPTIMIZERS, why=_GROUPS) for each in writes]
 
 
 _ADAM = "beta1={betas.0}, beta2={betas.1}, epsilon=eps, weight_decay, amsgrad"
-_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts LambdaLR LinearLR"
+_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts LambdaLR LinearLR ConstantLR PolynomialLR"
 _AMP = (literal("device_type", "cuda"), literal("device", "cuda"))
 
 RULES = table(
@@ -40,27 +47,41 @@ RULES = table(
         "no_grad enable_grad set_grad_enabled is_grad_enabled": "paddle.$",
         "inference_mode": "paddle.no_grad()",
         "autograd.grad": [
-            rule("paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)", CHECKED),
+            rule("paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)", each)
+            for each in (literal("create_graph", False), CHECKED)
         ],
-        "autograd.Variable": rule("= {data}.detach()", Condition("the tensor has no gradient", lambda call: call.arguments["data"].has_gradient is False)),
+        "autograd.Variable": ["= {data}.detach()", "= {data}.detach().requires_grad_({requires_grad})", rule("paddle.Tensor", AS_TYPE)],
+        "autograd.Function": rule("helpers.Function", family(FUNCTIONS), why="Paddle's PyLayer has other conventions"),
+        "nn.utils.weight_norm": rule("helpers.weight_norm", family(LAYERS), why=_OTHER_KEYS),
+        "nn.utils.remove_weight_norm": rule("helpers.remove_weight_norm", family(LAYERS)),
+        "nn.utils.spectral_norm": rule("helpers.spectral_norm", family(LAYERS), why=_OTHER_KEYS),
+        "nn.utils.rnn.pad_sequence": rule("helpers.pad_sequence", any_dtype=True),
+        **{f"nn.utils.rnn.{name}": rule(f"helpers.{name}", family(LAYERS), family(RECURRENT)) for name in ("pack_padded_sequence", "pad_packed_sequence", "PackedSequence")},
+        **{f"nn.modules.utils._{name}": f"helpers.{name}" for name in ("single", "pair", "triple")},
         "nn.utils.clip_grad_norm_": rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", literal("norm_type", 2)),
         "nn.utils.clip_grad_value_": "nn.utils.clip_grad_value_(parameters, clip_value, ~foreach)",
-        "optim.Optimizer": rule("paddle.optimizer.Optimizer", Condition("it is an annotation", lambda call: call.is_type)),
+        "optim.Optimizer": rule("paddle.optimizer.Optimizer", AS_TYPE),
         "optim.SGD": [
-            *_optimizer("SGD", "weight_decay"),
-            *_optimizer("Momentum", "momentum, use_nesterov=nesterov, weight_decay", given("momentum")),
-            rule("helpers.SGD", _OPTIMIZERS),
+            _optimizer("SGD", "weight_decay"),
+            _optimizer("Momentum", "momentum, use_nesterov=nesterov, weight_decay", given("momentum")),
+            *_helper("SGD", "momentum, *, weight_decay, nesterov"),
         ],
-        "optim.Adam": [*_optimizer("Adam", _ADAM), rule("helpers.Adam", _OPTIMIZERS)],
-        "optim.AdamW": [*_optimizer("AdamW", _ADAM), rule("helpers.AdamW", _OPTIMIZERS)],
+        "optim.Adam": [_optimizer("Adam", _ADAM), *_helper("Adam", "betas, eps, weight_decay, amsgrad")],
+        "optim.AdamW": [_optimizer("AdamW", _ADAM), *_helper("AdamW", "betas, eps, weight_decay, amsgrad")],
+        "optim.Adagrad": rule("helpers.Adagrad", _OPTIMIZERS, why=_GROUPS),
+        "optim.Adadelta": rule("helpers.Adadelta", _OPTIMIZERS, why=_GROUPS),
         "optim.RMSprop": rule("helpers.RMSprop", _OPTIMIZERS, why="Paddle adds epsilon under the root"),
         **{f"optim.lr_scheduler.{name}": rule(f"helpers.{name}", _OPTIMIZERS, why="in Paddle the optimizer holds its scheduler") for name in (*_SCHEDULERS.split(), "ReduceLROnPlateau")},
-        "utils.data.Dataset": "paddle.io.Dataset",
-        "utils.data.Subset": "paddle.io.Subset",
-        "utils.data.TensorDataset": rule("paddle.io.TensorDataset(tensors=[tensors])", CHECKED),
+        **{f"utils.data.{name}": rule(f"paddle.io.{name}", _LOADERS) for name in ("Dataset", "Subset", "ConcatDataset", "Sampler")},
+        "utils.data.TensorDataset": [rule("paddle.io.TensorDataset(tensors=[tensors])", _LOADERS), rule("paddle.io.TensorDataset", _LOADERS, AS_TYPE)],
+        "utils.data.random_split": rule("paddle.io.random_split(dataset, lengths)", _LOADERS),
+        "utils.data.SequentialSampler": rule("paddle.io.SequenceSampler", _LOADERS),
+        "utils.data.BatchSampler": rule("paddle.io.BatchSampler(*, sampler, batch_size, drop_last)", _LOADERS),
+        "utils.data.RandomSampler": rule("helpers.RandomSampler", _LOADERS, why="Paddle's draws from NumPy's generator"),
+        "utils.data.default_collate": rule("helpers.default_collate", _LOADERS, why="Paddle's gives arrays"),
         "utils.data.DataLoader": [
-            rule("paddle.io.DataLoader(dataset, *, batch_size, shuffle, drop_last, num_workers, ~pin_memory)", CHECKED, literal("num_workers", 0), gets("its batches hold tensors", ".*T:.*")),
-            rule("paddle.io.DataLoader", Condition("it is an annotation", lambda call: call.is_annotation)),
+            rule("paddle.io.DataLoader", _LOADERS, AS_TYPE),
+            rule("helpers.DataLoader", _LOADERS, other_than("batch_size", None), why="Paddle's loads in a thread, and converts what is collated"),
         ],
         "cuda.amp.autocast": rule("paddle.amp.auto_cast(enable=enabled, *, dtype)"),
         "amp.autocast": [
@@ -70,6 +91,10 @@ RULES = table(
         "cuda.amp.GradScaler amp.GradScaler": rule("helpers.GradScaler", _OPTIMIZERS, *_AMP, why="Paddle's has other names for its settings"),
         "distributions.Normal": rule("helpers.Normal", family(DISTRIBUTIONS), why="Paddle's has other shapes and fewer members"),
         "distributions.Categorical": rule("helpers.Categorical", family(DISTRIBUTIONS), why="Paddle's takes its logits for unnormalised probabilities"),
+        "distributions.Uniform": rule("helpers.Uniform", family(DISTRIBUTIONS), why="Paddle's has other shapes"),
+        "distributions.Independent": rule("helpers.Independent", family(DISTRIBUTIONS), why="Paddle's has fewer members"),
+        "distributions.Distribution": rule("paddle.distribution.Distribution", family(DISTRIBUTIONS), AS_TYPE),
+        "distributions.kl_divergence": rule("= {p}.kl_divergence({q})", family(DISTRIBUTIONS)),
         "save": rule("paddle.save(obj, path=f)", of_kind("f", STRING, "a string"), family(LAYERS), family(OPTIMIZERS)),
         "load": rule("helpers.load", family(LAYERS), family(OPTIMIZERS), why="Paddle cannot read torch's format, and runs the code in a file"),
     },

@@ -9,9 +9,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .conditions import COMPLEX, HALF, SMALL
+from .conditions import COMPLEX, SMALL
 
 LAYERS, RECURRENT, OPTIMIZERS, DISTRIBUTIONS = "layers", "recurrent layers", "optimizers", "distributions"
+LOADERS, FUNCTIONS, TRANSFORMERS = "data loaders", "autograd functions", "transformer layers"
 # Nothing native holds: every operation would have to take part.
 EVERYTHING = "operations"
 # The same, unless a run has checked the output.
@@ -26,9 +27,10 @@ class Trait(NamedTuple):
 
 
 _TESTS_A_CLASS = r"(?:isinstance\(|type\(\w+\))[^\n]*nn\.(?:Linear|LayerNorm|Conv|BatchNorm|Embedding|Dropout|ReLU)"
-_OTHER_OPTIMIZERS = "Adadelta|Adafactor|Adagrad|Adamax|ASGD|LBFGS|Muon|NAdam|RAdam|Rprop|SparseAdam"
+_OTHER_OPTIMIZERS = "Adafactor|Adamax|ASGD|LBFGS|Muon|NAdam|RAdam|Rprop|SparseAdam"
+_OTHER_DISTRIBUTIONS = r"Bernoulli|Beta|Cauchy|Dirichlet|Exponential|Gamma|Laplace|Poisson|StudentT|Uniform|\w+(?:Normal|Categorical)"
 _OTHER_SCHEDULERS = (
-    "ChainedScheduler|ConstantLR|CyclicLR|MultiplicativeLR|OneCycleLR|PolynomialLR|SequentialLR|SWALR|_?LRScheduler"
+    "ChainedScheduler|CyclicLR|MultiplicativeLR|OneCycleLR|SequentialLR|SWALR|_?LRScheduler"
 )
 
 TRAITS = [
@@ -40,19 +42,24 @@ TRAITS = [
     Trait(LAYERS, (r"getattr\(\s*(?:torch\.)?nn\s*,|\bnn\.__dict__|vars\((?:torch\.)?nn\)",), "layers chosen by name"),
     Trait(LAYERS, (r"def train\(self,\s*mode|def _(?:apply|load_from_state_dict|save_to_state_dict)\(|def get_extra_state",), "an overridden method that Paddle's Layer does not call"),
     Trait(LAYERS, (r"register_(?:full_)?backward_(?:pre_)?hook|_state_dict_(?:pre_|post_)?hook|register_module_\w+_hook",), "hooks that Paddle's Layer lacks"),
-    Trait(LAYERS, (r"parametriz|nn\.utils[. ](?:import [^\n]*)?(?:weight_norm|spectral_norm|prune)|swa_utils|functional_call|skip_init",), "tools that rebuild layers"),
+    Trait(LAYERS, (r"utils[. ](?:import [^\n]*)?(?:parametriz|prune)|swa_utils|functional_call|skip_init",), "tools that rebuild layers"),
     Trait(LAYERS, (r"DistributedDataParallel|nn\.DataParallel|SyncBatchNorm|jit\.(?:save|trace|load)|nn\.Lazy",), "wrappers of torch's modules"),
     Trait(LAYERS, (r"\b_(?:BatchNorm|NormBase|ConvNd|InstanceNorm|DropoutNd|ConvTransposeNd)\b",), "torch's private base classes"),
-    Trait(LAYERS, (r"nn\.(?:Transformer|MultiheadAttention)|torchvision", _TESTS_A_CLASS), "class tests that must see the layers inside the runtime's"),
-    Trait(RECURRENT, (r"pack_(?:padded_)?sequence|PackedSequence|\bproj_size|\bRNNBase",), "packed sequences or projections"),
+    Trait(LAYERS, (r"nn\.Transformer\(|torchvision\.(?:models|ops)", _TESTS_A_CLASS), "class tests that must see the layers inside the runtime's"),
+    Trait(RECURRENT, (r"pack_sequence|\bproj_size|\bRNNBase",), "what Paddle's recurrent layers lack"),
+    Trait(TRANSFORMERS, (r"nn\.Transformer\(|class \w+\([\w.]*nn\.(?:Transformer|MultiheadAttention)",), "a class that builds on torch's"),
+    Trait(LOADERS, (r"IterableDataset|get_worker_info|__getitems__|class \w+\([\w.]*DataLoader\)",), "a kind of loading that the helper lacks"),
+    Trait(FUNCTIONS, (r"def (?:setup_context|vjp)\(|mark_dirty|set_materialize_grads|create_graph\s*=\s*(?!False)",), "what Paddle's PyLayer lacks"),
     Trait(OPTIMIZERS, (rf"\b(?:{_OTHER_SCHEDULERS})\b",), "a scheduler that Paddle lacks"),
     Trait(OPTIMIZERS, (rf"\b(?:{_OTHER_OPTIMIZERS})\b|class \w+\([\w.]*(?:Optimizer|Adam\w*|SGD)\)|getattr\([\w.]*optim\b", r"lr_scheduler|GradScaler"), "an optimizer of the runtime's under a scheduler"),
     Trait(OPTIMIZERS, (r"opt\w*\.(?:state\b|defaults)|add_param_group|\.step\(\w*closure|isinstance\([^\n]*Optimizer",), "an optimizer's own state"),
-    Trait(DISTRIBUTIONS, (r"\bkl_divergence|\b(?:Independent|TransformedDistribution|MixtureSameFamily)\b|class \w+\([\w.]*(?:Normal|Categorical)\)",), "distributions built from others"),
+    Trait(DISTRIBUTIONS, (r"\b(?:TransformedDistribution|MixtureSameFamily|register_kl)\b|class \w+\([\w.]*(?:Normal|Categorical|Distribution)\)",), "distributions built from others"),
+    Trait(DISTRIBUTIONS, (r"\bkl_divergence|\bIndependent\b|isinstance\([^\n]*Distribution", rf"\b(?:{_OTHER_DISTRIBUTIONS})\("), "a distribution of the runtime's among them"),
 ]  # fmt: skip
 
 _NAMES_OF_DTYPES = {
-    HALF: r"float16|\.half\b|HalfTensor",
+    frozenset({"float16"}): r"\bfloat16|\.half\b|HalfTensor",
+    frozenset({"bfloat16"}): "bfloat16",
     COMPLEX: r"omplex|cfloat|cdouble|\bi?r?fft|stft|\d\.?j\b|\bpolar\(|\.eig\(",
     SMALL: r"u?int8|int16|\.(?:byte|short|char)\b|(?:Byte|Short|Char)Tensor|\bPIL\b|\bcv2\b|imread",
 }
@@ -64,6 +71,8 @@ class Traits(NamedTuple):
     named_dtypes: frozenset[str] = frozenset()
     # Methods and attributes that the project defines itself.
     members: frozenset[str] = frozenset()
+    # Whether it reaches into an optimizer's groups, or saves its state.
+    opens_optimizers: bool = False
 
 
 def traits_of(text: str) -> Traits:
@@ -71,4 +80,5 @@ def traits_of(text: str) -> Traits:
     found = {each.family: each.why for each in reversed(TRAITS) if all(re.search(p, text) for p in each.patterns)}
     dtypes = (names for names, pattern in _NAMES_OF_DTYPES.items() if re.search(pattern, text))
     members = re.findall(r"def (\w+)\(\s*(?:self|cls)\b", text) + re.findall(r"self\.(\w+) ?[=:]", text)
-    return Traits(tuple(sorted(found.items())), frozenset().union(*dtypes), frozenset(members))
+    opens = bool(re.search(r"param_groups|opt\w*\.(?:load_)?state_dict", text, re.IGNORECASE))
+    return Traits(tuple(sorted(found.items())), frozenset().union(*dtypes), frozenset(members), opens)

@@ -14,6 +14,14 @@ def refuse(name: str, why: str) -> NoReturn:
     raise UnsupportedError(f"{name}: {why}")
 
 
+def _refusing_real_uses(placeholder: Any) -> Any:
+    uses = "call setattr delattr setitem bool str format int float index len iter contains enter exit instancecheck"
+    for use in f"{uses} subclasscheck lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv".split():
+        setattr(placeholder, f"__{use}__", placeholder._refuse)
+    return placeholder
+
+
+@_refusing_real_uses
 class Placeholder:
     """Can be imported, stored, extended and named in a type, so that its file loads. Any real use of it raises."""
 
@@ -67,14 +75,6 @@ class Placeholder:
     def as_import_error(self) -> ImportError:
         """For an import that its author guarded, so that the fallback runs."""
         return ModuleNotFoundError(": ".join(self._mark))
-
-
-_REAL_USES = (
-    "call setattr delattr setitem bool str format int float index len iter contains enter exit instancecheck "
-    "subclasscheck lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv"
-)
-for _use in _REAL_USES.split():
-    setattr(Placeholder, f"__{_use}__", Placeholder._refuse)
 
 
 def is_marked(value: Any) -> bool:

@@ -11,9 +11,8 @@ from paddleport_mappings import attributes
 from paddleport_mappings.index import method_support
 from paddleport_mappings.kinds import BOOL_TENSOR, TENSOR, is_tensor
 from paddleport_mappings.methods import COMMON_ELSEWHERE, SHARED_WITH_OTHERS
-from paddleport_mappings.native import usual_name
+from paddleport_mappings.native import RULES, usual_name
 from paddleport_mappings.libraries import HELPERS
-from paddleport_mappings.native.traits import OPTIMIZERS
 from paddleport_mappings.signatures import tensor_members
 
 from .. import members, operators, torch_names
@@ -23,18 +22,18 @@ from ..meanings import replaceable
 from ..other_functions import edit_other_functions
 from ..project import NativeContext
 from ..scopes import Scope
-from ..shapes import attribute_to_call
+from ..shapes import attribute_to_call, method_to_call
 from ..usage import callee, is_pattern
 from .calls import CallEditor, Site
 from .knowledge import Knowledge
 from .learned import EXACT
-from .operators import OperatorEditor
+from .operators import THROUGH_VIEW, OperatorEditor
 from .writing import bracketed
 
 # A node; the edit for native output, which gives None or why it cannot be made; and the edit for exact output.
 _Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]]
+_OPERATOR_METHODS = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("div", "truediv", "floordiv", "pow")}
 _TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
-_MOVED = "`verify` found that Paddle's own differs here"
 
 
 class NativeEditor:
@@ -53,9 +52,10 @@ class NativeEditor:
         for node, native, exact in sorted(visits, key=lambda each: (job.text.start(each[0]), -job.text.end(each[0]))):
             if node in self._calls.gone or job.is_skipped(node):
                 continue
-            is_moved = knowledge.level(node) == EXACT or knowledge.has_flag(node, "rewritten")
-            if why := _MOVED if is_moved else native():
-                with self._through_runtime(node, why):
+            moved = THROUGH_VIEW if knowledge.has_flag(node, "rewritten") else ""
+            moved = f"`verify` found: {knowledge.difference(node)}" if knowledge.level(node) == EXACT else moved
+            if why := moved or native():
+                with self._through_runtime(node, why, is_moved=bool(moved)):
                     exact()
         with self._through_runtime(None, "it is found by a string, or through NumPy"):
             torch_names.edit_strings(job, others)
@@ -66,17 +66,17 @@ class NativeEditor:
         job.uses[:] = [use._replace(was_reached=use.line in reached) for use in job.uses]
 
     @contextlib.contextmanager
-    def _through_runtime(self, node: ast.expr | ast.stmt | None, why: str) -> Iterator[None]:
+    def _through_runtime(self, node: ast.expr | ast.stmt | None, why: str, is_moved: bool = False) -> Iterator[None]:
         """Exact output may leave a site as it is, since importing the runtime mends much of Paddle's tensor."""
         job, before = self._job, len(self._job.uses)
         yield
-        if node and len(job.uses) == before and (why is not _MOVED or not job.runtime_line):
+        if node and len(job.uses) == before and not (is_moved and job.runtime_line):
             job.record("torch.Tensor", "runtime", job.text.start(node))
         for place in range(before, len(job.uses)):
             use = job.uses[place]
             if use.outcome == "runtime" or (use.outcome == "paddle" and node and use.name.startswith("torch.Tensor.")):
                 job.uses[place] = use._replace(outcome="runtime", reason=why)
-            if job.uses[place].outcome != "paddle":
+            if job.uses[place].outcome == "runtime":
                 job.runtime_line = min(job.runtime_line or use.line, use.line)
 
     def _name(self, use: torch_names.Use) -> str | None:
@@ -87,14 +87,26 @@ class NativeEditor:
                 return "Paddle's class is not called or extended in torch's way"
             torch_names.edit_use(job, use)
             return None
-        if isinstance(parent, ast.Attribute) and use.found.name.rpartition(".")[2][:1].isupper():
-            if not parent.attr.startswith("__"):
+        if not use.found.exists and use.node is not use.root and isinstance(getattr(use.node, "ctx", 0), ast.Load):
+            quote = "'" if job.text.token_around(start := job.text.start(use.node)).startswith(b'"') else '"'
+            absent = f"{job.module(HELPERS, use.scope, use.node.lineno)}.absent({quote}{use.found.name}{quote})"
+            job.text.replace(start, job.text.end(use.node), absent)
+            job.record(use.found.name, "helper", start)
+            return None
+        if use.found.why_marked:
+            torch_names.edit_use(job, use)
+            return None
+        name, node = usual_name(use.found.name), use.node
+        if isinstance(parent, ast.Attribute) and name.rpartition(".")[2][:1].isupper():
+            if f"{name}.{parent.attr}" in RULES:
+                name, node = f"{name}.{parent.attr}", parent
+            elif not parent.attr.startswith("__"):
                 return "Paddle's class has other members"
         # An import that may not run is replaced where it stands. The others are gathered at the first.
         variable = replaceable(job, use.origin)
         statements = (job.parents[node] for node, _ in variable.bindings) if variable else ()
         is_at_top = all(job.parents[each] is job.outline.tree for each in statements)
-        site = Site(usual_name(use.found.name), use.node, use.scope, instead_of=None if is_at_top else variable)
+        site = Site(name, node, use.scope, instead_of=None if is_at_top else variable)
         return self._calls.edit(site)
 
     def _tensor_visits(self) -> Iterator[_Visit]:
@@ -103,10 +115,12 @@ class NativeEditor:
             for node in (each for each in scope.attributes if each not in job.claimed):
                 if node.attr in method_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
+                elif node.attr in _OPERATOR_METHODS and is_tensor(job.inference.kind(node.value, scope)):
+                    yield node, lambda: "Paddle's operator is the same only for some operands", lambda: None
                 elif node.attr in attribute_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._attribute, node, scope), partial(members.edit_attribute, job, node, scope)
-                elif node.attr in ("parameters", "buffers", "param_groups"):
-                    self._edit_other_member(node, scope)
+                elif node.attr in ("parameters", "buffers", "to"):
+                    self._edit_layer_method(node, scope)
             for each in scope.operators:
                 native = self._operators.augmented if isinstance(each, ast.AugAssign) else self._operators.arithmetic
                 yield each, partial(native, each, scope), partial(operators.edit_operator, job, each, scope)  # type: ignore[arg-type]
@@ -170,18 +184,16 @@ class NativeEditor:
         start, end = self._job.text.start(node), self._job.text.end(node)
         self._job.text.surround(start, end, before, after, end - start + 1)
 
-    def _edit_other_member(self, node: ast.Attribute, scope: Scope) -> None:
-        """Paddle gives a layer's parameters as a list, and keeps an optimizer's groups to itself."""
+    def _edit_layer_method(self, node: ast.Attribute, scope: Scope) -> None:
+        """Paddle gives a layer's parameters as a list, and its `to` takes no tensor."""
         job, call = self._job, self._job.parents[node]
-        if job.is_skipped(node):
+        if job.is_skipped(node) or not isinstance(call, ast.Call) or call.func is not node:
             return
-        if node.attr != "param_groups":
-            if callee(job.parents.get(call, call)) == "next" and getattr(call, "func", None) is node:
-                self._wrap(call, "iter(", ")")
-        elif isinstance(node.ctx, ast.Load) and OPTIMIZERS not in self._knowledge.runtime_families:
-            if getattr(node.value, "id", "") != "self" and not is_pattern(job, node):
-                job.record("torch.optim.Optimizer.param_groups", "helper", job.text.start(node))
-                attribute_to_call(job.text, node, f"{job.module(HELPERS, scope, node.lineno)}.param_groups")
+        if node.attr != "to" and callee(job.parents[call]) == "next":
+            self._wrap(call, "iter(", ")")
+        elif node.attr == "to" and len(call.args) == 1 and is_tensor(job.inference.kind(call.args[0], scope)):
+            job.record("torch.nn.Module.to", "helper", job.text.start(node))
+            method_to_call(job.text, call, node, f"{job.module(HELPERS, scope, node.lineno)}.layer_to")
 
     def _edit_number_of(self, function: ast.Name, scope: Scope) -> None:
         """Paddle makes a number only of a tensor with no dimensions."""

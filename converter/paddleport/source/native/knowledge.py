@@ -50,6 +50,9 @@ class Knowledge:
     def level(self, node: ast.AST) -> int:
         return self._facts(node).get("level", TRUSTED)
 
+    def difference(self, node: ast.AST) -> str:
+        return self._facts(node).get("found", "")
+
     def has_flag(self, node: ast.AST, flag: str) -> bool:
         return flag in self._facts(node).get("flags", ())
 
@@ -133,5 +136,6 @@ class Knowledge:
             is_of_one_shape=self.is_checked(node) and not self.has_flag(node, "broadcasts"),
             inputs=self._inputs.get(node, frozenset()) if self.is_checked(node) else frozenset(),
             named_dtypes=self.traits.named_dtypes,
+            opens_optimizers=self.traits.opens_optimizers,
             runtime_families=self.runtime_families,
         )

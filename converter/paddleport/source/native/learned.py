@@ -37,6 +37,8 @@ class Statement(TypedDict, total=False):
     # "shared": another name can see the tensor that it updates. "broadcasts": it copies from another shape.
     flags: list[str]
     level: int
+    # The difference for which the level was raised.
+    found: str
 
 
 FileFacts = dict[str, Statement]

@@ -34,7 +34,7 @@ _ORDER = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat
 _ORDER += ("complex64", "complex128")
 _ONLY_READ = ("print", "float", "int", "len", "str", "format", "round")
 _OTHER_ANSWER = "Paddle answers in another way for these operands"
-_THROUGH_VIEW = "autograd has to follow this write through a view"
+THROUGH_VIEW = "autograd has to follow this write through a view"
 
 
 def _promoted(left: Argument, right: Argument) -> str:
@@ -135,7 +135,7 @@ class OperatorEditor:
             return None
         holder = target.value if isinstance(target, ast.Subscript) else target
         if knowledge.writes_a_view(holder, node, scope, node.value) or knowledge.has_flag(node, "rewritten"):
-            return _THROUGH_VIEW
+            return THROUGH_VIEW
         if self._may_stay(node, old, value, scope):
             if len(old.dtypes) == 1 and is_tensor(value.kind) and value.dtypes != old.dtypes:
                 self._cast(node.value, *old.dtypes)
@@ -170,7 +170,7 @@ class OperatorEditor:
         if isinstance(node.ctx, ast.Store) and not isinstance(parent, ast.AugAssign):
             values = [parent.value] if isinstance(parent, ast.Assign) else []
             if knowledge.writes_a_view(node.value, node, scope, *values):
-                return _THROUGH_VIEW
+                return THROUGH_VIEW
         if not knowledge.is_checked(node.value) and misplaces_axes(job, node, scope):
             return "Paddle orders the dimensions of such an index in another way"
         return None

@@ -32,7 +32,7 @@ class Framework:
 
     def __init__(self) -> None:
         self.stopwatch = Stopwatch()
-        self.watch_loaders: Callable[[Observer], None] = lambda observer: None
+        self.watch_loaders: Callable[[Observer, Any, str], None] = lambda observer, loader, method: None
 
     def groups_of(self, optimizer: Any) -> list[dict[str, Any]]:
         """As torch's `param_groups`. There are none until its `__init__` has run."""
@@ -86,7 +86,7 @@ class Framework:
         for name in ("forward", "log_prob", "predict"):
             wrap(self.module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
         wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
-        self.watch_loaders(observer)
+        self.watch_loaders(observer, self.module("utils.data").DataLoader, "_get_iterator")
 
 
 def announce_writes(owner: Any, name: str, place: int = 1) -> None:

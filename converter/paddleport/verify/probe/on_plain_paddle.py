@@ -11,7 +11,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
 import paddle
 import paddle.nn.functional as F
 
@@ -34,6 +33,8 @@ _DRAWS: list[tuple[Any, str, str, dict[str, str]]] = [
     (paddle.nn.init, "uniform_ xavier_uniform_", "uniform", _UNIFORM),
     (paddle.nn.init, "normal_ xavier_normal_", "normal", _NORMAL),
 ]
+_INITIALIZERS = ("zeros_", "ones_", "eye_", "constant_", "uniform_", "normal_", "xavier_uniform_", "xavier_normal_")
+_HELPERS = "paddleport_helpers"
 _PASSES_CALLS_ON = "paddleport_rt._tensor.methods"
 _TORCHS_NAMES = {"LayerList": "ModuleList", "LayerDict": "ModuleDict", "Silu": "SiLU", "Layer": "Module"}
 
@@ -53,7 +54,19 @@ class PlainPaddle(Paddle):
         wrap(paddle, "grad", observer.differentiate)
         for name in ("Optimizer", "Adam", "AdamW"):
             wrap(getattr(paddle.optimizer, name), "step", self._step)
+        for name in _INITIALIZERS:  # torch's return the tensor, which is how its new values get compared
+            wrap(paddle.nn.init, name, lambda tensor, call: (call(), tensor)[1])
+        for base in (paddle.io.DataLoader, paddle.nn.Layer):
+            base.__init_subclass__ = classmethod(lambda helper: self._attach_helper(helper))
         self._clear_empty_tensors()
+
+    def _attach_helper(self, helper: Any) -> None:
+        """Called for each class that extends Paddle's."""
+        if helper.__module__ == _HELPERS and helper.__name__ == "DataLoader":
+            self.watch_loaders(self._observer, helper, "__iter__")
+            wrap(helper, "__iter__", lambda _, call: _Delivered(self._observer, call()))
+        elif helper.__module__ == _HELPERS and helper.__name__ == "TransformerEncoder":
+            helper.skips_padding = False  # as on torch's side
 
     def attach_runtime(self) -> None:
         if not self._has_runtime:
@@ -63,15 +76,13 @@ class PlainPaddle(Paddle):
             self.module_type, self.optimizer_type = own[0], (own[1], self.optimizer_type)
 
     def _step(self, optimizer: Any, call: Callable[[], Any]) -> Any:
-        if hasattr(optimizer, "param_groups"):  # the runtime's tells of its steps itself
-            return call()
         self._observer.step(optimizer, "before step")
         result = call()
         self._observer.step(optimizer, "step")
         return result
 
     def groups_of(self, optimizer: Any) -> list[dict[str, Any]]:
-        if hasattr(optimizer, "param_groups") or not hasattr(optimizer, "_param_groups"):
+        if not hasattr(optimizer, "_param_groups"):
             return super().groups_of(optimizer)
         found, lr = optimizer._param_groups, optimizer.get_lr()
         groups = found if isinstance(found[0], dict) else [{"params": found}]
@@ -89,7 +100,6 @@ class PlainPaddle(Paddle):
                 setattr(owner, name, self._replaying(getattr(owner, name), distribution, parameters))
         for name, axes in (("dropout", None), ("dropout2d", 2)):
             setattr(F, name, self._dropping(getattr(F, name), axes))
-        paddle.io.RandomSampler.__iter__ = self._shuffling(paddle.io.RandomSampler.__iter__)
 
     def _is_programs(self) -> bool:
         """Not a draw that Paddle or the runtime makes as part of another."""
@@ -134,11 +144,15 @@ class PlainPaddle(Paddle):
 
         return dropout
 
-    def _shuffling(self, usual: Callable[[Any], Iterator[int]]) -> Callable[[Any], Iterator[int]]:
-        def indices(sampler: Any) -> Iterator[int]:
-            count = len(sampler.data_source)
-            order = self._replay("randperm", {}, [count], "int64")
-            yield from usual(sampler) if order is None else np.asarray(order).tolist()
-            self._replay("randperm", {}, [count], "int64")  # torch draws once more, for a remainder that is empty
 
-        return indices
+class _Delivered:
+    """A loader's batches, each shown to the observer."""
+
+    def __init__(self, observer: Observer, batches: Iterator[Any]) -> None:
+        self._observer, self._batches = observer, batches
+
+    def __iter__(self) -> _Delivered:
+        return self
+
+    def __next__(self) -> Any:
+        return self._observer.deliver(None, self._batches.__next__)

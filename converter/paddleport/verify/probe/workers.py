@@ -27,8 +27,8 @@ class _Start(NamedTuple):
 IN_WORKER = " in loader "
 
 
-def watch_workers(observer: Observer, enter: Callable[[str], None]) -> None:
-    """`enter` is called in each new worker, with its scope."""
+def watch_workers(observer: Observer, owner: Any, name: str, enter: Callable[[str], None]) -> None:
+    """`name` is the method that starts the workers. `enter` is called in each new worker, with its scope."""
 
     def start(loader: Any, call: Callable[[], Any]) -> Any:
         if not loader.num_workers or not observer.active:
@@ -41,12 +41,11 @@ def watch_workers(observer: Observer, enter: Callable[[str], None]) -> None:
         finally:
             loader.worker_init_fn = own
 
-    wrap(observer.framework.module("utils.data").DataLoader, "_get_iterator", start)
+    wrap(owner, name, start)
 
 
-def load_without_workers(observer: Observer) -> None:
+def load_without_workers(observer: Observer, loader: Any, name: str) -> None:
     """As the original did for a recording of format 1."""
-    loader = observer.framework.module("utils.data").DataLoader
     usual = loader.__init__
 
     @functools.wraps(usual)
