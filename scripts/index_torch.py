@@ -127,6 +127,7 @@ UNDECLARED = {
     "torch.nn.Parameter": "data, requires_grad=True",
     "torch.backends.mps.is_available": "",
     "torch.autograd.Variable": "data, requires_grad=False",
+    "torch.unique_consecutive": "input, return_inverse=False, return_counts=False, dim=None",
     "torch.unique": "input, sorted=True, return_inverse=False, return_counts=False, dim=None",
 }
 

@@ -14,7 +14,7 @@ from paddleport_mappings.native.traits import EVERYTHING, LAYERS, OPTIMIZERS
 from .project.facts import Facts
 from .project.project import Project
 from .results import Report
-from .source.native.learned import CAUTIOUS, EXACT, TRUSTED, FileFacts, keyed_statements, own_nodes
+from .source.native.learned import CAUTIOUS, EXACT, TRUSTED, FileFacts, Statement, keyed_statements, own_nodes
 from .source.text import SourceText
 from .verify.alignment import Version
 from .verify.api import Original
@@ -88,13 +88,24 @@ class _Search:
         if divergence.kind in ("parameter", "setting") and OPTIMIZERS not in self.facts.runtime_families:
             self.facts.runtime_families[OPTIMIZERS] = divergence.text
             return True
+        if divergence.kind in ("gradient", "form") and self._raise(self._writes_through_views(), EXACT, divergence):
+            return True
         for file, keys, level in self._steps(divergence):
-            statements = [self.facts.files[file].setdefault(key, {}) for key in keys]
-            if pending := [each for each in statements if each.get("level", TRUSTED) < level]:
-                for each in pending:
-                    each |= {"level": level, "found": divergence.text}
+            if self._raise([self.facts.files[file].setdefault(key, {}) for key in keys], level, divergence):
                 return True
         return False
+
+    def _writes_through_views(self) -> list[Statement]:
+        """Paddle loses their gradients, which shows only later, in the backward pass."""
+        statements = (each for file in self.facts.files.values() for each in file.values())
+        return [each for each in statements if "rewritten" in each.get("flags", ())]
+
+    @staticmethod
+    def _raise(statements: list[Statement], level: int, divergence: Divergence) -> bool:
+        pending = [each for each in statements if each.get("level", TRUSTED) < level]
+        for each in pending:
+            each |= {"level": level, "found": divergence.text}
+        return bool(pending)
 
     def retreat_widely(self, divergence: Divergence) -> bool:
         family = next((each for each in (LAYERS, EVERYTHING) if each not in self.facts.runtime_families), None)

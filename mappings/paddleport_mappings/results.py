@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 import sys
 
 from . import resolve
@@ -93,6 +94,15 @@ _TENSOR_ATTRIBUTES = _words("data T mT")
 # Met when a converted file is converted again.
 _RUNTIME_HELPERS = {"torch.at": OBJECT, "torch.attr.shape": SIZES}
 _TENSOR_CLASSES = ("Tensor", "Parameter", "Buffer", "Variable")
+
+
+_FLOATING_LAYER = re.compile(
+    r"torch\.nn\.(Linear|Bilinear|Embedding|Conv(Transpose)?\dd|(Batch|Instance)Norm\dd|(Layer|Group|RMS)Norm|\w+Loss)"
+)
+
+
+def is_floating_layer(name: str) -> bool:
+    return bool(_FLOATING_LAYER.fullmatch(name)) and "Adaptive" not in name
 
 
 @functools.cache

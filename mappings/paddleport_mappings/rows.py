@@ -60,6 +60,7 @@ class Call(NamedTuple):
     inputs: frozenset[str] = frozenset()
     # Of the project as a whole.
     named_dtypes: frozenset[str] = frozenset()
+    own_members: frozenset[str] = frozenset()
     opens_optimizers: bool = False
     runtime_families: frozenset[str] = frozenset()
 

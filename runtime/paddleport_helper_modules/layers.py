@@ -259,3 +259,16 @@ class KLDivLoss(nn.Layer):
 def layer_to(layer: Any, tensor: Any) -> Any:
     """Paddle's layers do not take a tensor's place and dtype from the tensor."""
     return layer.to(tensor.place, tensor.dtype)
+
+
+class DataParallel(nn.Layer):
+    """On one device. For several, use `paddle.DataParallel` with a process for each."""
+
+    def __init__(self, module: Any, device_ids: Any = None) -> None:
+        super().__init__()
+        if paddle.cuda.device_count() and len(device_ids or range(paddle.cuda.device_count())) > 1:
+            raise NotImplementedError(DataParallel.__doc__)
+        self.module = module
+
+    def forward(self, *inputs: Any, **named: Any) -> Any:
+        return self.module(*inputs, **named)

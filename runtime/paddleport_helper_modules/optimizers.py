@@ -3,49 +3,51 @@
 from typing import Any
 
 import paddle
+from paddle import nn
 
 
-def _groups(parameters: Any, lr: float) -> list[Any]:
+def _groups(parameters: Any, lr: float) -> list[dict[str, Any]]:
     """torch's parameter groups as Paddle's, in which a group's learning rate multiplies the optimizer's."""
-    converted = []
-    for group in parameters:
-        if isinstance(group, dict):
-            group = dict(group, params=[group["params"]] if paddle.is_tensor(group["params"]) else list(group["params"]))
-            group |= dict(zip(("beta1", "beta2"), group.pop("betas", ())))
-            group |= {new: group.pop(old) for old, new in (("eps", "epsilon"), ("nesterov", "use_nesterov")) if old in group}
-            group |= {"learning_rate": group.pop("lr") / lr} if "lr" in group else {}
-            group |= {"weight_decay": float(group["weight_decay"])} if "weight_decay" in group else {}
+    given, converted = list(parameters), []
+    for group in given if isinstance(given[0], dict) else [{"params": given}]:
+        group = dict(group, params=[group["params"]] if paddle.is_tensor(group["params"]) else list(group["params"]))
+        group |= dict(zip(("beta1", "beta2"), group.pop("betas", ())))
+        group |= {new: group.pop(old) for old, new in _Group.keys_in_paddle.items() if old in group}
+        group |= {"weight_decay": float(group["weight_decay"])} if "weight_decay" in group else {}
+        group["learning_rate"] = group.pop("lr", lr) / (lr or 1)
         converted.append(group)
     return converted
 
 
 class _Group(dict[str, Any]):
-    """One of an optimizer's groups, with its learning rate under torch's key."""
+    """One of an optimizer's groups, under torch's keys."""
+
+    keys_in_paddle = {"eps": "epsilon", "nesterov": "use_nesterov"}
 
     def __init__(self, optimizer: Any, group: dict[str, Any]) -> None:
         self._optimizer, self._group = optimizer, group
         super().__init__(group, lr=self["lr"])
 
     def __getitem__(self, key: str) -> Any:
-        return self._optimizer.get_lr() * self._group.get("learning_rate", 1) if key == "lr" else self._group[key]
+        if key == "lr":
+            return self._optimizer.get_lr() * self._group["learning_rate"]
+        return (self["beta1"], self["beta2"]) if key == "betas" else self._group[self.keys_in_paddle.get(key, key)]
 
     def __setitem__(self, key: str, value: Any) -> None:
-        if key in ("weight_decay", "momentum", "betas", "eps"):
-            raise NotImplementedError(f"Paddle's optimizers fix {key} when they are made; make a new one")
         super().__setitem__(key, value)
-        if key != "lr":
-            self._group[key] = value
-        elif self._group is vars(self._optimizer).get("only_group") and isinstance(self._optimizer._learning_rate, float):
-            self._optimizer.set_lr(float(value))
-        else:
+        if key == "lr":
             self._group["learning_rate"] = float(value) / self._optimizer.get_lr()
+        elif key == "betas":
+            self._group |= {"beta1": value[0], "beta2": value[1]}
+        else:
+            self._group[self.keys_in_paddle.get(key, key)] = float(value) if key == "weight_decay" else value
 
 
 def _groups_of(optimizer: Any) -> list[_Group]:
-    found = optimizer._param_groups
-    if not isinstance(found[0], dict):
-        found = [vars(optimizer).setdefault("only_group", {"params": found})]
-    return [_Group(optimizer, group) for group in found]
+    found = optimizer._param_groups if isinstance(optimizer._param_groups[0], dict) else [{"learning_rate": 1}]
+    for group in found:
+        group |= optimizer._default_dict | group
+    return [_Group(optimizer, each) for each in found]
 
 
 class _Optimizer(paddle.optimizer.Optimizer):
@@ -90,18 +92,13 @@ class _Optimizer(paddle.optimizer.Optimizer):
         for place, state in state_dict["state"].items():
             for key, value in state.items():
                 self._accumulators[paddles.get(key, key)][parameters[place].name] = paddle.to_tensor(value)
-            if "step" in state and hasattr(self, "_beta1"):  # of torch's Adam; Paddle counts by powers of the betas
-                for beta in ("beta1", "beta2"):
-                    power = getattr(self, f"_{beta}") ** (float(self._accumulators["step"][parameters[place].name]) + 1)
-                    self._accumulators[f"{beta}_pow_acc"][parameters[place].name] = paddle.full([1], power).cpu()
-        self._accumulators.pop("step", None)
 
 
 class SGD(_Optimizer, paddle.optimizer.Momentum):
     state_names = {"velocity": "momentum_buffer"}
 
     def __init__(self, params: Any, lr: float = 1e-3, momentum: float = 0, *, weight_decay: float = 0, nesterov: bool = False) -> None:
-        super().__init__(float(lr), float(momentum), _groups(params, lr), nesterov, float(weight_decay))
+        super().__init__(float(lr or 1), float(momentum), _groups(params, lr), nesterov, float(weight_decay))
 
 
 class _Adam(_Optimizer):
@@ -117,7 +114,16 @@ class _Adam(_Optimizer):
         amsgrad: bool = False,
     ) -> None:
         decay = self.default_decay if weight_decay is None else float(weight_decay)
-        super().__init__(float(lr), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad)
+        super().__init__(float(lr or 1), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad)
+
+    def _append_optimize_op(self, block: Any, param_and_grad: Any) -> Any:
+        """Paddle keeps a running power of each beta. torch counts steps, so that a beta may change."""
+        parameter = param_and_grad["params"][0]
+        count = self._accumulators["step"].get(parameter.name, 0) + 1
+        self._accumulators["step"][parameter.name] = count
+        for beta in ("beta1", "beta2"):
+            self._accumulators[f"{beta}_pow_acc"][parameter.name].fill_(param_and_grad[beta] ** int(count))
+        return super()._append_optimize_op(block, param_and_grad)
 
 
 class Adam(_Adam, paddle.optimizer.Adam):
@@ -132,14 +138,14 @@ class Adagrad(_Optimizer, paddle.optimizer.Adagrad):
     state_names = {"moment": "sum"}
 
     def __init__(self, params: Any, lr: float = 1e-2, *, weight_decay: float = 0, eps: float = 1e-10) -> None:
-        super().__init__(float(lr), eps, _groups(params, lr), float(weight_decay))
+        super().__init__(float(lr or 1), eps, _groups(params, lr), float(weight_decay))
 
 
 class Adadelta(_Optimizer, paddle.optimizer.Adadelta):
     state_names = {"_avg_squared_grad": "square_avg", "_avg_squared_update": "acc_delta"}
 
     def __init__(self, params: Any, lr: float = 1.0, rho: float = 0.9, eps: float = 1e-6, weight_decay: float = 0) -> None:
-        super().__init__(float(lr), eps, rho, _groups(params, lr), float(weight_decay))
+        super().__init__(float(lr or 1), eps, rho, _groups(params, lr), float(weight_decay))
 
 
 class RMSprop(_Optimizer):
@@ -155,7 +161,7 @@ class RMSprop(_Optimizer):
         momentum: float = 0,
         centered: bool = False,
     ) -> None:
-        super().__init__(float(lr), _groups(params, lr), float(weight_decay))
+        super().__init__(float(lr or 1), _groups(params, lr), float(weight_decay))
         self._settings = {"alpha": alpha, "epsilon": eps, "momentum": momentum, "centered": centered}
 
     def _create_accumulators(self, block: Any, parameters: Any) -> None:
@@ -188,3 +194,8 @@ class GradScaler(paddle.amp.GradScaler):
 
     def get_scale(self) -> float:
         return float(self._scale.item()) if self.is_enable() else 1.0
+
+
+def clip_grad_norm_(parameters: Any, max_norm: float, norm_type: float = 2.0) -> Any:
+    """Paddle's goes through the parameters twice, so it clips nothing of a generator."""
+    return nn.utils.clip_grad_norm_(parameters if paddle.is_tensor(parameters) else list(parameters), max_norm, norm_type)

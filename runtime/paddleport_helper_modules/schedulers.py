@@ -1,5 +1,6 @@
 """Paddle's learning rate schedulers, made as torch's are: from the optimizer that they steer."""
 
+import math
 from typing import Any
 
 import paddle
@@ -76,6 +77,42 @@ class ConstantLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
 class PolynomialLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
     def __init__(self, optimizer: Any, total_iters: int = 5, power: float = 1.0) -> None:
         super().__init__(optimizer, lambda step: (1 - step / total_iters) ** power if step < total_iters else 0.0)
+
+
+class OneCycleLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
+    """Paddle's leaves the momentum as it is."""
+
+    def __init__(
+        self,
+        optimizer: Any,
+        max_lr: Any,
+        total_steps: int | None = None,
+        epochs: int = 0,
+        steps_per_epoch: int = 0,
+        pct_start: float = 0.3,
+        anneal_strategy: str = "cos",
+        cycle_momentum: bool = True,
+        base_momentum: float = 0.85,
+        max_momentum: float = 0.95,
+        div_factor: float = 25.0,
+        final_div_factor: float = 1e4,
+    ) -> None:
+        groups, last = optimizer.param_groups, (total_steps or epochs * steps_per_epoch) - 1
+        peak = pct_start * (last + 1) - 1
+        for group, highest in zip(groups, max_lr if isinstance(max_lr, (list, tuple)) else [max_lr] * len(groups)):
+            group["lr"] = highest
+
+        def factor(step: int) -> float:
+            if step > last + 1:
+                raise ValueError(f"the cycle has {last + 1} steps, and this is step {step}")
+            progress = step / peak if step <= peak else (last - step) / (last - peak)
+            height = (1 - math.cos(math.pi * progress)) / 2 if anneal_strategy == "cos" else progress
+            for group in groups * cycle_momentum:
+                group["beta1" if "beta1" in group else "momentum"] = max_momentum + (base_momentum - max_momentum) * height
+            lowest = 1 / div_factor / (1 if step <= peak else final_div_factor)
+            return lowest + (1 - lowest) * height
+
+        super().__init__(optimizer, factor)
 
 
 class ReduceLROnPlateau(_Scheduler, paddle.optimizer.lr.ReduceOnPlateau):

@@ -28,3 +28,8 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
     """Paddle has no list of the operations that stay random, so it never warns or stops."""
     if paddle.is_compiled_with_cuda():
         paddle.set_flags({"FLAGS_cudnn_deterministic": bool(mode), "FLAGS_embedding_deterministic": int(mode)})
+
+
+def uncompiled(model: Any) -> Any:
+    """For `torch.jit.script` and its marks, which change only speed. Paddle's compiler is `paddle.jit.to_static`."""
+    return model

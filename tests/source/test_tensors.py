@@ -73,7 +73,7 @@ def test_methods_and_attributes(before, after):
     x[:, 0] += y  ->  rt.update(x)[:, 0] += y
     items += [y]; text += f"{y}"; shape += 1, 2
     n = 0; n += 1; n *= len(y); n += y.item()
-    total = 0; total += y  ->  total = 0; total = rt.iadd(total, y)
+    total = 0; total += y; total += z  ->  total = 0; total += y; total = rt.iadd(total, z)
     """)
 def test_augmented_assignment(before, after):
     assert convert_body(before) == after

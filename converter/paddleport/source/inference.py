@@ -33,6 +33,7 @@ from paddleport_mappings.libraries import HELPERS, RUNTIME
 from paddleport_mappings.methods import FLOATING_DTYPES
 from paddleport_mappings.rows import NOT_LITERAL, Argument
 
+from .flow import Flow
 from .names import Names
 from .project import PROJECT_MODULE
 from .scopes import Scope, Variable
@@ -90,7 +91,9 @@ class Inference:
         self._parents = names.outline.parents
         self._known: dict[ast.AST, int] = {}
         self._depth = 0
+        self.flow = Flow(names.outline)
         self._fields: dict[tuple[Scope, str], Variable] = {}
+        self._results: dict[tuple[Scope, ast.AST], Variable] = {}
         # Variables that depend on one another are solved together; see _variable.
         self._solving: Variable | None = None
         self._readers: dict[Variable, set[Variable]] = {}
@@ -178,6 +181,8 @@ class Inference:
 
     def _binding(self, node: ast.AST, scope: Scope, variable: Variable) -> int:
         parent = self._parents[node]
+        if isinstance(node, ast.Return):
+            return self.kind(node.value, scope) if node.value else NONE
         if isinstance(node, ast.arg):
             if node is parent.args.vararg or node is parent.args.kwarg:
                 return SEQUENCE if node is parent.args.vararg else OBJECT
@@ -191,7 +196,7 @@ class Inference:
         if not isinstance(node, (ast.Name, ast.Attribute)):
             return OBJECT if isinstance(node, (ast.ClassDef, ast.ExceptHandler)) else UNKNOWN
         if isinstance(parent, ast.AugAssign):
-            return _arithmetic(self._variable(variable), parent.op, self.kind(parent.value, scope))
+            return _arithmetic(self._variable(self._before(node, scope, variable)), parent.op, self.kind(parent.value, scope))
         if isinstance(parent, ast.AnnAssign):
             declared = self._annotation(parent.annotation, scope)
             return (
@@ -200,6 +205,10 @@ class Inference:
                 else declared
             )
         return 0 if isinstance(parent, ast.Delete) else self._target(node, scope)
+
+    def _before(self, target: ast.Name | ast.Attribute, scope: Scope, variable: Variable) -> Variable:
+        whole = scope.find(target.id, target.lineno) if isinstance(target, ast.Name) else None
+        return self.flow.at(target, whole, scope) if whole else variable
 
     def _target(self, node: ast.expr, scope: Scope) -> int:
         parent = self._parents[node]
@@ -286,21 +295,48 @@ class Inference:
                         stores[self._owner(node.value, scope), getattr(given, "value", "")].append((node, scope))
         return stores
 
-    def _field(self, owner: Scope, name: str) -> int:
+    def _field_of(self, owner: Scope, name: str) -> Variable:
         if (owner, name) not in self._fields:
             field = self._fields[owner, name] = Variable(name, owner)
             field.bindings += self._stores[owner, name]
             field.bindings += owner.variables[name].bindings if name in owner.variables else []
             # What the file stores on other objects may be stored on this one.
             field.bindings += self._stores[None, name] if field.bindings else []
-        field = self._fields[owner, name]
+        return self._fields[owner, name]
+
+    def is_layer(self, node: ast.expr, scope: Scope) -> bool:
+        """Whether it is always one of torch's layers that give a new floating tensor."""
+        if isinstance(node, ast.Name):
+            variable = scope.find(node.id, node.lineno)
+            variable = variable and self.flow.at(node, variable, scope)
+        else:
+            owner = self._owner(node.value, scope) if isinstance(node, ast.Attribute) else None
+            variable = owner and self._field_of(owner, node.attr)  # type: ignore[attr-defined]
+        for bound, where in variable.bindings if variable else ():
+            made = parent.value if type(parent := self._parents[bound]) is ast.Assign else None
+            if not isinstance(made, ast.Call) or not results.is_floating_layer(self._dotted(made.func, where)):
+                return False
+        return bool(variable and variable.bindings)
+
+    def _returned(self, definition: ast.FunctionDef, where: Scope) -> int:
+        """What a function of this file gives, whatever it is passed."""
+        if (where, definition) not in self._results:
+            inner = next(each for each in where.children if each.node is definition)
+            result = self._results[where, definition] = Variable(definition.name, inner)
+            if type(definition.body[-1]) is ast.Return and all(type(each) is ast.Return for each in inner.exits):
+                result.bindings += [(each, inner) for each in inner.exits]
+        result = self._results[where, definition]
+        return self._variable(result) if result.bindings else UNKNOWN
+
+    def _field(self, owner: Scope, name: str) -> int:
+        field = self._field_of(owner, name)
         found = self._variable(field) if field.bindings else UNKNOWN
         # What the class only ever sets to None is filled in from outside, or by register_buffer.
         return UNKNOWN if found & NONE and not found & ~NONE else found
 
     def _name(self, node: ast.Name, scope: Scope) -> int:
         if variable := scope.find(node.id, node.lineno):
-            found = self._variable(variable)
+            found = self._variable(self.flow.at(node, variable, scope))
             return UNKNOWN if found == NONE and not variable.scope.parent else found
         origin = self._names.origin(node.id, scope, node.lineno)
         return self._imported(origin.name) if origin else OBJECT if node.id in results.BUILTINS else UNKNOWN
@@ -320,6 +356,8 @@ class Inference:
                 return receiver and results.of_method(name.rpartition(".")[2], receiver, count and count - 1)
             is_torch = self._names.context.is_torch(name)
             return results.of_torch_call(name, count) if is_torch else results.of_library_call(name)
+        if self.is_layer(function, scope):
+            return FLOAT_TENSOR
         if isinstance(function, ast.Attribute):
             receiver, given = self.kind(function.value, scope), [*node.args, *(each.value for each in node.keywords)]
             found = receiver and results.of_method(function.attr, receiver, count)
@@ -338,7 +376,7 @@ class Inference:
         if isinstance(definition, ast.ClassDef) and not others:
             return self._instance(definition)
         if isinstance(definition, ast.FunctionDef) and not others and not definition.decorator_list:
-            return self._annotation(definition.returns, where)
+            return self._annotation(definition.returns, where) if definition.returns else self._returned(definition, where)
         return UNKNOWN
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> int:

@@ -29,7 +29,7 @@ IN_PLACE = {
     ast.RShift: (">>=", "irshift"),
     ast.MatMult: ("@=", "imatmul"),
 }
-_CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
+CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
 
 
 def edit_operators(job: Job) -> None:
@@ -37,15 +37,16 @@ def edit_operators(job: Job) -> None:
         for node in scope.operators:
             edit_operator(job, node, scope)
         for member in scope.attributes:
-            if (
-                member.attr in _CALLED_BY_NAME
-                and job.inference.kind(member.value, scope) & TENSOR
-                and not job.is_skipped(member)
-            ):
-                job.record(f"torch.Tensor.{member.attr}", "runtime", job.text.start(member))
-                through_proxy(job, member.value, member, scope)
+            if member.attr in CALLED_BY_NAME and job.inference.kind(member.value, scope) & TENSOR:
+                edit_called_by_name(job, member, scope)
         for subscript in scope.subscripts:
             edit_subscript(job, subscript, scope)
+
+
+def edit_called_by_name(job: Job, member: ast.Attribute, scope: Scope) -> None:
+    if not job.is_skipped(member):
+        job.record(f"torch.Tensor.{member.attr}", "runtime", job.text.start(member))
+        through_proxy(job, member.value, member, scope)
 
 
 def edit_operator(job: Job, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope) -> None:

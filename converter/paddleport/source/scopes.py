@@ -43,6 +43,7 @@ class Scope:
         self.subscripts: list[ast.Subscript] = []
         self.operators: list[ast.BinOp | ast.AugAssign | ast.Compare] = []
         self.annotations: list[ast.expr] = []
+        self.exits: list[ast.Return | ast.Yield | ast.YieldFrom] = []
         self.fields: list[ast.expr] = []  # of f-strings, with no conversion or format
 
     def bind(self, name: str, node: ast.AST, where: Scope | None = None) -> None:
@@ -235,6 +236,10 @@ class Outline:
             scope.fields.append(node.value)
         return False
 
+    def _exit(self, node: ast.Return | ast.Yield | ast.YieldFrom, scope: Scope, stack: list[Any]) -> bool:
+        scope.exits.append(node)
+        return False
+
     def _annotated(self, node: ast.AnnAssign, scope: Scope, stack: list[Any]) -> bool:
         scope.annotations.append(node.annotation)
         return False
@@ -247,6 +252,7 @@ _SPECIAL: dict[type[ast.AST], Any] = {
     **dict.fromkeys((ast.Global, ast.Nonlocal), Outline._declaration),
     **dict.fromkeys((ast.ExceptHandler, ast.MatchAs, ast.MatchStar, ast.MatchMapping), Outline._capture),
     **dict.fromkeys((ast.BinOp, ast.AugAssign, ast.Compare), Outline._operator),
+    **dict.fromkeys((ast.Return, ast.Yield, ast.YieldFrom), Outline._exit),
     ast.ClassDef: Outline._class,
     ast.Subscript: Outline._subscript,
     ast.FormattedValue: Outline._formatted,

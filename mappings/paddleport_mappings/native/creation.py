@@ -81,6 +81,7 @@ RULES = table(
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), _LISTED, _PYTHON_DATA),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "ndarray"), UNWRITTEN),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "list", "int", "float", "bool"), of_kind("data", SEQUENCES, "a list")),
+                f"paddle.empty(shape=[0], dtype=paddle.{dtype})",
                 rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), of_kind("size", SIZES, "several sizes"), Condition("there are several", lambda call: len(call.arguments["size"].items or ()) > 1)),
                 rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), Condition("it is an integer", lambda call: all(only(each.kind, INT) for each in call.arguments["size"].items or ()))),
                 rule(f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})", given("data"), UNWRITTEN, why="it takes a size or data"),
@@ -105,7 +106,7 @@ RULES = table(
             rule("paddle.randint(high=high, *, shape=size, dtype)", literal("dtype", "torch.long", "torch.int64")),
             rule("helpers.randint", why="Paddle's has no device, and few dtypes"),
         ],
-        "randperm": rule("paddle.randperm(n, *, dtype, device)"),
+        "randperm": rule("paddle.randperm(n, *, dtype, device, requires_grad)"),
         "normal": [
             rule("paddle.normal(mean, std, shape=size)", given("size"), number("mean"), number("std")),
         ],

@@ -1,6 +1,7 @@
 """`torch.nn.functional` and `torch.nn.init`."""
 
 from ..kinds import INT, NONE, SIZES
+from ..rows import Condition
 from .conditions import naturals, no_gradient, not_float64, not_rank, CHECKED, SAFE_WRITE, UNUSED, dtype_among, given, integer, literal, not_integral, not_tensor, number, of_kind, other_than, rank, alike
 from .rules import rule, table
 
@@ -11,7 +12,9 @@ _MATRIX_OF_SCORES = (rank("input", 2), dtype_among("target", "int64"))
 NO_TARGET_GRADIENT = "Paddle gives the target no gradient"
 IGNORED_LABEL = "for an ignored label, Paddle's gradient writes outside its memory"
 NO_WEIGHT = "with no weight, Paddle's gradient is wrong"
-_RETURNS_NOTHING = "Paddle's returns None"
+_REPLACES = "Paddle's gives the tensor new memory, which its base does not see, and returns None"
+_IS_ATTRIBUTE = Condition("the tensor is an attribute", lambda call: getattr(call.arguments["tensor"].node, "attr", "data") != "data")
+_OF_A_PARAMETER = (UNUSED, _IS_ATTRIBUTE)
 _CLASSES_LAST = "Paddle looks for the classes in the last dimension"
 
 _FUNCTIONS = table(
@@ -80,11 +83,12 @@ _FUNCTIONS = table(
 _INITIAL_VALUES = table(
     "torch.nn.init.",
     {
-        "zeros_ ones_ eye_": rule("nn.init.$(tensor)", UNUSED, why=_RETURNS_NOTHING),
-        "constant_": rule("nn.init.constant_(tensor, val)", not_tensor("val"), UNUSED, why=_RETURNS_NOTHING),
-        "uniform_": [rule("nn.init.uniform_(tensor, a, b)", UNUSED), "helpers.init_uniform_"],
-        "normal_": [rule("nn.init.normal_(tensor, mean, std)", UNUSED), "helpers.init_normal_"],
-        "xavier_uniform_ xavier_normal_": [rule("nn.init.$(tensor, gain)", UNUSED), rule("helpers.$", why=_RETURNS_NOTHING)],
+        "zeros_ ones_": [rule("nn.init.$(tensor)", *_OF_A_PARAMETER), rule("helpers.$", why=_REPLACES)],
+        "eye_": rule("nn.init.$(tensor)", *_OF_A_PARAMETER),
+        "constant_": [rule("nn.init.$(tensor, val)", not_tensor("val"), *_OF_A_PARAMETER), rule("helpers.$", why=_REPLACES)],
+        "uniform_": [rule("nn.init.$(tensor, a, b)", *_OF_A_PARAMETER), rule("helpers.$", why=_REPLACES)],
+        "normal_": [rule("nn.init.$(tensor, mean, std)", *_OF_A_PARAMETER), rule("helpers.$", why=_REPLACES)],
+        "xavier_uniform_ xavier_normal_": [rule("nn.init.$(tensor, gain)", *_OF_A_PARAMETER), rule("helpers.$", why=_REPLACES)],
         "_calculate_correct_fan": "helpers.fan",
         "_calculate_fan_in_and_fan_out": "helpers.fan_in_and_fan_out",
         "calculate_gain": "nn.init.calculate_gain",

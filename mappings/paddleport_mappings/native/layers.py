@@ -53,6 +53,7 @@ _RULES = table(
         "ELU": _activation("ELU", "alpha", helper=True),
         "ReLU6": _activation("ReLU6", helper=True),
         **{name: _activation(name) for name in ("SELU", "Mish", "Hardswish", "Hardsigmoid")},
+        "CELU": _activation("CELU", "alpha"),
         "GELU Softplus": "nn.$",
         "GLU": "nn.GLU(axis=dim)",
         "Softmax": rule("nn.Softmax(axis=dim)", given("dim"), other_than("dim", None)),
@@ -65,7 +66,7 @@ _RULES = table(
         **{f"AvgPool{n}d": f"nn.AvgPool{n}D(kernel_size, stride, padding, *, exclusive=not {{count_include_pad}}|False)" for n in "123"},
         **{f"AdaptiveAvgPool{n}d": f"nn.AdaptiveAvgPool{n}D" for n in "123"},
         **{f"AdaptiveMaxPool{n}d": f"nn.AdaptiveMaxPool{n}D(output_size)" for n in "123"},
-        **{f"{kind}Pad{n}d": rule(f"nn.{kind}Pad{n}D(padding)") for kind in ("Reflection", "Replication", "Zero") for n in "12"},
+        **{f"{kind}Pad{n}d": rule(f"nn.{kind}Pad{n}D(padding)") for kind in ("Reflection", "Replication", "Zero", "Circular") for n in "12"},
         **{f"ConstantPad{n}d": rule(f"nn.ConstantPad{n}D(padding, value)") for n in "12"},
         "PixelShuffle PixelUnshuffle": "nn.$",
         "Upsample": [

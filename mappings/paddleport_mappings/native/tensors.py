@@ -62,6 +62,14 @@ _NO_BATCH_OF_VECTORS = Condition(
 _GIVEN_SIZES = Condition("it is given sizes", lambda call: not any(each.kind == DTYPE for each in call.arguments.values()))
 
 
+def _names(tensor_class: str) -> Condition:
+    def holds(call: Call) -> bool:
+        node = call.arguments["dtype"].node
+        return getattr(node, "attr", "") == tensor_class and getattr(node.value, "id", "") == "torch"
+
+    return Condition(f"the type is torch.{tensor_class}", holds)
+
+
 def _arithmetic(symbol: str, *when: Condition) -> Rule:
     return rule(f"= {{input}} {symbol} {{other}}", alike("input", "other"), not_bool("input"), *when, any_dtype=True)
 
@@ -320,11 +328,12 @@ _METHODS = table(
         ],
         "type": [
             rule(".astype(dtype)", given("dtype"), of_kind("dtype", DTYPE, "a dtype"), _TO_FLOATING, any_dtype=True),
+            *(rule(f".detach().cpu().{name.lower()}(~dtype)" if name != "Float" else ".cpu().float(~dtype)", _names(f"{name}Tensor"), any_dtype=True) for name in ("Float", "Long", "Int", "Bool")),
             rule("helpers.to", given("dtype"), of_kind("dtype", DTYPE, "a dtype"), any_dtype=True),
         ],
         "type_as": rule("", any_dtype=True),
         "new_full": rule(".new_full(size, fill_value, *, dtype, device, requires_grad)"),
-        "new_tensor": rule("helpers.new_tensor"),
+        "new_tensor": rule("helpers.new_tensor", any_dtype=True),
         "backward": rule(".backward(grad_tensor=gradient, retain_graph)"),
         "register_hook": rule("", CHECKED),
         "copy_": [

@@ -23,6 +23,14 @@ def _is_flat(call: Call) -> bool:
 _FLAT = Condition("the parameters are not in groups", _is_flat)
 
 
+
+
+def _is_listed(call: Call) -> bool:
+    sorts, is_paddles = call.arguments["parameters"].sorts, LAYERS not in call.runtime_families
+    return "list" in sorts or (sorts == {"parameters"} and is_paddles and "parameters" not in call.own_members)
+
+
+_LISTED = Condition("the parameters are a list", _is_listed)
 _CLOSED = Condition("the project leaves its groups and state alone", lambda call: not call.opens_optimizers)
 
 
@@ -38,7 +46,7 @@ def _helper(name: str, settings: str) -> list[str | Rule]:
 
 
 _ADAM = "beta1={betas.0}, beta2={betas.1}, epsilon=eps, weight_decay, amsgrad"
-_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts LambdaLR LinearLR ConstantLR PolynomialLR"
+_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts LambdaLR OneCycleLR LinearLR ConstantLR PolynomialLR"
 _AMP = (literal("device_type", "cuda"), literal("device", "cuda"))
 
 RULES = table(
@@ -58,7 +66,12 @@ RULES = table(
         "nn.utils.rnn.pad_sequence": rule("helpers.pad_sequence", any_dtype=True),
         **{f"nn.utils.rnn.{name}": rule(f"helpers.{name}", family(LAYERS), family(RECURRENT)) for name in ("pack_padded_sequence", "pad_packed_sequence", "PackedSequence")},
         **{f"nn.modules.utils._{name}": f"helpers.{name}" for name in ("single", "pair", "triple")},
-        "nn.utils.clip_grad_norm_": rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", literal("norm_type", 2)),
+        "nn.utils.clip_grad_norm_": [
+            rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", _LISTED),
+            rule("helpers.clip_grad_norm_", why="Paddle's clips nothing of a generator"),
+        ],
+        "jit.script jit.ignore jit.unused jit.export": rule("helpers.uncompiled", family(LAYERS)),
+        "nn.DataParallel": rule("helpers.DataParallel", family(LAYERS), why="in Paddle a process drives one device"),
         "nn.utils.clip_grad_value_": "nn.utils.clip_grad_value_(parameters, clip_value, ~foreach)",
         "optim.Optimizer": rule("paddle.optimizer.Optimizer", AS_TYPE),
         "optim.SGD": [

@@ -30,7 +30,7 @@ _TESTS_A_CLASS = r"(?:isinstance\(|type\(\w+\))[^\n]*nn\.(?:Linear|LayerNorm|Con
 _OTHER_OPTIMIZERS = "Adafactor|Adamax|ASGD|LBFGS|Muon|NAdam|RAdam|Rprop|SparseAdam"
 _OTHER_DISTRIBUTIONS = r"Bernoulli|Beta|Cauchy|Dirichlet|Exponential|Gamma|Laplace|Poisson|StudentT|Uniform|\w+(?:Normal|Categorical)"
 _OTHER_SCHEDULERS = (
-    "ChainedScheduler|CyclicLR|MultiplicativeLR|OneCycleLR|SequentialLR|SWALR|_?LRScheduler"
+    "ChainedScheduler|CyclicLR|MultiplicativeLR|SequentialLR|SWALR|_?LRScheduler"
 )
 
 TRAITS = [
@@ -43,7 +43,7 @@ TRAITS = [
     Trait(LAYERS, (r"def train\(self,\s*mode|def _(?:apply|load_from_state_dict|save_to_state_dict)\(|def get_extra_state",), "an overridden method that Paddle's Layer does not call"),
     Trait(LAYERS, (r"register_(?:full_)?backward_(?:pre_)?hook|_state_dict_(?:pre_|post_)?hook|register_module_\w+_hook",), "hooks that Paddle's Layer lacks"),
     Trait(LAYERS, (r"utils[. ](?:import [^\n]*)?(?:parametriz|prune)|swa_utils|functional_call|skip_init",), "tools that rebuild layers"),
-    Trait(LAYERS, (r"DistributedDataParallel|nn\.DataParallel|SyncBatchNorm|jit\.(?:save|trace|load)|nn\.Lazy",), "wrappers of torch's modules"),
+    Trait(LAYERS, (r"DistributedDataParallel|SyncBatchNorm|jit\.(?:save|trace|load)|nn\.Lazy",), "wrappers of torch's modules"),
     Trait(LAYERS, (r"\b_(?:BatchNorm|NormBase|ConvNd|InstanceNorm|DropoutNd|ConvTransposeNd)\b",), "torch's private base classes"),
     Trait(LAYERS, (r"nn\.Transformer\(|torchvision\.(?:models|ops)", _TESTS_A_CLASS), "class tests that must see the layers inside the runtime's"),
     Trait(RECURRENT, (r"pack_sequence|\bproj_size|\bRNNBase",), "what Paddle's recurrent layers lack"),
@@ -80,5 +80,5 @@ def traits_of(text: str) -> Traits:
     found = {each.family: each.why for each in reversed(TRAITS) if all(re.search(p, text) for p in each.patterns)}
     dtypes = (names for names, pattern in _NAMES_OF_DTYPES.items() if re.search(pattern, text))
     members = re.findall(r"def (\w+)\(\s*(?:self|cls)\b", text) + re.findall(r"self\.(\w+) ?[=:]", text)
-    opens = bool(re.search(r"param_groups|opt\w*\.(?:load_)?state_dict", text, re.IGNORECASE))
+    opens = bool(re.search(r"param_groups|OneCycleLR|opt\w*\.(?:load_)?state_dict", text, re.IGNORECASE))
     return Traits(tuple(sorted(found.items())), frozenset().union(*dtypes), frozenset(members), opens)

@@ -38,7 +38,7 @@ def step(model, optimizer):
     optimizer.zero_grad()
     loss = model(torch.randn(6, 3)).square().mean()
     loss.backward()
-    nn.utils.clip_grad_norm_(model.parameters(), 0.5)
+    nn.utils.clip_grad_norm_((each for each in model.parameters()), 0.5)
     optimizer.step()
     return loss
 
@@ -59,6 +59,17 @@ for make, schedule in zip(OPTIMIZERS, SCHEDULERS):
         step(model, optimizer)
         for group in optimizer.param_groups:
             group["lr"] *= 0.5
+
+for make in OPTIMIZERS[1:5]:
+    model, optimizer = build(make)
+    scheduler = lr_scheduler.OneCycleLR(optimizer, [0.1, 0.05], total_steps=7, pct_start=0.4)
+    for _ in range(7):
+        step(model, optimizer)
+        scheduler.step()
+
+optimizer = optim.AdamW(model.parameters(), lr=0)
+optimizer.param_groups[0]["lr"], optimizer.param_groups[0]["weight_decay"] = 0.1, 0.5
+step(model, optimizer)
 
 optimizer = optim.SGD(model.parameters(), lr=0.1)
 plateau = lr_scheduler.ReduceLROnPlateau(optimizer, patience=0, factor=0.5)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 
 from paddleport_mappings.kinds import TENSOR
 
@@ -16,7 +17,7 @@ view_as_complex real imag T mT ravel"""
 # These share memory too, but no gradient.
 _DETACHED = "detach data numpy from_numpy as_tensor cpu to float Tensor FloatTensor"
 VIEWS = frozenset(_VIEWS.split())
-_SHARING = VIEWS | frozenset(_DETACHED.split())
+SHARING = VIEWS | frozenset(_DETACHED.split())
 _NOT_WRITES = ("requires_grad_", "share_memory_", "detach_")
 
 
@@ -27,19 +28,31 @@ def label(node: ast.AST) -> str:
     return getattr(node, "id", "")
 
 
+def outermost_loop(job: Job, node: ast.expr) -> ast.expr | ast.stmt:
+    """Within its function; the node itself if there is none."""
+    found: ast.expr | ast.stmt = node
+    around: ast.AST | None = node
+    while around and not isinstance(around, ast.FunctionDef):
+        found = around if isinstance(around, (ast.For, ast.While)) else found
+        around = job.parents.get(around)
+    return found
+
+
 class Aliases:
     def __init__(self, job: Job, scope: Scope) -> None:
         self._job, self._scope = job, scope
         # Names that may share memory have the same set.
         self._groups: dict[str, set[str]] = {}
-        self._with_views: set[str] = set()
+        # Where each name gets, or becomes, a view that keeps its gradient.
+        self._viewed_at: dict[str, list[ast.expr]] = defaultdict(list)
         for target, value in self._assignments():
             source, steps = self.source_of(value)
             if (first := label(target)) and (second := label(source)) and first != second:
                 group = self._group(first) | self._group(second)
                 self._groups.update(dict.fromkeys(group, group))
                 if any(step in VIEWS or step == "[]" for step in steps) and "detach" not in steps:
-                    self._with_views |= {first, second}
+                    for name in (first, second):
+                        self._viewed_at[name].append(value)
         written = [self.source_of(each)[0] for each in self._written()]
         self._written_nodes, self._written_names = set(self._written()), set(map(label, written)) - {""}
 
@@ -76,9 +89,9 @@ class Aliases:
         while True:
             if isinstance(node, ast.Subscript):
                 step, inner = "[]", node.value
-            elif isinstance(node, ast.Attribute) and node.attr in _SHARING:
+            elif isinstance(node, ast.Attribute) and node.attr in SHARING:
                 step, inner = node.attr, node.value
-            elif isinstance(node, ast.Call) and callee(node) in _SHARING:
+            elif isinstance(node, ast.Call) and callee(node) in SHARING:
                 is_method = isinstance(node.func, ast.Attribute) and node.func not in self._job.claimed
                 if not is_method and not node.args:
                     return node, steps
@@ -121,7 +134,6 @@ class Aliases:
 
     def has_views(self, node: ast.expr) -> bool:
         source, steps = self.source_of(node)
-        return {"detach", "data"}.isdisjoint(steps) and not self._with_views.isdisjoint(self._group(label(source)))
-
-    def has_other_names(self, node: ast.expr) -> bool:
-        return len(self._group(label(node))) > 1
+        views = (each for name in self._group(label(source)) for each in self._viewed_at.get(name, ()))
+        end = outermost_loop(self._job, node).end_lineno or 0  # a view that is made after this is up to date
+        return {"detach", "data"}.isdisjoint(steps) and any(each.lineno <= end for each in views)

@@ -60,7 +60,7 @@ class CallEditor:
             own["input"] = receiver._replace(kind=receiver.kind & TENSOR if site.is_certain else UNKNOWN)
         if site.name.endswith("_") or "inplace" in keywords:
             target, values = site.receiver or next(iter(call.args), None), [*call.args, *(k.value for k in call.keywords)]
-            use = use._replace(writes_a_view=bool(target and knowledge.writes_a_view(target, call, scope, *values)))
+            use = use._replace(writes_a_view=bool(target and knowledge.writes_a_view(target, scope, *values)))
         if not signatures.overloads(site.name):
             yield use._replace(arguments=own, complete=False)
         for binding in signatures.bind(site.name, positional, keywords, len(keywords) < len(call.keywords)):

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from paddleport_mappings import attributes
+from paddleport_mappings import attributes, resolve
 from paddleport_mappings.index import method_support
 from paddleport_mappings.kinds import BOOL_TENSOR, TENSOR, is_tensor
 from paddleport_mappings.methods import COMMON_ELSEWHERE, SHARED_WITH_OTHERS
@@ -27,12 +27,11 @@ from ..usage import callee, is_pattern
 from .calls import CallEditor, Site
 from .knowledge import Knowledge
 from .learned import EXACT
-from .operators import THROUGH_VIEW, OperatorEditor
+from .operators import OTHER_ANSWER, OperatorEditor
 from .writing import bracketed
 
 # A node; the edit for native output, which gives None or why it cannot be made; and the edit for exact output.
 _Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]]
-_OPERATOR_METHODS = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("div", "truediv", "floordiv", "pow")}
 _TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
 
 
@@ -52,8 +51,7 @@ class NativeEditor:
         for node, native, exact in sorted(visits, key=lambda each: (job.text.start(each[0]), -job.text.end(each[0]))):
             if node in self._calls.gone or job.is_skipped(node):
                 continue
-            moved = THROUGH_VIEW if knowledge.has_flag(node, "rewritten") else ""
-            moved = f"`verify` found: {knowledge.difference(node)}" if knowledge.level(node) == EXACT else moved
+            moved = f"`verify` found: {knowledge.difference(node)}" if knowledge.level(node) == EXACT else ""
             if why := moved or native():
                 with self._through_runtime(node, why, is_moved=bool(moved)):
                     exact()
@@ -96,6 +94,12 @@ class NativeEditor:
         if use.found.why_marked:
             torch_names.edit_use(job, use)
             return None
+        if callee(parent) == "hasattr" and isinstance(asked := getattr(parent.args[-1], "value", 0), str):
+            found = resolve(f"{use.found.name}.{asked}")
+            if found.written.endswith(f".{asked}") and not found.why_marked:
+                job.text.replace(job.text.start(parent), job.text.end(parent), str(found.exists))
+                job.record(found.name, "paddle", job.text.start(parent))
+                return None
         name, node = usual_name(use.found.name), use.node
         if isinstance(parent, ast.Attribute) and name.rpartition(".")[2][:1].isupper():
             if f"{name}.{parent.attr}" in RULES:
@@ -115,8 +119,8 @@ class NativeEditor:
             for node in (each for each in scope.attributes if each not in job.claimed):
                 if node.attr in method_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
-                elif node.attr in _OPERATOR_METHODS and is_tensor(job.inference.kind(node.value, scope)):
-                    yield node, lambda: "Paddle's operator is the same only for some operands", lambda: None
+                elif node.attr in operators.CALLED_BY_NAME and self._may_be_tensor(node.value, scope):
+                    yield node, lambda: OTHER_ANSWER, partial(operators.edit_called_by_name, job, node, scope)
                 elif node.attr in attribute_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._attribute, node, scope), partial(members.edit_attribute, job, node, scope)
                 elif node.attr in ("parameters", "buffers", "to"):

@@ -90,27 +90,27 @@ class Knowledge:
             node = parent
         return False
 
-    def writes_a_view(self, target: ast.expr, site: ast.AST, scope: Scope, *values: ast.expr) -> bool:
+    def writes_a_view(self, target: ast.expr, scope: Scope, *values: ast.expr) -> bool:
         """Whether autograd would have to follow a write to `target` into its base or its views."""
         aliases = self.aliases(scope)
         operands = [self.argument(each, scope) for each in (target, *values)]
         if all(each.has_gradient is False or not each.kind & FLOAT_TENSOR for each in operands):
             return False
-        if self.was_reached(target):
-            return self.has_flag(site, "rewritten")
+        if self.was_reached(target):  # `verify` moves it, if its gradients differ
+            return False
         is_tensor = operands[0].kind & TENSOR and looks_like_tensor(self._job, target, scope)
         return bool(is_tensor) and (aliases.is_view(target) or aliases.has_views(target))
 
     def _is_written(self, node: ast.expr, scope: Scope) -> bool:
         # A run does not see writes to NumPy's arrays.
         if self.is_checked(node) and callee(node) not in ("numpy", "from_numpy", "as_tensor"):
-            return self.has_flag(node, "written")
+            return self.has_flag(node, "written") or self.has_flag(node, "rewritten")
         return self.has_flag(node, "written") or self.aliases(scope).is_written(node)
 
     def _follows_a_layer(self, node: ast.expr) -> bool:
         siblings = getattr(parent := self._job.parents[node], "args", ())
         before = siblings[: siblings.index(node)] if callee(parent) == "Sequential" and node in siblings else []
-        return bool(before) and before[-1].func in self._job.claimed and callee(before[-1]).startswith(_FRESH_LAYERS) if before and isinstance(before[-1], ast.Call) else False
+        return bool(before) and getattr(before[-1], "func", None) in self._job.claimed and callee(before[-1]).startswith(_FRESH_LAYERS)
 
     def use(self, node: ast.expr, scope: Scope, is_called: bool) -> Call:
         """What surrounds a call, or a name that is not called. The arguments are bound later."""
@@ -136,6 +136,7 @@ class Knowledge:
             is_of_one_shape=self.is_checked(node) and not self.has_flag(node, "broadcasts"),
             inputs=self._inputs.get(node, frozenset()) if self.is_checked(node) else frozenset(),
             named_dtypes=self.traits.named_dtypes,
+            own_members=self.traits.members,
             opens_optimizers=self.traits.opens_optimizers,
             runtime_families=self.runtime_families,
         )

@@ -26,6 +26,7 @@ from ..operators import IN_PLACE, assign_call, misplaces_axes
 from ..scopes import Scope
 from ..shapes import operator_to_call
 from ..usage import callee
+from .aliasing import SHARING
 from .knowledge import Knowledge
 from .writing import bracketed, is_plain
 
@@ -33,8 +34,10 @@ _HELPERS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv",
 _ORDER = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _ORDER += ("complex64", "complex128")
 _ONLY_READ = ("print", "float", "int", "len", "str", "format", "round")
-_OTHER_ANSWER = "Paddle answers in another way for these operands"
-THROUGH_VIEW = "autograd has to follow this write through a view"
+_READERS = (ast.BinOp, ast.Compare, ast.Return, ast.FormattedValue, ast.AugAssign)
+_READING_MEMBERS = ("item", "backward", "shape", "size", "dim", "ndim", "dtype", "device", "sum", "mean")
+OTHER_ANSWER = "Paddle answers in another way for these operands"
+_THROUGH_VIEW = "autograd has to follow this write through a view"
 
 
 def _promoted(left: Argument, right: Argument) -> str:
@@ -81,15 +84,15 @@ class OperatorEditor:
         elif are_tensors and len(left.dtypes) == len(right.dtypes) == 1 and dtypes <= set(_ORDER):
             return self._between_known_tensors(node, operator, left, right, scope)
         elif is_integral and (operator is ast.MatMult or "numpy" in left.sorts | right.sorts) and not name:
-            return _OTHER_ANSWER
+            return OTHER_ANSWER
         elif operator is ast.Pow:
             is_complex = (dtypes or self._knowledge.traits.named_dtypes) & COMPLEX and not dtypes & FLOATING
-            return _OTHER_ANSWER if (is_complex or self._job.meets_float64) and differs(self._job, node, scope) else None  # type: ignore[arg-type]
+            return OTHER_ANSWER if (is_complex or self._job.meets_float64) and differs(self._job, node, scope) else None  # type: ignore[arg-type]
         else:
             has_number = any(only(each.kind, NUMBER) for each in (left, right))
             needs_helper = is_integral and not has_number and (left.kind != right.kind or operator is ast.Div)
             if has_number and isinstance(node, ast.BinOp) and differs(self._job, node, scope):
-                return _OTHER_ANSWER
+                return OTHER_ANSWER
         if needs_helper and name:
             operator_to_call(self._job.text, node, *sides, self._helper(name, node, scope))
         return None
@@ -99,9 +102,9 @@ class OperatorEditor:
     ) -> str | None:
         dtype, is_division = _promoted(left, right), operator is ast.Div
         if dtype not in FLOATING | COMPLEX and operator in (ast.MatMult, ast.Pow):
-            return _OTHER_ANSWER
+            return OTHER_ANSWER
         if dtype in COMPLEX and operator is ast.Pow:
-            return _OTHER_ANSWER
+            return OTHER_ANSWER
         dtype = "float32" if is_division and dtype == "bool" else dtype
         is_promoted_alike = left.dtypes | right.dtypes <= {"float32", "float64"} and 0 not in left.ranks | right.ranks
         for operand in (left, right):
@@ -110,21 +113,29 @@ class OperatorEditor:
                 self._cast(operand.node, dtype)
         return None
 
-    def _is_own_number(self, target: ast.expr, scope: Scope) -> bool:
-        """Whether a local variable only ever holds new values, and hands none of them on."""
-        variable = scope.variables.get(target.id) if isinstance(target, ast.Name) else None
-        if not variable or variable.name in self._job.outline.read_from_inside(scope):
+    def _is_new(self, value: ast.expr, scope: Scope) -> bool:
+        if isinstance(value, ast.Call):
+            is_torchs = value.func in self._job.claimed and callee(value) not in SHARING
+            return is_torchs or callee(value) == "clone" or self._job.inference.is_layer(value.func, scope)
+        return isinstance(value, (ast.Constant, ast.BinOp))
+
+    def _is_own_value(self, target: ast.expr, scope: Scope) -> bool:
+        """Whether a local variable holds a new value here, which it has not handed on."""
+        job, whole = self._job, scope.variables.get(target.id) if isinstance(target, ast.Name) else None
+        if not whole or whole.name in job.outline.read_from_inside(scope):
             return False
-        parents = self._job.parents
-        for bound, _ in variable.bindings:
-            value = parents[bound].value if isinstance(parents[bound], ast.Assign) else None
-            is_made = isinstance(value, (ast.Constant, ast.BinOp)) or callee(value).startswith(("zeros", "ones"))  # type: ignore[arg-type]
-            if not isinstance(parents[bound], ast.AugAssign) and not (is_made and len(parents[bound].targets) == 1):
+        reaching = set(job.inference.flow.at(target, whole, scope).bindings)
+        for parent, where in ((job.parents[bound], where) for bound, where in reaching):
+            is_made = isinstance(parent, ast.Assign) and not parent.targets[1:] and self._is_new(parent.value, where)
+            is_update = isinstance(parent, ast.AugAssign)
+            if not is_made and not (is_update and (parent.lineno >= target.lineno or self._is_own_value(parent.target, scope))):
                 return False
-        users = (parents[read] for read in self._job.outline.reads(scope).get(variable.name, ()))
-        readers = (ast.BinOp, ast.Compare, ast.Return, ast.FormattedValue, ast.AugAssign)
+        # A later read gets the old value only by way of a loop, and then this update is among what reaches itself.
+        is_repeated = any(bound is target for bound, _ in reaching)
+        reads = (each for each in job.outline.reads(scope).get(whole.name, ()) if is_repeated or each.lineno <= target.lineno)
+        users = (job.parents[each] for each in reads if reaching & {*job.inference.flow.at(each, whole, scope).bindings})
         return all(
-            isinstance(user, readers) or callee(user) in _ONLY_READ or getattr(user, "attr", "") in ("item", "backward")
+            isinstance(user, _READERS) or callee(user) in _ONLY_READ or getattr(user, "attr", "") in _READING_MEMBERS
             for user in users
         )
 
@@ -134,8 +145,8 @@ class OperatorEditor:
         if not old.kind & TENSOR or only(value.kind, STRING | SEQUENCES):
             return None
         holder = target.value if isinstance(target, ast.Subscript) else target
-        if knowledge.writes_a_view(holder, node, scope, node.value) or knowledge.has_flag(node, "rewritten"):
-            return THROUGH_VIEW
+        if knowledge.writes_a_view(holder, scope, node.value):
+            return _THROUGH_VIEW
         if self._may_stay(node, old, value, scope):
             if len(old.dtypes) == 1 and is_tensor(value.kind) and value.dtypes != old.dtypes:
                 self._cast(node.value, *old.dtypes)
@@ -161,7 +172,7 @@ class OperatorEditor:
             return not self._knowledge.has_flag(node, "shared")
         if only(value.kind, NUMBER) and not looks_like_tensor(job, target, scope):
             return not isinstance(target, ast.Name) or isinstance(node.value, ast.Constant)
-        return self._is_own_number(target, scope) and value.kind != BOOL_TENSOR
+        return self._is_own_value(target, scope) and value.kind != BOOL_TENSOR
 
     def subscript(self, node: ast.Subscript, scope: Scope) -> str | None:
         job, knowledge, parent = self._job, self._knowledge, self._job.parents[node]
@@ -169,8 +180,8 @@ class OperatorEditor:
             return None
         if isinstance(node.ctx, ast.Store) and not isinstance(parent, ast.AugAssign):
             values = [parent.value] if isinstance(parent, ast.Assign) else []
-            if knowledge.writes_a_view(node.value, node, scope, *values):
-                return THROUGH_VIEW
+            if knowledge.writes_a_view(node.value, scope, *values):
+                return _THROUGH_VIEW
         if not knowledge.is_checked(node.value) and misplaces_axes(job, node, scope):
             return "Paddle orders the dimensions of such an index in another way"
         return None
