@@ -21,7 +21,7 @@ def _kaiming_std(tensor: Any, a: float, mode: str, nonlinearity: str) -> float:
 
 def constant_(tensor: Any, val: Any) -> Any:
     """Paddle's initializers give a tensor new memory, which the base of a view does not see."""
-    tensor.detach()[...] = val
+    tensor.detach().unsqueeze(0)[...] = val
     return tensor
 
 

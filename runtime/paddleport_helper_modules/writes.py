@@ -13,10 +13,13 @@ from .tensors import scatter
 def copy_(input: Any, other: Any, non_blocking: bool = False) -> Any:
     """Paddle's takes the shape of its source, and passes no gradient."""
     values = _like(other, input.dtype)
-    if paddle.is_grad_enabled() and not (input.stop_gradient and values.stop_gradient) and not _is_gradient(input):
+    is_recorded = paddle.is_grad_enabled() and not (input.stop_gradient and values.stop_gradient) and not _is_gradient(input)
+    if is_recorded and input.ndim:
         input[...] = values
+    elif is_recorded:  # Paddle's assignment by index needs a dimension
+        paddle.assign(values.reshape([]), input)
     elif 0 not in input.shape:
-        input.detach()[...] = values.detach().to(input.place, blocking=not non_blocking)
+        input.detach().unsqueeze(0)[...] = values.detach().to(input.place, blocking=not non_blocking)
     return input
 
 

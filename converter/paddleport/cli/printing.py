@@ -27,14 +27,16 @@ def _native_lines(report: Report) -> Iterator[str]:
     from paddleport_mappings.native.assumptions import ASSUMPTIONS
 
     files = sorted(report.files, key=lambda file: file.path)
-    by_cause: dict[str, list[str]] = defaultdict(list)
+    by_cause: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for file in files:
         for line, name, why in file.fallbacks:
-            by_cause[f"{name}: {why}"].append(f"{file.path}:{line}")
+            by_cause[why].append((name, f"{file.path}:{line}"))
     if by_cause or not report.outcomes["runtime"]:
         yield "These lines need the runtime:" if by_cause else "No line needs the runtime"
-    for cause, places in sorted(by_cause.items(), key=lambda each: -len(each[1])):
-        yield f"  {cause} ({_places(places)})"
+    for why, uses in sorted(by_cause.items(), key=lambda each: -len(each[1])):
+        names, places = (list(dict.fromkeys(each)) for each in zip(*uses))
+        yield f"  {_places(names)}: {why}"
+        yield f"    {_places(places)}"
     if unreached := [f"{file.path} ({count(len(file.unreached), 'line')})" for file in files if file.unreached]:
         yield f"No run has checked the torch code in {_places(unreached)}; --report lists the lines"
     yield "Native output assumes that:"

@@ -10,6 +10,8 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
+from paddleport_mappings.libraries import RUNTIME
+
 from ..results import CONFLICT, NOT_WRITTEN, FileResult, Finding
 from .atomic import replacing, write_bytes
 from .manifest import Entry, Manifest, digest
@@ -162,7 +164,8 @@ class OutputFolder:
                 target = self.target(path)
                 if identity(target) == entry["written"]:
                     os.unlink(target)
-                    self._notes.append(f"Removed {path}, whose source is gone")
+                    is_ours = os.path.basename(path).startswith(("paddleport_", "_paddleport")) or path.startswith(RUNTIME)
+                    self._notes += [] if is_ours else [f"Removed {path}, whose source is gone"]
                 elif os.path.lexists(target):
                     self._notes.append(f"Kept your edit of {path}, whose source is gone")
                 del self.manifest.entries[path]

@@ -104,8 +104,11 @@ class Project:
 
     @property
     def native_notes(self) -> list[str]:
-        families = self.found_traits.runtime_families if self.settings.native else ()
-        return [f"The project's {family} come from the runtime, because of {why}" for family, why in families]
+        if not self.settings.native or self.traits:
+            return []
+        from paddleport_mappings.native.traits import EVERYTHING
+
+        return [f"The output is exact, not native, because of {dict(self.found_traits.runtime_families)[EVERYTHING]}"]
 
     def _native_context(self, path: str) -> NativeContext | None:
         return self.traits and NativeContext(self.traits, self.facts.files.get(path, {}))

@@ -149,6 +149,8 @@ def family(name: str) -> Condition:
 NOT_COMPLEX, NOT_SMALL = never(COMPLEX, "complex numbers"), never(SMALL, "small integers")
 CHECKED = Condition("a run checks this line", lambda call: call.is_checked)
 AS_TYPE = Condition("it is used as a type", lambda call: call.is_type)
+ANNOTATION = Condition("it is an annotation", lambda call: call.is_annotation)
+TYPE_ONLY = frozenset({AS_TYPE, ANNOTATION})
 CALLED = Condition("it is called", lambda call: call.is_called)
 UNWRITTEN = Condition("nothing is written through the result or to its base", lambda call: not call.is_written)
 UNPACKED = Condition("the result is unpacked, indexed or iterated", lambda call: call.unpacked)

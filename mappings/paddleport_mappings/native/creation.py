@@ -2,7 +2,7 @@
 
 from ..kinds import DTYPE, FLOAT, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .conditions import UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, other_than, sort, tensor
+from .conditions import ANNOTATION, UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, other_than, sort, tensor
 from .rules import rule, table
 
 _PLACED = "*, dtype, device, requires_grad, ~pin_memory"
@@ -77,7 +77,7 @@ RULES = table(
         ),
         **{
             name: [
-                rule("paddle.Tensor", Condition("it is an annotation", lambda call: call.is_annotation)),
+                rule("paddle.Tensor", ANNOTATION),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), _LISTED, _PYTHON_DATA),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "ndarray"), UNWRITTEN),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "list", "int", "float", "bool"), of_kind("data", SEQUENCES, "a list")),

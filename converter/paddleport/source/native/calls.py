@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from paddleport_mappings import signatures
 from paddleport_mappings.kinds import TENSOR, UNKNOWN
 from paddleport_mappings.native import RULES
-from paddleport_mappings.native.conditions import UNUSUAL
+from paddleport_mappings.native.conditions import TYPE_ONLY, UNUSUAL, family
 from paddleport_mappings.native.rules import MODULES, Rule, parse_call
 from paddleport_mappings.rows import Argument, Call
 
@@ -38,6 +39,10 @@ class Site(NamedTuple):
 class CallEditor:
     def __init__(self, job: Job, knowledge: Knowledge) -> None:
         self._job, self._knowledge = job, knowledge
+        self._family_reasons = {
+            family(name).description: f"the project's {name} come from the runtime, because of {why}"
+            for name, why in knowledge.traits.runtime_families
+        }
         # Arguments that were dropped, with all that is inside them.
         self.gone: set[ast.AST] = set()
 
@@ -70,16 +75,27 @@ class CallEditor:
         """None if a rule was written; otherwise what kept the nearest one from holding."""
         call, why = self.call_of(site), ""
         uses = [*self.bindings(site, call)] if call else [self._knowledge.use(site.node, site.scope, is_called=False)]
-        for rule in RULES.get(site.name, ()):
+        for rule in (each for each in RULES.get(site.name, ()) if not call or TYPE_ONLY.isdisjoint(each.when)):
             for use in uses:
-                if unmet := _unmet(rule, use):
-                    why = unmet
+                if unmet := self._unmet(rule, use):
+                    why = why or unmet
                 elif write := self._plan(site, rule, use, call):
                     write()
                     is_helper = "helpers." in rule.write
                     self._job.record(site.name, "helper" if is_helper else "paddle", self._job.text.start(site.node))
                     return None
         return why or ("no rule takes these arguments" if site.name in RULES else "Paddle has nothing that is the same")
+
+    def _unmet(self, rule: Rule, use: Call) -> str:
+        unusual = {dtype for each in use.arguments.values() for dtype in each.dtypes} & UNUSUAL
+        if unusual and not rule.any_dtype:
+            return f"Paddle's is not known to be the same for {' and '.join(sorted(unusual))}"
+        for condition in rule.when:
+            with contextlib.suppress(KeyError):  # it asks about a parameter of another overload
+                if condition.holds(use):
+                    continue
+            return self._family_reasons.get(condition.description, f"the rule holds only where {condition.description}")
+        return ""
 
     def _plan(self, site: Site, rule: Rule, use: Call, call: ast.Call | None) -> Callable[[], object] | None:
         """The edit, which is not made yet."""
@@ -143,20 +159,6 @@ class CallEditor:
                 plan.write()
 
         return edit
-
-
-def _unmet(rule: Rule, use: Call) -> str:
-    unusual = {dtype for each in use.arguments.values() for dtype in each.dtypes} & UNUSUAL
-    if unusual and not rule.any_dtype:
-        return f"Paddle's is not known to be the same for {' and '.join(sorted(unusual))}"
-    for condition in rule.when:
-        try:
-            holds = condition.holds(use)
-        except KeyError:  # it asks about a parameter of another overload
-            holds = False
-        if not holds:
-            return f"Paddle's is the same only where {condition.description}"
-    return ""
 
 
 def _only_sizes_are_starred(use: Call, call: ast.Call) -> bool:
