@@ -5,6 +5,9 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
+from . import _paddle_version  # noqa: F401
+
+# isort: split
 from . import _ops, _static, _tensor
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
