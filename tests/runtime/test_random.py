@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import paddle
@@ -105,6 +106,12 @@ def test_saved_states_restore_the_stream():
     generator = rt.Generator().set_state(state)
     for each in (copy.deepcopy(generator), pickle.loads(pickle.dumps(generator)), generator.clone_state(), generator):
         assert rt.randn(3, generator=each).tolist() == expected
+
+
+def test_a_state_that_release_0_1_0_saved_continues_its_stream():
+    saved = rt.load(Path(__file__).with_name("stored") / "random_state.pt")
+    rt.set_rng_state(saved["state"])
+    assert rt.randn(4).tolist() == saved["next"].tolist()
 
 
 def test_a_state_from_torch_is_refused():

@@ -25,6 +25,7 @@ from ..serialization.formats.stored import writing
 from ._open_sizes import attempts
 from ._script import ScriptModule
 from ._trace import TracedModule
+from ._unpickling import unpickle_module
 
 _MANIFEST, _PICKLED, _PROGRAM, _WEIGHTS = "paddleport.json", "module.pt", "model.json", "model.pdiparams"
 _FORMAT = 1
@@ -139,10 +140,8 @@ def save(m: Any, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
             archive.writestr(name, content)
 
 
-def _read(f: Any) -> dict[str, bytes]:
-    is_path = isinstance(f, (str, os.PathLike))
-    label = os.fspath(f) if is_path else "the file"
-    if is_path and not os.path.isfile(f):
+def _read(f: Any, label: str) -> dict[str, bytes]:
+    if isinstance(f, (str, os.PathLike)) and not os.path.isfile(f):
         raise ValueError(f"The provided filename {label} does not exist, or is a directory")
     try:
         with zipfile.ZipFile(f) as archive:
@@ -164,12 +163,13 @@ def _read(f: Any) -> dict[str, bytes]:
 
 
 def load(f: Any, map_location: Any = None, _extra_files: dict[str, Any] | None = None) -> Any:
-    files = _read(f)
+    label = str(f) if isinstance(f, (str, os.PathLike)) else "the file"
+    files = _read(f, label)
     for name in _extra_files or ():
         _extra_files[name] = files.get(f"extra/{name}", b"")  # type: ignore[index]
     if _PICKLED not in files:
         return LoadedModule(files) if map_location is None else LoadedModule(files).to(map_location)
     try:
-        return rt.load(io.BytesIO(files[_PICKLED]), map_location, weights_only=False)
+        return unpickle_module(files[_PICKLED], label, map_location)
     except (AttributeError, ImportError) as error:
         refuse("torch.jit.load", f"a scripted module needs its classes ({error}); one from torch.jit.trace does not")

@@ -9,7 +9,7 @@ import importlib
 import io
 import os
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import paddle
@@ -47,9 +47,9 @@ def safe_globals(safe_globals: list[Any]) -> Iterator[None]:
         _safe_globals[:] = [each for each in _safe_globals if each not in safe_globals]
 
 
-def _runtime_global(module: str, name: str) -> Any:
+def runtime_global(module: str, name: str) -> Any:
     """What stands for a torch name. The runtime may keep it in a package above the module that torch has it in."""
-    path = module.split(".")[1:]
+    path = ("torch.nn.functional" if module == "torch._C._nn" else module).split(".")[1:]
     for depth in range(len(path), -1, -1):
         with contextlib.suppress(ModuleNotFoundError, AttributeError):
             home = importlib.import_module(".".join([rt.__name__, *path[:depth]]))
@@ -66,11 +66,11 @@ def _any_global(pickle_module: Any, module: str, name: str) -> Any:
     if (module, name) == ("torch._C", "_VariableFunctionsClass"):
         return rt
     if module.partition(".")[0] == "torch":
-        return _runtime_global("torch.nn.functional" if module == "torch._C._nn" else module, name)
+        return runtime_global(module, name)
     return pickle_module.Unpickler(io.BytesIO(), fix_imports=False).find_class(*_python_3_name(module, name))
 
 
-def _allowed_global(module: str, name: str) -> Any:
+def allowed_global(module: str, name: str) -> Any:
     in_torch = module.partition(".")[0] == "torch"
     for each in _safe_globals:
         allowed, path = each if isinstance(each, tuple) else (each, f"{each.__module__}.{each.__qualname__}")
@@ -79,6 +79,12 @@ def _allowed_global(module: str, name: str) -> Any:
         if in_torch and path.startswith(f"{rt.__name__}.") and path.endswith(f".{name}"):
             return allowed
     return refuse_global(module, name)
+
+
+def is_allowed(module: str, name: str) -> bool:
+    with contextlib.suppress(UnsafeGlobal):
+        return allowed_global(module, name) is not None
+    return False
 
 
 def _with_fields(tensor: Tensor, state: Any) -> Tensor:
@@ -137,6 +143,12 @@ def _place(map_location: Any, tensor: Tensor, location: str) -> Tensor:
     return tensor if location == "cpu" else rt.method.to(tensor, location)
 
 
+def unpickle(file: IO[bytes], map_location: Any, find_other: Callable[[str, str], Any], **options: Any) -> Any:
+    """The saved object. `find_other` decides about each name that is neither a tensor's part nor a plain container."""
+    loader = Loader(functools.partial(_place, map_location))
+    return torch_reader.read(file, _known_globals(loader), find_other, **options)
+
+
 @contextlib.contextmanager
 def _reading(f: Any) -> Iterator[IO[bytes]]:
     is_path = isinstance(f, (str, os.PathLike))
@@ -173,22 +185,16 @@ def load(
     if weights_only and pickle_module is not None:
         raise RuntimeError("Can not safely load weights when explicit pickle_module is specified")
 
-    loader = Loader(functools.partial(_place, map_location))
     with _reading(f) as file:
         if isinstance(f, (str, os.PathLike)) and os.fspath(f).endswith(".safetensors"):
-            reader = safetensors.Reader(file)
+            reader, loader = safetensors.Reader(file), Loader(functools.partial(_place, map_location))
             return {name: loader.tensor(reader.tensor(name)) for name in reader.names()}
-        find_other = _allowed_global if weights_only else functools.partial(_any_global, pickle_module or pickle)
-        return torch_reader.read(file, _known_globals(loader), find_other, **pickle_load_args)
+        find_other = allowed_global if weights_only else functools.partial(_any_global, pickle_module or pickle)
+        return unpickle(file, map_location, find_other, **pickle_load_args)
 
 
 def get_unsafe_globals_in_checkpoint(f: Any) -> list[str]:
-    def is_allowed(path: str) -> bool:
-        with contextlib.suppress(UnsafeGlobal):
-            return path in known or _allowed_global(*path.rsplit(".", 1)) is not None
-        return False
-
     known = _known_globals(Loader(lambda tensor, location: tensor))
     with _reading(f) as file:
         names, _ = skim(io.BytesIO(torch_reader.open_checkpoint(file).pickled), {})
-    return sorted(name for name in names if not is_allowed(name))
+    return sorted(name for name in names if name not in known and not is_allowed(*name.rsplit(".", 1)))

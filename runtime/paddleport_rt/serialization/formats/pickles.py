@@ -76,6 +76,11 @@ class _Inert:
     __setstate__ = __setitem__ = append = extend = add = __call__
 
 
+def inert_class() -> type:
+    """A new one each time, because a pickle can set attributes on it."""
+    return type("Inert", (_Inert,), {})
+
+
 def skim(file: IO[bytes], known: Mapping[str, Any]) -> tuple[set[str], list[Any]]:
     """The other globals and the persistent ids of a pickle. None of those globals is loaded."""
     names: set[str] = set()
@@ -83,7 +88,7 @@ def skim(file: IO[bytes], known: Mapping[str, Any]) -> tuple[set[str], list[Any]
 
     def note_global(module: str, name: str) -> Any:
         names.add(f"{'builtins' if module == '__builtin__' else module}.{name}")
-        return type("Inert", (_Inert,), {})
+        return inert_class()
 
     def note_id(pid: Any) -> Any:
         ids.append(pid)
