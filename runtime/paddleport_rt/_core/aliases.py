@@ -22,25 +22,30 @@ native_getitem = paddle.Tensor._getitem_dygraph
 native_setitem = paddle.Tensor._setitem_dygraph
 
 
-class Link(weakref.ref[Any]):
-    """`view()` is `make(parent, *args)`.
+class _Entry(weakref.ref[Any]):
+    """A weak reference to a parent. Python's own list of those gives the parent's live views, so no table is kept.
 
-    Only the view holds its link. The link is itself a weak reference to the parent, so Python's own list of those
-    gives a parent's live views, and no table has to be kept.
+    It must hold no tensor: Python crashes if a weak reference frees its referent while it is itself being freed.
     """
 
-    __slots__ = ("args", "make", "parent", "view")
+    __slots__ = ("view",)
+    view: weakref.ref[Tensor]
+
+
+class Link:
+    """The view that holds it is `make(parent, *args)`."""
+
+    __slots__ = ("args", "entry", "make", "parent")
     args: tuple[Any, ...]
+    entry: _Entry
     make: Callable[..., Tensor]
     parent: Tensor
-    view: weakref.ref[Tensor]
 
 
 class CopyLink(Link):
     """A view in torch that Paddle can only copy, such as `expand`'s. Writes keep the two in step."""
 
     __slots__ = ("__weakref__",)
-    __eq__, __hash__ = object.__eq__, object.__hash__
 
 
 _COPIES: set[weakref.ref[CopyLink]] = set()
@@ -57,18 +62,22 @@ def track(
         return tracing.current.views.track(view, parent, make, args, copy) if tracing.current else view
     link: Link
     if copy:
-        link = CopyLink(parent)
+        link = CopyLink()
         _COPIES.add(weakref.ref(link, _COPIES.discard))
     else:
-        link = Link(parent)
-    link.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
+        link = Link()
+    link.entry = entry = _Entry(parent)
+    entry.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
     view._link = link
     return view if parent.stop_gradient else lasting.note(view, parent)
 
 
 def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
-    links = (each for each in weakref.getweakrefs(parent) if isinstance(each, Link))
-    return [(view, link) for link in links if getattr(view := link.view(), "_link", None) is link]
+    found = []
+    for entry in weakref.getweakrefs(parent):
+        if type(entry) is _Entry and (link := getattr(view := entry.view(), "_link", None)) and link.entry is entry:
+            found.append((view, link))
+    return found
 
 
 def whole_view(tensor: Tensor) -> Tensor:
