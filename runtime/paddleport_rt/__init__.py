@@ -14,6 +14,7 @@ from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
+from ._core.stack import make_room_for_deep_graphs
 from ._core.submodules import lazy_submodules
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
@@ -23,6 +24,7 @@ _tensor.install()
 exempt_from_rewriting(__file__)
 _static.install()
 root_logger.hand_back()
+make_room_for_deep_graphs()
 set_torchrun_variables()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 

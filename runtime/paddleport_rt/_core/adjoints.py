@@ -15,7 +15,7 @@ import paddle
 
 from .dtypes import FLOATING, Tensor, cast, kind
 from .errors import refuse
-from .py_layers import ManyInputs
+from .py_layers import PyLayer
 from .second_order import stop_if_freed
 from .surrogates import wants_gradient
 
@@ -42,7 +42,7 @@ def _held(tensor: Tensor) -> Tensor:
     return paddle._C_ops.reshape(tensor, tensor.shape)
 
 
-class _WithAdjoint(ManyInputs):
+class _WithAdjoint(PyLayer):
     @staticmethod
     def forward(ctx: Any, functions: Sequence[Callable[..., Any]], *inputs: Tensor) -> Any:
         kernel, ctx.adjoint, ctx.differentiable = functions

@@ -51,8 +51,8 @@ class CopyLink(Link):
 _COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
-# What the runtime keeps among a tensor's attributes to know who shares its memory.
-BOOKKEEPING = frozenset({"_link", "_pinned", "_gradient_of"})
+# What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
+BOOKKEEPING = frozenset({"_link", "_pinned", "_gradient_of", "_hooked_slot"})
 
 
 def track(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ import paddle
 
 from .dtypes import Tensor
 from .writes import store
+
+# By the owner's id, which stays valid because the gradient holds its owner.
+_last_read: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -54,13 +58,17 @@ def untracked_grad(native: Any) -> property:
 
     def get(self: Tensor) -> Tensor | None:
         gradient = read(self)
-        if gradient is not None:
-            # Each read makes another Python object, so what happens to it has to find its way back to the owner.
-            gradient._pinned, gradient._gradient_of = True, self
-            if not gradient.stop_gradient and gradient.is_leaf:
-                gradient.stop_gradient = True
-            if gradient.stop_gradient and gradient.is_dense() and not gradient.is_contiguous():
-                gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
+        if gradient is None:
+            return None
+        if not gradient.stop_gradient and gradient.is_leaf:
+            gradient.stop_gradient = True
+        if gradient.stop_gradient and gradient.is_dense() and not gradient.is_contiguous():
+            gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
+        # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
+        last = _last_read.get(id(self))
+        if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:
+            return last
+        gradient._pinned, gradient._gradient_of, _last_read[id(self)] = True, self, gradient
         return gradient
 
     return property(get, native.__set__, reset_grad)

@@ -1,6 +1,7 @@
-"""A PyLayer that works under `autograd.grad`.
+"""The base of the runtime's PyLayers, which mends two faults of Paddle's.
 
-`paddle.grad` cuts the edges that lead to none of its inputs, and then raises if a PyLayer returns a gradient for one.
+Paddle runs the hooks of a PyLayer's result and then drops the gradient that they return. And `paddle.grad` cuts the
+edges that lead to none of its inputs, and then raises if a PyLayer returns a gradient for one.
 """
 
 from __future__ import annotations
@@ -72,18 +73,27 @@ def whole_pass() -> Iterator[None]:
         _running.partial = outer
 
 
-class ManyInputs(paddle.autograd.PyLayer):
-    """The base of any PyLayer that takes more than one tensor."""
+def hooked_gradient_slot(tensor: Tensor) -> tuple[dict[int, Tensor], int] | None:
+    """Where to leave a gradient that hooks have changed, if a PyLayer made the tensor."""
+    return vars(tensor).get("_hooked_slot") if node_of(tensor).name().startswith("GradNodePyLayer") else None
 
+
+class PyLayer(paddle.autograd.PyLayer):
     def __init_subclass__(cls) -> None:
         forward, backward = cls.forward, cls.backward
 
-        def noting_sources(ctx: Any, *args: Any) -> Any:
+        def mended_forward(ctx: Any, *args: Any) -> Any:
             tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
             ctx.sources = [None if tensor.stop_gradient else node_of(tensor).node_ptr() for tensor in tensors]
-            return forward(ctx, *args)
+            ctx.hooked = hooked = {}
+            result = forward(ctx, *args)
+            for position, output in enumerate(result if isinstance(result, (tuple, list)) else (result,)):
+                output._hooked_slot = hooked, position
+            return result
 
-        def skipping_cut_edges(ctx: Any, *gradients: Any) -> Any:
+        def mended_backward(ctx: Any, *gradients: Any) -> Any:
+            if hooked := ctx.hooked:
+                gradients = tuple(hooked.pop(position, each) for position, each in enumerate(gradients))
             if paddle.is_grad_enabled() and (saved := ctx.container) is not None:
                 tracked = [each for each in saved if each is not None and not each.stop_gradient]
                 if len(tracked) < len(list(filter(None, ctx.sources))):
@@ -95,4 +105,4 @@ class ManyInputs(paddle.autograd.PyLayer):
                 return results  # a needless node, run because it feeds a `cat`: Paddle has cut none of its edges
             return tuple(None if at in partial.cut_nodes else each for at, each in zip(ctx.sources, results))
 
-        cls.forward, cls.backward = staticmethod(noting_sources), staticmethod(skipping_cut_edges)
+        cls.forward, cls.backward = staticmethod(mended_forward), staticmethod(mended_backward)

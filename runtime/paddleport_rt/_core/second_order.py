@@ -16,7 +16,7 @@ import paddle
 from paddle.base import core
 
 from .dtypes import Tensor
-from .py_layers import ManyInputs
+from .py_layers import PyLayer
 
 Kernel = Callable[..., Any]
 
@@ -33,7 +33,7 @@ def stop_if_freed(kernels: weakref.ref[Any], _: Tensor) -> None:
         raise RuntimeError("Trying to backward through the graph a second time. Specify retain_graph=True at first.")
 
 
-class _Fused(ManyInputs):
+class _Fused(PyLayer):
     @staticmethod
     def forward(ctx: Any, kernels: _Kernels, *tensors: Tensor | None) -> Tensor:
         ctx.save_for_backward(*tensors)

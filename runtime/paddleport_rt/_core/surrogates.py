@@ -7,11 +7,11 @@ from typing import Any
 import paddle
 
 from .dtypes import Tensor
-from .py_layers import ManyInputs
+from .py_layers import PyLayer
 from .second_order import is_recording
 
 
-class _Surrogate(paddle.autograd.PyLayer):
+class _Surrogate(PyLayer):
     @staticmethod
     def forward(ctx: Any, surrogate: Tensor, value: Any) -> Tensor:
         return value()
@@ -34,7 +34,7 @@ def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
     return _Surrogate.apply(surrogate, value.detach) if is_recording(surrogate) else value
 
 
-class _Constant(ManyInputs):
+class _Constant(PyLayer):
     @staticmethod
     def forward(ctx: Any, value: Any, *inputs: Tensor) -> Tensor:
         ctx.inputs = [(tensor.shape, tensor.dtype) for tensor in inputs]

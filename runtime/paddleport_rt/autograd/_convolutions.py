@@ -14,7 +14,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.py_layers import ManyInputs, PartialPass, graph_nodes
+from .._core.py_layers import PartialPass, PyLayer, graph_nodes
 from ._leaves import leaves_at
 
 
@@ -41,7 +41,7 @@ def leaves_to_reach(partial: PartialPass) -> Iterator[Tensor]:
                 yield _nearest_leaf(source)
 
 
-class _LastDerivative(ManyInputs):
+class _LastDerivative(PyLayer):
     """A copy of a gradient that depends on `sources`, and stops any pass that comes to it."""
 
     @staticmethod

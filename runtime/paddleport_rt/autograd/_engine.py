@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from .._core.grads import assign_grad
 from .._core.nodes import node_of
 from .._core.py_layers import PartialPass, graph_nodes, whole_pass
 from . import _complex, _convolutions, anomaly_mode
+from ._absent import AbsentGradients
 from ._leaves import leaf_addresses, leaves
 from .grad_mode import set_grad_enabled
 
@@ -36,6 +38,8 @@ class Pass:
     partial: bool  # towards chosen inputs
     error: BaseException | None = None
     pruning: PartialPass | None = None
+    outputs: Sequence[Tensor] = ()
+    absent: AbsentGradients | None = None
     seems_whole: bool = False  # a plain `backward()`, which runs as a partial pass towards every leaf
 
 
@@ -46,6 +50,17 @@ class _Running(threading.local):
 
 
 _running = _Running()
+# Paddle's engine releases the GIL, yet has one state for all partial passes and adds into `.grad` with no lock.
+_engine_lock = threading.RLock()
+
+
+def _renew_lock() -> None:
+    global _engine_lock
+    _engine_lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):  # the thread that holds it does not exist in a forked child
+    os.register_at_fork(after_in_child=_renew_lock)
 
 
 def current_pass() -> Pass:
@@ -57,6 +72,13 @@ def is_needless(node_address: int) -> bool:
     """Whether the pass wants nothing from this node. Paddle runs it anyway where it feeds a `cat` or a `stack`."""
     pruning = current_pass().pruning
     return pruning is not None and node_address in pruning.cut_nodes
+
+
+def note_no_gradient(node_address: int) -> None:
+    """The zeros that this node is about to receive stand for no gradient."""
+    if (this := current_pass()).outputs:
+        this.absent = this.absent or AbsentGradients(this.outputs)
+        this.absent.lose_edge_to(node_address)
 
 
 def after_backward(callback: Callable[[], None]) -> None:
@@ -145,6 +167,12 @@ def _drop_failed_graph() -> None:
 
 
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
+    with _engine_lock:
+        return _run_alone(this, outputs, start)
+
+
+def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
+    this.outputs = outputs
     checks = anomaly_mode.watch(graph_nodes(outputs), this) if anomaly_mode.stops_at_nan() else []
     if this.create_graph:
         higher_order.expect()
@@ -161,6 +189,8 @@ def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any
         result = start()
         if this.error is not None:  # a node's hook leaves its error here: raising in one crashes the next pass
             raise this.error
+        if this.absent and not this.partial:
+            this.absent.take_zeros_back()
         return result
     except Exception as error:
         if checks and this.partial:
@@ -228,6 +258,8 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
         for tensor, hook in zip(siblings, hooks):
             tensor._remove_grad_hook(hook)
     found.update(zip(targets, results))
+    if this.absent:
+        found.update({id(tensor): None for tensor in inputs if this.absent.is_unreached(tensor)})
     if is_last:
         found = {key: _convolutions.as_last(each, outputs, call_back) for key, each in found.items()}
     return [found[id(tensor)] for tensor in inputs]

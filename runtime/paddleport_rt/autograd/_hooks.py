@@ -11,6 +11,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.nodes import node_of
+from .._core.py_layers import hooked_gradient_slot
 from ..utils.hooks import RemovableHandle
 from ._engine import call_back, incoming, is_needless
 
@@ -21,6 +22,7 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
     def __init__(self, tensor: Tensor) -> None:
         super().__init__()
         self.node = node_of(tensor).node_ptr()
+        self.slot = hooked_gradient_slot(tensor)
         self.retaining: weakref.ref[Tensor] | None = None
         self.passing: list[Tensor] = []
         tensor._register_grad_hook(lambda gradient: call_back(self.run, gradient))
@@ -34,6 +36,9 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
                 gradient = hook(gradient)
         if self:  # Paddle adds later gradients into this one's memory, and a hook may have kept it
             gradient = gradient.clone()
+        if self.slot is not None:
+            hooked, position = self.slot
+            hooked[position] = gradient
         if self.retaining is None:
             return gradient
         self.passing.append(gradient)

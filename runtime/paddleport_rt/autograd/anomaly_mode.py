@@ -14,6 +14,8 @@ from .._core.kernels import tensors_in
 __all__ = ["detect_anomaly", "set_detect_anomaly"]
 
 _switches = {"enabled": False, "check_nan": True}
+# A leaf's node passes nothing on, and Paddle fails on any hook of a node that takes a list of tensors.
+_UNWATCHED = ("GradNodeAccumulation", "Concat", "Stack", "AddN", "BroadcastTensors", "Einsum")
 
 
 def is_anomaly_enabled() -> bool:
@@ -41,9 +43,8 @@ def watch(nodes: Iterable[Any], backward_pass: Any) -> list[Any]:
             backward_pass.error = backward_pass.error or error
         return produced
 
-    return [
-        node._register_post_hook(partial(check, node.name())) for node in nodes if node.name() != "GradNodeAccumulation"
-    ]
+    watched = (node for node in nodes if not node.name().startswith(_UNWATCHED))
+    return [node._register_post_hook(partial(check, node.name())) for node in watched]
 
 
 class detect_anomaly(ContextDecorator):

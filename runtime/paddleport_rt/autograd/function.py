@@ -14,13 +14,12 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
-from paddle.autograd import PyLayer
 
 from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.errors import refuse
-from .._core.nodes import node_of
+from .._core.py_layers import PyLayer
 from .._core.writes import write
-from ._engine import call_back, current_pass, incoming, is_needless
+from ._engine import call_back, current_pass, incoming, is_needless, note_no_gradient
 from .grad_mode import is_grad_enabled, no_grad
 from .graph import active_hooks
 
@@ -118,13 +117,16 @@ class _Call:
         if self.ctx._saved and not current_pass().retain_graph:
             self.ctx._saved = None
 
-    def gradient(self, position: int) -> Tensor | None:
+    def gradient(self, position: int, source: int) -> Tensor | None:
         if self.output_gradients:
             self._run_backward()
         shape, dtype, is_leaf = self.inputs[position]  # type: ignore[misc]
         gradient = self.input_gradients.pop(position, None)
+        if gradient is None and is_leaf:
+            return None
         if gradient is None:
-            return None if is_leaf else paddle.zeros(shape, dtype)  # Paddle's other nodes crash on a missing gradient
+            note_no_gradient(source)
+            return paddle.zeros(shape, dtype)
         # Paddle adds later gradients into this one's memory, which may be a tensor that the user keeps.
         return paddle.assign(_fit(gradient, shape, dtype, self.name))
 
@@ -137,18 +139,18 @@ class _Input(PyLayer):
 
     @staticmethod
     def backward(ctx: Any, token: Tensor) -> Any:
-        return call_back(ctx.call.gradient, ctx.position)
+        return call_back(ctx.call.gradient, ctx.position, ctx.sources[0])
 
 
 class _Output(PyLayer):
     @staticmethod
     def forward(ctx: Any, token: Tensor, call: _Call, position: int, value: Callable[[], Tensor]) -> Tensor:
-        ctx.call, ctx.position, ctx.token = call, position, token
+        ctx.call, ctx.position, ctx.token = call, position, token  # saved results hold the token only weakly
         return value()
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        if not is_needless(node_of(ctx.token).node_ptr()):
+        if not is_needless(ctx.sources[0]):
             ctx.call.receive(ctx.position, incoming(gradient))
         return _token()
 

@@ -19,22 +19,35 @@ active_hooks: list[saved_tensors_hooks] = []
 def _install_innermost() -> None:
     core.eager.reset_saved_tensors_hooks()
     if active_hooks:
-        core.eager.register_saved_tensors_hooks(active_hooks[-1].pack_hook, active_hooks[-1].unpack_hook)
+        core.eager.register_saved_tensors_hooks(active_hooks[-1]._pack, active_hooks[-1].unpack_hook)
 
 
 class saved_tensors_hooks:
     covers_functions = True
+    _error: BaseException | None = None
 
     def __init__(self, pack_hook: Callable[[Tensor], Any], unpack_hook: Callable[[Any], Tensor]) -> None:
         self.pack_hook, self.unpack_hook = pack_hook, unpack_hook
+
+    def _pack(self, tensor: Tensor) -> Any:
+        try:
+            return self.pack_hook(tensor)
+        except BaseException as error:
+            # Paddle has turned gradients off for the call. It would leave them off, and raise an error of its own.
+            core._set_has_grad(True)
+            self._error = error
+            raise
 
     def __enter__(self) -> None:
         active_hooks.append(self)
         _install_innermost()
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         active_hooks.pop()
         _install_innermost()
+        own, self._error = self._error, None
+        if own is not None and isinstance(error, Exception) and error is not own:
+            raise own from None
 
 
 class save_on_cpu(saved_tensors_hooks):

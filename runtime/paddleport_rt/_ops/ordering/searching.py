@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ..._core.adjoints import no_derivative, with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import counting, filled, from_array, shape_of
 from ..._core.promotion import promote
 from ..._core.registry import op
 from ..._core.scattering import assign_along, check_indices, choose, flat, reshaped, take_along, take_slices
+from ..._core.second_order import is_recording
 from ..elementwise.operands import same
 from .sorting import comparable, sort
 
@@ -42,6 +44,8 @@ def _distinct(input: Tensor, dim: int | None, ordered: bool, return_inverse: boo
         values = take_slices(data, axis, take_slices(order, 0, starts))
         inverse = assign_along(order, 0, order, paddle.cumsum(cast(is_first, paddle.int64)) - 1)
         counts = paddle.diff(paddle.concat([starts, filled([1], 0, paddle.int64) + size]))
+    if is_recording(input):
+        values = with_adjoint(no_derivative)(lambda _: values)(input)
     inverse = reshaped(inverse, shape_of(input)) if dim is None else inverse
     extras = [each for each, wanted in ((inverse, return_inverse), (counts, return_counts)) if wanted]
     return (values, *extras) if extras else values

@@ -14,7 +14,7 @@ from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor, cast
 from ..._core.kernels import map_tensors
 from ..._core.promotion import promote_types
-from ..._core.py_layers import ManyInputs
+from ..._core.py_layers import PyLayer
 from ..._core.scattering import joined, on_any_dtype
 from ..._core.second_order import is_recording
 from .. import functional as F
@@ -176,7 +176,7 @@ def _kernel(stack: Stack, tensors: Sequence[Tensor], for_backward: bool) -> list
     return [output, *final]
 
 
-class _Fused(ManyInputs):
+class _Fused(PyLayer):
     """The kernel, run in a graph of its own because it has no second derivative and accepts no frozen weight."""
 
     @staticmethod

@@ -9,14 +9,14 @@ import paddle
 
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
-from ...._core.py_layers import ManyInputs
+from ...._core.py_layers import PyLayer
 from ....autograd._engine import is_needless
 from ....utils.hooks import Hook
 
 Gradients = tuple[Tensor | None, ...]
 
 
-class _Tap(ManyInputs):
+class _Tap(PyLayer):
     """The identity, whose gradients pass through a function."""
 
     @staticmethod
