@@ -10,7 +10,7 @@ from ._core.dtypes import TENSOR_TYPES, Tensor
 from ._core.nodes import node_of
 from ._core.registry import FUNCTIONS, METHODS
 
-__all__ = ["grad_fn", "imag", "is_sparse", "is_sparse_csr", "layout", "real", "shape"]
+__all__ = ["device", "grad_fn", "imag", "is_sparse", "is_sparse_csr", "layout", "real", "shape"]
 
 
 def _reader(name: str, on_tensor: Callable[[Tensor], Any]) -> Callable[[Any], Any]:
@@ -18,6 +18,7 @@ def _reader(name: str, on_tensor: Callable[[Tensor], Any]) -> Callable[[Any], An
 
 
 shape = _reader("shape", METHODS["size"])
+device = _reader("device", lambda tensor: FUNCTIONS["device"](tensor.device))
 real = _reader("real", FUNCTIONS["real"])
 imag = _reader("imag", FUNCTIONS["imag"])
 grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else node_of(tensor))

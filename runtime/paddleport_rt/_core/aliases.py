@@ -18,6 +18,7 @@ from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
 native_detach = paddle.Tensor.detach
+native_is_contiguous = paddle.Tensor.is_contiguous
 native_getitem = paddle.Tensor._getitem_dygraph
 native_setitem = paddle.Tensor._setitem_dygraph
 
@@ -52,7 +53,7 @@ _COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
-BOOKKEEPING = frozenset({"_link", "_pinned", "_gradient_of", "_hooked_slot"})
+BOOKKEEPING = frozenset({"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot"})
 
 
 def track(
@@ -147,6 +148,11 @@ def pin(tensor: Tensor) -> Tensor:
     return tensor
 
 
+def lies_in_array(tensor: Tensor) -> bool:
+    """Whether the memory is a NumPy array's. Writes to that are not seen, so a copy could not be kept in step."""
+    return hasattr(ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor, "_in_array")
+
+
 def detached(tensor: Tensor) -> Tensor:
     """An alias with no history. Neither may move to other memory from now on."""
     alias = native_detach(pin(tensor))
@@ -178,4 +184,4 @@ def hand_over(tensor: Tensor, successor: Tensor) -> bool:
 
 
 def is_pinned(root: Tensor) -> bool:
-    return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not root.is_contiguous()
+    return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not native_is_contiguous(root)

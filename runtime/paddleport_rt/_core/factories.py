@@ -19,6 +19,7 @@ from .registry import Operation, register
 from .values import ONLY_CPU
 from .writes import write_out
 
+_TOO_MANY = 2**59  # elements, from which Paddle's count of bytes can wrap around and allocate too little
 _PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
 
 
@@ -133,9 +134,14 @@ def as_shape(sizes: Sequence[Any], size: Any = None) -> list[Any]:
             raise TypeError("missing 1 required positional argument: 'size'")
         size = sizes[0] if isinstance(sizes[0], (list, tuple)) and len(sizes) == 1 else sizes
     shape = [each if type(each) is int else as_int(each) for each in size]
+    count = 1
     for each in shape:
-        if type(each) is int and each < 0:
-            raise RuntimeError(f"Trying to create tensor with negative dimension {each}: {shape}")
+        if type(each) is int:
+            if each < 0:
+                raise RuntimeError(f"Trying to create tensor with negative dimension {each}: {shape}")
+            count *= each
+    if count >= _TOO_MANY:
+        raise RuntimeError(f"the number of bytes in a tensor of shape {shape} overflows")
     return shape
 
 

@@ -12,6 +12,7 @@ import paddle
 
 from . import aliases
 from .aliases import CopyLink, Link, native_detach
+from .contiguity import positions_in
 from .dtypes import Tensor
 
 
@@ -22,10 +23,7 @@ def _have_strides(positions: Tensor) -> bool:
 
 
 def _is_copied_by_torch(root: Tensor, links: list[Link]) -> bool:
-    before = after = paddle.reshape(paddle.arange(math.prod(root.shape), dtype="float64"), root.shape)
-    for link in links:
-        before, after = after, link.make(after, *link.args)
-    return not _have_strides(after) and _have_strides(before)
+    return not _have_strides(positions_in(root, links)) and _have_strides(positions_in(root, links[:-1]))
 
 
 def _move(view: Tensor) -> None:

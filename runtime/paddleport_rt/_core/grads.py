@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .aliases import native_is_contiguous
 from .dtypes import Tensor
 from .writes import store
 
@@ -62,7 +63,7 @@ def untracked_grad(native: Any) -> property:
             return None
         if not gradient.stop_gradient and gradient.is_leaf:
             gradient.stop_gradient = True
-        if gradient.stop_gradient and gradient.is_dense() and not gradient.is_contiguous():
+        if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
             gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
         # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
         last = _last_read.get(id(self))

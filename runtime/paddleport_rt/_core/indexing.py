@@ -13,7 +13,7 @@ from paddle import _C_ops
 
 from .aliases import native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open
-from .dtypes import TENSOR_TYPES, Tensor, cast
+from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
 from .factories import from_array
 from .promotion import as_dtype
 from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
@@ -49,16 +49,22 @@ def _item(item: Any) -> Any:
             if isinstance(item, (list, tuple))
             else item
         )
-        item = from_array(array if array.size or isinstance(item, np.ndarray) else array.astype(np.int64))
+        is_integral = array.dtype.kind in "iu" and array.dtype != np.uint8  # which torch reads as a mask
+        is_untyped = not array.size and not isinstance(item, np.ndarray)
+        item = from_array(array.astype(np.int64, copy=False) if is_integral or is_untyped else array)
     if not isinstance(item, TENSOR_TYPES):
         if not hasattr(item, "__index__"):
             raise IndexError(
                 f"only integers, slices, ellipsis, None and tensors are valid indices, not {type(item).__name__}"
             )
         return operator.index(item)
-    if not _is_mask(item) and item.dtype not in (paddle.int64, paddle.int32):
+    if _is_mask(item):
+        return item
+    if isinstance(item, Tensor) and not item.ndim and kind(item.dtype) == INTEGER:
+        return item.item()
+    if item.dtype not in (paddle.int64, paddle.int32):
         raise IndexError("tensors used as indices must be long, int, byte or bool tensors")
-    return item.item() if isinstance(item, Tensor) and not item.ndim and not _is_mask(item) else item
+    return item
 
 
 def _items(index: Any, ndim: int) -> list[Any]:

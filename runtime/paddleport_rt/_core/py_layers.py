@@ -85,7 +85,8 @@ class PyLayer(paddle.autograd.PyLayer):
         def mended_forward(ctx: Any, *args: Any) -> Any:
             tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
             ctx.sources = [None if tensor.stop_gradient else node_of(tensor).node_ptr() for tensor in tensors]
-            ctx.hooked = hooked = {}
+            hooked: dict[int, Tensor] = {}
+            ctx.hooked = hooked
             result = forward(ctx, *args)
             for position, output in enumerate(result if isinstance(result, (tuple, list)) else (result,)):
                 output._hooked_slot = hooked, position

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .sparse_operand import sparse_among
 from .writes import call_in_place, write_out
@@ -36,6 +37,8 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
         result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
         if result is not NotImplemented:
             return result
+    if "Invalid dimension to be accessed" in str(error):
+        refuse(f"torch.{definition.__name__}", "Paddle's tensors have at most 9 dimensions; merge some with reshape")
     if not isinstance(error, RuntimeError) or (narrow := missing_kernel_dtype(error)) is None:
         raise error
     return call_widened(definition, narrow, args, kwargs)

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core import aliases, lasting
+from .._core import contiguity, lasting
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
@@ -28,23 +28,20 @@ def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
 
 @op(function=False)
 def is_contiguous(input: Tensor, memory_format: Any = None) -> bool:
-    if not isinstance(input, Tensor) or 0 in input.shape:
+    if not isinstance(input, Tensor):
         return True
-    dims = list(range(input.ndim))
-    if "channels_last" in str(memory_format):
-        if input.ndim != (5 if "3d" in str(memory_format) else 4):
-            return False
-        dims = [0, *dims[2:], 1]
-    sizes = [input.shape[dim] for dim in dims]
-    return all(sizes[n] == 1 or input.strides[dim] == math.prod(sizes[n + 1 :]) for n, dim in enumerate(dims))
+    if "channels_last" not in str(memory_format):
+        return contiguity.is_contiguous(input)
+    if input.ndim != (5 if "3d" in str(memory_format) else 4):
+        return False
+    return contiguity.lies_in_order(input, [0, *range(2, input.ndim), 1])
 
 
 @op(function=False)
 def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
     if not isinstance(input, Tensor):
         return input.contiguous()
-    stands_for_view = any(type(link) is aliases.CopyLink for link in aliases.ancestry(input)[1])
-    return input if not stands_for_view and (input.is_contiguous() or is_contiguous(input)) else clone(input)
+    return input if contiguity.is_contiguous(input) else clone(input)
 
 
 @op()

@@ -39,6 +39,15 @@ class device(Device, metaclass=_DeviceType):
     def __repr__(self) -> str:
         return f"device(type='{self.type}'" + (")" if self.index is None else f", index={self.index})")
 
+    # Paddle's device is a string. torch's equals no string, so `device == "cpu"` is false.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
     def _to_place(self) -> Any:
         return to_place(self)
 

@@ -17,6 +17,7 @@ from paddle.jit.dy2static.program_translator import ALREADY_D2S, convert_to_stat
 from paddle.jit.dy2static.utils import patch_method_guard
 
 from .._core import tracing
+from .._core.aliases import native_is_contiguous
 from .._core.errors import UnsupportedError, refuse
 from .._core.kernels import map_tensors, tensors_in
 from .._core.tracing import read_traced
@@ -145,7 +146,7 @@ class Trace:
             stored = [each for each in others if any(map(graphs.depends_on_arguments, _values_in(each.after)))]
             if others:
                 self._check_repeatable(function, outputs, others)
-            strided = {tensor.name for tensor in self.state.tensors() if not tensor.is_contiguous()}
+            strided = {tensor.name for tensor in self.state.tensors() if not native_is_contiguous(tensor)}
             if any(original.name in strided for original, _ in written):
                 refuse(_NAME, "a program cannot write to a module's tensor that is a view; store a clone()")
             for original, new in [(original, paddle.assign(new)) for original, new in written]:

@@ -18,6 +18,7 @@ from paddle.jit.dy2static.utils import patch_method_guard
 from paddle.static import InputSpec
 
 from .._core import tracing
+from .._core.aliases import native_is_contiguous
 from .._core.dtypes import Tensor
 from .._core.errors import UnsupportedError, refuse
 from ..nn.modules.module import Module
@@ -48,7 +49,7 @@ def _remembered_specs(function: Any) -> Any:
 
 def _packed(tensor: Tensor) -> Tensor:
     """Paddle writes a view's memory, not its elements."""
-    if tensor.is_contiguous() and not tensor.offset:
+    if native_is_contiguous(tensor) and not tensor.offset:
         return tensor
     with paddle.base.dygraph.guard():
         packed = paddle.assign(tensor.detach()).contiguous()

@@ -9,6 +9,7 @@ import paddle
 
 from .._core import constants
 from .._core.sizes import Size
+from . import paddles_members  # noqa: F401 (it lists Paddle's members before `install` adds to them)
 from .attributes import dtype_str, install_attributes
 from .backward import install_backward
 from .by_caller import install_by_caller
@@ -17,6 +18,7 @@ from .copy_module import install_copy_module
 from .methods import install_methods
 from .numpy_functions import for_numpy, install_ufuncs
 from .operators import install_operators
+from .sending import install_sending
 from .shortcuts import install_shortcuts
 from .subscripts import install_subscripts
 
@@ -32,6 +34,7 @@ def install() -> None:
     install_copy_module()
     install_attributes()
     install_ufuncs()
+    install_sending()
 
 
 def top_level_names() -> dict[str, Any]:

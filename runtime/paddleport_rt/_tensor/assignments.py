@@ -12,30 +12,47 @@ from paddle.pir import Value
 
 from .. import attr
 from .._core.dtypes import TENSOR_TYPES, Tensor
-from .._core.factories import from_array
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
-from .._core.registry import FUNCTIONS, METHODS
+from .._core.registry import FUNCTIONS, METHODS, RUNTIME
 from .._core.writes import assign_data
 from .operators import ARITHMETIC, BINARY, OPERANDS, binary
+from .paddles_members import is_only_paddles
+
+_FRAMEWORKS = ("paddle.", f"{RUNTIME}.")
 
 
 def _augmented(name: str) -> Callable[[Any, Any], Any]:
     pythons, torchs = getattr(operator, f"i{name}"), METHODS.get(f"{ARITHMETIC[name]}_")
+    with_array = binary(None, FUNCTIONS[ARITHMETIC[name]])
 
     def call(target: Any, value: Any, /) -> Any:
         # An open size is a subclass of the traced value, and a number.
         if torchs and (isinstance(target, Tensor) or type(target) is Value):
             if isinstance(value, OPERANDS):
                 return torchs(target, value)
-            if isinstance(value, np.ndarray):
-                return torchs(target, from_array(value))
+            if isinstance(value, np.ndarray):  # torch leaves it to NumPy, which makes a new tensor
+                return with_array(target, value)
         return pythons(target, value)
 
     return call
 
 
 AUGMENTED = {f"i{name}": _augmented(name) for name in ARITHMETIC}
+
+
+def _is_redefined(cls: type, name: str) -> bool:
+    """Whether the program's own subclass of Parameter has this member."""
+    return any(name in vars(base) for base in cls.__mro__ if not f"{base.__module__}.".startswith(_FRAMEWORKS))
+
+
+def _own_attribute(tensor: Tensor, name: str) -> Any:
+    """What the program stored under a name that Paddle uses too."""
+    if _is_redefined(type(tensor), name):
+        return getattr(tensor, name)
+    if name not in vars(tensor):
+        raise AttributeError(f"'Tensor' object has no attribute {name!r}")
+    return vars(tensor)[name]
 
 
 class at:
@@ -65,6 +82,8 @@ class at:
         if name in BINARY and isinstance(held, TENSOR_TYPES):
             function, reflected = BINARY[name]
             return functools.partial(binary(None, FUNCTIONS[function], reflected), held)
+        if is_only_paddles(name) and isinstance(held, Tensor):
+            return _own_attribute(held, name)
         return getattr(held, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -75,6 +94,8 @@ class at:
             assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):
             METHODS["copy_"](getattr(attr, name)(held), value)
+        elif is_only_paddles(name) and isinstance(held, Tensor) and not _is_redefined(type(held), name):
+            vars(held)[name] = value
         else:
             setattr(held, name, value)
 

@@ -23,7 +23,6 @@ from .methods import with_fallback
 
 # Below this many elements a sum's drift is within rounding, and not worth asking who called.
 _MANY = 2**16
-_PADDLES_KEYWORDS = frozenset({"axis", "name"})
 
 
 def is_converted(frame: FrameType | None) -> bool:
@@ -58,7 +57,7 @@ def _where_it_differs(name: str, differs: Callable[[Tensor], bool]) -> Operation
 
     @functools.wraps(native)
     def method(*args: Any, **kwargs: Any) -> Any:
-        if not (differs(args[0]) and _PADDLES_KEYWORDS.isdisjoint(kwargs) and is_converted(sys._getframe(1))):
+        if not (differs(args[0]) and "name" not in kwargs and is_converted(sys._getframe(1))):
             try:
                 return native(*args, **kwargs)
             except Exception:

@@ -12,6 +12,8 @@ from .._core.registry import FUNCTIONS, METHODS, RUNTIME
 from .._core.sizes import Size
 from .._ops.conversions import TYPE_NAMES
 
+_added: set[str] = set()  # the members that the program has given to every tensor
+
 
 class _TensorType(type):
     dtype: Any
@@ -36,6 +38,22 @@ class _TensorType(type):
 
     def __getattr__(cls, name: str) -> Any:
         return METHODS[name] if name in METHODS else getattr(paddle.Tensor, name)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        if cls is not Tensor:
+            super().__setattr__(name, value)
+        elif hasattr(paddle.Tensor, name) and name not in _added:
+            why = "converted calls and Paddle's own layers do not go through it; call your function where it is needed"
+            refuse(f"replacing torch.Tensor.{name}", why)
+        else:
+            _added.add(name)
+            setattr(paddle.Tensor, name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        if cls is Tensor and name in _added:
+            delattr(paddle.Tensor, name)
+        else:
+            super().__delattr__(name)
 
     def __call__(cls, *args: Any, device: Any = None) -> Any:
         if cls.__base__ is not object:

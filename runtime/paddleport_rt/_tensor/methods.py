@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._core.aliases import track, whole_view
+from .._core.aliases import lies_in_array, native_is_contiguous, track, whole_view
+from .._core.contiguity import lies_in_order
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS, Operation
 from .shortcuts import VIEW_KERNELS
@@ -16,6 +17,7 @@ from .shortcuts import VIEW_KERNELS
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
 _COPIED_VIEWS = ("expand", "expand_as")
+_RESHAPES = ("view", "view_as", "reshape", "flatten")  # which copy a 0-d tensor, and no other dense one
 
 
 def with_fallback(native: Operation, fallback: Operation) -> Operation:
@@ -30,11 +32,22 @@ def with_fallback(native: Operation, fallback: Operation) -> Operation:
     return method
 
 
+def _instead(native: Operation, torchs: Operation, tensor: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    """A true view where Paddle's method would copy, unless the arguments are ones that only Paddle takes."""
+    try:
+        return torchs(tensor, *args, **kwargs)
+    except TypeError:
+        return native(tensor, *args, **kwargs)
+
+
 def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
     kernel, copy, are_integers = VIEW_KERNELS.get(name), name in _COPIED_VIEWS, frozenset({int}).issuperset
+    reshapes = name in _RESHAPES
 
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if (reshapes and not self.shape) or (copy and lies_in_array(self)):
+            return _instead(native, fallback, self, args, kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):
                 return track(kernel(self, args), self, method, args)
@@ -72,6 +85,13 @@ def _flatten(native: Operation) -> Operation:
     return method
 
 
+def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
+    """Paddle denies it for an empty slice, and for an unusual stride in a dimension of size 1."""
+    if memory_format is not None:
+        return METHODS["is_contiguous"](self, memory_format)
+    return native_is_contiguous(self) or lies_in_order(self, range(self.ndim))
+
+
 def install_methods() -> None:
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
@@ -84,3 +104,4 @@ def install_methods() -> None:
                 setattr(owner, name, _tracking(name, native, implementation))
             elif callable(native):
                 setattr(owner, name, with_fallback(native, implementation))
+    paddle.Tensor.is_contiguous = _is_contiguous

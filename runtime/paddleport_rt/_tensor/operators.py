@@ -11,7 +11,7 @@ import numpy as np
 import paddle
 
 from .._core.autocast import state as autocast
-from .._core.dtypes import TENSOR_TYPES, Tensor
+from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
 from .._core.registry import FUNCTIONS, METHODS, Operation
 from .._ops.products import with_equal_batch_ranks
@@ -44,9 +44,20 @@ _UNARY = {"neg": "neg", "pos": "positive", "abs": "abs", "invert": "bitwise_not"
 OPERANDS = (*TENSOR_TYPES, float, int, numbers.Number, np.bool_)  # an abstract class is slow to ask
 
 
+def _promoted_by_numpy(tensor: Tensor, array: Any, function: Operation) -> tuple[Tensor, Tensor]:
+    """torch leaves an operator with an array to NumPy, so float32 with int64 gives float64."""
+    if tensor.dtype != paddle.bfloat16:  # which NumPy lacks
+        common = np.result_type(str(tensor.dtype).rpartition(".")[2].lower(), array.dtype)
+        is_quotient = function is FUNCTIONS["true_divide"] and common.kind in "biu"
+        other = from_array(array.astype(np.float64 if is_quotient else common, copy=False))
+        return cast(tensor, other.dtype), other
+    return tensor, from_array(array)
+
+
 def binary(native: Operation | None, function: Operation, reflected: bool = False) -> Operation:
     def torchs(self: Tensor, other: Any) -> Any:
-        other = from_array(other) if isinstance(other, np.ndarray) else other
+        if isinstance(other, np.ndarray):
+            self, other = _promoted_by_numpy(self, other, function)
         if not isinstance(other, OPERANDS):
             return NotImplemented
         return function(other, self) if reflected else function(self, other)
@@ -65,7 +76,7 @@ def _eager(name: str, native: Operation, torchs: Operation) -> Operation:
     """`binary`, which also gives converted code torch's answer for the operands that Paddle misreads."""
 
     def tested(self: Tensor, other: Any) -> Any:
-        if not (differs(self, other) and is_users(sys._getframe(1))):
+        if not ((isinstance(other, np.ndarray) or differs(self, other)) and is_users(sys._getframe(1))):
             try:
                 return native(self, other)
             except Exception:
@@ -97,7 +108,8 @@ def _matmul(native: Operation) -> Operation:
             return FUNCTIONS["matmul"](self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
-        if ((dtype := self.dtype) is not int64 and dtype is not int32) or not is_users(sys._getframe(1)):
+        is_misread = (dtype := self.dtype) is int64 or dtype is int32 or type(other) is np.ndarray
+        if not (is_misread and is_users(sys._getframe(1))):
             try:
                 result = native(self, other)  # which multiplies integers in float32
                 if result.stop_gradient or 0 not in result.shape:  # its backward pass fails on an empty constant

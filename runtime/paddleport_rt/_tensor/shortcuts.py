@@ -24,6 +24,12 @@ def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     return _C_ops.transpose(tensor, order)
 
 
+def _permute(tensor: Tensor, order: tuple[int, ...]) -> Tensor:
+    if len(order) != len(tensor.shape):  # Paddle would drop the other dimensions
+        raise ValueError
+    return _C_ops.transpose(tensor, order)
+
+
 def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
     if len(tensor.shape) != 2:
         raise ValueError
@@ -46,7 +52,7 @@ VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
     "reshape": _C_ops.reshape,
     "squeeze": _C_ops.squeeze,
     "unsqueeze": _C_ops.unsqueeze,
-    "permute": _C_ops.transpose,
+    "permute": _permute,
     "transpose": _swap,
     "t": _t,
     "flatten": _flatten,
@@ -60,7 +66,7 @@ def _to(native: Operation) -> Operation:
     def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         if len(args) == 1 and not kwargs:
             (target,) = args
-            if target is self.dtype or (ONLY_CPU and isinstance(target, str) and target == "cpu"):
+            if target is self.dtype or (ONLY_CPU and isinstance(target, str) and str(target) == "cpu"):
                 return self
             if ONLY_CPU and type(target) is paddle.dtype and target != self.dtype:
                 result = _C_ops.cast(self, target)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._core.aliases import track
+from .._core.aliases import native_is_contiguous, track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices, take_slices
@@ -20,7 +20,7 @@ _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__
 
 def _check_bounds(tensor: Tensor, index: Any) -> bool:
     """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
-    if not tensor.is_contiguous():
+    if not native_is_contiguous(tensor):
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
     items = [
         paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item

@@ -47,7 +47,7 @@ def _naming(name: Any) -> Iterator[None]:
 
 
 def _tensor(stored: Stored, device: Any = "cpu") -> Tensor:
-    return Loader(lambda tensor, _: tensor if device == "cpu" else rt.method.to(tensor, device)).tensor(stored)
+    return Loader(lambda tensor, _: tensor if str(device) == "cpu" else rt.method.to(tensor, device)).tensor(stored)
 
 
 class _Slice:
@@ -73,15 +73,14 @@ class safe_open:
         if framework not in ("pt", "torch", "pytorch", "paddle", "np", "numpy"):
             raise SafetensorError(f"framework {framework} is invalid")
         self.filename, self.device, self.gives_arrays = filename, device, framework in ("np", "numpy")
-        with contextlib.ExitStack() as opened, _naming(filename):
-            self.reader = file_format.Reader(opened.enter_context(open(filename, "rb")))
-            opened.pop_all()
+        with open(filename, "rb") as file, _naming(filename):
+            self.reader = file_format.Reader(file)
 
     def __enter__(self) -> safe_open:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.reader.file.close()
+        self.reader.close()
 
     def keys(self) -> list[str]:
         return sorted(self.reader.table)

@@ -4,7 +4,7 @@ import multiprocessing
 from multiprocessing import *  # noqa: F403
 from multiprocessing import pool, queues
 
-from . import _sharing
+from . import _sharing  # noqa: F401 (it registers how tensors are sent)
 from .spawn import (
     ProcessContext,
     ProcessExitedException,
@@ -29,7 +29,6 @@ __all__ = [
 ]
 __all__ += multiprocessing.__all__
 
-_sharing.share_when_sent()
 _strategy = "file_descriptor"
 
 

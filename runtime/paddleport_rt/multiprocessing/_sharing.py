@@ -14,8 +14,8 @@ from paddle import _C_ops
 
 from .._core import aliases
 from .._core.dtypes import DType, Tensor
-from .._core.errors import refuse
 from .._core.writes import store
+from .._tensor.sending import reduce_for_sending
 from ..nn.parameter import Parameter
 
 
@@ -23,6 +23,9 @@ class _Mapping(np.ndarray[Any, Any]):
     """The bytes of an arena: a file with no name, which the system frees with its last user. Its tensors hold this."""
 
     arena: Any
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return _received, (self.arena,)
 
 
 _mappings: weakref.WeakValueDictionary[int, _Mapping] = weakref.WeakValueDictionary()  # by address
@@ -91,21 +94,15 @@ def _rebuild(
     return aliases.pin(tensor)
 
 
-def _reduce(tensor: Tensor) -> tuple[Any, ...]:
+def reduce_tensor(tensor: Tensor) -> Any:
+    if isinstance(tensor, Parameter):
+        return share(tensor).__reduce_ex__(2)
     if not tensor.stop_gradient and not tensor.is_leaf:
         raise RuntimeError("Refusing to serialize non-leaf tensor which requires_grad; call detach() on it first.")
-    if not tensor.place.is_cpu_place():
-        refuse("torch.multiprocessing", "only a tensor on the CPU can be passed to another process")
     mapping = None if 0 in tensor.shape else _mappings[_address(share(tensor))]
     layout = list(tensor.shape), list(tensor.strides), tensor.offset
     return _rebuild, (mapping, tensor.dtype, *layout, not tensor.stop_gradient)
 
 
-def _reduce_parameter(parameter: Parameter) -> Any:
-    return share(parameter).__reduce_ex__(2)
-
-
-def share_when_sent() -> None:
-    ForkingPickler.register(_Mapping, lambda mapping: (_received, (mapping.arena,)))
-    ForkingPickler.register(paddle.Tensor, _reduce)
-    ForkingPickler.register(Parameter, _reduce_parameter)
+ForkingPickler.register(paddle.Tensor, reduce_for_sending)
+ForkingPickler.register(Parameter, reduce_tensor)

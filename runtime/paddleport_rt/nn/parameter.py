@@ -12,6 +12,7 @@ from paddle.base.framework import EagerParamBase
 
 from .._core.dtypes import FLOATING, Tensor, kind
 from .._root import rt
+from .._tensor.paddles_members import hide_functions
 
 __all__ = [
     "Buffer",
@@ -79,6 +80,9 @@ class Parameter(EagerParamBase, metaclass=_ParameterType):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+
+
+hide_functions(Parameter)
 
 
 class _BufferType(type):

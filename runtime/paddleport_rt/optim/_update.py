@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle import _C_ops
 
+from .._core.aliases import native_is_contiguous
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.writes import write
@@ -200,7 +201,7 @@ class PerParameter(Optimizer):
         if options.get("maximize"):
             grad = -grad
         dtype = param.dtype
-        if (dtype is _FLOAT32 or dtype is _FLOAT64) and param.is_contiguous():
+        if (dtype is _FLOAT32 or dtype is _FLOAT64) and native_is_contiguous(param):
             self._update(param, grad, state, options)
             return
         stored = {

@@ -152,11 +152,14 @@ def from_numpy(ndarray: Any, /) -> Tensor:
     if not ndarray.size or not paddle.in_dynamic_mode():
         return from_array(ndarray)
     if ndarray.flags.c_contiguous:
-        return _on_memory_of(ndarray)
-    steps = [abs(step) // ndarray.itemsize for step in ndarray.strides]
-    span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
-    memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
-    return pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+        result = _on_memory_of(ndarray)
+    else:
+        steps = [abs(step) // ndarray.itemsize for step in ndarray.strides]
+        span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
+        memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
+        result = pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+    result._in_array = True
+    return result
 
 
 def _on_memory_of(array: Any) -> Tensor:

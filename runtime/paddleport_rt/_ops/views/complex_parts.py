@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import paddle
 
-from ..._core.aliases import native_detach, viewed
+from ..._core.aliases import native_detach, native_is_contiguous, viewed
 from ..._core.dims import empty_result
 from ..._core.dtypes import COMPLEX, Tensor, complex_dtype, kind, real_dtype
 from ..._core.indexing import basic_view
@@ -33,7 +33,7 @@ def _as_complex(input: Tensor) -> Tensor:
     # The kernel misreads strides and offsets that are not whole pairs.
     memory = native_detach(input)
     result = paddle.as_complex(
-        memory if memory.is_contiguous() and not memory.offset % (2 * memory.itemsize) else memory.clone()
+        memory if native_is_contiguous(memory) and not memory.offset % (2 * memory.itemsize) else memory.clone()
     )
     if is_recording(input):
         take_history(result, paddle.complex(input[..., 0], input[..., 1]), native_detach(result))

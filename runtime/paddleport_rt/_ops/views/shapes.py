@@ -8,7 +8,8 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from ..._core.aliases import native_detach, pin, track, viewed
+from ..._core.aliases import lies_in_array, native_detach, pin, track, viewed
+from ..._core.contiguity import is_contiguous
 from ..._core.dims import Dims, as_ints, broadcast_shape, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
@@ -16,6 +17,7 @@ from ..._core.factories import shape_of
 from ..._core.registry import op
 from ..._core.scattering import expanded, reshaped
 from ..._core.sizes import Size
+from .strides import repeating
 
 
 def given_sizes(sizes: tuple[Any, ...], *named: Any) -> list[Any]:
@@ -40,7 +42,11 @@ def reshaped_view(input: Tensor, shape: list[Any]) -> Tensor:
 
 
 def with_shape(input: Tensor, shape: list[Any]) -> Tensor:
-    return _C_ops.reshape(input, shape) if isinstance(input, Tensor) and 0 not in shape else reshaped(input, shape)
+    if not isinstance(input, Tensor) or 0 in shape:
+        return reshaped(input, shape)
+    if shape and not input.shape:  # Paddle's reshape copies a 0-d tensor
+        input = _C_ops.unsqueeze(input, [0])
+    return _C_ops.reshape(input, shape)
 
 
 @op()
@@ -79,7 +85,8 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 @op()
 def ravel(input: Tensor) -> Tensor:
-    return reshaped_view(input if input.is_contiguous() else input.clone(), [math.prod(shape_of(input))])
+    is_view = not isinstance(input, Tensor) or is_contiguous(input)
+    return reshaped_view(input if is_view else input.clone(), [math.prod(shape_of(input))])
 
 
 @op()
@@ -140,6 +147,8 @@ def expand(input: Tensor, *sizes: Any, size: Any = None, implicit: bool = False)
         added < 0 or min(shape, default=0) < 0 or any(have not in (1, want) for have, want in zip(own, shape[added:]))
     ):
         raise RuntimeError(f"The expanded size of the tensor {shape} must match the existing size {own}")
+    if isinstance(input, Tensor) and 0 not in shape and lies_in_array(input):
+        return viewed(input, repeating, shape)
     return viewed(input, _expand, shape)
 
 

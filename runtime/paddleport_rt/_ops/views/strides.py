@@ -57,6 +57,12 @@ def as_strided(input: Tensor, size: Any, stride: Any, storage_offset: int | None
     return viewed(input, _strided, as_ints(size), as_ints(stride), offset)
 
 
+def repeating(input: Tensor, shape: list[int]) -> Tensor:
+    """`expand` as a true view, with strides of 0."""
+    steps = [0 if size == 1 else step for size, step in zip(input.shape, input.strides)]
+    return _strided(input, shape, [0] * (len(shape) - len(steps)) + steps, storage_offset(input))
+
+
 def _unfold(input: Tensor, dim: int, size: int, step: int) -> Tensor:
     if not input.ndim:
         return reshaped(input, [1])[:size]

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import io
 import json
 import math
+import mmap
 import os
 import struct
 from collections.abc import Mapping
 from typing import IO, Any
 
-from .stored import ELEMENTS, FormatError, Memory, Stored, contiguous_strides, item_size, raw_bytes, read_exactly
+import numpy as np
+
+from .stored import ELEMENTS, FormatError, Memory, Stored, contiguous_strides, item_size, raw_bytes
 
 _DTYPES = {element.safetensors: dtype for dtype, element in ELEMENTS.items() if element.safetensors}
 _LARGEST_HEADER = 100_000_000  # the format's own limit
 
 
 class Reader:
-    """Reads each tensor when it is asked for."""
+    """Reads each tensor when it is asked for, from a mapping: threads and forked workers would share a file's position.
+
+    The file may be closed once this is made.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
-        self.file = file
         try:
             (length,) = struct.unpack("<Q", file.read(8))
             if length > _LARGEST_HEADER:
@@ -38,6 +44,15 @@ class Reader:
             raise FormatError(f"it is not a safetensors file, or its header is damaged ({error})") from error
         if (length := file.seek(0, os.SEEK_END)) != self.start + end:
             raise FormatError(f"the file is truncated or damaged: it has {length} bytes, not {self.start + end}")
+        self.data: bytes | mmap.mmap
+        if isinstance(file, io.BytesIO):
+            self.data = file.getvalue()
+        else:
+            self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def close(self) -> None:
+        if isinstance(self.data, mmap.mmap):
+            self.data.close()
 
     def names(self) -> list[str]:
         return sorted(self.table, key=lambda name: self.table[name]["data_offsets"])
@@ -45,8 +60,7 @@ class Reader:
     def tensor(self, name: str) -> Stored:
         entry = self.table[name]
         (start, stop), shape = entry["data_offsets"], tuple(entry["shape"])
-        self.file.seek(self.start + start)
-        memory = Memory(read_exactly(self.file, stop - start))
+        memory = Memory(np.frombuffer(self.data[self.start + start : self.start + stop], np.uint8))
         return Stored(memory, _DTYPES[entry["dtype"]], 0, shape, contiguous_strides(shape))
 
 

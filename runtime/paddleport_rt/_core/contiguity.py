@@ -1,0 +1,43 @@
+"""Whether torch would call a tensor contiguous, which decides if `contiguous` and `ravel` share its memory."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import paddle
+
+from .aliases import CopyLink, Link, ancestry, native_detach, native_is_contiguous
+from .dtypes import Tensor
+
+
+def lies_in_order(tensor: Tensor, dims: Sequence[int]) -> bool:
+    """Whether the elements follow each other in memory, when the last of `dims` varies fastest."""
+    shape, strides, step = tensor.shape, tensor.strides, 1
+    for dim in reversed(dims):
+        if shape[dim] != 1 and strides[dim] != step:
+            return 0 in shape
+        step *= shape[dim]
+    return True
+
+
+def positions_in(root: Tensor, links: Sequence[Link]) -> Tensor:
+    """For each element of the view that the links make, its number among the root's elements."""
+    positions = paddle.reshape(paddle.arange(math.prod(root.shape), dtype="float64"), root.shape)
+    for link in links:
+        positions = link.make(positions, *link.args)
+    return positions
+
+
+def is_contiguous(tensor: Tensor) -> bool:
+    root, links = ancestry(tensor)
+    copied = next((link.parent for link in links if type(link) is CopyLink), None)
+    if copied is None:
+        return native_is_contiguous(tensor) or lies_in_order(tensor, range(tensor.ndim))
+    # The tensor lies in a copy that stands for a view, so its own strides say nothing.
+    if math.prod(tensor.shape) > math.prod(copied.shape):
+        return False
+    if any(link.parent.dtype != tensor.dtype for link in links):  # a view of a complex tensor's parts
+        return False
+    return bool((np.diff(native_detach(positions_in(root, links)).numpy().ravel()) == 1).all())
