@@ -76,11 +76,11 @@ class record_function(ContextDecorator):
 
 
 def schedule(
-    *, wait: int, warmup: int, active: int, repeat: int = 0, skip_first: int = 0
+    *, wait: int, warmup: int, active: int, repeat: int = 0, skip_first: int = 0, skip_first_wait: int = 0
 ) -> Callable[[int], ProfilerAction]:
     def action(step: int) -> ProfilerAction:
-        cycle, position = divmod(step - skip_first, wait + warmup + active)
-        if cycle < 0 or 0 < repeat <= cycle:
+        cycle, position = divmod(step - skip_first + (wait if skip_first_wait else 0), wait + warmup + active)
+        if step < skip_first or 0 < repeat <= cycle:
             return ProfilerAction.NONE
         return ProfilerAction(sum(position >= start for start in (wait, wait + warmup, wait + warmup + active - 1)))
 
@@ -138,19 +138,20 @@ class profile:
             total.cpu_time_total, total.count = total.cpu_time_total + event.cpu_time_total, total.count + 1
         return EventList(totals.values())
 
-    def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
+    def export_chrome_trace(self, path: str | os.PathLike[str], *, use_python_export: bool = False) -> None:
+        """`use_python_export` chooses between two writers of the same format, and there is one here."""
         spans = [{"name": e.key, "ph": "X", "pid": 0, "ts": e.start, "dur": e.cpu_time_total} for e in self._events]
         trace = json.dumps({"traceEvents": spans}).encode()
         Path(path).write_bytes(gzip.compress(trace) if Path(path).suffix == ".gz" else trace)
 
 
 def tensorboard_trace_handler(
-    dir_name: str, worker_name: str | None = None, use_gzip: bool = False
+    dir_name: str, worker_name: str | None = None, use_gzip: bool = False, use_python_export: bool = False
 ) -> Callable[[profile], None]:
     def save(profiler: profile) -> None:
         os.makedirs(dir_name, exist_ok=True)
         name = f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json{'.gz' if use_gzip else ''}"
-        profiler.export_chrome_trace(Path(dir_name, name))
+        profiler.export_chrome_trace(Path(dir_name, name), use_python_export=use_python_export)
 
     return save
 

@@ -19,7 +19,10 @@ METHODS: dict[str, Operation] = {}
 DEFINITIONS: dict[Operation, Operation] = {}  # the function that each operation wraps
 
 RUNTIME = __name__.removesuffix("._core.registry")
-_NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
+# NumPy's keywords, and `self`, which names the first operand where that may be a number.
+OTHER_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x2": "other"} | dict.fromkeys(
+    ("x", "a", "x1", "self"), "input"
+)
 
 
 def _overrider(*arguments: Any) -> Any:
@@ -48,7 +51,7 @@ def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    renamed = {old: new for old, new in _NUMPY_KEYWORDS.items() if old not in own_keywords}
+    renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:

@@ -104,6 +104,8 @@ def norm(
     out: Tensor | None = None,
     dtype: DType | None = None,
 ) -> Tensor:
+    if isinstance(out, paddle.dtype):  # the method has no `out`, so there `dtype` stands in its place
+        out, dtype = None, out
     if out is not None:
         return write_out(out, norm(input, p, dim, keepdim, dtype=dtype))
     input = in_norm_dtype("norm", input, dtype)

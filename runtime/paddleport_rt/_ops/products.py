@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import numbers
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,11 +15,24 @@ from .._core.autocast import autocasts, autocasts_to_float32
 from .._core.dims import as_int, broadcast_shape, empty_result, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import BOOL, FLOATING, DType, Number, Tensor, cast, conjugate, is_tensor, kind
 from .._core.promotion import as_dtype, check_same_dtype, promote
-from .._core.registry import op
+from .._core.registry import Operation, op
 from .._core.scattering import choose
-from .._core.writes import write
+from .._core.writes import write, write_out
 from .integer_products import integer_product
 from .views.strides import diagonal
+
+
+def _scalars_by_position(function: Operation) -> Operation:
+    """torch still accepts `addmm(beta, input, alpha, a, b)` and `input.addmm_(beta, alpha, a, b)`."""
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if len(args) > 3 and (scalars := [each for each in args if isinstance(each, numbers.Number)]):
+            tensors = (each for each in args if not isinstance(each, numbers.Number))
+            return function(*tensors, **dict(zip(("beta", "alpha"), scalars)), **kwargs)
+        return function(*args, **kwargs)
+
+    return call
 
 
 def _check_ranks(name: str, first: Tensor, second: Tensor, ranks: tuple[int, int]) -> None:
@@ -155,6 +170,7 @@ def _accumulate(name: str, input: Tensor, term: Tensor, beta: Number, alpha: Num
 
 
 @op(inplace=True)
+@_scalars_by_position
 @autocasts
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, out_dtype: DType | None = None, *, beta: Number = 1, alpha: Number = 1
@@ -165,12 +181,14 @@ def addmm(
 
 
 @op(inplace=True)
+@_scalars_by_position
 def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
     _check_ranks("addmv", mat, vec, (2, 1))
     return _accumulate("addmv", input, product(mat, vec), beta, alpha)
 
 
 @op(inplace=True)
+@_scalars_by_position
 @autocasts
 def baddbmm(
     input: Tensor,
@@ -186,6 +204,7 @@ def baddbmm(
 
 
 @op()
+@_scalars_by_position
 @autocasts
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
     _check_ranks("addbmm", batch1, batch2, (3, 3))
@@ -202,6 +221,7 @@ def addbmm_(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, 
 
 
 @op(inplace=True)
+@_scalars_by_position
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
     input, vec1, vec2 = promote(input, vec1, vec2)
     if kind(input.dtype) < FLOATING and (isinstance(beta, float) or isinstance(alpha, float)):
@@ -229,7 +249,9 @@ def _sum_dims(tensor: Tensor, dims: list[int]) -> Tensor:
 
 @op(method=False)
 @autocasts
-def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
+def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) -> Tensor:
+    if out is not None:
+        return write_out(out, tensordot(a, b, dims))
     check_same_dtype("tensordot", a, b)
     left, right = _contracted_dims(dims, a.ndim, b.ndim)
     if len(left) != len(right):

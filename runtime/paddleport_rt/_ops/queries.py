@@ -94,8 +94,11 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
 
 
 @op(method=False)
-def result_type(tensor: Any, other: Any) -> DType:
-    return promotion.result_type(tensor, other)
+def result_type(
+    tensor: Any = None, other: Any = None, *, scalar: Any = None, scalar1: Any = None, scalar2: Any = None
+) -> DType:
+    first, second = (each for each in (tensor, other, scalar, scalar1, scalar2) if each is not None)
+    return promotion.result_type(first, second)
 
 
 @op(method=False)

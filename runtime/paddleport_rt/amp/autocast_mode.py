@@ -24,8 +24,9 @@ def is_autocast_enabled(device_type: str = "cuda") -> bool:
     return device_type in state.enabled
 
 
-def set_autocast_enabled(*arguments: Any) -> None:
-    device_type, enabled = ("cuda", *arguments)[-2:]
+def set_autocast_enabled(device_type: Any = "cuda", enabled: bool | None = None) -> None:
+    if enabled is None:  # the older form, with no device
+        device_type, enabled = "cuda", device_type
     state.enabled = state.enabled | {device_type} if enabled else state.enabled - {device_type}
 
 

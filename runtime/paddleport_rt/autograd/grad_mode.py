@@ -53,14 +53,14 @@ class _GradMode:
         copy.mode = self.mode
         return copy
 
-    def __call__(self, function: Decorated) -> Decorated:
+    def __call__(self, orig_func: Decorated) -> Decorated:
         def call(*args: Any, **kwargs: Any) -> Any:
             with self.clone():
-                return function(*args, **kwargs)
+                return orig_func(*args, **kwargs)
 
         def generate(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
             # The mode holds while the generator runs, and not while its consumer does.
-            generator = function(*args, **kwargs)
+            generator = orig_func(*args, **kwargs)
             resume, value = generator.send, None
             while True:
                 try:
@@ -73,8 +73,8 @@ class _GradMode:
                 except BaseException as error:
                     resume, value = generator.throw, error
 
-        wrapper: Any = generate if inspect.isgeneratorfunction(function) else call
-        return functools.wraps(function)(wrapper)  # type: ignore[return-value]
+        wrapper: Any = generate if inspect.isgeneratorfunction(orig_func) else call
+        return functools.wraps(orig_func)(wrapper)  # type: ignore[return-value]
 
 
 class no_grad(_GradMode):
@@ -95,9 +95,9 @@ class set_grad_enabled(_GradMode):
     def __enter__(self) -> None:
         core._set_has_grad(self.mode)
 
-    def __call__(self, function: Decorated) -> Decorated:
+    def __call__(self, orig_func: Decorated) -> Decorated:
         core._set_has_grad(self.prev)
-        return (enable_grad if self.mode else no_grad)()(function)
+        return (enable_grad if self.mode else no_grad)()(orig_func)
 
 
 class inference_mode(_GradMode):

@@ -34,8 +34,13 @@ matmul = switches(
 )
 _attention = switches("attention", {}, flash=True, math=True, mem_efficient=True, cudnn=True)
 
+
+def _enable(kernel: str, enabled: bool) -> None:
+    setattr(_attention, kernel, enabled)
+
+
 enable_flash_sdp, enable_math_sdp, enable_mem_efficient_sdp, enable_cudnn_sdp = (
-    functools.partial(setattr, _attention, kernel) for kernel in ("flash", "math", "mem_efficient", "cudnn")
+    functools.partial(_enable, kernel) for kernel in ("flash", "math", "mem_efficient", "cudnn")
 )
 flash_sdp_enabled, math_sdp_enabled, mem_efficient_sdp_enabled, cudnn_sdp_enabled = (
     functools.partial(getattr, _attention, kernel) for kernel in ("flash", "math", "mem_efficient", "cudnn")

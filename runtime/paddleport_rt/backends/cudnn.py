@@ -28,6 +28,7 @@ enabled = allow_tf32 = True
 benchmark = deterministic = False
 benchmark_limit = 10
 fp32_precision = "none"
+depthwise_kernel = "auto"  # a choice among kernels that give the same result
 
 _effects: dict[str, Callable[[bool], None]] = {
     "allow_tf32": lambda on: paddle.base.core.set_cudnn_switch(on),
@@ -54,5 +55,6 @@ def flags(
     deterministic: bool = False,
     allow_tf32: bool = True,
     fp32_precision: str = "none",
+    depthwise_kernel: str = "auto",
 ) -> Any:
     return assigned(sys.modules[__name__], **locals())

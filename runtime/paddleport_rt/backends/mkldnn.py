@@ -11,11 +11,14 @@ __all__ = ["allow_tf32", "deterministic", "enabled", "flags", "is_available"]
 
 enabled = True
 deterministic = allow_tf32 = False
+fp32_precision = "none"
 
 
 def is_available() -> bool:
     return False
 
 
-def flags(enabled: bool = False, deterministic: bool = False, allow_tf32: bool = True) -> Any:
+def flags(
+    enabled: bool = False, deterministic: bool = False, allow_tf32: bool = True, fp32_precision: str = "none"
+) -> Any:
     return assigned(sys.modules[__name__], **locals())

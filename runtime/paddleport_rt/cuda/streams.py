@@ -12,7 +12,10 @@ __all__ = ["Event", "Stream"]
 
 
 class Event:
-    def __init__(self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> None:
+    def __init__(
+        self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False, external: bool = False
+    ) -> None:
+        """With one stream and no captured graphs, only `enable_timing` changes anything."""
         init()
         self.enable_timing = enable_timing
 

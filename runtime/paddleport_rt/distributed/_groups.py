@@ -195,11 +195,14 @@ def new_group(
     use_local_synchronization: bool = False,
     group_desc: str | None = None,
     device_id: Any = None,
+    sort_ranks: bool = True,
 ) -> Any:
     default = _get_default_group()
     if pg_options is not None:
         refuse("torch.distributed.new_group", "Paddle's groups do not take torch's pg_options")
     members = default.ranks if ranks is None else sorted(map(int, ranks))
+    if not sort_ranks and ranks is not None and members != list(ranks):
+        refuse("torch.distributed.new_group", "a group's ranks are in ascending order; leave sort_ranks out")
     if len(set(members) & set(default.ranks)) < len(members):
         raise ValueError("The new group's ranks should be distinct and within the world_size set by init_process_group")
     found: Any = None if use_local_synchronization else GroupMember.NON_GROUP_MEMBER
@@ -211,12 +214,20 @@ def new_group(
 
 
 def new_subgroups(
-    group_size: int | None = None, group: Any = None, timeout: timedelta | None = None, backend: str | None = None
+    group_size: int | None = None,
+    group: Any = None,
+    timeout: timedelta | None = None,
+    backend: str | None = None,
+    pg_options: Any = None,
+    group_desc: str | None = None,
 ) -> tuple[Any, list[Any]]:
     ranks = get_process_group_ranks(group)
     if not group_size or group_size < 0 or len(ranks) % group_size:
         raise ValueError("The world size must be divisible by 'group_size'")
-    groups = [new_group(ranks[at : at + group_size], timeout, backend) for at in range(0, len(ranks), group_size)]
+    groups = [
+        new_group(ranks[at : at + group_size], timeout, backend, pg_options, group_desc=group_desc)
+        for at in range(0, len(ranks), group_size)
+    ]
     return next(filter(member_of, groups), None), groups
 
 

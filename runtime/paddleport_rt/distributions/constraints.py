@@ -88,7 +88,7 @@ class _Dependent(Constraint):
     def __call__(self, **known: Any) -> _Dependent:
         return _Dependent(**self._known | known)
 
-    def check(self, value: Tensor) -> Tensor:
+    def check(self, x: Tensor) -> Tensor:
         raise ValueError("Cannot determine validity of dependent constraint")
 
 
@@ -227,8 +227,8 @@ class _Multinomial(Constraint):
     def __init__(self, upper_bound: Any) -> None:
         self.upper_bound = upper_bound
 
-    def check(self, value: Tensor) -> Tensor:
-        return _all_rightmost(ge(value, 0), 1) & le(sum_over(value, -1), self.upper_bound)
+    def check(self, x: Tensor) -> Tensor:
+        return _all_rightmost(ge(x, 0), 1) & le(sum_over(x, -1), self.upper_bound)
 
 
 class _Square(Constraint):

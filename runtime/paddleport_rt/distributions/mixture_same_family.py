@@ -63,8 +63,8 @@ class MixtureSameFamily(Distribution):
         components = self._component_distribution
         return self._average(components.variance + square(components.mean - self._pad(self.mean)))
 
-    def cdf(self, value: Tensor) -> Tensor:
-        return (self._component_distribution.cdf(self._pad(value)) * self._mixture_distribution.probs).sum(-1)
+    def cdf(self, x: Tensor) -> Tensor:
+        return (self._component_distribution.cdf(self._pad(x)) * self._mixture_distribution.probs).sum(-1)
 
     def log_prob(self, x: Tensor) -> Tensor:
         per_component = self._component_distribution.log_prob(self._pad(self._checked(x)))

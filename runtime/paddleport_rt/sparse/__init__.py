@@ -70,13 +70,13 @@ FloatTensor, DoubleTensor, IntTensor, LongTensor = map(
 )
 
 
-def mm(mat1: Any, mat2: Any, reduce: str = "sum") -> Any:
+def mm(sparse: Any, dense: Any, reduce: str = "sum") -> Any:
     if reduce != "sum":
         refuse("torch.sparse.mm", "`reduce` needs the CSR layout, and only COO is supported")
-    return matmul(mat1, mat2) if isinstance(mat1, SparseTensor) else FUNCTIONS["mm"](mat1, mat2)
+    return matmul(sparse, dense) if isinstance(sparse, SparseTensor) else FUNCTIONS["mm"](sparse, dense)
 
 
-def softmax(input: SparseTensor, dim: int, *, dtype: DType | None = None) -> SparseTensor:
+def softmax(input: SparseTensor, dim: int, dtype: DType | None = None) -> SparseTensor:
     """Over the stored elements only."""
     input, dim = (input if dtype is None else input.to(dtype)).coalesce(), wrap_dim(dim, input.ndim)
     if dim >= input.sparse_dim():

@@ -334,9 +334,9 @@ def matmul(input: Any, other: Any) -> Any:
     return SparseTensor(indices, values, [input.shape[0], other.shape[1]]).coalesce()
 
 
-def addmm(mat: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+def addmm(input: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
     term = mul(matmul(mat1, mat2), alpha)
-    return term if beta == 0 else add(term, mat, alpha=beta)
+    return term if beta == 0 else add(term, input, alpha=beta)
 
 
 # The functions whose first argument may be dense.

@@ -129,8 +129,9 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
 
 
 @factory()
-def new(input: Tensor, *args: Any, size: Any = None) -> Tensor:
+def new(input: Tensor, *args: Any, size: Any = None, other: Tensor | None = None) -> Tensor:
     """Sizes give an empty tensor; anything else is data."""
+    args = args if other is None else (other,)
     if size is None and len(args) == 1 and not isinstance(args[0], (int, np.integer, Size)):
         if not is_tensor(args[0]):
             return tensor(args[0], dtype=input.dtype)

@@ -79,8 +79,8 @@ def nanmean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DT
 
 
 @op()
-def count_nonzero(input: Tensor, dim: Dims = None) -> Tensor:
-    return total(cast(input, paddle.bool), dim)
+def count_nonzero(input: Tensor, dim: Dims = None, *more: int) -> Tensor:
+    return total(cast(input, paddle.bool), as_ints(dim, *more) if more else dim)
 
 
 @op(function=False)

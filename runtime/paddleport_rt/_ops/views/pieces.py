@@ -110,8 +110,9 @@ def tensor_split(input: Tensor, indices_or_sections: Any = None, dim: int = 0, *
 
 
 def _even_split(name: str, dim: int, least: int) -> None:
-    def call(input: Tensor, indices_or_sections: Any = None, **names: Any) -> tuple[Tensor, ...]:
-        cuts, along = _cuts(indices_or_sections, names), min(dim, input.ndim - 1)
+    def call(input: Tensor, indices_or_sections: Any = None, *more: int, **names: Any) -> tuple[Tensor, ...]:
+        given = (indices_or_sections, *more) if more else indices_or_sections
+        cuts, along = _cuts(given, names), min(dim, input.ndim - 1)
         if input.ndim < least or (isinstance(cuts, int) and (not cuts or input.shape[along] % cuts)):
             raise RuntimeError(f"torch.{name} cannot split a tensor of shape {input.shape} into {cuts}")
         return tensor_split(input, cuts, along)

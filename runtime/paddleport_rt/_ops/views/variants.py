@@ -62,4 +62,4 @@ for _view in (shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t, shap
     register(f"{_view.__name__}_", _in_place(_view), function=False)
 register("swapdims_", _in_place(shapes.transpose), function=False)
 register("resize", shapes.reshape, function=False)
-register("resize_as", shapes.reshape_as, function=False)
+register("resize_as", lambda input, tensor: shapes.reshape_as(input, tensor), function=False)

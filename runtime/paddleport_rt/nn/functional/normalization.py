@@ -14,7 +14,7 @@ from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import FUNCTIONS, operation
 from ..._core.second_order import fused_kernel
-from ..._core.writes import write
+from ..._core.writes import write, write_out
 from ..._ops.elementwise.updates import is_direct
 from ..._ops.norms import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened, widened_by_cpu_autocast
@@ -344,5 +344,8 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
 
 
 @operation
-def normalize(input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12) -> Tensor:
-    return input / higher_order.clip(norm(input, p, dim, True), float(eps))
+def normalize(
+    input: Tensor, p: float = 2.0, dim: int | Sequence[int] = 1, eps: float = 1e-12, out: Tensor | None = None
+) -> Tensor:
+    result = input / higher_order.clip(norm(input, p, dim, True), float(eps))
+    return result if out is None else write_out(out, result)
