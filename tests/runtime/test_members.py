@@ -49,8 +49,3 @@ def test_a_method_added_by_setattr_reaches_tensors():
 def test_replacing_a_method_through_the_class_stops():
     with pytest.raises(ProgramFailed, match=r"UnsupportedError: replacing torch\.Tensor\.std"):
         run_converted("import torch\nkind = torch.Tensor\nsetattr(kind, 'std', len)")
-
-
-def test_ten_dimensions_stop_with_a_reason():
-    with pytest.raises(NotImplementedError, match="at most 9 dimensions"):
-        rt.reshape(rt.ones(2), [2, *[1] * 9])

@@ -149,8 +149,9 @@ def pin(tensor: Tensor) -> Tensor:
 
 
 def lies_in_array(tensor: Tensor) -> bool:
-    """Whether the memory is a NumPy array's. Writes to that are not seen, so a copy could not be kept in step."""
-    return hasattr(ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor, "_in_array")
+    """Whether it is a constant in a NumPy array's memory. Writes to that are not seen, so no copy can follow them."""
+    root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
+    return hasattr(root, "_in_array") and tensor.stop_gradient and paddle.in_dynamic_mode()
 
 
 def detached(tensor: Tensor) -> Tensor:

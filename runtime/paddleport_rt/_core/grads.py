@@ -12,8 +12,9 @@ from .aliases import native_is_contiguous
 from .dtypes import Tensor
 from .writes import store
 
-# By the owner's id, which stays valid because the gradient holds its owner.
-_last_read: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
+# By the owner's id, which a live gradient keeps in use. A dead entry is replaced when Python uses the id again: a
+# WeakValueDictionary would make each read three times as slow.
+_last_read: dict[int, weakref.ref[Tensor]] = {}
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -66,10 +67,10 @@ def untracked_grad(native: Any) -> property:
         if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
             gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
         # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
-        last = _last_read.get(id(self))
+        last = reference() if (reference := _last_read.get(id(self))) else None
         if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:
             return last
-        gradient._pinned, gradient._gradient_of, _last_read[id(self)] = True, self, gradient
+        gradient._pinned, gradient._gradient_of, _last_read[id(self)] = True, self, weakref.ref(gradient)
         return gradient
 
     return property(get, native.__set__, reset_grad)

@@ -17,7 +17,7 @@ from .shortcuts import VIEW_KERNELS
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
 _COPIED_VIEWS = ("expand", "expand_as")
-_RESHAPES = ("view", "view_as", "reshape", "flatten")  # which copy a 0-d tensor, and no other dense one
+_RESHAPES = ("reshape", "flatten")  # which copy a 0-d tensor, and no other dense one
 
 
 def with_fallback(native: Operation, fallback: Operation) -> Operation:
@@ -85,6 +85,16 @@ def _flatten(native: Operation) -> Operation:
     return method
 
 
+def _permute(native: Operation) -> Operation:
+    @functools.wraps(native)
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if len((view := native(self, *args, **kwargs)).shape) != len(self.shape):
+            raise ValueError("Paddle has dropped the dimensions that were not named")
+        return view
+
+    return method
+
+
 def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
     """Paddle denies it for an empty slice, and for an unusual stride in a dimension of size 1."""
     if memory_format is not None:
@@ -94,6 +104,7 @@ def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
 
 def install_methods() -> None:
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
+    paddle.Tensor.permute = _permute(paddle.Tensor.permute)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
 
+_SAVING_NOTHING = ("Add", "Subtract", "Sum", "Mean", "Concat", "Stack")  # in torch, for their gradient
 _SEVERAL_RESULTS = (
     *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
     *("GradNodePyLayer__WithAdjoint", "GradNodePyLayer__Tap"),
@@ -146,6 +148,12 @@ def _explain(error: Exception) -> None:
     """Raise what torch raises, or say what Paddle lacks."""
     text = str(error)
     if "calculate backward twice" in text or "retain_graph=True" in text:
+        if (spent := re.search(rf"\b({'|'.join(_SAVING_NOTHING)})GradNode", text)) is not None:
+            refuse(
+                "backward through the graph a second time",
+                f"torch can pass through {spent[1].lower()} again, but Paddle frees every operation. Compute that "
+                "tensor anew for each pass, or give the first one retain_graph=True",
+            )
         raise RuntimeError(
             "Trying to backward through the graph a second time. Specify retain_graph=True the first time."
         ) from None

@@ -1,0 +1,18 @@
+"""Where torch goes on and Paddle cannot, the error says so."""
+
+import pytest
+
+import paddleport_rt as rt
+from paddleport_rt._core.errors import UnsupportedError
+
+
+def test_ten_dimensions():
+    with pytest.raises(UnsupportedError, match="at most 9 dimensions"):
+        rt.reshape(rt.ones(2), [2, *[1] * 9])
+
+
+def test_a_second_pass_through_a_kept_sum():
+    shifted = rt.ones(2, requires_grad=True) + rt.ones(2)
+    (shifted * shifted).sum().backward()
+    with pytest.raises(UnsupportedError, match="torch can pass through add again"):
+        (shifted * 3).sum().backward()
