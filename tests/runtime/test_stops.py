@@ -16,3 +16,12 @@ def test_a_second_pass_through_a_kept_sum():
     (shifted * shifted).sum().backward()
     with pytest.raises(UnsupportedError, match="torch can pass through add again"):
         (shifted * 3).sum().backward()
+
+
+def test_a_second_pass_that_torch_refuses_too_has_torchs_error():
+    x = rt.ones(2, requires_grad=True)
+    loss = (x * x).sum()
+    loss.backward()
+    with pytest.raises(RuntimeError, match="a second time") as caught:
+        loss.backward()
+    assert type(caught.value) is RuntimeError

@@ -21,7 +21,11 @@ from .nodes import node_of
 
 
 def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
-    seen, waiting = set(), [node_of(output) for output in outputs]
+    return nodes_from([node_of(output) for output in outputs])
+
+
+def nodes_from(starts: Sequence[Any]) -> Iterator[Any]:
+    seen, waiting = set(), list(starts)
     while waiting:
         node = waiting.pop()
         if node is not None and node.node_ptr() not in seen:

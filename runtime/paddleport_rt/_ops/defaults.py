@@ -28,7 +28,7 @@ class device(Device, metaclass=_DeviceType):
         given = f"cuda:{given}" if isinstance(given, int) else given
         if not isinstance(given, str):
             raise TypeError(f"device() expects a string, an int or a device, but got {given!r}")
-        name, colon, number = given.partition(":")
+        name, colon, number = str(given).partition(":")
         if name not in _DEVICE_TYPES or (colon and (not number.isdigit() or index is not None)) or (index or 0) < 0:
             raise RuntimeError(f"Invalid device string: '{given}'")
         index = int(number) if colon else index

@@ -85,16 +85,6 @@ def _flatten(native: Operation) -> Operation:
     return method
 
 
-def _permute(native: Operation) -> Operation:
-    @functools.wraps(native)
-    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if len((view := native(self, *args, **kwargs)).shape) != len(self.shape):
-            raise ValueError("Paddle has dropped the dimensions that were not named")
-        return view
-
-    return method
-
-
 def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
     """Paddle denies it for an empty slice, and for an unusual stride in a dimension of size 1."""
     if memory_format is not None:
@@ -104,7 +94,6 @@ def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
 
 def install_methods() -> None:
     paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
-    paddle.Tensor.permute = _permute(paddle.Tensor.permute)
     paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
     for owner in TENSOR_TYPES:
         for name, implementation in METHODS.items():

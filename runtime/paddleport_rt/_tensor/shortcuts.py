@@ -24,12 +24,6 @@ def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     return _C_ops.transpose(tensor, order)
 
 
-def _permute(tensor: Tensor, order: tuple[int, ...]) -> Tensor:
-    if len(order) != len(tensor.shape):  # Paddle would drop the other dimensions
-        raise ValueError
-    return _C_ops.transpose(tensor, order)
-
-
 def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
     if len(tensor.shape) != 2:
         raise ValueError
@@ -52,7 +46,7 @@ VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
     "reshape": _C_ops.reshape,
     "squeeze": _C_ops.squeeze,
     "unsqueeze": _C_ops.unsqueeze,
-    "permute": _permute,
+    "permute": _C_ops.transpose,
     "transpose": _swap,
     "t": _t,
     "flatten": _flatten,

@@ -18,7 +18,7 @@ from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.grads import assign_grad
 from .._core.nodes import node_of
-from .._core.py_layers import PartialPass, graph_nodes, whole_pass
+from .._core.py_layers import PartialPass, graph_nodes, nodes_from, whole_pass
 from . import _complex, _convolutions, anomaly_mode
 from ._absent import AbsentGradients
 from ._leaves import leaf_addresses, leaves
@@ -26,7 +26,10 @@ from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
 
-_SAVING_NOTHING = ("Add", "Subtract", "Sum", "Mean", "Concat", "Stack")  # in torch, for their gradient
+_SAVING_NOTHING = (
+    *("AddGrad", "Subtract", "SumGrad", "MeanGrad", "Concat", "Stack", "Reshape", "View", "Transpose", "Slice"),
+    *("Assign", "Cast", "Expand", "GradNodeAccumulation"),
+)
 _SEVERAL_RESULTS = (
     *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
     *("GradNodePyLayer__WithAdjoint", "GradNodePyLayer__Tap"),
@@ -144,11 +147,19 @@ def _seeds(outputs: Sequence[Tensor], given: Any) -> list[Tensor]:
     return seeds
 
 
-def _explain(error: Exception) -> None:
+def _lasts_in_torch(node_name: str, outputs: Sequence[Tensor]) -> bool:
+    """Whether the graph has such a node from which torch reaches the leaves with no saved tensor."""
+    for node in graph_nodes(outputs):
+        if node.name() == node_name and all(each.name().startswith(_SAVING_NOTHING) for each in nodes_from([node])):
+            return True
+    return False
+
+
+def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
     """Raise what torch raises, or say what Paddle lacks."""
     text = str(error)
     if "calculate backward twice" in text or "retain_graph=True" in text:
-        if (spent := re.search(rf"\b({'|'.join(_SAVING_NOTHING)})GradNode", text)) is not None:
+        if (spent := re.search(r"(\w+)GradNode", text)) and _lasts_in_torch(spent[0], outputs):
             refuse(
                 "backward through the graph a second time",
                 f"torch can pass through {spent[1].lower()} again, but Paddle frees every operation. Compute that "
@@ -205,7 +216,7 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
             _drop_failed_graph()
         if this.error is not None:
             raise this.error from None
-        _explain(error)
+        _explain(error, outputs)
         raise
     finally:
         _running.passes.pop()

@@ -49,6 +49,12 @@ def _is_sequence(value: Any) -> bool:
     return hasattr(value, "__len__") and hasattr(value, "__getitem__")
 
 
+def _typed_items(sequence: Any) -> Any:
+    """A column of pandas yields Python's numbers, but torch takes the dtype from indexing it, which gives NumPy's."""
+    dtype = getattr(sequence, "dtype", None)
+    return np.asarray(sequence) if isinstance(dtype, np.dtype) and hasattr(sequence, "__array__") else sequence
+
+
 def _flatten(data: Any) -> tuple[list[int], list[Any]]:
     """The shape of nested sequences and their innermost items; arrays that lie side by side stay whole."""
     shape, items = [], [data]
@@ -61,7 +67,7 @@ def _flatten(data: Any) -> tuple[list[int], list[Any]]:
                 raise TypeError("not a sequence")
             if len(item) != shape[-1]:
                 raise ValueError(f"expected sequence of length {shape[-1]} at dim {len(shape) - 1} (got {len(item)})")
-        items = list(chain.from_iterable(items))
+        items = list(chain.from_iterable(item if type(item) is list else _typed_items(item) for item in items))
     return shape, items
 
 
