@@ -6,6 +6,8 @@ remembered with the call that made it, and `writes.py` makes it again after a wr
 
 from __future__ import annotations
 
+import itertools
+import math
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -158,7 +160,27 @@ def detached(tensor: Tensor) -> Tensor:
     """An alias with no history. Neither may move to other memory from now on."""
     alias = native_detach(pin(tensor))
     alias._pinned = True
+    if _COPIES and hasattr(tensor, "_link"):
+        root, links = ancestry(tensor)
+        if _stands_for_view(tensor, links):  # then so does the alias
+            track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
     return alias
+
+
+def _stands_for_view(tensor: Tensor, links: list[Link]) -> bool:
+    """Whether it lies in a copy and has not been reshaped since, which torch may have done by copying."""
+    at = next((at for at, link in enumerate(links) if type(link) is CopyLink), None)
+    if at is None:
+        return False
+    since = [*(link.parent for link in links[at + 1 :]), tensor]
+    sizes = [sorted(size for size in each.shape if size != 1) for each in since]
+    return all(old == new or math.prod(old) != math.prod(new) for old, new in itertools.pairwise(sizes))
+
+
+def _made_again(tensor: Tensor, *calls: tuple[Callable[..., Tensor], tuple[Any, ...]]) -> Tensor:
+    for make, args in calls:
+        tensor = make(tensor, *args)
+    return tensor
 
 
 def data_of(tensor: Tensor) -> Tensor:

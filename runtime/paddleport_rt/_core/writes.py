@@ -113,6 +113,9 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
         if not view.is_leaf or view.stop_gradient:
             again = link.make(link.parent, *link.args)
             take_history(view, again, native_detach(again))
+    for alias in aliases.copied_roots(root):
+        if alias is not root:
+            _refresh_copies_of(alias)
 
 
 def write(target: Tensor, value: Tensor) -> Tensor:
@@ -145,14 +148,18 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     return target
 
 
+def _refresh_copies_of(root: Tensor) -> None:
+    separate_false_views(root)
+    with paddle.no_grad():
+        for view, link in list(aliases.descendants(root)):
+            if type(link) is CopyLink and 0 not in view.shape:
+                store(view, link.make(link.parent, *link.args))
+
+
 def refresh_copies(written: Tensor) -> None:
     """After a write to its memory, bring the views that are really copies up to date."""
     for root in aliases.copied_roots(written):
-        separate_false_views(root)
-        with paddle.no_grad():
-            for view, link in list(aliases.descendants(root)):
-                if type(link) is CopyLink and 0 not in view.shape:
-                    store(view, link.make(link.parent, *link.args))
+        _refresh_copies_of(root)
 
 
 def is_plain_write(target: Tensor) -> bool:

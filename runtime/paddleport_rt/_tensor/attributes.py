@@ -47,7 +47,8 @@ def dtype_str(value: Any, /) -> str:
 def _transposing(native: Any, dims: Any) -> property:
     def get(self: Tensor) -> Tensor:
         try:
-            return aliases.track(native.fget(self), self, native.fget, ())
+            view = native.fget(self)
+            return aliases.track(aliases.whole_view(self) if view is self else view, self, get, ())
         except ValueError:
             return METHODS["permute"](self, dims(self.ndim))
 
