@@ -6,6 +6,8 @@ remembered with the call that made it, and `writes.py` makes it again after a wr
 
 from __future__ import annotations
 
+import itertools
+import math
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -18,36 +20,42 @@ from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
 native_detach = paddle.Tensor.detach
+native_is_contiguous = paddle.Tensor.is_contiguous
 native_getitem = paddle.Tensor._getitem_dygraph
 native_setitem = paddle.Tensor._setitem_dygraph
 
 
-class Link(weakref.ref[Any]):
-    """`view()` is `make(parent, *args)`.
+class _Entry(weakref.ref[Any]):
+    """A weak reference to a parent. Python's own list of those gives the parent's live views, so no table is kept.
 
-    Only the view holds its link. The link is itself a weak reference to the parent, so Python's own list of those
-    gives a parent's live views, and no table has to be kept.
+    It must hold no tensor: Python crashes if a weak reference frees its referent while it is itself being freed.
     """
 
-    __slots__ = ("args", "make", "parent", "view")
+    __slots__ = ("view",)
+    view: weakref.ref[Tensor]
+
+
+class Link:
+    """The view that holds it is `make(parent, *args)`."""
+
+    __slots__ = ("args", "entry", "make", "parent")
     args: tuple[Any, ...]
+    entry: _Entry
     make: Callable[..., Tensor]
     parent: Tensor
-    view: weakref.ref[Tensor]
 
 
 class CopyLink(Link):
     """A view in torch that Paddle can only copy, such as `expand`'s. Writes keep the two in step."""
 
     __slots__ = ("__weakref__",)
-    __eq__, __hash__ = object.__eq__, object.__hash__
 
 
 _COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
-# What the runtime keeps among a tensor's attributes to know who shares its memory.
-BOOKKEEPING = frozenset({"_link", "_pinned", "_gradient_of"})
+# What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
+BOOKKEEPING = frozenset({"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot"})
 
 
 def track(
@@ -57,18 +65,22 @@ def track(
         return tracing.current.views.track(view, parent, make, args, copy) if tracing.current else view
     link: Link
     if copy:
-        link = CopyLink(parent)
+        link = CopyLink()
         _COPIES.add(weakref.ref(link, _COPIES.discard))
     else:
-        link = Link(parent)
-    link.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
+        link = Link()
+    link.entry = entry = _Entry(parent)
+    entry.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
     view._link = link
     return view if parent.stop_gradient else lasting.note(view, parent)
 
 
 def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
-    links = (each for each in weakref.getweakrefs(parent) if isinstance(each, Link))
-    return [(view, link) for link in links if getattr(view := link.view(), "_link", None) is link]
+    found = []
+    for entry in weakref.getweakrefs(parent):
+        if type(entry) is _Entry and (link := getattr(view := entry.view(), "_link", None)) and link.entry is entry:
+            found.append((view, link))
+    return found
 
 
 def whole_view(tensor: Tensor) -> Tensor:
@@ -138,11 +150,37 @@ def pin(tensor: Tensor) -> Tensor:
     return tensor
 
 
+def lies_in_array(tensor: Tensor) -> bool:
+    """Whether it is a constant in a NumPy array's memory. Writes to that are not seen, so no copy can follow them."""
+    root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
+    return hasattr(root, "_in_array") and tensor.stop_gradient and paddle.in_dynamic_mode()
+
+
 def detached(tensor: Tensor) -> Tensor:
     """An alias with no history. Neither may move to other memory from now on."""
     alias = native_detach(pin(tensor))
     alias._pinned = True
+    if _COPIES and hasattr(tensor, "_link"):
+        root, links = ancestry(tensor)
+        if _stands_for_view(tensor, links):  # then so does the alias
+            track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
     return alias
+
+
+def _stands_for_view(tensor: Tensor, links: list[Link]) -> bool:
+    """Whether it lies in a copy and has not been reshaped since, which torch may have done by copying."""
+    at = next((at for at, link in enumerate(links) if type(link) is CopyLink), None)
+    if at is None:
+        return False
+    since = [*(link.parent for link in links[at + 1 :]), tensor]
+    sizes = [sorted(size for size in each.shape if size != 1) for each in since]
+    return all(old == new or math.prod(old) != math.prod(new) for old, new in itertools.pairwise(sizes))
+
+
+def _made_again(tensor: Tensor, *calls: tuple[Callable[..., Tensor], tuple[Any, ...]]) -> Tensor:
+    for make, args in calls:
+        tensor = make(tensor, *args)
+    return tensor
 
 
 def data_of(tensor: Tensor) -> Tensor:
@@ -169,4 +207,4 @@ def hand_over(tensor: Tensor, successor: Tensor) -> bool:
 
 
 def is_pinned(root: Tensor) -> bool:
-    return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not root.is_contiguous()
+    return type(root) is not Tensor or "_pinned" in root.__dict__ or bool(root.offset) or not native_is_contiguous(root)

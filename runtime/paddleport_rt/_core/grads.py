@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import Any
 
 import numpy as np
 import paddle
 
+from .aliases import native_is_contiguous
 from .dtypes import Tensor
 from .writes import store
+
+# By the owner's id, which a live gradient keeps in use. A dead entry is replaced when Python uses the id again: a
+# WeakValueDictionary would make each read three times as slow.
+_last_read: dict[int, weakref.ref[Tensor]] = {}
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -54,13 +60,17 @@ def untracked_grad(native: Any) -> property:
 
     def get(self: Tensor) -> Tensor | None:
         gradient = read(self)
-        if gradient is not None:
-            # Each read makes another Python object, so what happens to it has to find its way back to the owner.
-            gradient._pinned, gradient._gradient_of = True, self
-            if not gradient.stop_gradient and gradient.is_leaf:
-                gradient.stop_gradient = True
-            if gradient.stop_gradient and gradient.is_dense() and not gradient.is_contiguous():
-                gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
+        if gradient is None:
+            return None
+        if not gradient.stop_gradient and gradient.is_leaf:
+            gradient.stop_gradient = True
+        if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
+            gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
+        # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
+        last = reference() if (reference := _last_read.get(id(self))) else None
+        if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:
+            return last
+        gradient._pinned, gradient._gradient_of, _last_read[id(self)] = True, self, weakref.ref(gradient)
         return gradient
 
     return property(get, native.__set__, reset_grad)

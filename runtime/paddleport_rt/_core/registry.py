@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .sparse_operand import sparse_among
 from .writes import call_in_place, write_out
@@ -18,7 +19,10 @@ METHODS: dict[str, Operation] = {}
 DEFINITIONS: dict[Operation, Operation] = {}  # the function that each operation wraps
 
 RUNTIME = __name__.removesuffix("._core.registry")
-_NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other"}
+# NumPy's keywords, and `self`, which names the first operand where that may be a number.
+OTHER_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x2": "other"} | dict.fromkeys(
+    ("x", "a", "x1", "self"), "input"
+)
 
 
 def _overrider(*arguments: Any) -> Any:
@@ -36,6 +40,8 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
         result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
         if result is not NotImplemented:
             return result
+    if "Invalid dimension to be accessed" in str(error):
+        refuse(f"torch.{definition.__name__}", "Paddle's tensors have at most 9 dimensions; merge some with reshape")
     if not isinstance(error, RuntimeError) or (narrow := missing_kernel_dtype(error)) is None:
         raise error
     return call_widened(definition, narrow, args, kwargs)
@@ -45,7 +51,7 @@ def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    renamed = {old: new for old, new in _NUMPY_KEYWORDS.items() if old not in own_keywords}
+    renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:

@@ -28,7 +28,7 @@ class device(Device, metaclass=_DeviceType):
         given = f"cuda:{given}" if isinstance(given, int) else given
         if not isinstance(given, str):
             raise TypeError(f"device() expects a string, an int or a device, but got {given!r}")
-        name, colon, number = given.partition(":")
+        name, colon, number = str(given).partition(":")
         if name not in _DEVICE_TYPES or (colon and (not number.isdigit() or index is not None)) or (index or 0) < 0:
             raise RuntimeError(f"Invalid device string: '{given}'")
         index = int(number) if colon else index
@@ -38,6 +38,15 @@ class device(Device, metaclass=_DeviceType):
 
     def __repr__(self) -> str:
         return f"device(type='{self.type}'" + (")" if self.index is None else f", index={self.index})")
+
+    # Paddle's device is a string. torch's equals no string, so `device == "cpu"` is false.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
 
     def _to_place(self) -> Any:
         return to_place(self)

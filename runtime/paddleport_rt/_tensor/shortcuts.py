@@ -60,7 +60,7 @@ def _to(native: Operation) -> Operation:
     def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         if len(args) == 1 and not kwargs:
             (target,) = args
-            if target is self.dtype or (ONLY_CPU and isinstance(target, str) and target == "cpu"):
+            if target is self.dtype or (ONLY_CPU and isinstance(target, str) and str(target) == "cpu"):
                 return self
             if ONLY_CPU and type(target) is paddle.dtype and target != self.dtype:
                 result = _C_ops.cast(self, target)

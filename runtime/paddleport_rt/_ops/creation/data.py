@@ -49,6 +49,12 @@ def _is_sequence(value: Any) -> bool:
     return hasattr(value, "__len__") and hasattr(value, "__getitem__")
 
 
+def _typed_items(sequence: Any) -> Any:
+    """A column of pandas yields Python's numbers, but torch takes the dtype from indexing it, which gives NumPy's."""
+    dtype = getattr(sequence, "dtype", None)
+    return np.asarray(sequence) if isinstance(dtype, np.dtype) and hasattr(sequence, "__array__") else sequence
+
+
 def _flatten(data: Any) -> tuple[list[int], list[Any]]:
     """The shape of nested sequences and their innermost items; arrays that lie side by side stay whole."""
     shape, items = [], [data]
@@ -61,7 +67,7 @@ def _flatten(data: Any) -> tuple[list[int], list[Any]]:
                 raise TypeError("not a sequence")
             if len(item) != shape[-1]:
                 raise ValueError(f"expected sequence of length {shape[-1]} at dim {len(shape) - 1} (got {len(item)})")
-        items = list(chain.from_iterable(items))
+        items = list(chain.from_iterable(item if type(item) is list else _typed_items(item) for item in items))
     return shape, items
 
 
@@ -129,8 +135,9 @@ def new_tensor(input: Tensor, data: Any, *, dtype: DType | None = None) -> Tenso
 
 
 @factory()
-def new(input: Tensor, *args: Any, size: Any = None) -> Tensor:
+def new(input: Tensor, *args: Any, size: Any = None, other: Tensor | None = None) -> Tensor:
     """Sizes give an empty tensor; anything else is data."""
+    args = args if other is None else (other,)
     if size is None and len(args) == 1 and not isinstance(args[0], (int, np.integer, Size)):
         if not is_tensor(args[0]):
             return tensor(args[0], dtype=input.dtype)
@@ -152,11 +159,14 @@ def from_numpy(ndarray: Any, /) -> Tensor:
     if not ndarray.size or not paddle.in_dynamic_mode():
         return from_array(ndarray)
     if ndarray.flags.c_contiguous:
-        return _on_memory_of(ndarray)
-    steps = [abs(step) // ndarray.itemsize for step in ndarray.strides]
-    span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
-    memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
-    return pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+        result = _on_memory_of(ndarray)
+    else:
+        steps = [abs(step) // ndarray.itemsize for step in ndarray.strides]
+        span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
+        memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
+        result = pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+    result._in_array = True
+    return result
 
 
 def _on_memory_of(array: Any) -> Tensor:
