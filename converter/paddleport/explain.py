@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 
 from paddleport_mappings import TENSOR_TYPE, Resolution, attributes, methods, resolve, why_marked
 from paddleport_mappings.index import TORCH_NAMES, method_support, torch_name
@@ -25,7 +26,8 @@ def explain(name: str) -> str:
     full = _USUAL_NAMES.get(root, root) + dot + rest
     for candidate in (full, *(prefix + full for prefix in _SHORTHANDS)):
         if lines := _explain(candidate):
-            return "\n".join([candidate, *(f"  {label + ':':9}{text}" for label, text in lines)])
+            lines += _native(candidate)
+            return "\n".join([candidate, *(f"  {label + ':' * bool(label):9}{text}" for label, text in lines)])
     raise ValueError(f"torch has nothing called {name!r}{_suggestions(full)}")
 
 
@@ -41,6 +43,18 @@ def _explain(name: str) -> list[tuple[str, str]]:
     if found.name == "torch.Tensor":
         return [("becomes", f"{TENSOR_TYPE} (plain Paddle) as a type"), ("else", "rt.Tensor (the runtime)")]
     return _function(found)
+
+
+def _native(name: str) -> list[tuple[str, str]]:
+    """Each rule, in the order in which they are tried."""
+    from paddleport_mappings.native import RULES, usual_name
+
+    texts = []
+    for rule in RULES.get(usual_name(name), ()):
+        written = re.sub(r"^= |[{}]|, ~\w+|~\w+(?:, )?", "", rule.write) or "as written"
+        when = " and ".join(each.description for each in rule.when)
+        texts.append("x" * written.startswith(".") + written + f", where {when}" * bool(when) + f" ({rule.why})" * bool(rule.why))
+    return list(zip(["native", *[""] * len(texts)], [*texts, "else as above" if texts else "the same"]))
 
 
 def _marked(why: str) -> list[tuple[str, str]]:

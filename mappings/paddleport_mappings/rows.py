@@ -47,9 +47,12 @@ class Call(NamedTuple):
     is_called: bool = True
     is_type: bool = False
     is_annotation: bool = False
+    is_decorator: bool = False
     is_dropped: bool = False
     # Whether a run reached the line, so that `verify` checks what is written there.
     is_checked: bool = False
+    # Whether `verify` has found the line to differ as it was first written.
+    has_failed: bool = False
     # Whether memory that the result may share is written to later, and whether this call writes to shared memory
     # while autograd records.
     is_written: bool = False

@@ -42,8 +42,12 @@ def typed_tensor(data: Any, dtype: Any) -> Any:
 def full(size: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
     """Paddle's is float32 for any real value, and rounds a large integer."""
     value = fill_value.item() if hasattr(fill_value, "item") else fill_value
-    filled = _like(value, dtype or _result_type(value)).expand(list(size)) if size else _like(value, dtype or _result_type(value))
-    return paddle.tensor(filled, device=device, requires_grad=requires_grad)
+    one = _like(value, dtype or _result_type(value))
+    return paddle.tensor(one.expand(list(size)) if size else one, device=device, requires_grad=requires_grad)
+
+
+def full_like(input: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
+    return full(input.shape, fill_value, dtype=dtype or input.dtype, device=device or input.place, requires_grad=requires_grad)
 
 
 def arange(

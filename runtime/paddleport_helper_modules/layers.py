@@ -37,7 +37,7 @@ class Embedding(nn.Embedding):
             self.weight.detach()[self.padding_idx] = 0
 
     def forward(self, input: Any) -> Any:
-        rows = super().forward(input)
+        rows = F.embedding(input, self.weight)
         if self.padding_idx is None:
             return rows
         return paddle.where((input == self.padding_idx).unsqueeze(-1), rows.detach(), rows)

@@ -87,8 +87,38 @@ def to(input: Any, *args: Any, memory_format: Any = None, **kwargs: Any) -> Any:
 
 
 def concat(tensors: Any, dim: int = 0) -> Any:
-    dtype = _result_type(*tensors)
-    return paddle.concat([each.astype(dtype) for each in tensors], dim)
+    """With promoted dtypes. An empty vector may stand among tensors of any shape."""
+    dtype, kept = _result_type(*tensors), [each for each in tensors if each.shape != [0]] or tensors
+    return paddle.concat([each.astype(dtype) for each in kept], dim)
+
+
+@_method
+def cumsum(input: Any, dim: int, dtype: Any = None) -> Any:
+    """Paddle has no kernel for masks, and lets small integers overflow."""
+    is_exact = not (input.is_floating_point() or input.is_complex())
+    return input.astype(dtype or ("int64" if is_exact else input.dtype)).cumsum(dim)
+
+
+@_method
+def roll(input: Any, shifts: Any, dims: Any = None) -> Any:
+    """For the dtypes that Paddle has no kernel for, and for shifts that are tensors."""
+    amounts = [int(each) for each in shifts] if isinstance(shifts, (list, tuple)) else shifts
+    is_narrow = input.element_size() < 4 and input.dtype != paddle.bool
+    rolled = paddle.roll(input.astype("float32") if is_narrow else input, np.ravel(amounts).tolist(), dims)
+    return rolled.astype(input.dtype)
+
+
+def view_as_real(input: Any) -> Any:
+    """Paddle's backward pass refuses a gradient that is not contiguous."""
+    return paddle.stack([input.real(), input.imag()], -1)
+
+
+def var_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> tuple[Any, Any]:
+    return input.var(dim, unbiased, keepdim), input.mean(dim, keepdim)
+
+
+def std_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> tuple[Any, Any]:
+    return input.std(dim, unbiased, keepdim), input.mean(dim, keepdim)
 
 
 def where(condition: Any, input: Any, other: Any) -> Any:
@@ -105,6 +135,9 @@ def where_method(input: Any, condition: Any, *other: Any) -> Any:
 @_method
 def index_add(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1) -> Any:
     """For the dtypes that Paddle has no kernel for."""
+    source = source if source.ndim or not input.ndim else source.reshape([1])
+    if 0 in source.shape:
+        return input.clone()
     if input.is_complex():
         pairs = (paddle.as_real(each) for each in (input, source * alpha))
         return paddle.as_complex(paddle.index_add(next(pairs), index.reshape([-1]), dim % input.ndim, next(pairs)))
@@ -211,3 +244,12 @@ def floordiv(left: Any, right: Any) -> Any:
     left, right = _promoted(left, right)
     quotient = operator.floordiv(left, right)
     return quotient.reshape([]) if paddle.is_tensor(left) and not left.ndim + right.ndim else quotient
+
+
+@_method
+def view(input: Any, *shape: Any) -> Any:
+    """Paddle's refuses an empty tensor."""
+    sizes = list(shape[0] if isinstance(shape[0], (list, tuple)) else shape)
+    if 0 not in input.shape:
+        return input.view(sizes)
+    return paddle.zeros(np.empty(0).reshape(sizes).shape, input.dtype) + input.flatten().sum().astype(input.dtype)

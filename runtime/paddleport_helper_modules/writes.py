@@ -6,7 +6,7 @@ from typing import Any
 import paddle
 
 from .dispatch import _like, _method
-from .tensors import scatter
+from .tensors import index_add, scatter
 
 
 @_method
@@ -67,6 +67,11 @@ def addcdiv_(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
 @_method
 def scatter_(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = None) -> Any:
     return copy_(input, scatter(input.clone(), dim, index, src, value=value))
+
+
+@_method
+def index_add_(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1) -> Any:
+    return copy_(input, index_add(input.clone(), dim, index, source, alpha=alpha))
 
 
 def iadd(target: Any, value: Any) -> Any:

@@ -119,11 +119,9 @@ class Project:
 
         notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
         paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
-        found = traits.traits_of("\n".join(map(self._text, paths)))
+        found = traits.traits_of("\n".join(map(self._text, paths)), is_checked=bool(self.facts.files))
         families = dict(found.runtime_families)
         families |= {family: f"what `verify` found: {text}" for family, text in self.facts.runtime_families.items()}
-        if traits.UNCHECKED in families and (why := families.pop(traits.UNCHECKED)) and not self.facts.files:
-            families[traits.EVERYTHING] = f"{why}, which only a run can check"
         if self.libraries:
             families[traits.EVERYTHING] = "a library that is converted along with it"
         return found._replace(runtime_families=tuple(sorted(families.items())))

@@ -1,6 +1,6 @@
 """Making tensors, random numbers, dtypes and devices."""
 
-from ..kinds import DTYPE, FLOAT, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
+from ..kinds import DTYPE, FLOAT, FLOAT_TENSOR, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
 from .conditions import ANNOTATION, UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, other_than, sort, tensor
 from .rules import rule, table
@@ -25,19 +25,22 @@ def _is_python_data(it: Argument) -> bool:
 def _fill_is(kind: type) -> Condition:
     def holds(call: Call) -> bool:
         fill = call.arguments["fill_value"]
-        is_seen = fill.sorts == {kind.__name__} or type(fill.literal) is kind
-        return "dtype" not in call.arguments and (is_seen or (kind is float and fill.kind == FLOAT))
+        return "dtype" not in call.arguments and (fill.sorts == {kind.__name__} or type(fill.literal) is kind)
 
     return Condition(f"the value is a Python {kind.__name__}", holds)
 
 
 def _is_small_integer(call: Call) -> bool:
-    fill = call.arguments["fill_value"].literal
-    return not isinstance(fill, int) or abs(fill) <= 2**53
+    fill, dtype = call.arguments["fill_value"], call.arguments.get("dtype")
+    if isinstance(fill.literal, (int, float)):
+        return type(fill.literal) is float or abs(fill.literal) <= 2**53
+    like = call.arguments.get("input", Argument())
+    is_floating = "float" in str(dtype.literal) if dtype else like.kind == FLOAT_TENSOR
+    return fill.kind == FLOAT or (is_floating and not fill.kind & TENSOR)
 
 
 _PYTHON_DATA = Condition("the data are Python's own numbers", lambda call: _is_python_data(call.arguments["data"]))
-_EXACT_FILL = Condition("the value is not written as an integer above 2**53", _is_small_integer)
+_EXACT_FILL = Condition("the value cannot be an integer above 2**53", _is_small_integer)
 _PASSES_ON = Condition("it names no generator", lambda call: "generator" not in call.keywords)
 _LISTED = Condition("the data are written as a list", lambda call: call.arguments["data"].sorts >= {"written list"})
 
@@ -59,7 +62,7 @@ RULES = table(
             ),
             rule("helpers.full", why="Paddle does not take the dtype from the value", any_dtype=True),
         ],
-        "full_like": rule(f"paddle.full_like(x=input, fill_value, {_PLACED})", _EXACT_FILL),
+        "full_like": [rule(f"paddle.full_like(x=input, fill_value, {_PLACED})", _EXACT_FILL), rule("helpers.full_like", why="Paddle rounds a large integer", any_dtype=True)],
         "tensor": [
             rule("paddle.to_tensor(data, dtype)", _PYTHON_DATA, any_dtype=True),
             rule("paddle.to_tensor(data, dtype)", sort("data", "ndarray"), any_dtype=True),

@@ -57,7 +57,7 @@ _RULES = table(
         "GELU Softplus": "nn.$",
         "GLU": "nn.GLU(axis=dim)",
         "Softmax": rule("nn.Softmax(axis=dim)", given("dim"), other_than("dim", None)),
-        "LogSoftmax": [rule("nn.LogSoftmax(axis=dim)", given("dim"), other_than("dim", None), CHECKED), rule("helpers.LogSoftmax")],
+        "LogSoftmax": [rule("nn.LogSoftmax(axis=dim)", given("dim"), other_than("dim", None), CHECKED), rule("nn.LogSoftmax", AS_TYPE), rule("helpers.LogSoftmax")],
         "Dropout": ["nn.Dropout(p, ~inplace)", "nn.Dropout"],
         "Dropout2d": "nn.Dropout2D(p, ~inplace)",
         "Flatten": "nn.Flatten(start_axis=start_dim, stop_axis=end_dim)",
@@ -72,6 +72,7 @@ _RULES = table(
         "Upsample": [
             rule("nn.Upsample(size, scale_factor, mode)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), literal("size", None), gets("it gets images", r"T:\w+:[45](:g)?")),
             rule("nn.Upsample(size, scale_factor, mode, align_corners)", literal("mode", "nearest", "bilinear", "linear", "bicubic", "trilinear"), other_than("align_corners", None), CHECKED),
+            rule("nn.Upsample", AS_TYPE),
             rule("helpers.Upsample", why="Paddle samples other points for some sizes"),
         ],
         "CrossEntropyLoss": [

@@ -7,6 +7,8 @@ from ..rows import Call, Condition
 from .conditions import (
     CHECKED,
     COMPLEX,
+    HALF,
+    SMALL,
     NOT_COMPLEX,
     NOT_SMALL,
     SAFE_WRITE,
@@ -38,6 +40,9 @@ _COPIES = "Paddle's result is a copy, where torch's shares memory"
 _AT_ZERO = "Paddle's gradient at a zero is wrong"
 _REDUCED = "x=input, axis=dim, keepdim"
 _SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
+_NAMES_A_DIMENSION = Condition(
+    "`unbiased` is not passed alone", lambda call: "dim" in call.arguments or "unbiased" not in call.arguments.keys() - call.keywords
+)
 _TENSORS = (tensor("other"), alike("input", "other"))
 _HAS_DIMS = not_rank("input", 0)
 _REAL = (not_integral("input"),)
@@ -121,9 +126,9 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     "amax amin all any logsumexp": rule(f"@$({_REDUCED})", _SOME_DIMS),
     "argmax argmin": rule(f"@$({_REDUCED})", not_bool("input"), _HAS_DIMS),
     "prod": [rule(f"@prod({_REDUCED})", no_gradient("input"), NOT_SMALL, not_bool("input")), rule("helpers.prod", _HAS_DIMS, why=_AT_ZERO)],
-    "std var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, _SOME_DIMS, Condition("the first argument is a dimension", lambda call: not isinstance(getattr(call.arguments.get("dim"), "literal", 0), bool))),
+    "std var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, _SOME_DIMS, _NAMES_A_DIMENSION),
     "count_nonzero": "@count_nonzero(x=input, axis=dim)",
-    "cumsum": rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input")),
+    "cumsum": [rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input")), rule("helpers.cumsum", why="Paddle has no kernel for masks, and lets small integers overflow", any_dtype=True)],
     "cumprod": [rule("@cumprod(x=input, dim)", *_REAL, no_gradient("input")), rule("helpers.cumprod", *_REAL, _HAS_DIMS, why=_AT_ZERO)],
     "norm": [
         rule("@norm(x=input, *, axis=dim, keepdim)", NOT_COMPLEX, _HAS_DIMS),
@@ -202,7 +207,10 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     ],
     "unbind": rule("@unbind(input, axis=dim)", any_dtype=True),
     "flip": rule("@flip(x=input, axis=[dims])", other_than("dims", ()), any_dtype=True),
-    "roll": rule("@roll(x=input, shifts, axis=dims)", never(frozenset({"float16", "uint8", "int8", "int16"}), "float16 or small integers") , not_tensor("shifts"), any_dtype=True),
+    "roll": [
+        rule("@roll(x=input, shifts, axis=dims)", never(HALF | SMALL, "half precision or small integers"), not_tensor("shifts"), any_dtype=True),
+        rule("helpers.roll", why="Paddle has no kernel for half precision or small integers", any_dtype=True),
+    ],
     "fliplr": rule("@flip(x=input, axis=1)", any_dtype=True),
     "flipud": rule("@flip(x=input, axis=0)", any_dtype=True),
     "rot90": "@rot90(x=input, k, axes=dims)",
@@ -228,7 +236,7 @@ _BOTH: dict[str, str | Rule | list[str | Rule]] = {
     "masked_fill": rule("@masked_fill(x=input, mask, value)", not_tensor("value"), why="Paddle's gradient for a tensor value is wrong"),
     "masked_select": rule("@masked_select(x=input, mask)"),
     "nonzero": rule("@nonzero(x=input, *, as_tuple)", _HAS_DIMS),
-    "numel": rule("= int({input}.numel())", any_dtype=True, why="Paddle's is a tensor"),
+    "numel": [rule(f"= int({{{name}}}.numel())", any_dtype=True, why="Paddle's is a tensor") for name in ("input", "self")],
     "bincount": rule("@bincount(x=input, weights, minlength)"),
     "detach": rule("= {input}.detach()", any_dtype=True),
 }  # fmt: skip
@@ -270,7 +278,11 @@ _FUNCTIONS = table(
         "baddbmm": rule("paddle.baddbmm(input, x=batch1, y=batch2, beta, alpha)", *_REAL),
         "searchsorted": rule("paddle.searchsorted(sorted_sequence, values=input, *, out_int32, right)", tensor("input"), alike("sorted_sequence", "input")),
         "bucketize": rule("paddle.bucketize(x=input, sorted_sequence=boundaries, *, out_int32, right)", tensor("input"), alike("boundaries", "input")),
-        "view_as_real": rule("paddle.as_real(x=input)", any_dtype=True),
+        "view_as_real": [
+            *(rule("paddle.as_real(x=input)", each, any_dtype=True) for each in (no_gradient("input"), CHECKED)),
+            rule("helpers.view_as_real", UNWRITTEN, why="Paddle's backward pass refuses a gradient that is not contiguous", any_dtype=True),
+        ],
+        "var_mean std_mean": rule("helpers.$", _NAMES_A_DIMENSION, _SOME_DIMS),
         "view_as_complex": rule("paddle.as_complex(x=input)"),
         "complex": rule("paddle.complex(real, imag)"),
         "polar": rule("paddle.polar(abs, angle)"),
@@ -299,7 +311,10 @@ _METHODS = table(
         "nelement": rule("= int({input}.numel())", any_dtype=True),
         "sigmoid": rule("", *_REAL),
         "numpy": rule(".numpy(~force)", UNWRITTEN, any_dtype=True, why=_COPIES),
-        "view": rule("", _GIVEN_SIZES, any_dtype=True),
+        "view": [
+            rule("", _GIVEN_SIZES, Condition("`verify` has found no fault here", lambda call: not call.has_failed), any_dtype=True),
+            rule("helpers.view", _GIVEN_SIZES, why="Paddle's refuses an empty tensor", any_dtype=True),
+        ],
         "reshape": rule("", other_than("shape", 0), any_dtype=True, why='to Paddle a 0 means "keep this size"'),
         "permute": rule("", any_dtype=True),
         "view_as reshape_as": rule(".reshape(shape={other}.shape)", any_dtype=True),
@@ -348,7 +363,10 @@ _METHODS = table(
         "masked_fill_": rule(".masked_fill_(mask, value)", *_WRITES, not_tensor("value")),
         "scatter_": rule("helpers.scatter_", *_WRITES, not_rank("index", 0)),
         "scatter_add_": rule(".scatter_add_(dim, index, src)", *_WRITES, not_bool("input"), not_rank("index", 0)),
-        "index_add_": rule(".index_add_(index, axis=dim, value=source, alpha)", *_WRITES, not_bool("input"), not_rank("index", 0), _HAS_DIMS),
+        "index_add_": [
+            rule(".index_add_(index, axis=dim, value=source, alpha)", *_WRITES, not_bool("input"), not_rank("index", 0), _HAS_DIMS),
+            rule("helpers.index_add_", *_WRITES, _HAS_DIMS, why="Paddle has no kernel for complex numbers, masks or small integers", any_dtype=True),
+        ],
         "lerp_": rule(".lerp_(y=end, weight)", *_WRITES, no_gradient("weight"), _HAS_DIMS),
         "exp_ sqrt_ tanh_ sigmoid_ floor_ neg_ abs_ log_": rule("", *_WRITES, *_REAL),
         "relu_": rule("F.relu_(x=input)", *_WRITES, *_REAL),

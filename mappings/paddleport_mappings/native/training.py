@@ -52,7 +52,8 @@ _AMP = (literal("device_type", "cuda"), literal("device", "cuda"))
 RULES = table(
     "torch.",
     {
-        "no_grad enable_grad set_grad_enabled is_grad_enabled": "paddle.$",
+        "no_grad enable_grad": rule("paddle.$", Condition("it is no bare decorator", lambda call: call.is_called or not call.is_decorator)),
+        "set_grad_enabled is_grad_enabled": "paddle.$",
         "inference_mode": "paddle.no_grad()",
         "autograd.grad": [
             rule("paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)", each)

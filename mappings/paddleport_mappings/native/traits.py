@@ -15,8 +15,6 @@ LAYERS, RECURRENT, OPTIMIZERS, DISTRIBUTIONS = "layers", "recurrent layers", "op
 LOADERS, FUNCTIONS, TRANSFORMERS = "data loaders", "autograd functions", "transformer layers"
 # Nothing native holds: every operation would have to take part.
 EVERYTHING = "operations"
-# The same, unless a run has checked the output.
-UNCHECKED = "unchecked operations"
 
 
 class Trait(NamedTuple):
@@ -24,9 +22,12 @@ class Trait(NamedTuple):
     # Each must match somewhere in the project.
     patterns: tuple[str, ...]
     why: str
+    # Whether the words are only a warning sign, so that a run may decide instead.
+    unless_checked: bool = False
 
 
 _TESTS_A_CLASS = r"(?:isinstance\(|type\(\w+\))[^\n]*nn\.(?:Linear|LayerNorm|Conv|BatchNorm|Embedding|Dropout|ReLU)"
+_OF_TWO_CLASSES = "(?:Leaky)?ReLU|SiLU|ELU|LayerNorm|GroupNorm|Upsample|LogSoftmax|CrossEntropy|BCE"
 _OTHER_OPTIMIZERS = "Adafactor|Adamax|ASGD|LBFGS|Muon|NAdam|RAdam|Rprop|SparseAdam"
 _OTHER_DISTRIBUTIONS = r"Bernoulli|Beta|Cauchy|Dirichlet|Exponential|Gamma|Laplace|Poisson|StudentT|Uniform|\w+(?:Normal|Categorical)"
 _OTHER_SCHEDULERS = (
@@ -38,7 +39,10 @@ TRAITS = [
     Trait(EVERYTHING, (r"torch\.func\b|functorch|\bvmap\b|forward_ad|autograd\.functional",), "function transforms"),
     Trait(EVERYTHING, (r"set_default_(?:dtype|tensor_type)",), "another default dtype"),
     Trait(EVERYTHING, (r"sparse_(?:coo|csr)_tensor|\.to_sparse|torch\.sparse\b",), "sparse tensors"),
-    Trait(UNCHECKED, (r"create_graph\s*=\s*(?!False)",), "higher derivatives"),
+    Trait(EVERYTHING, (r"create_graph\s*=\s*(?!False)",), "higher derivatives, which only a run can check", True),
+    Trait(LAYERS, (r"register_buffer", r"(?:[Mm]odel|[Nn]et|module|\b[A-Z]\w+\([^\n]*\))\.(?:double|half|bfloat16|float)\(\)"), "a cast that would reach integer buffers, which only a run can check", True),
+    Trait(LAYERS, (r"\.(?:named_)?buffers\(", r"self\.\w+ = torch\."), "tensors that Paddle would list as buffers, which only a run can check", True),
+    Trait(LAYERS, (rf"type\(\w+\) (?:==|!=|is|in|not)[^\n]*nn\.(?:{_OF_TWO_CLASSES})|isinstance\([^\n]*nn\.(?:CrossEntropy|BCE)",), "a test for a class that may be Paddle's or a helper"),
     Trait(LAYERS, (r"getattr\(\s*(?:torch\.)?nn\s*,|\bnn\.__dict__|vars\((?:torch\.)?nn\)",), "layers chosen by name"),
     Trait(LAYERS, (r"def train\(self,\s*mode|def _(?:apply|load_from_state_dict|save_to_state_dict)\(|def get_extra_state",), "an overridden method that Paddle's Layer does not call"),
     Trait(LAYERS, (r"register_(?:full_)?backward_(?:pre_)?hook|_state_dict_(?:pre_|post_)?hook|register_module_\w+_hook",), "hooks that Paddle's Layer lacks"),
@@ -75,9 +79,10 @@ class Traits(NamedTuple):
     opens_optimizers: bool = False
 
 
-def traits_of(text: str) -> Traits:
+def traits_of(text: str, is_checked: bool = False) -> Traits:
     """Of all the project's source. A word in a comment counts too, which only ever sends more to the runtime."""
-    found = {each.family: each.why for each in reversed(TRAITS) if all(re.search(p, text) for p in each.patterns)}
+    wanted = (each for each in reversed(TRAITS) if not (is_checked and each.unless_checked))
+    found = {each.family: each.why for each in wanted if all(re.search(p, text) for p in each.patterns)}
     dtypes = (names for names, pattern in _NAMES_OF_DTYPES.items() if re.search(pattern, text))
     members = re.findall(r"def (\w+)\(\s*(?:self|cls)\b", text) + re.findall(r"self\.(\w+) ?[=:]", text)
     opens = bool(re.search(r"param_groups|OneCycleLR|opt\w*\.(?:load_)?state_dict", text, re.IGNORECASE))

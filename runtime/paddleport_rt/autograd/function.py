@@ -231,6 +231,10 @@ class Function:
 
     vjp = backward
 
+    @staticmethod
+    def jvp(ctx: Any, *grad_inputs: Any) -> Any:
+        raise NotImplementedError("this Function defines no jvp")
+
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         ctx, separate_context = FunctionCtx(), cls.setup_context is not Function.setup_context
