@@ -36,7 +36,14 @@ def prepare(name, project, folder):
 
 def other_arguments(script):
     default = dict(re.findall(r'"--(batch-size|length)", type=int, default=(\d+)', script.read_text()))
-    return ["--batch-size", str(int(default["batch-size"]) + 1), "--length", str(2 * int(default["length"])), "--seed", "1"]
+    return [
+        "--batch-size",
+        str(int(default["batch-size"]) + 1),
+        "--length",
+        str(2 * int(default["length"])),
+        "--seed",
+        "1",
+    ]
 
 
 def judge(name, project, with_run, verbose):
@@ -49,8 +56,9 @@ def judge(name, project, with_run, verbose):
     found = [*(report.verification.divergences if with_run else ()), *again.divergences]
     verdict = "matches" if again.ok and not found else "stops" if found and found[0].kind == "crash" else "differs"
     counts = measure(output)
-    share = counts["paddle"] / (counts["paddle"] + counts["ours"])
-    print(f"{name}: {verdict}; {share:.0%} of {counts['paddle'] + counts['ours']} names; {counts['carried']} lines carried")
+    names = counts["paddle"] + counts["ours"]
+    share = counts["paddle"] / names
+    print(f"{name}: {verdict}; {share:.0%} of {names} names; {counts['carried']} lines carried")
     for each in found[:1]:
         print(f"    {each.converted and f'{each.converted.path}:{each.converted.line}'}: {each.text}")
     for note in report.notes * verbose:

@@ -53,7 +53,9 @@ def _native(name: str) -> list[tuple[str, str]]:
     for rule in RULES.get(usual_name(name), ()):
         written = re.sub(r"^= |[{}]|, ~\w+|~\w+(?:, )?", "", rule.write) or "as written"
         when = " and ".join(each.description for each in rule.when)
-        texts.append("x" * written.startswith(".") + written + f", where {when}" * bool(when) + f" ({rule.why})" * bool(rule.why))
+        texts.append(
+            "x" * written.startswith(".") + written + f", where {when}" * bool(when) + f" ({rule.why})" * bool(rule.why)
+        )
     return list(zip(["native", *[""] * len(texts)], [*texts, "else as above" if texts else "the same"]))
 
 

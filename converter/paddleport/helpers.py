@@ -73,7 +73,7 @@ def library() -> dict[str, Helper]:
     for lines, module in _sources():
         for node in module.body:
             target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
-            if name := getattr(node, "name", None) or getattr(target, "id", None):
+            if (name := getattr(node, "name", None) or getattr(target, "id", None)) and name != "__all__":
                 first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
                 found[name] = Helper("".join(lines[first - 1 : node.end_lineno]), node, _global_names(node))
     return found
@@ -82,7 +82,7 @@ def library() -> dict[str, Helper]:
 @functools.cache
 def _imports() -> dict[str, tuple[str, str]]:
     """For each imported name: the module that it is taken from, or "", and how the statement writes it."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for node in (node for _, module in _sources() for node in module.body):
         if isinstance(node, (ast.Import, ast.ImportFrom)) and not getattr(node, "level", 0):
             found |= {each.asname or each.name: (getattr(node, "module", ""), ast.unparse(each)) for each in node.names}
@@ -116,7 +116,9 @@ def helpers_text(names: Iterable[str], existing: str = "") -> str:
     if not added:
         return existing
     needs = {need for name in added for need in library()[name].needs}
-    imported = {name for name in _imports() if re.search(rf"^(?:import|from) .*\b{name}\b(?!\.| import)", existing, re.M)}
+    imported = {
+        name for name in _imports() if re.search(rf"^(?:import|from) .*\b{name}\b(?!\.| import)", existing, re.M)
+    }
     start = re.search(r"^(?:import|from) ", existing, re.MULTILINE)
     head, tail = (existing[: start.start()], existing[start.start() :]) if start else (existing or _HEADER + "\n", "")
     return "\n\n".join([head + _import_lines(needs - imported) + tail, *(library()[name].text for name in added)])
@@ -124,4 +126,6 @@ def helpers_text(names: Iterable[str], existing: str = "") -> str:
 
 def helpers_used(text: str) -> list[str]:
     local = re.findall(rf"import {HELPERS}(?: as (\w+))?", text)
-    return sorted({name for each in local for name in re.findall(rf"\b{each or HELPERS}\.(\w+)", text)} & library().keys())
+    return sorted(
+        {name for each in local for name in re.findall(rf"\b{each or HELPERS}\.(\w+)", text)} & library().keys()
+    )

@@ -75,13 +75,13 @@ class _Search:
         path = divergence.original and Path(divergence.original.path).relative_to(self._source).as_posix()
         lines = [(path, divergence.original.line)] if divergence.original and path in self._files else []
         made = self._layers.get(divergence.module or "")
-        lines = [*([tuple(made[:2])] if made and divergence.is_in_layer else []), *lines]  # type: ignore[list-item]
+        lines = [*([tuple(made[:2])] if made and divergence.is_in_layer else []), *lines]
         for level in (CAUTIOUS, EXACT):
             for file, line in lines:
-                yield file, self._files[file].keys_at(line), level  # type: ignore[index,misc]
+                yield file, self._files[file].keys_at(line), level
         for level in (CAUTIOUS, EXACT):
             for file, line in lines[-1:]:
-                yield file, self._files[file].keys_of_function(line), level  # type: ignore[index,misc]
+                yield file, self._files[file].keys_of_function(line), level
 
     def retreat(self, divergence: Divergence) -> bool:
         """Whether there was a step left to take."""

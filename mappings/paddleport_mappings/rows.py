@@ -59,6 +59,8 @@ class Call(NamedTuple):
     writes_a_view: bool = False
     # Whether the run saw a copy's source have the shape of its target.
     is_of_one_shape: bool = False
+    # For a layer: whether nothing reads its inputs after it.
+    gets_new_inputs: bool = False
     # For a layer: what it was called with in the run. For a loader: its batches.
     inputs: frozenset[str] = frozenset()
     # Of the project as a whole.

@@ -152,7 +152,9 @@ class TransformerEncoder(nn.Layer):
     # In inference torch may skip the padding, which then comes out as zeros.
     skips_padding = True
 
-    def __init__(self, encoder_layer: Any, num_layers: int, norm: Any = None, enable_nested_tensor: bool = True) -> None:
+    def __init__(
+        self, encoder_layer: Any, num_layers: int, norm: Any = None, enable_nested_tensor: bool = True
+    ) -> None:
         super().__init__()
         self.layers = nn.LayerList([copy.deepcopy(encoder_layer) for _ in range(num_layers)])
         self.num_layers, self.norm, self.enable_nested_tensor = num_layers, norm, enable_nested_tensor

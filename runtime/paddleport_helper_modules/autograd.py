@@ -23,13 +23,16 @@ class _Recorded(paddle.autograd.PyLayer):
 
     @staticmethod
     def forward(ctx: Any, backward: Any, results: Any, *inputs: Any) -> Any:
-        ctx.run, ctx.forms = backward, [(each.shape, each.dtype) for each in inputs]
+        ctx.run, ctx.forms = backward, [(each.shape, each.dtype, each.is_leaf) for each in inputs]
         return results()
 
     @staticmethod
     def backward(ctx: Any, *gradients: Any) -> Any:
-        fitted = []
-        for gradient, (shape, dtype) in zip(ctx.run(gradients), ctx.forms, strict=True):
+        fitted: list[Any] = []
+        for gradient, (shape, dtype, is_leaf) in zip(ctx.run(gradients), ctx.forms, strict=True):
+            if gradient is None and is_leaf:  # so that an optimizer passes over it
+                fitted.append(None)
+                continue
             gradient = paddle.zeros(shape, dtype) if gradient is None else gradient.astype(dtype)
             padded = [1] * (gradient.ndim - len(shape)) + list(shape)
             spread = [axis for axis, size in enumerate(padded) if size != gradient.shape[axis]]
@@ -67,3 +70,17 @@ class Function:
         linked = tensors | dict(zip(places, [linked] if paddle.is_tensor(linked) else linked))
         outputs = [linked.get(at, each) for at, each in enumerate(outputs)]
         return tuple(outputs) if isinstance(result, tuple) else outputs[0]
+
+
+def grad(
+    outputs: Any,
+    inputs: Any,
+    grad_outputs: Any = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    allow_unused: bool = False,
+) -> tuple[Any, ...]:
+    """Paddle's gives a list, and takes no generator."""
+    wanted = inputs if paddle.is_tensor(inputs) else list(inputs)
+    return tuple(paddle.grad(outputs, wanted, grad_outputs, retain_graph, create_graph, allow_unused=allow_unused))

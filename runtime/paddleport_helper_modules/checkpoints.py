@@ -5,7 +5,7 @@ import io
 import os
 import pickle
 import zipfile
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import paddle
@@ -21,8 +21,22 @@ def _stored_tensor(storage: Any, offset: int, shape: Any, strides: Any, *_: Any)
 
 
 class _Reader(pickle.Unpickler):
-    storages = {"Float": "<f4", "Double": "<f8", "Half": "<f2", "BFloat16": "<u2", "Long": "<i8", "Int": "<i4"}
-    storages |= {"Short": "<i2", "Char": "i1", "Byte": "u1", "Bool": "?", "ComplexFloat": "<c8", "ComplexDouble": "<c16"}
+    storages: ClassVar = {
+        "Float": "<f4",
+        "Double": "<f8",
+        "Half": "<f2",
+        "BFloat16": "<u2",
+        "Long": "<i8",
+        "Int": "<i4",
+    }
+    storages |= {
+        "Short": "<i2",
+        "Char": "i1",
+        "Byte": "u1",
+        "Bool": "?",
+        "ComplexFloat": "<c8",
+        "ComplexDouble": "<c16",
+    }
     data = ("OrderedDict", "set", "complex", "encode", "dtype", "ndarray", "_reconstruct", "scalar", "_frombuffer")
 
     def __init__(self, file: Any, archive: Any, is_trusted: bool) -> None:
@@ -37,9 +51,17 @@ class _Reader(pickle.Unpickler):
             "builtins.tuple": lambda pair: paddle.to_tensor(pair[1]),  # how Paddle pickles a tensor
             **{f"torch.{kind}Storage": code for kind, code in self.storages.items()},
         }
-        is_data = name in self.data and module.split(".")[0] in ("collections", "builtins", "__builtin__", "_codecs", "numpy")
+        is_data = name in self.data and module.split(".")[0] in (
+            "collections",
+            "builtins",
+            "__builtin__",
+            "_codecs",
+            "numpy",
+        )
         if f"{module}.{name}" not in stand_ins and not is_data and not self._is_trusted:
-            raise pickle.UnpicklingError(f"loading {module}.{name} could run code; pass weights_only=False to trust the file")
+            raise pickle.UnpicklingError(
+                f"loading {module}.{name} could run code; pass weights_only=False to trust the file"
+            )
         return stand_ins.get(f"{module}.{name}") or super().find_class(module, name)
 
     def persistent_load(self, pid: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 import paddle
 
 from .dispatch import _like, _method, _result_type
+from .tensors import broadcast_tensors
 
 
 def tensor(data: Any, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
@@ -46,12 +47,22 @@ def full(size: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, r
     return paddle.tensor(one.expand(list(size)) if size else one, device=device, requires_grad=requires_grad)
 
 
-def full_like(input: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
-    return full(input.shape, fill_value, dtype=dtype or input.dtype, device=device or input.place, requires_grad=requires_grad)
+def full_like(
+    input: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False
+) -> Any:
+    return full(
+        input.shape, fill_value, dtype=dtype or input.dtype, device=device or input.place, requires_grad=requires_grad
+    )
 
 
 def arange(
-    start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None, device: Any = None, requires_grad: bool = False
+    start: Any = 0,
+    end: Any = None,
+    step: Any = 1,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+    requires_grad: bool = False,
 ) -> Any:
     given = (0, start, step) if end is None else (start, end, step)
     numbers = (each.item() if hasattr(each, "item") else each for each in given)
@@ -82,11 +93,14 @@ def hamming_window(window_length: int, periodic: bool = True, *, dtype: Any = No
 
 
 def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Any, ...]:
-    vectors = list(tensors[0] if isinstance(tensors[0], (list, tuple)) else tensors)
-    if indexing != "xy" or len(vectors) < 2:
-        return tuple(paddle.meshgrid(vectors))
-    second, first, *rest = paddle.meshgrid([vectors[1], vectors[0], *vectors[2:]])
-    return first, second, *rest
+    """Paddle's has one kind of indexing, and crashes if only some need a gradient."""
+    vectors = tensors[0] if isinstance(tensors[0], (list, tuple)) else tensors
+    axes = [1, 0, *range(2, len(vectors))] if indexing == "xy" and vectors[1:] else range(len(vectors))
+    shapes = (
+        [math.prod(each.shape) if other == axis else 1 for other in range(len(vectors))]
+        for each, axis in zip(vectors, axes)
+    )
+    return broadcast_tensors(*map(paddle.reshape, vectors, shapes))
 
 
 def eye(n: int, m: int | None = None, *, dtype: Any = None, device: Any = None) -> Any:
@@ -99,3 +113,7 @@ def new(input: Any, *sizes_or_data: Any) -> Any:
     if len(sizes_or_data) == 1:
         return typed_tensor(sizes_or_data[0], input.dtype).to(input.place)
     return input.new_empty([int(each) for each in sizes_or_data] or [0])
+
+
+def get_default_dtype() -> Any:
+    return getattr(paddle, paddle.get_default_dtype())

@@ -40,21 +40,27 @@ class RandomSampler(paddle.io.Sampler):
         return self.num_samples or len(self.data_source)
 
 
-_worker: dict[str, Any] = {}
-
-
-def _start_worker(dataset: Any, collate_fn: Any, start: Any, seed: int, number: int) -> None:
-    _worker.update(dataset=dataset, collate_fn=collate_fn)
-    paddle.set_device("cpu")
-    for set_seed in (paddle.seed, random.seed, np.random.seed):
-        set_seed((seed + number) % 2**32)
-    if start:
-        start(number)
-
-
-def _load(indices: list[int], dataset: Any = None, collate_fn: Any = None) -> Any:
-    dataset, collate_fn = (dataset, collate_fn) if collate_fn else _worker.values()
+def _load(dataset: Any, collate_fn: Any, indices: list[int]) -> Any:
     return collate_fn([dataset[index] for index in indices])
+
+
+class _Worker:
+    """The state of a worker's process."""
+
+    load: Any = None
+
+    @classmethod
+    def start(cls, load: Any, worker_init_fn: Any, seed: int, number: int) -> None:
+        cls.load = staticmethod(load)
+        paddle.set_device("cpu")
+        for set_seed in (paddle.seed, random.seed, np.random.seed):
+            set_seed((seed + number) % 2**32)
+        if worker_init_fn:
+            worker_init_fn(number)
+
+    @classmethod
+    def batch(cls, indices: list[int]) -> Any:
+        return cls.load(indices)
 
 
 class DataLoader(paddle.io.DataLoader):
@@ -79,21 +85,22 @@ class DataLoader(paddle.io.DataLoader):
         if batch_sampler is None:
             batch_sampler = paddle.io.BatchSampler(sampler=sampler, batch_size=batch_size, drop_last=bool(drop_last))
         super().__init__(dataset, batch_sampler=batch_sampler, collate_fn=collate_fn or default_collate)
-        vars(self).update(sampler=sampler, batch_size=batch_size, drop_last=drop_last, pin_memory=pin_memory)
+        self.__dict__.update(sampler=sampler, batch_size=batch_size, drop_last=drop_last, pin_memory=pin_memory)
         self.num_workers, self.worker_init_fn = num_workers, worker_init_fn
 
     def __iter__(self) -> Iterator[Any]:
+        load = functools.partial(_load, self.dataset, self.collate_fn)
         if not self.num_workers:
-            return map(functools.partial(_load, dataset=self.dataset, collate_fn=self.collate_fn), self.batch_sampler)
-        shared = self.dataset, self.collate_fn, self.worker_init_fn, paddle.core.default_cpu_generator().random()
-        starts = (functools.partial(_start_worker, *shared, number) for number in range(self.num_workers))
+            return map(load, self.batch_sampler)
+        shared = load, self.worker_init_fn, paddle.core.default_cpu_generator().random()
+        starts = (functools.partial(_Worker.start, *shared, number) for number in range(self.num_workers))
         return self._from_workers([ProcessPoolExecutor(1, initializer=each) for each in starts])
 
     def _from_workers(self, workers: list[ProcessPoolExecutor]) -> Iterator[Any]:
         pending: collections.deque[Any] = collections.deque()
         try:
             for indices, worker in zip(self.batch_sampler, itertools.cycle(workers)):
-                pending.append(worker.submit(_load, indices))
+                pending.append(worker.submit(_Worker.batch, indices))
                 if len(pending) > 2 * len(workers):
                     yield pending.popleft().result()
             yield from (each.result() for each in pending)

@@ -1,5 +1,6 @@
 """What the helpers for tensors share."""
 
+import builtins
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +29,8 @@ def _result_type(*operands: Any) -> Any:
         is_tensor = paddle.is_tensor(each)
         place = order.index(each.dtype) if is_tensor else {bool: 0, int: 5, complex: 10}.get(type(each), 8)
         ranked.append(((place > 0) + (place > 5) + (place > 9), is_tensor + (is_tensor and each.ndim > 0), place))
-    return order[sorted(ranked)[-1][2]]
+    kind, sort, place = builtins.max(ranked)  # this file may define its own `max`
+    return paddle.complex128 if kind == 3 and any(each[1] >= sort and each[2] == 9 for each in ranked) else order[place]
 
 
 def _like(value: Any, dtype: Any) -> Any:

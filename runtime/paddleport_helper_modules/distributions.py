@@ -102,7 +102,9 @@ class Categorical(paddle.distribution.Distribution):
         super().__init__(self.probs.shape[:-1])
 
     def sample(self, sample_shape: Any = ()) -> Any:
-        drawn = paddle.multinomial(self.probs.detach().reshape([-1, self.probs.shape[-1]]), math.prod(sample_shape), True)
+        drawn = paddle.multinomial(
+            self.probs.detach().reshape([-1, self.probs.shape[-1]]), math.prod(sample_shape), True
+        )
         return drawn.T.reshape([*sample_shape, *self.probs.shape[:-1]])
 
     def log_prob(self, value: Any) -> Any:

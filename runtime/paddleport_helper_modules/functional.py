@@ -48,8 +48,16 @@ def interpolate(
         source = places * ((old - 1) / (new - 1 or 1)) if align_corners else ((places + 0.5) * step - 0.5).clip(0)
         low = source.astype("int64").clip(max=old - 1)
         share = (source - low.astype(source.dtype)).reshape([-1] + [1] * (input.ndim - axis - 1))
-        input = input.index_select(low, axis) * (1 - share) + input.index_select((low + 1).clip(max=old - 1), axis) * share
+        input = (
+            input.index_select(low, axis) * (1 - share) + input.index_select((low + 1).clip(max=old - 1), axis) * share
+        )
     return input
+
+
+def prelu(input: Any, weight: Any) -> Any:
+    """Paddle's crashes where only one of the two needs a gradient."""
+    slopes = weight.reshape([-1] + [1] * (input.ndim - 2) if input.ndim else [])
+    return paddle.where(input > 0, input, input * slopes)
 
 
 def one_hot(input: Any, num_classes: int = -1) -> Any:
@@ -81,7 +89,9 @@ def _picked_losses(losses: Any, target: Any, weight: Any, ignore_index: int, red
     is_ignored, losses = target == ignore_index, losses if weight is None else losses * weight
     labels = target.masked_fill(is_ignored, 0)
     picked = losses.take_along_axis(labels.unsqueeze(-1), -1).squeeze(-1)
-    picked = (picked * (1 - smoothing) + losses.mean(-1) * smoothing if smoothing else picked).masked_fill(is_ignored, 0)
+    picked = (picked * (1 - smoothing) + losses.mean(-1) * smoothing if smoothing else picked).masked_fill(
+        is_ignored, 0
+    )
     counts = (paddle.ones_like(picked) if weight is None else weight[labels]).masked_fill(is_ignored, 0)
     return picked.sum() / counts.sum() if reduction == "mean" else _reduced(picked, reduction)
 

@@ -8,7 +8,17 @@ import paddle
 import paddle.nn.functional as F
 from paddle import nn
 
-from .functional import binary_cross_entropy, binary_cross_entropy_with_logits, cross_entropy, ctc_loss, interpolate, kl_div, nll_loss, pad
+from .functional import (
+    binary_cross_entropy,
+    binary_cross_entropy_with_logits,
+    cross_entropy,
+    ctc_loss,
+    interpolate,
+    kl_div,
+    nll_loss,
+    pad,
+    prelu,
+)
 from .initial_values import _reset_uniform
 from .tensors import log_softmax
 from .writes import copy_
@@ -80,7 +90,9 @@ class _Conv(nn.Layer):
         # Paddle pads "same" as if there were no dilation, and has its other modes only for one amount.
         is_plain = padding_mode == "zeros" and not isinstance(padding, str)
         amounts = list(padding) if is_plain else 0
-        super().__init__(in_channels, out_channels, kernel_size, stride, amounts, dilation, groups, bias=bool(bias), **placement)
+        super().__init__(
+            in_channels, out_channels, kernel_size, stride, amounts, dilation, groups, bias=bool(bias), **placement
+        )
         self.in_channels, self.out_channels, self.groups, self._is_plain = in_channels, out_channels, groups, is_plain
         self.kernel_size, self.stride, self.dilation = kernel_size, stride, dilation
         self.padding, self.padding_mode = padding, padding_mode
@@ -95,7 +107,8 @@ class _Conv(nn.Layer):
             totals = spans if self.padding == "same" else [2 * each for each in self.padding]
             amounts = [amount for total in reversed(totals) for amount in (total // 2, total - total // 2)]
             input = pad(input, amounts, self.padding_mode.replace("zeros", "constant"))
-        return super().forward(input)
+        forward = super(_Conv, self).forward  # noqa: UP008 (`to_static` misreads a bare super())
+        return forward(input)
 
 
 class Conv1d(_Conv, nn.Conv1D):
@@ -127,7 +140,7 @@ class _ConvTranspose(nn.Layer):
         settings = {name: _each_dimension(value, self.dimensions) for name, value in given.items()}
         options = {"output_padding": output_padding, "groups": groups, "bias_attr": None if bias else False}
         super().__init__(in_channels, out_channels, **{name: list(each) for name, each in settings.items()}, **options)
-        vars(self).update(settings, in_channels=in_channels, out_channels=out_channels, groups=groups)
+        self.__dict__.update(settings, in_channels=in_channels, out_channels=out_channels, groups=groups)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -156,7 +169,8 @@ class _InPlace(nn.Layer):
         self.inplace = inplace or any(args[self.settings :])
 
     def forward(self, input: Any) -> Any:
-        return copy_(input, super().forward(input.clone())) if self.inplace else super().forward(input)
+        forward = super(_InPlace, self).forward  # noqa: UP008 (`to_static` misreads a bare super())
+        return copy_(input, forward(input.clone())) if self.inplace else forward(input)
 
 
 class ReLU(_InPlace, nn.ReLU):
@@ -187,7 +201,7 @@ class PReLU(nn.Layer):
         self.num_parameters, self.weight = num_parameters, nn.Parameter(paddle.full([num_parameters], float(init)))
 
     def forward(self, input: Any) -> Any:
-        return F.prelu(input, self.weight)
+        return prelu(input, self.weight)
 
 
 class LogSoftmax(nn.LogSoftmax):
@@ -244,7 +258,9 @@ class CTCLoss(nn.Layer):
         self.blank, self.reduction, self.zero_infinity = blank, reduction, zero_infinity
 
     def forward(self, log_probs: Any, targets: Any, input_lengths: Any, target_lengths: Any) -> Any:
-        return ctc_loss(log_probs, targets, input_lengths, target_lengths, self.blank, self.reduction, self.zero_infinity)
+        return ctc_loss(
+            log_probs, targets, input_lengths, target_lengths, self.blank, self.reduction, self.zero_infinity
+        )
 
 
 class KLDivLoss(nn.Layer):

@@ -13,7 +13,9 @@ def group_norm(input: Any, num_groups: int, weight: Any = None, bias: Any = None
     weight = paddle.ones(input.shape[1:2], input.dtype) if weight is None else weight
     bias = paddle.zeros_like(weight) if bias is None else bias
     rows = input.reshape([*input.shape[:2], math.prod(input.shape[2:])])
-    return F.group_norm(rows, num_groups, eps, weight, bias, "NCL").reshape(input.shape)
+    return (
+        F.group_norm(rows, num_groups, eps, weight, bias, "NCL").reshape(input.shape).clone()
+    )  # its backward reads the output
 
 
 class GroupNorm(nn.GroupNorm):
@@ -76,8 +78,8 @@ class _BatchNorm(nn.Layer):
             self.num_batches_tracked.add_(paddle.ones_like(self.num_batches_tracked))
             share = 1 / int(self.num_batches_tracked) if self.momentum is None else share
         is_frozen = self.training and not self.track_running_stats
-        running = (None, None) if is_frozen else (self.running_mean, self.running_var)
-        return batch_norm(input, *running, self.weight, self.bias, self.training or running[0] is None, share, self.eps)
+        mean, variance = (None, None) if is_frozen else (self.running_mean, self.running_var)
+        return batch_norm(input, mean, variance, self.weight, self.bias, self.training or mean is None, share, self.eps)
 
 
 class BatchNorm1d(_BatchNorm, nn.BatchNorm1D):
@@ -121,7 +123,12 @@ class InstanceNorm3d(_InstanceNorm):
 
 class LayerNorm(nn.LayerNorm):
     def __init__(
-        self, normalized_shape: Any, eps: float = 1e-5, elementwise_affine: bool = True, bias: bool = True, **placement: Any
+        self,
+        normalized_shape: Any,
+        eps: float = 1e-5,
+        elementwise_affine: bool = True,
+        bias: bool = True,
+        **placement: Any,
     ) -> None:
         super().__init__(normalized_shape, eps, elementwise_affine=elementwise_affine, bias=bias, **placement)
         self.normalized_shape, self.eps = tuple(self._normalized_shape), eps

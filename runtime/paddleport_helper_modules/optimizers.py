@@ -1,6 +1,6 @@
 """torch's parameter groups on Paddle's optimizers, and the optimizers whose defaults or rules differ."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import paddle
 from paddle import nn
@@ -8,11 +8,14 @@ from paddle import nn
 
 def _groups(parameters: Any, lr: float) -> list[dict[str, Any]]:
     """torch's parameter groups as Paddle's, in which a group's learning rate multiplies the optimizer's."""
-    given, converted = list(parameters), []
-    for group in given if isinstance(given[0], dict) else [{"params": given}]:
-        group = dict(group, params=[group["params"]] if paddle.is_tensor(group["params"]) else list(group["params"]))
+    given: list[Any] = list(parameters)
+    converted = []
+    for old in given if isinstance(given[0], dict) else [{"params": given}]:
+        group: dict[str, Any] = dict(
+            old, params=[old["params"]] if paddle.is_tensor(old["params"]) else list(old["params"])
+        )
         group |= dict(zip(("beta1", "beta2"), group.pop("betas", ())))
-        group |= {new: group.pop(old) for old, new in _Group.keys_in_paddle.items() if old in group}
+        group |= {new: group.pop(key) for key, new in _Group.keys_in_paddle.items() if key in group}
         group |= {"weight_decay": float(group["weight_decay"])} if "weight_decay" in group else {}
         group["learning_rate"] = group.pop("lr", lr) / (lr or 1)
         converted.append(group)
@@ -22,7 +25,7 @@ def _groups(parameters: Any, lr: float) -> list[dict[str, Any]]:
 class _Group(dict[str, Any]):
     """One of an optimizer's groups, under torch's keys."""
 
-    keys_in_paddle = {"eps": "epsilon", "nesterov": "use_nesterov"}
+    keys_in_paddle: ClassVar = {"eps": "epsilon", "nesterov": "use_nesterov"}
 
     def __init__(self, optimizer: Any, group: dict[str, Any]) -> None:
         self._optimizer, self._group = optimizer, group
@@ -54,7 +57,7 @@ class _Optimizer(paddle.optimizer.Optimizer):
     """With torch's groups and saved state. Paddle saves no learning rate, and keys by names that vary between runs."""
 
     # torch's name for each of Paddle's accumulators.
-    state_names: dict[str, str] = {}
+    state_names: ClassVar[dict[str, str]] = {}
     param_groups = property(_groups_of)
 
     def _add_param_group(self, param_group: dict[str, Any]) -> None:
@@ -95,14 +98,20 @@ class _Optimizer(paddle.optimizer.Optimizer):
 
 
 class SGD(_Optimizer, paddle.optimizer.Momentum):
-    state_names = {"velocity": "momentum_buffer"}
+    state_names: ClassVar[dict[str, str]] = {"velocity": "momentum_buffer"}
 
-    def __init__(self, params: Any, lr: float = 1e-3, momentum: float = 0, *, weight_decay: float = 0, nesterov: bool = False) -> None:
+    def __init__(
+        self, params: Any, lr: float = 1e-3, momentum: float = 0, *, weight_decay: float = 0, nesterov: bool = False
+    ) -> None:
         super().__init__(float(lr or 1), float(momentum), _groups(params, lr), nesterov, float(weight_decay))
 
 
 class _Adam(_Optimizer):
-    state_names = {"moment1": "exp_avg", "moment2": "exp_avg_sq", "moment2_max": "max_exp_avg_sq"}
+    state_names: ClassVar[dict[str, str]] = {
+        "moment1": "exp_avg",
+        "moment2": "exp_avg_sq",
+        "moment2_max": "max_exp_avg_sq",
+    }
 
     def __init__(
         self,
@@ -114,7 +123,9 @@ class _Adam(_Optimizer):
         amsgrad: bool = False,
     ) -> None:
         decay = self.default_decay if weight_decay is None else float(weight_decay)
-        super().__init__(float(lr or 1), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad)
+        super().__init__(
+            float(lr or 1), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad
+        )
 
     def _append_optimize_op(self, block: Any, param_and_grad: Any) -> Any:
         """Paddle keeps a running power of each beta. torch counts steps, so that a beta may change."""
@@ -135,16 +146,18 @@ class AdamW(_Adam, paddle.optimizer.AdamW):
 
 
 class Adagrad(_Optimizer, paddle.optimizer.Adagrad):
-    state_names = {"moment": "sum"}
+    state_names: ClassVar[dict[str, str]] = {"moment": "sum"}
 
     def __init__(self, params: Any, lr: float = 1e-2, *, weight_decay: float = 0, eps: float = 1e-10) -> None:
         super().__init__(float(lr or 1), eps, _groups(params, lr), float(weight_decay))
 
 
 class Adadelta(_Optimizer, paddle.optimizer.Adadelta):
-    state_names = {"_avg_squared_grad": "square_avg", "_avg_squared_update": "acc_delta"}
+    state_names: ClassVar[dict[str, str]] = {"_avg_squared_grad": "square_avg", "_avg_squared_update": "acc_delta"}
 
-    def __init__(self, params: Any, lr: float = 1.0, rho: float = 0.9, eps: float = 1e-6, weight_decay: float = 0) -> None:
+    def __init__(
+        self, params: Any, lr: float = 1.0, rho: float = 0.9, eps: float = 1e-6, weight_decay: float = 0
+    ) -> None:
         super().__init__(float(lr or 1), eps, rho, _groups(params, lr), float(weight_decay))
 
 
@@ -162,18 +175,20 @@ class RMSprop(_Optimizer):
         centered: bool = False,
     ) -> None:
         super().__init__(float(lr or 1), _groups(params, lr), float(weight_decay))
-        self._settings = {"alpha": alpha, "epsilon": eps, "momentum": momentum, "centered": centered}
+        self._default_dict |= {"alpha": alpha, "epsilon": eps, "momentum": momentum, "centered": centered}
 
     def _create_accumulators(self, block: Any, parameters: Any) -> None:
-        for parameter in parameters["params"] if isinstance(parameters, dict) else parameters:
+        for parameter in parameters["params"]:
             for name in ("square_avg", "grad_avg", "momentum_buffer"):
                 if parameter.name not in self._accumulators[name]:
                     self._add_accumulator(name, parameter)
 
     def _append_optimize_op(self, block: Any, param_and_grad: Any) -> None:
-        group = self._settings | (param_and_grad if isinstance(param_and_grad, dict) else {"params": param_and_grad})
+        group = self._default_dict | param_and_grad
         parameter, gradient = group["params"]
-        square, mean, velocity = (self._get_accumulator(name, parameter) for name in ("square_avg", "grad_avg", "momentum_buffer"))
+        square, mean, velocity = (
+            self._get_accumulator(name, parameter) for name in ("square_avg", "grad_avg", "momentum_buffer")
+        )
         square.lerp_(gradient * gradient, 1 - group["alpha"])
         variance = square - mean.lerp_(gradient, 1 - group["alpha"]).square() if group["centered"] else square
         velocity.scale_(group["momentum"]).add_(gradient / (variance.sqrt() + group["epsilon"]))
@@ -198,4 +213,6 @@ class GradScaler(paddle.amp.GradScaler):
 
 def clip_grad_norm_(parameters: Any, max_norm: float, norm_type: float = 2.0) -> Any:
     """Paddle's goes through the parameters twice, so it clips nothing of a generator."""
-    return nn.utils.clip_grad_norm_(parameters if paddle.is_tensor(parameters) else list(parameters), max_norm, norm_type)
+    return nn.utils.clip_grad_norm_(
+        parameters if paddle.is_tensor(parameters) else list(parameters), max_norm, norm_type
+    )

@@ -77,7 +77,15 @@ class GRU(_Recurrent):
 class RNN(_Recurrent):
     kind = nn.SimpleRNN
 
-    def __init__(self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(input_size, hidden_size, num_layers, *args, activation=nonlinearity, **kwargs)
 
 
@@ -94,7 +102,8 @@ class _Cell(nn.Layer):
         _reset_uniform(self.hidden_size, *self.parameters())
 
     def forward(self, input: Any, hx: Any = None) -> Any:
-        return super().forward(input, hx)[1]
+        forward = super(_Cell, self).forward  # noqa: UP008 (`to_static` misreads a bare super())
+        return forward(input, hx)[1]
 
 
 class LSTMCell(_Cell, nn.LSTMCell):

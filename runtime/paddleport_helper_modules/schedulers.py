@@ -1,7 +1,7 @@
 """Paddle's learning rate schedulers, made as torch's are: from the optimizer that they steer."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import paddle
 
@@ -10,7 +10,7 @@ from .optimizers import _groups_of
 
 class _Scheduler(paddle.optimizer.lr.LRScheduler):
     # torch's keywords, and Paddle's.
-    keywords: dict[str, str] = {}
+    keywords: ClassVar[dict[str, str]] = {}
 
     def __init__(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
         settings = {self.keywords.get(name, name): value for name, value in kwargs.items()}
@@ -64,7 +64,9 @@ class LambdaLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
 
 
 class LinearLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
-    def __init__(self, optimizer: Any, start_factor: float = 1 / 3, end_factor: float = 1.0, total_iters: int = 5) -> None:
+    def __init__(
+        self, optimizer: Any, start_factor: float = 1 / 3, end_factor: float = 1.0, total_iters: int = 5
+    ) -> None:
         slope = (end_factor - start_factor) / total_iters
         super().__init__(optimizer, lambda step: start_factor + slope * step if step < total_iters else end_factor)
 
@@ -108,7 +110,9 @@ class OneCycleLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
             progress = step / peak if step <= peak else (last - step) / (last - peak)
             height = (1 - math.cos(math.pi * progress)) / 2 if anneal_strategy == "cos" else progress
             for group in groups * cycle_momentum:
-                group["beta1" if "beta1" in group else "momentum"] = max_momentum + (base_momentum - max_momentum) * height
+                group["beta1" if "beta1" in group else "momentum"] = (
+                    max_momentum + (base_momentum - max_momentum) * height
+                )
             lowest = 1 / div_factor / (1 if step <= peak else final_div_factor)
             return lowest + (1 - lowest) * height
 
@@ -116,7 +120,7 @@ class OneCycleLR(_Scheduler, paddle.optimizer.lr.LambdaDecay):
 
 
 class ReduceLROnPlateau(_Scheduler, paddle.optimizer.lr.ReduceOnPlateau):
-    keywords = {"eps": "epsilon"}
+    keywords: ClassVar[dict[str, str]] = {"eps": "epsilon"}
 
     def step(self, metrics: Any, epoch: int | None = None) -> None:
         super().step(float(metrics.item() if paddle.is_tensor(metrics) else metrics), epoch)

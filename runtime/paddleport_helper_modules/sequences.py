@@ -9,7 +9,9 @@ import paddle
 def pad_sequence(sequences: Any, batch_first: bool = False, padding_value: float = 0.0) -> Any:
     longest = np.max([len(each) for each in sequences])
     shapes = ([int(longest) - len(each), *each.shape[1:]] for each in sequences)
-    rows = [paddle.concat([each, paddle.full(shape, padding_value, each.dtype)]) for each, shape in zip(sequences, shapes)]
+    rows = [
+        paddle.concat([each, paddle.full(shape, padding_value, each.dtype)]) for each, shape in zip(sequences, shapes)
+    ]
     return paddle.stack(rows, 0 if batch_first else 1)
 
 
@@ -38,7 +40,9 @@ def pack_padded_sequence(input: Any, lengths: Any, batch_first: bool = False, en
     order = None if enforce_sorted else paddle.to_tensor(np.argsort(-counts, kind="stable"))
     sizes = paddle.to_tensor((counts > np.arange(counts.max())[:, None]).sum(1)).cpu()
     rows = (steps if order is None else steps.index_select(order, 1)).flatten(0, 1)
-    return PackedSequence(rows.index_select(_packed_places(sizes)), sizes, order, order if order is None else order.argsort())
+    return PackedSequence(
+        rows.index_select(_packed_places(sizes)), sizes, order, order if order is None else order.argsort()
+    )
 
 
 def pad_packed_sequence(

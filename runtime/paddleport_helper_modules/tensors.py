@@ -31,8 +31,9 @@ def min(input: Any, dim: Any = None, keepdim: bool = False, *, axis: Any = None)
 @_method
 def sum(input: Any, dim: Any = None, keepdim: bool = False, *, dtype: Any = None, axis: Any = None) -> Any:
     """Paddle sums small integers in their own dtype, where they overflow."""
-    wide = input.astype("int64") if input.dtype in (paddle.uint8, paddle.int8, paddle.int16) else input
-    return paddle.sum(wide, axis if dim is None else dim, dtype, keepdim)
+    wide = "int64" if input.dtype in (paddle.uint8, paddle.int8, paddle.int16) else input.dtype
+    total = paddle.sum(input.astype(dtype or wide), axis if dim is None else dim, keepdim=keepdim)
+    return total if dtype is None else total.astype(dtype)
 
 
 @_method
@@ -43,13 +44,13 @@ def sort(input: Any, dim: int = -1, descending: bool = False, *, stable: bool = 
 @_method
 def split(input: Any, split_size_or_sections: Any, dim: int = 0) -> Any:
     """By the size of the pieces. Paddle's method takes their number."""
-    return paddle.compat.split(input, split_size_or_sections, dim)
+    return paddle.compat.split(input, split_size_or_sections, dim) or (input,)
 
 
 @_method
 def chunk(input: Any, chunks: int, dim: int = 0) -> Any:
     """The last piece may be smaller."""
-    return paddle.compat.split(input, -(-input.shape[dim] // chunks), dim)
+    return paddle.compat.split(input, -(-input.shape[dim] // chunks), dim) if input.shape[dim] else (input,) * chunks
 
 
 @_method
@@ -96,7 +97,8 @@ def concat(tensors: Any, dim: int = 0) -> Any:
 def cumsum(input: Any, dim: int, dtype: Any = None) -> Any:
     """Paddle has no kernel for masks, and lets small integers overflow."""
     is_exact = not (input.is_floating_point() or input.is_complex())
-    return input.astype(dtype or ("int64" if is_exact else input.dtype)).cumsum(dim)
+    dtype = dtype or ("int64" if is_exact else input.dtype)
+    return input.astype(dtype).cumsum(dim).astype(dtype)
 
 
 @_method
@@ -156,7 +158,9 @@ def scatter(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = N
     else:
         values = _like(src, input.dtype).expand(index.shape)
     wide = "int32" if input.dtype == paddle.bool else input.dtype
-    return paddle.put_along_axis(input.astype(wide), index, values.astype(wide), dim, broadcast=False).astype(input.dtype)
+    return paddle.put_along_axis(input.astype(wide), index, values.astype(wide), dim, broadcast=False).astype(
+        input.dtype
+    )
 
 
 @_method
@@ -197,7 +201,32 @@ def broadcast_tensors(*tensors: Any) -> tuple[Any, ...]:
 
 def cdist(x1: Any, x2: Any, p: float = 2.0) -> Any:
     """Paddle's shortcut through a matrix product gives NaN for equal points."""
-    return paddle.cdist(x1, x2, p, compute_mode="donot_use_mm_for_euclid_dist")
+    return paddle.linalg.vector_norm(x1.unsqueeze(-2) - x2.unsqueeze(-3), float(p), -1)
+
+
+def _tracked_alike(*tensors: Any) -> list[Any]:
+    """For Paddle's backward kernels that crash where only some of their inputs need a gradient."""
+    is_needed = not all(each.stop_gradient for each in tensors)
+    return [each.detach().requires_grad_() if is_needed and each.stop_gradient else each for each in tensors]
+
+
+@_method
+def cross(input: Any, other: Any, dim: int = -1) -> Any:
+    return paddle.cross(*_tracked_alike(*broadcast_tensors(input, other)), dim)
+
+
+def solve(A: Any, B: Any) -> Any:
+    is_vectors = B.ndim == 1 or B.shape == A.shape[:-1]
+    solved = paddle.linalg.solve(*_tracked_alike(A, B.unsqueeze(-1) if is_vectors else B))
+    return solved.squeeze(-1) if is_vectors else solved
+
+
+@_method
+def unique(input: Any, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False) -> Any:
+    """Always sorted, as in torch. Paddle's inverse is flat."""
+    values, inverse, counts = paddle.unique(input.flatten(), return_inverse=True, return_counts=True)
+    found = values, *[inverse.reshape(input.shape)] * return_inverse, *[counts] * return_counts
+    return found if found[1:] else values
 
 
 def real(value: Any) -> Any:
@@ -213,7 +242,9 @@ def imag(value: Any) -> Any:
 def _promoted(left: Any, right: Any) -> tuple[Any, Any]:
     if not paddle.is_tensor(left) and not paddle.is_tensor(right):
         return left, right
-    left, right = (each.item() if type(each).__module__ == "numpy" and not each.ndim else each for each in (left, right))
+    left, right = (
+        each.item() if type(each).__module__ == "numpy" and not each.ndim else each for each in (left, right)
+    )
     dtype = _result_type(left, right)
     return _like(left, dtype), _like(right, dtype)
 
@@ -236,7 +267,11 @@ def mul(left: Any, right: Any) -> Any:
 def truediv(left: Any, right: Any) -> Any:
     """Paddle's quotient of two masks is a mask."""
     left, right = _promoted(left, right)
-    return left.astype("float32") / right.astype("float32") if getattr(left, "dtype", None) is paddle.bool else left / right
+    return (
+        left.astype("float32") / right.astype("float32")
+        if getattr(left, "dtype", None) is paddle.bool
+        else left / right
+    )
 
 
 def floordiv(left: Any, right: Any) -> Any:

@@ -13,11 +13,14 @@ from .tensors import index_add, scatter
 def copy_(input: Any, other: Any, non_blocking: bool = False) -> Any:
     """Paddle's takes the shape of its source, and passes no gradient."""
     values = _like(other, input.dtype)
-    is_recorded = paddle.is_grad_enabled() and not (input.stop_gradient and values.stop_gradient) and not _is_gradient(input)
-    if is_recorded and input.ndim:
+    is_recorded = (
+        paddle.is_grad_enabled() and not (input.stop_gradient and values.stop_gradient) and not _is_gradient(input)
+    )
+    is_recorded = is_recorded or not paddle.in_dynamic_mode()  # a static graph has no shared memory
+    if is_recorded and input.ndim and 0 not in input.shape:
         input[...] = values
-    elif is_recorded:  # Paddle's assignment by index needs a dimension
-        paddle.assign(values.reshape([]), input)
+    elif is_recorded:  # Paddle's assignment by index needs a dimension and an element
+        paddle.assign(paddle.where(paddle.zeros_like(input, "bool"), input, values), input)
     elif 0 not in input.shape:
         input.detach().unsqueeze(0)[...] = values.detach().to(input.place, blocking=not non_blocking)
     return input
@@ -56,7 +59,7 @@ def div_(input: Any, other: Any) -> Any:
 
 @_method
 def addcmul_(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
-    return _update(input, operator.add, tensor1 * tensor2 * value)
+    return _update(input, operator.add, tensor1 * tensor2 * _like(value, input.dtype))
 
 
 @_method
@@ -74,36 +77,34 @@ def index_add_(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1)
     return copy_(input, index_add(input.clone(), dim, index, source, alpha=alpha))
 
 
+def _augmented(target: Any, operation: Any, in_place: Any, value: Any) -> Any:
+    """`+=` and its kin. In Paddle they bind a new tensor, which other names do not see."""
+    return _update(target, operation, value) if paddle.is_tensor(target) else in_place(target, value)
+
+
 def iadd(target: Any, value: Any) -> Any:
-    """`+=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.add, value) if paddle.is_tensor(target) else operator.iadd(target, value)
+    return _augmented(target, operator.add, operator.iadd, value)
 
 
 def isub(target: Any, value: Any) -> Any:
-    """`-=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.sub, value) if paddle.is_tensor(target) else operator.isub(target, value)
+    return _augmented(target, operator.sub, operator.isub, value)
 
 
 def imul(target: Any, value: Any) -> Any:
-    """`*=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.mul, value) if paddle.is_tensor(target) else operator.imul(target, value)
+    return _augmented(target, operator.mul, operator.imul, value)
 
 
 def itruediv(target: Any, value: Any) -> Any:
-    """`/=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.truediv, value) if paddle.is_tensor(target) else operator.itruediv(target, value)
+    return _augmented(target, operator.truediv, operator.itruediv, value)
 
 
 def ifloordiv(target: Any, value: Any) -> Any:
-    """`//=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.floordiv, value) if paddle.is_tensor(target) else operator.ifloordiv(target, value)
+    return _augmented(target, operator.floordiv, operator.ifloordiv, value)
 
 
 def iand(target: Any, value: Any) -> Any:
-    """`&=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.and_, value) if paddle.is_tensor(target) else operator.iand(target, value)
+    return _augmented(target, operator.and_, operator.iand, value)
 
 
 def ior(target: Any, value: Any) -> Any:
-    """`|=`. In Paddle it binds a new tensor, which other names do not see."""
-    return _update(target, operator.or_, value) if paddle.is_tensor(target) else operator.ior(target, value)
+    return _augmented(target, operator.or_, operator.ior, value)

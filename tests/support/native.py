@@ -20,7 +20,9 @@ def convert_natively(text, variables=None, named=""):
     for key, statement in keyed_statements(ast.parse(text), SourceText(text)) if variables else ():
         names = ((str(place), getattr(node, "id", None)) for place, node in enumerate(own_nodes(statement)))
         facts[key] = {"values": {place: variables[name] for place, name in names if name in variables}, "level": 1}
-    context = ModuleContext(True, left_alone=frozenset({"einops"}), native=NativeContext(traits_of(text + named), facts))
+    context = ModuleContext(
+        True, left_alone=frozenset({"einops"}), native=NativeContext(traits_of(text + named), facts)
+    )
     return convert_source(text, context)
 
 

@@ -33,7 +33,9 @@ class _WithRun(click.Command):
 )
 @click.option("--in-place", is_flag=True, help="Rewrite the files; each must be staged or committed in git.")
 @click.option("--diff", is_flag=True, help="Print what would change, and write nothing.")
-@click.option("--native/--exact", default=None, help="Write Paddle code to keep, or code that runs at once. [default: exact]")
+@click.option(
+    "--native/--exact", default=None, help="Write Paddle code to keep, or code that runs at once. [default: exact]"
+)
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop the run after N optimizer steps.")
 @exclude_option
 @click.option(

@@ -164,7 +164,9 @@ class OutputFolder:
                 target = self.target(path)
                 if identity(target) == entry["written"]:
                     os.unlink(target)
-                    is_ours = os.path.basename(path).startswith(("paddleport_", "_paddleport")) or path.startswith(RUNTIME)
+                    is_ours = os.path.basename(path).startswith(("paddleport_", "_paddleport")) or path.startswith(
+                        RUNTIME
+                    )
                     self._notes += [] if is_ours else [f"Removed {path}, whose source is gone"]
                 elif os.path.lexists(target):
                     self._notes.append(f"Kept your edit of {path}, whose source is gone")

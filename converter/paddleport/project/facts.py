@@ -41,7 +41,9 @@ class Facts:
             for statement in (each for file in facts.files.values() for each in file.values()):
                 " ".join([*statement.get("values", {}).values(), *statement.get("inputs", {}).values()])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise CannotStart(f"{_file(folder)} is damaged ({error}); delete it, and convert with a run again") from None
+            raise CannotStart(
+                f"{_file(folder)} is damaged ({error}); delete it, and convert with a run again"
+            ) from None
         return facts
 
     def write(self, folder: Path) -> None:

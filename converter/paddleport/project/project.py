@@ -30,7 +30,9 @@ def _exact(path: str) -> None:
 
 
 class Project:
-    def __init__(self, root: Path, tree: Tree, chosen: Sequence[str], options: Options, facts: Facts | None = None) -> None:
+    def __init__(
+        self, root: Path, tree: Tree, chosen: Sequence[str], options: Options, facts: Facts | None = None
+    ) -> None:
         """`chosen` are the files and folders to convert, relative to the root; the rest is context."""
         self.root, self.tree = root, tree
         self.settings = load_settings(root, options)

@@ -68,6 +68,10 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     outline.release()
     first_lines = [text.line_at(start) for start in boundaries[:-1]]
     converted = [Conversion(new, is_native=bool(context.native)) for new in text.edited(boundaries)]
+    if context.native and text.edits and len(cells) == 1:
+        from .native.import_order import in_order
+
+        converted[0].text = in_order(source, converted[0].text)
     cell = 0
     for use in sorted(job.uses, key=lambda use: (use.line, use.column)):
         while cell + 1 < len(cells) and first_lines[cell + 1] <= use.line:

@@ -45,18 +45,15 @@ class _Paths:
     def _before(self, parent: ast.AST, block: list[Any], end: tuple[int, int], found: set[Binding]) -> bool:
         """Collect what reaches that place in a block. Whether that is all, so that nothing earlier can."""
         first = _start(block[0])
-        for each in self.children.get(parent, ()):
-            if first <= _start(each) < end and self._after(each, found):
-                return True
-        return False
+        return any(first <= _start(each) < end and self._after(each, found) for each in self.children.get(parent, ()))
 
     def _after(self, statement: ast.stmt, found: set[Binding]) -> bool:
         if type(statement) is not ast.If or self._has_own(statement):
             found.update(self.within[statement])
             return statement in self.are_sure and type(statement) is not ast.For
         branches = [each for each in (statement.body, statement.orelse) if not each or type(each[-1]) not in _EXITS]
-        # No shortcut: each branch adds its own.
-        return all([each and self._before(statement, each, _end(each[-1]), found) for each in branches])
+        are_sure = [each and self._before(statement, each, _end(each[-1]), found) for each in branches]
+        return all(are_sure)
 
     def _has_own(self, statement: ast.AST) -> bool:
         """A binding in its heading, as with `for x in` or `if x := ...`."""
@@ -68,7 +65,9 @@ class _Paths:
         while not isinstance(node, _HOLDS_STATEMENTS):
             part, node = node, self.parents[node]
         # In `x = x[0] = y` the second target reads what the first has bound.
-        is_bound_later = node in self.are_sure and len(self.within[node]) == 1 and part not in getattr(node, "targets", ())
+        is_bound_later = (
+            node in self.are_sure and len(self.within[node]) == 1 and part not in getattr(node, "targets", ())
+        )
         if type(node) is ast.While or (not is_bound_later and self._has_own(node)):
             found.update(self.within.get(node, ()))
         while node is not self.owner:
@@ -79,7 +78,9 @@ class _Paths:
                 return found
             is_in_body = block is not None and block is parent.body and isinstance(node, ast.stmt)
             if is_in_body and type(parent) is ast.For and parent in self.are_sure:
-                return found | (set(self.within[parent]) - {b for each in self.children[parent] for b in self.within[each]})
+                return found | (
+                    set(self.within[parent]) - {b for each in self.children[parent] for b in self.within[each]}
+                )
             is_first_pass = type(parent) is ast.If or (is_in_body and not isinstance(parent, _LOOPS))
             if not is_first_pass or self._has_own(parent):
                 found.update(self.within.get(parent, ()))

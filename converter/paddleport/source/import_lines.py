@@ -55,10 +55,10 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     variable = job.names.variable_of(alias, scope)
     if variable in job.kept or job.is_skipped(statement):
         return None
-    if job.context.is_torch(meaning) and (job.context.native or (variable and alias.name != "*")):
-        if job.is_replaced(meaning.removesuffix(".*"), variable if alias.name != "*" else None):
-            is_bound = variable and alias.name != "*" and job.is_still_bound(variable)
-            return [Line("import", aliased(counterpart(meaning), local))] if is_bound else []
+    named = variable if alias.name != "*" else None
+    may_go = job.context.is_torch(meaning) and (job.context.native or named)
+    if may_go and job.is_replaced(meaning.removesuffix(".*"), named):
+        return [Line("import", aliased(counterpart(meaning), local))] if named and job.is_still_bound(named) else []
     if not job.context.is_torch(written):
         return None
     if isinstance(statement, ast.Import) and not alias.asname and not job.context.is_torch(local):

@@ -187,7 +187,9 @@ class ImportEditor:
         text, floor = self._text, self._cell_start(first_need)
         body = [each for each in self._job.outline.tree.body if text.start(each) >= floor]
         unnamed = f"import {RUNTIME}" if self._job.context.native and not self._runtime_is_named else ""
-        commented = [each + _UNUSED_ON_PURPOSE * (each == unnamed) + REACHED * self._is_only_reached() for each in statements]
+        commented = [
+            each + _UNUSED_ON_PURPOSE * (each == unnamed) + REACHED * self._is_only_reached() for each in statements
+        ]
         last = None
         for index, each in enumerate(body):
             is_docstring = not index and isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant)

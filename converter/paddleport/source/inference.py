@@ -196,7 +196,9 @@ class Inference:
         if not isinstance(node, (ast.Name, ast.Attribute)):
             return OBJECT if isinstance(node, (ast.ClassDef, ast.ExceptHandler)) else UNKNOWN
         if isinstance(parent, ast.AugAssign):
-            return _arithmetic(self._variable(self._before(node, scope, variable)), parent.op, self.kind(parent.value, scope))
+            return _arithmetic(
+                self._variable(self._before(node, scope, variable)), parent.op, self.kind(parent.value, scope)
+            )
         if isinstance(parent, ast.AnnAssign):
             declared = self._annotation(parent.annotation, scope)
             return (
@@ -311,7 +313,7 @@ class Inference:
             variable = variable and self.flow.at(node, variable, scope)
         else:
             owner = self._owner(node.value, scope) if isinstance(node, ast.Attribute) else None
-            variable = owner and self._field_of(owner, node.attr)  # type: ignore[attr-defined]
+            variable = self._field_of(owner, getattr(node, "attr", "")) if owner else None
         for bound, where in variable.bindings if variable else ():
             made = parent.value if type(parent := self._parents[bound]) is ast.Assign else None
             if not isinstance(made, ast.Call) or not results.is_floating_layer(self._dotted(made.func, where)):
@@ -376,7 +378,9 @@ class Inference:
         if isinstance(definition, ast.ClassDef) and not others:
             return self._instance(definition)
         if isinstance(definition, ast.FunctionDef) and not others and not definition.decorator_list:
-            return self._annotation(definition.returns, where) if definition.returns else self._returned(definition, where)
+            return (
+                self._annotation(definition.returns, where) if definition.returns else self._returned(definition, where)
+            )
         return UNKNOWN
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> int:
@@ -389,7 +393,7 @@ class Inference:
         sides = [self.kind(side, scope) for side in (node.left, *node.comparators)]
         if any(only(side, TENSOR) for side in sides):
             return BOOL_TENSOR
-        either = _union(sides)
+        either = all(sides) and _union(sides)  # 0 is a side that is not solved yet
         return either and INT | either & FOREIGN | (BOOL_TENSOR | OBJECT if either & (TENSOR | OBJECT) else 0)
 
     def _tuple(self, node: ast.Tuple, scope: Scope) -> int:

@@ -55,6 +55,8 @@ class Job:
         self.kept: set[Variable] = set()
         self.meanings: dict[Origin, str] = {}
         self._local_names: dict[Package, str] = dict(_SHORTHANDS)
+        # In native output: the receivers of methods that have become arguments.
+        self.moved_receivers: set[ast.AST] = set()
         # In native output: the first line that needs the runtime, or 0.
         self.runtime_line = 0
 
@@ -141,12 +143,19 @@ class Job:
         """Whether importing it gives way to importing Paddle and the runtime, so that each use is spelled anew."""
         if name in ("torch", "torchvision"):
             return True
-        is_native = self.context.native and library_of(name) == "torch" and resolve(name).exists and not resolve(name).why_marked
+        is_native = (
+            self.context.native
+            and library_of(name) == "torch"
+            and resolve(name).exists
+            and not resolve(name).why_marked
+        )
         return bool(is_native) and not (variable and (variable in self.kept or self.is_still_bound(variable)))
 
     def is_still_bound(self, variable: Variable) -> bool:
         """Whether an imported name has to stay: it is also assigned, is listed in `__all__`, or `eval` may need it."""
-        is_only_imported = variable in self.names.imported and all(isinstance(n, ast.alias) for n, _ in variable.bindings)
+        is_only_imported = variable in self.names.imported and all(
+            isinstance(n, ast.alias) for n, _ in variable.bindings
+        )
         if self.evaluates_text or not is_only_imported:
             return True
         exported = variable.scope.variables.get("__all__")
@@ -156,7 +165,9 @@ class Job:
     def spell(self, path: str, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
         """A dotted name in Paddle or the runtime, as this file writes it."""
         root, dot, rest = path.partition(".")
-        package = PADDLE if root == PADDLE else HELPERS if self.context.native and rest.startswith("unsupported(") else RT
+        package = (
+            PADDLE if root == PADDLE else HELPERS if self.context.native and rest.startswith("unsupported(") else RT
+        )
         self.needs.append(Need(package, scope, line, instead_of))
         return self.local_name(package) + dot + rest
 

@@ -17,7 +17,9 @@ PLACEHOLDER = "<placeholder>"
 
 
 def replaceable(job: Job, origin: Origin) -> Variable | None:
-    return origin.variable if job.is_replaced(origin.name, origin.variable) and origin.variable not in job.kept else None
+    return (
+        origin.variable if job.is_replaced(origin.name, origin.variable) and origin.variable not in job.kept else None
+    )
 
 
 @functools.cache
@@ -46,6 +48,8 @@ def _new_meaning(job: Job, origin: Origin) -> str:
         meaning = counterpart(origin.name)
         listed = origin.name.count(".") > 1 and meaning == RUNTIME + origin.name.removeprefix("torch")
         return meaning if listed and not is_runtime_module(meaning) else ""
-    if variable in job.kept or (job.is_replaced(origin.name, variable) and not (variable and job.is_still_bound(variable))):
+    if variable in job.kept or (
+        job.is_replaced(origin.name, variable) and not (variable and job.is_still_bound(variable))
+    ):
         return ""
     return counterpart(origin.name)

@@ -7,9 +7,11 @@ import bisect
 import re
 
 from paddleport_mappings import TENSOR_TYPE, resolve
+from paddleport_mappings.rows import Call
 
 from .job import Job
 from .meanings import PLACEHOLDER, new_meaning, replaceable
+from .project import NativeContext
 from .scopes import Scope
 
 _QUOTED_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
@@ -39,10 +41,13 @@ def edit_quoted_types(job: Job) -> None:
                         _edit_quoted_name(job, match[0].decode(), match.start(), scope, node.lineno)
 
 
-def _native_type(name: str) -> str:
+def _native_type(name: str, context: NativeContext) -> str:
     from paddleport_mappings.native import RULES, usual_name
 
-    return next((each.write for each in RULES.get(usual_name(name), ()) if re.fullmatch(r"[\w.]+", each.write)), "")
+    families = frozenset(dict(context.traits.runtime_families))
+    use = Call({}, frozenset(), True, is_called=False, is_type=True, is_annotation=True, runtime_families=families)
+    names = (each for each in RULES.get(usual_name(name), ()) if re.fullmatch(r"[\w.]+", each.write))
+    return next((each.write for each in names if all(condition.holds(use) for condition in each.when)), "")
 
 
 def _edit_quoted_name(job: Job, written: str, start: int, scope: Scope, line: int) -> None:
@@ -57,7 +62,7 @@ def _edit_quoted_name(job: Job, written: str, start: int, scope: Scope, line: in
         job.mark(found.name, found.why_marked, start)
         job.text.replace(start, start + len(written), "object")
         return
-    if job.context.native and not is_tensor and (native := _native_type(found.name)):
+    if job.context.native and not is_tensor and (native := _native_type(found.name, job.context.native)):
         from paddleport_mappings.native.rules import MODULES
 
         module, _, rest = native.partition(".")

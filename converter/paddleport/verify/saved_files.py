@@ -148,7 +148,9 @@ def compare_file(
         arrays = _arrays(file)
         if is_native:  # Paddle's optimizers and schedulers keep their state under keys of their own
             is_state = (each.facts["dtype"] == "number" or _STATE.search(name) for name, each in recorded.items())
-            recorded = {name: each for (name, each), skip in zip(recorded.items(), is_state) if name in arrays or not skip}
+            recorded = {
+                name: each for (name, each), skip in zip(recorded.items(), is_state) if name in arrays or not skip
+            }
         return Sameness(bool(recorded), next(_in_arrays(recorded, arrays), None))
     if not sketched:
         return Sameness(False)

@@ -8,15 +8,13 @@ from __future__ import annotations
 import functools
 
 from ..index import torch_name
-from . import creation, functional, layers, tensors, training
+from . import creation, elementwise, functional, indexing, layers, methods, products, reductions, shapes, training
 from .rules import Rule
 
+# The families whose names are functions of tensors, and those that make objects.
+OPERATIONS = (creation, elementwise, reductions, products, shapes, indexing, methods, functional)
 RULES: dict[str, tuple[Rule, ...]] = {
-    **creation.RULES,
-    **tensors.RULES,
-    **functional.RULES,
-    **layers.RULES,
-    **training.RULES,
+    name: rules for family in (*OPERATIONS, layers, training) for name, rules in family.RULES.items()
 }
 
 

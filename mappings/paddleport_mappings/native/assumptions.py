@@ -2,10 +2,8 @@
 
 ASSUMPTIONS = (
     "the program is valid in torch, its annotations are true, and its values are finite, apart from masks of -inf",
+    "it does not catch torch's errors, and Paddle's rounding is good enough for it, in very long sums too",
     "a line receives the types, dtypes and ranks that the run showed",
-    "elsewhere, tensors are complex, half-precision or small integers only if the project's source names such dtypes",
-    "elsewhere, a method that only tensors have is called on a tensor, and a condition is no negative tensor",
-    "elsewhere, a write that autograd records does not pass through a view from another function",
-    "elsewhere, a tensor that is reduced along a dimension has one",
-    "floats that are tested for equality are equal, or differ by more than 1e-15",
+    "where no run reached, tensors are complex, half-precision or small integers only if the source names such dtypes",
+    "where no run reached, memory is shared only as far as the function itself shows, and a condition is not negative",
 )

@@ -118,7 +118,9 @@ def not_float64(name: str) -> Condition:
 
 def gets(description: str, pattern: str) -> Condition:
     """What a run saw a layer called with, or a loader give, as `probe/learner.py` writes it."""
-    return Condition(description, lambda call: bool(call.inputs) and all(re.fullmatch(pattern, each) for each in call.inputs))
+    return Condition(
+        description, lambda call: bool(call.inputs) and all(re.fullmatch(pattern, each) for each in call.inputs)
+    )
 
 
 def naturals(name: str) -> Condition:
@@ -156,3 +158,8 @@ UNWRITTEN = Condition("nothing is written through the result or to its base", la
 UNPACKED = Condition("the result is unpacked, indexed or iterated", lambda call: call.unpacked)
 SAFE_WRITE = Condition("autograd need not follow the write through a view", lambda call: not call.writes_a_view)
 UNUSED = Condition("the result is not used", lambda call: call.is_dropped)
+HAS_DIMS, NOT_INTEGRAL = not_rank("input", 0), not_integral("input")
+TWO_TENSORS = (tensor("other"), alike("input", "other"))
+SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
+# Why a rule needs UNWRITTEN.
+COPIES = "Paddle's result is a copy, where torch's shares memory"

@@ -1,8 +1,8 @@
 """Making tensors, random numbers, dtypes and devices."""
 
-from ..kinds import DTYPE, FLOAT, FLOAT_TENSOR, INT, NONE, NUMBER, SEQUENCES, SIZES, TENSOR, only
+from ..kinds import DTYPE, FLOAT, FLOAT_TENSOR, INT, NUMBER, SEQUENCES, SIZES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .conditions import ANNOTATION, UNWRITTEN, dtype_among, given, integer, literal, number, of_kind, other_than, sort, tensor
+from .conditions import ANNOTATION, UNWRITTEN, given, integer, literal, not_tensor, number, of_kind, other_than, sort
 from .rules import rule, table
 
 _PLACED = "*, dtype, device, requires_grad, ~pin_memory"
@@ -49,20 +49,22 @@ RULES = table(
     {
         _DTYPES: "paddle.$",
         **{short: f"paddle.{name}" for short, name in _SHORT_NAMES.items()},
-        "pi e inf nan newaxis dtype finfo iinfo is_tensor is_floating_point is_complex get_default_dtype": "paddle.$",
-        "Size": [rule("= tuple({iterable})"), "paddle.Size"],
+        "pi e inf nan newaxis dtype finfo iinfo is_tensor is_floating_point is_complex": "paddle.$",
+        "get_default_dtype": rule("helpers.$", why="Paddle's gives a string"),
+        "Size": rule("paddle.Size", not_tensor("iterable")),
         "zeros ones empty": [rule(each, any_dtype=True) for each in (f"paddle.$(shape=[size], {_PLACED})", "paddle.$")],
         "zeros_like ones_like empty_like": rule(f"paddle.$(x=input, {_PLACED}, ~memory_format)", any_dtype=True),
         "full": [
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", *_WITH_DTYPE, number("fill_value"), _EXACT_FILL),
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(float)),
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(bool)),
-            rule(
-                "paddle.full(shape=size, fill_value, *, dtype=paddle.int64, device)", _fill_is(int), _EXACT_FILL
-            ),
+            rule("paddle.full(shape=size, fill_value, *, dtype=paddle.int64, device)", _fill_is(int), _EXACT_FILL),
             rule("helpers.full", why="Paddle does not take the dtype from the value", any_dtype=True),
         ],
-        "full_like": [rule(f"paddle.full_like(x=input, fill_value, {_PLACED})", _EXACT_FILL), rule("helpers.full_like", why="Paddle rounds a large integer", any_dtype=True)],
+        "full_like": [
+            rule(f"paddle.full_like(x=input, fill_value, {_PLACED})", _EXACT_FILL),
+            rule("helpers.full_like", why="Paddle rounds a large integer", any_dtype=True),
+        ],
         "tensor": [
             rule("paddle.to_tensor(data, dtype)", _PYTHON_DATA, any_dtype=True),
             rule("paddle.to_tensor(data, dtype)", sort("data", "ndarray"), any_dtype=True),
@@ -82,30 +84,66 @@ RULES = table(
             name: [
                 rule("paddle.Tensor", ANNOTATION),
                 rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), _LISTED, _PYTHON_DATA),
-                rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "ndarray"), UNWRITTEN),
-                rule(f"paddle.to_tensor(data, *, dtype=paddle.{dtype})", given("data"), sort("data", "list", "int", "float", "bool"), of_kind("data", SEQUENCES, "a list")),
+                rule(
+                    f"paddle.to_tensor(data, *, dtype=paddle.{dtype})",
+                    given("data"),
+                    sort("data", "ndarray"),
+                    UNWRITTEN,
+                ),
+                rule(
+                    f"paddle.to_tensor(data, *, dtype=paddle.{dtype})",
+                    given("data"),
+                    sort("data", "list", "int", "float", "bool"),
+                    of_kind("data", SEQUENCES, "a list"),
+                ),
                 f"paddle.empty(shape=[0], dtype=paddle.{dtype})",
-                rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), of_kind("size", SIZES, "several sizes"), Condition("there are several", lambda call: len(call.arguments["size"].items or ()) > 1)),
-                rule(f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})", given("size"), Condition("it is an integer", lambda call: all(only(each.kind, INT) for each in call.arguments["size"].items or ()))),
-                rule(f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})", given("data"), UNWRITTEN, why="it takes a size or data"),
+                rule(
+                    f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})",
+                    given("size"),
+                    of_kind("size", SIZES, "several sizes"),
+                    Condition("there are several", lambda call: len(call.arguments["size"].items or ()) > 1),
+                ),
+                rule(
+                    f"paddle.empty(shape=[size], *, dtype=paddle.{dtype})",
+                    given("size"),
+                    Condition(
+                        "it is an integer",
+                        lambda call: all(only(each.kind, INT) for each in call.arguments["size"].items or ()),
+                    ),
+                ),
+                rule(
+                    f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})",
+                    given("data"),
+                    UNWRITTEN,
+                    why="it takes a size or data",
+                ),
             ]
             for name, dtype in _TYPED.items()
         },
         "arange": [
             rule(f"paddle.arange(start=end, {_PLACED})", integer("end")),
-            rule(f"paddle.arange(start, end, step, {_PLACED})", given("start"), *map(integer, ("start", "end", "step"))),
+            rule(
+                f"paddle.arange(start, end, step, {_PLACED})", given("start"), *map(integer, ("start", "end", "step"))
+            ),
             rule("helpers.arange", why="Paddle counts fractional steps, and chooses the dtype, in another way"),
         ],
         "linspace": rule("paddle.linspace(start, stop=end, num=steps, *, dtype, device, requires_grad)"),
         "logspace": rule("paddle.logspace(start, stop=end, num=steps, base, dtype)"),
-        "eye": [rule(f"paddle.eye(num_rows=n, num_columns=m, {_PLACED})", other_than("dtype", "torch.bool")), rule("helpers.eye", any_dtype=True)],
+        "eye": [
+            rule(f"paddle.eye(num_rows=n, num_columns=m, {_PLACED})", other_than("dtype", "torch.bool")),
+            rule("helpers.eye", any_dtype=True),
+        ],
         "tril_indices triu_indices": rule("paddle.$(row, col, offset)"),
         "hann_window hamming_window": rule("helpers.$"),
         "rand randn": [f"paddle.$(shape=[size], {_PLACED})", rule("paddle.$", _PASSES_ON)],
         "rand_like": rule("paddle.rand_like(input, *, dtype, device, requires_grad)"),
         "randn_like": rule("paddle.randn_like(x=input, *, dtype, device, requires_grad)"),
         "randint": [
-            rule("paddle.randint(low, high, shape=size, dtype)", given("low"), literal("dtype", "torch.long", "torch.int64")),
+            rule(
+                "paddle.randint(low, high, shape=size, dtype)",
+                given("low"),
+                literal("dtype", "torch.long", "torch.int64"),
+            ),
             rule("paddle.randint(high=high, *, shape=size, dtype)", literal("dtype", "torch.long", "torch.int64")),
             rule("helpers.randint", why="Paddle's has no device, and few dtypes"),
         ],
@@ -114,7 +152,13 @@ RULES = table(
             rule("paddle.normal(mean, std, shape=size)", given("size"), number("mean"), number("std")),
         ],
         "multinomial": rule("paddle.multinomial(x=input, num_samples, replacement)"),
-        "bernoulli": rule("paddle.bernoulli(x=input)", Condition("the probabilities are not known to have a gradient", lambda call: not call.arguments["input"].has_gradient)),
+        "bernoulli": rule(
+            "paddle.bernoulli(x=input)",
+            Condition(
+                "the probabilities are not known to have a gradient",
+                lambda call: not call.arguments["input"].has_gradient,
+            ),
+        ),
         "manual_seed": rule("paddle.seed(seed)"),
         "device": "paddle.device",
         "cuda.is_available cuda.device_count cuda.empty_cache cuda.manual_seed_all": "paddle.$",

@@ -7,14 +7,14 @@ one thing in all their files.
 from __future__ import annotations
 
 from ..rows import Condition
-from .conditions import AS_TYPE, CALLED, CHECKED, family, gets, given, literal, other_than
+from .conditions import AS_TYPE, CHECKED, family, gets, given, literal, other_than
 from .functional import IGNORED_LABEL, NO_TARGET_GRADIENT, NO_WEIGHT
 from .rules import Rule, rule, table
 from .traits import LAYERS, RECURRENT, TRANSFORMERS
 
 _INITIAL = "Paddle's starts from other values"
 _NOT_IN_PLACE = literal("inplace", False)
-_FRESH_INPUT = Condition("it follows a layer in a Sequential", lambda call: call.made_by == "layer")
+_FRESH_INPUT = Condition("nothing reads its input afterwards", lambda call: call.gets_new_inputs)
 _CLASS_INDICES = gets("it gets a matrix of scores and class indices", r"T:float32:2(:g)?,T:int64:1")
 _FIXED_TARGET = gets("its target has no gradient", r"[^,]+,T:\w+:\d+")
 
@@ -36,14 +36,34 @@ _RULES = table(
         "Parameter": ["nn.Parameter(data, requires_grad)", rule("nn.Parameter", AS_TYPE)],
         "ParameterList": ["nn.ParameterList(parameters=values)", rule("nn.ParameterList", AS_TYPE)],
         "Linear": rule("helpers.Linear", why="Paddle's weight is transposed, and starts from other values"),
-        "Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d Embedding": rule("helpers.$", why=_INITIAL),
-        "BatchNorm1d BatchNorm2d BatchNorm3d": rule("helpers.$", why="Paddle keeps a biased running variance, under another name"),
-        "InstanceNorm1d InstanceNorm2d InstanceNorm3d RMSNorm PReLU": rule("helpers.$", why="Paddle's has other parameters"),
-        "LayerNorm": ["nn.LayerNorm(normalized_shape, epsilon=eps, *, elementwise_affine, bias, device, dtype)", rule("nn.LayerNorm", AS_TYPE), "helpers.LayerNorm"],
-        "GroupNorm": [rule("nn.GroupNorm(num_groups, num_channels, epsilon=eps, *, ~affine, device, dtype)", literal("affine", True)), rule("nn.GroupNorm", AS_TYPE), rule("helpers.$", why=NO_WEIGHT)],
+        "Conv1d Conv2d Conv3d ConvTranspose1d ConvTranspose2d ConvTranspose3d Embedding": rule(
+            "helpers.$", why=_INITIAL
+        ),
+        "BatchNorm1d BatchNorm2d BatchNorm3d": rule(
+            "helpers.$", why="Paddle keeps a biased running variance, under another name"
+        ),
+        "InstanceNorm1d InstanceNorm2d InstanceNorm3d RMSNorm PReLU": rule(
+            "helpers.$", why="Paddle's has other parameters"
+        ),
+        "LayerNorm": [
+            "nn.LayerNorm(normalized_shape, epsilon=eps, *, elementwise_affine, bias, device, dtype)",
+            rule("nn.LayerNorm", AS_TYPE),
+            "helpers.LayerNorm",
+        ],
+        "GroupNorm": [
+            rule(
+                "nn.GroupNorm(num_groups, num_channels, epsilon=eps, *, ~affine, device, dtype)",
+                literal("affine", True),
+            ),
+            rule("nn.GroupNorm", AS_TYPE),
+            rule("helpers.$", why=NO_WEIGHT),
+        ],
         "LSTM GRU RNN": rule("helpers.$", family(RECURRENT), why="Paddle puts the batch first, and has other keys"),
         "LSTMCell GRUCell": rule("helpers.$", why="Paddle's returns its output beside the state"),
-        "MultiheadAttention TransformerEncoderLayer TransformerDecoderLayer TransformerEncoder TransformerDecoder": rule("helpers.$", family(TRANSFORMERS), why="Paddle's has other parameters"),
+        "MultiheadAttention TransformerEncoderLayer TransformerDecoderLayer "
+        "TransformerEncoder TransformerDecoder": rule(
+            "helpers.$", family(TRANSFORMERS), why="Paddle's has other parameters"
+        ),
         "Transformer.generate_square_subsequent_mask": "helpers.generate_square_subsequent_mask",
         "Unfold": "paddle.compat.nn.Unfold",
         "CTCLoss KLDivLoss": "helpers.$",
@@ -57,21 +77,44 @@ _RULES = table(
         "GELU Softplus": "nn.$",
         "GLU": "nn.GLU(axis=dim)",
         "Softmax": rule("nn.Softmax(axis=dim)", given("dim"), other_than("dim", None)),
-        "LogSoftmax": [rule("nn.LogSoftmax(axis=dim)", given("dim"), other_than("dim", None), CHECKED), rule("nn.LogSoftmax", AS_TYPE), rule("helpers.LogSoftmax")],
+        "LogSoftmax": [
+            rule("nn.LogSoftmax(axis=dim)", given("dim"), other_than("dim", None), CHECKED),
+            rule("nn.LogSoftmax", AS_TYPE),
+            rule("helpers.LogSoftmax"),
+        ],
         "Dropout": ["nn.Dropout(p, ~inplace)", "nn.Dropout"],
         "Dropout2d": "nn.Dropout2D(p, ~inplace)",
         "Flatten": "nn.Flatten(start_axis=start_dim, stop_axis=end_dim)",
         "Unflatten": "nn.Unflatten(axis=dim, shape=unflattened_size)",
         **{f"MaxPool{n}d": f"nn.MaxPool{n}D(kernel_size, stride, padding)" for n in "123"},
-        **{f"AvgPool{n}d": f"nn.AvgPool{n}D(kernel_size, stride, padding, *, exclusive=not {{count_include_pad}}|False)" for n in "123"},
+        **{
+            f"AvgPool{n}d": f"nn.AvgPool{n}D(kernel_size, stride, padding, *, "
+            "exclusive=not {count_include_pad}|False)"
+            for n in "123"
+        },
         **{f"AdaptiveAvgPool{n}d": f"nn.AdaptiveAvgPool{n}D" for n in "123"},
         **{f"AdaptiveMaxPool{n}d": f"nn.AdaptiveMaxPool{n}D(output_size)" for n in "123"},
-        **{f"{kind}Pad{n}d": rule(f"nn.{kind}Pad{n}D(padding)") for kind in ("Reflection", "Replication", "Zero", "Circular") for n in "12"},
+        **{
+            f"{kind}Pad{n}d": rule(f"nn.{kind}Pad{n}D(padding)")
+            for kind in ("Reflection", "Replication", "Zero", "Circular")
+            for n in "12"
+        },
         **{f"ConstantPad{n}d": rule(f"nn.ConstantPad{n}D(padding, value)") for n in "12"},
         "PixelShuffle PixelUnshuffle": "nn.$",
         "Upsample": [
-            rule("nn.Upsample(size, scale_factor, mode)", literal("mode", "nearest"), literal("scale_factor", 2, 4, 8), literal("size", None), gets("it gets images", r"T:\w+:[45](:g)?")),
-            rule("nn.Upsample(size, scale_factor, mode, align_corners)", literal("mode", "nearest", "bilinear", "linear", "bicubic", "trilinear"), other_than("align_corners", None), CHECKED),
+            rule(
+                "nn.Upsample(size, scale_factor, mode)",
+                literal("mode", "nearest"),
+                literal("scale_factor", 2, 4, 8),
+                literal("size", None),
+                gets("it gets images", r"T:\w+:[45](:g)?"),
+            ),
+            rule(
+                "nn.Upsample(size, scale_factor, mode, align_corners)",
+                literal("mode", "nearest", "bilinear", "linear", "bicubic", "trilinear"),
+                other_than("align_corners", None),
+                CHECKED,
+            ),
             rule("nn.Upsample", AS_TYPE),
             rule("helpers.Upsample", why="Paddle samples other points for some sizes"),
         ],
@@ -83,8 +126,13 @@ _RULES = table(
         "HuberLoss": "nn.SmoothL1Loss(reduction, delta)",
         "NLLLoss": rule("helpers.$", why=IGNORED_LABEL),
         "BCELoss": [rule("nn.BCELoss(weight, *, reduction)", _FIXED_TARGET), rule("helpers.$", why=NO_TARGET_GRADIENT)],
-        "BCEWithLogitsLoss": [rule("nn.BCEWithLogitsLoss(weight, *, reduction, pos_weight)", _FIXED_TARGET), rule("helpers.$", why=NO_TARGET_GRADIENT)],
+        "BCEWithLogitsLoss": [
+            rule("nn.BCEWithLogitsLoss(weight, *, reduction, pos_weight)", _FIXED_TARGET),
+            rule("helpers.$", why=NO_TARGET_GRADIENT),
+        ],
     },
-)  # fmt: skip
+)
 
-RULES = {name: tuple(each._replace(when=(family(LAYERS), *each.when)) for each in rules) for name, rules in _RULES.items()}
+RULES = {
+    name: tuple(each._replace(when=(family(LAYERS), *each.when)) for each in rules) for name, rules in _RULES.items()
+}

@@ -43,6 +43,9 @@ class Rule(NamedTuple):
     any_dtype: bool = False
 
 
+Entries = dict[str, str | Rule | list[str | Rule]]
+
+
 class Parameter(NamedTuple):
     keyword: str
     # With `{name}` for each torch argument.
@@ -93,11 +96,28 @@ def parse_call(write: str) -> Form:
     return Form(callee, tuple(parameters), frozenset(dropped))
 
 
-def table(prefix: str, entries: dict[str, str | Rule | list[str | Rule]]) -> dict[str, tuple[Rule, ...]]:
+def table(prefix: str, entries: Entries) -> dict[str, tuple[Rule, ...]]:
     """A key may hold several names, and `$` in a rule stands for each."""
     found = {}
     for names, entry in entries.items():
         rules = [Rule(each) if isinstance(each, str) else each for each in (entry if type(entry) is list else [entry])]
         for name in names.split():
             found[prefix + name] = tuple(each._replace(write=each.write.replace("$", name)) for each in rules)  # type: ignore[union-attr]
+    return found
+
+
+def _as_method(each: Rule) -> Rule:
+    """The receiver is no argument of a method."""
+    if not each.write.startswith("@"):
+        return each
+    name, _, inside = each.write[1:].partition("(")
+    return each._replace(write=f".{name}({inside[:-1].partition(',')[2].strip()})")
+
+
+def both(entries: Entries) -> dict[str, tuple[Rule, ...]]:
+    """For names that are a function of `torch` and a method. `@` is `paddle.` in the one and `.` in the other."""
+    found = {}
+    for name, rules in table("", entries).items():
+        found[f"torch.{name}"] = tuple(each._replace(write=each.write.replace("@", "paddle.")) for each in rules)
+        found[f"torch.Tensor.{name}"] = tuple(map(_as_method, rules))
     return found

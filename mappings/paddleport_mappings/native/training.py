@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from ..kinds import STRING
 from ..rows import Call, Condition
-from .conditions import AS_TYPE, CHECKED, family, gets, given, literal, not_tensor, number, of_kind, other_than, sort, tensor
+from .conditions import (
+    AS_TYPE,
+    CHECKED,
+    UNPACKED,
+    family,
+    given,
+    literal,
+    not_tensor,
+    of_kind,
+    other_than,
+)
 from .rules import Rule, rule, table
-from .traits import DISTRIBUTIONS, FUNCTIONS, LAYERS, LOADERS, RECURRENT, OPTIMIZERS
+from .traits import DISTRIBUTIONS, FUNCTIONS, LAYERS, LOADERS, OPTIMIZERS, RECURRENT
 
 _OPTIMIZERS = family(OPTIMIZERS)
 _LOADERS = family(LOADERS)
@@ -21,8 +31,6 @@ def _is_flat(call: Call) -> bool:
 
 
 _FLAT = Condition("the parameters are not in groups", _is_flat)
-
-
 
 
 def _is_listed(call: Call) -> bool:
@@ -46,26 +54,38 @@ def _helper(name: str, settings: str) -> list[str | Rule]:
 
 
 _ADAM = "beta1={betas.0}, beta2={betas.1}, epsilon=eps, weight_decay, amsgrad"
-_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts LambdaLR OneCycleLR LinearLR ConstantLR PolynomialLR"
+_SCHEDULERS = "StepLR MultiStepLR ExponentialLR CosineAnnealingLR CosineAnnealingWarmRestarts"
+_SCHEDULERS += " LambdaLR OneCycleLR LinearLR ConstantLR PolynomialLR"
+_GRAD = "paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)"
+_FIRST_ORDER_OR_CHECKED = (literal("create_graph", False), CHECKED)
 _AMP = (literal("device_type", "cuda"), literal("device", "cuda"))
 
 RULES = table(
     "torch.",
     {
-        "no_grad enable_grad": rule("paddle.$", Condition("it is no bare decorator", lambda call: call.is_called or not call.is_decorator)),
+        "no_grad enable_grad": rule(
+            "paddle.$", Condition("it is no bare decorator", lambda call: call.is_called or not call.is_decorator)
+        ),
         "set_grad_enabled is_grad_enabled": "paddle.$",
         "inference_mode": "paddle.no_grad()",
         "autograd.grad": [
-            rule("paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)", each)
-            for each in (literal("create_graph", False), CHECKED)
+            *(rule(_GRAD, each, UNPACKED) for each in _FIRST_ORDER_OR_CHECKED),
+            *(rule("helpers.grad", each, why="Paddle's gives a list") for each in _FIRST_ORDER_OR_CHECKED),
         ],
-        "autograd.Variable": ["= {data}.detach()", "= {data}.detach().requires_grad_({requires_grad})", rule("paddle.Tensor", AS_TYPE)],
+        "autograd.Variable": [
+            "= {data}.detach()",
+            "= {data}.detach().requires_grad_({requires_grad})",
+            rule("paddle.Tensor", AS_TYPE),
+        ],
         "autograd.Function": rule("helpers.Function", family(FUNCTIONS), why="Paddle's PyLayer has other conventions"),
         "nn.utils.weight_norm": rule("helpers.weight_norm", family(LAYERS), why=_OTHER_KEYS),
         "nn.utils.remove_weight_norm": rule("helpers.remove_weight_norm", family(LAYERS)),
         "nn.utils.spectral_norm": rule("helpers.spectral_norm", family(LAYERS), why=_OTHER_KEYS),
         "nn.utils.rnn.pad_sequence": rule("helpers.pad_sequence", any_dtype=True),
-        **{f"nn.utils.rnn.{name}": rule(f"helpers.{name}", family(LAYERS), family(RECURRENT)) for name in ("pack_padded_sequence", "pad_packed_sequence", "PackedSequence")},
+        **{
+            f"nn.utils.rnn.{name}": rule(f"helpers.{name}", family(LAYERS), family(RECURRENT))
+            for name in ("pack_padded_sequence", "pad_packed_sequence", "PackedSequence")
+        },
         **{f"nn.modules.utils._{name}": f"helpers.{name}" for name in ("single", "pair", "triple")},
         "nn.utils.clip_grad_norm_": [
             rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", _LISTED),
@@ -85,32 +105,63 @@ RULES = table(
         "optim.Adagrad": rule("helpers.Adagrad", _OPTIMIZERS, why=_GROUPS),
         "optim.Adadelta": rule("helpers.Adadelta", _OPTIMIZERS, why=_GROUPS),
         "optim.RMSprop": rule("helpers.RMSprop", _OPTIMIZERS, why="Paddle adds epsilon under the root"),
-        **{f"optim.lr_scheduler.{name}": rule(f"helpers.{name}", _OPTIMIZERS, why="in Paddle the optimizer holds its scheduler") for name in (*_SCHEDULERS.split(), "ReduceLROnPlateau")},
-        **{f"utils.data.{name}": rule(f"paddle.io.{name}", _LOADERS) for name in ("Dataset", "Subset", "ConcatDataset", "Sampler")},
-        "utils.data.TensorDataset": [rule("paddle.io.TensorDataset(tensors=[tensors])", _LOADERS), rule("paddle.io.TensorDataset", _LOADERS, AS_TYPE)],
+        **{
+            f"optim.lr_scheduler.{name}": rule(
+                f"helpers.{name}", _OPTIMIZERS, why="in Paddle the optimizer holds its scheduler"
+            )
+            for name in (*_SCHEDULERS.split(), "ReduceLROnPlateau")
+        },
+        **{
+            f"utils.data.{name}": rule(f"paddle.io.{name}", _LOADERS)
+            for name in ("Dataset", "Subset", "ConcatDataset", "Sampler")
+        },
+        "utils.data.TensorDataset": [
+            rule("paddle.io.TensorDataset(tensors=[tensors])", _LOADERS),
+            rule("paddle.io.TensorDataset", _LOADERS, AS_TYPE),
+        ],
         "utils.data.random_split": rule("paddle.io.random_split(dataset, lengths)", _LOADERS),
         "utils.data.SequentialSampler": rule("paddle.io.SequenceSampler", _LOADERS),
         "utils.data.BatchSampler": rule("paddle.io.BatchSampler(*, sampler, batch_size, drop_last)", _LOADERS),
-        "utils.data.RandomSampler": rule("helpers.RandomSampler", _LOADERS, why="Paddle's draws from NumPy's generator"),
+        "utils.data.RandomSampler": rule(
+            "helpers.RandomSampler", _LOADERS, why="Paddle's draws from NumPy's generator"
+        ),
         "utils.data.default_collate": rule("helpers.default_collate", _LOADERS, why="Paddle's gives arrays"),
         "utils.data.DataLoader": [
             rule("paddle.io.DataLoader", _LOADERS, AS_TYPE),
-            rule("helpers.DataLoader", _LOADERS, other_than("batch_size", None), why="Paddle's loads in a thread, and converts what is collated"),
+            rule(
+                "helpers.DataLoader",
+                _LOADERS,
+                other_than("batch_size", None),
+                why="Paddle's loads in a thread, and converts what is collated",
+            ),
         ],
         "cuda.amp.autocast": rule("paddle.amp.auto_cast(enable=enabled, *, dtype)"),
         "amp.autocast": [
             rule("paddle.amp.auto_cast(~device_type, *, enable=enabled, dtype)", given("device_type"), *_AMP),
             rule("helpers.autocast", why="Paddle's casts nothing on a CPU"),
         ],
-        "cuda.amp.GradScaler amp.GradScaler": rule("helpers.GradScaler", _OPTIMIZERS, *_AMP, why="Paddle's has other names for its settings"),
-        "distributions.Normal": rule("helpers.Normal", family(DISTRIBUTIONS), why="Paddle's has other shapes and fewer members"),
-        "distributions.Categorical": rule("helpers.Categorical", family(DISTRIBUTIONS), why="Paddle's takes its logits for unnormalised probabilities"),
+        "cuda.amp.GradScaler amp.GradScaler": rule(
+            "helpers.GradScaler", _OPTIMIZERS, *_AMP, why="Paddle's has other names for its settings"
+        ),
+        "distributions.Normal": rule(
+            "helpers.Normal", family(DISTRIBUTIONS), why="Paddle's has other shapes and fewer members"
+        ),
+        "distributions.Categorical": rule(
+            "helpers.Categorical", family(DISTRIBUTIONS), why="Paddle's takes its logits for unnormalised probabilities"
+        ),
         "distributions.Uniform": rule("helpers.Uniform", family(DISTRIBUTIONS), why="Paddle's has other shapes"),
-        "distributions.Independent": rule("helpers.Independent", family(DISTRIBUTIONS), why="Paddle's has fewer members"),
+        "distributions.Independent": rule(
+            "helpers.Independent", family(DISTRIBUTIONS), why="Paddle's has fewer members"
+        ),
         "distributions.Distribution": rule("paddle.distribution.Distribution", family(DISTRIBUTIONS), AS_TYPE),
         "distributions.kl_divergence": rule("= {p}.kl_divergence({q})", family(DISTRIBUTIONS)),
         "save": rule("paddle.save(obj, path=f)", of_kind("f", STRING, "a string"), family(LAYERS), family(OPTIMIZERS)),
-        "load": rule("helpers.load", family(LAYERS), family(OPTIMIZERS), why="Paddle cannot read torch's format, and runs the code in a file"),
+        "load": rule(
+            "helpers.load",
+            family(LAYERS),
+            family(OPTIMIZERS),
+            why="Paddle cannot read torch's format, and runs the code in a file",
+        ),
     },
-)  # fmt: skip
+)
 RULES["torch.save"] += (rule("helpers.save", family(LAYERS), family(OPTIMIZERS), why="Paddle's takes no Path"),)

@@ -29,7 +29,7 @@ class Scaled(Function):
 
     @staticmethod
     def backward(ctx, first, _, third):
-        x, bias = ctx.saved_tensors
+        x, _ = ctx.saved_tensors
         return first * ctx.factor + third * x.exp(), None, first if ctx.needs_input_grad[2] else None, None
 
 

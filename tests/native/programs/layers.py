@@ -75,6 +75,11 @@ for layer, shape in LAYERS:
     state = [layer.state_dict()[key] for key in keys]
     assert len(keys) == len(state)
 
+for norm in (nn.GroupNorm(2, 4, affine=False), nn.BatchNorm2d(4), nn.LayerNorm(7)):
+    activation, x = nn.LeakyReLU(0.2, inplace=True), torch.randn(IMAGE, requires_grad=True)
+    (activation(norm(x)) * torch.randn(IMAGE)).sum().backward()
+    gradient = x.grad
+
 embedding = nn.Embedding(6, 3, padding_idx=1)
 embedding(torch.tensor([[0, 1, 1], [5, 0, 2]])).square().sum().backward()
 

@@ -31,7 +31,9 @@ SCHEDULERS = [
 
 def build(make):
     model = nn.Sequential(nn.Linear(3, 4), nn.Tanh(), nn.Linear(4, 1))
-    return model, make([{"params": model[0].parameters(), "lr": 0.03}, {"params": model[2].parameters(), "weight_decay": 0}])
+    return model, make(
+        [{"params": model[0].parameters(), "lr": 0.03}, {"params": model[2].parameters(), "weight_decay": 0}]
+    )
 
 
 def step(model, optimizer):

@@ -85,7 +85,7 @@ class Aliases:
 
     def source_of(self, node: ast.expr) -> tuple[ast.expr, list[str]]:
         """What a chain of views starts from, and its steps."""
-        steps = []
+        steps: list[str] = []
         while True:
             if isinstance(node, ast.Subscript):
                 step, inner = "[]", node.value

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -52,7 +53,9 @@ class CallEditor:
 
     def spell(self, template: str, scope: Scope, line: int, instead_of: Variable | None = None) -> str:
         """With each module under the name that this file has for it."""
-        return _MODULE.sub(lambda found: self._job.module(MODULES[found[0][:-1]], scope, line, instead_of) + ".", template)
+        return _MODULE.sub(
+            lambda found: self._job.module(MODULES[found[0][:-1]], scope, line, instead_of) + ".", template
+        )
 
     def bindings(self, site: Site, call: ast.Call) -> Iterator[Call]:
         knowledge, scope = self._knowledge, site.scope
@@ -64,7 +67,10 @@ class CallEditor:
             receiver = knowledge.argument(site.receiver, scope)
             own["input"] = receiver._replace(kind=receiver.kind & TENSOR if site.is_certain else UNKNOWN)
         if site.name.endswith("_") or "inplace" in keywords:
-            target, values = site.receiver or next(iter(call.args), None), [*call.args, *(k.value for k in call.keywords)]
+            target, values = (
+                site.receiver or next(iter(call.args), None),
+                [*call.args, *(k.value for k in call.keywords)],
+            )
             use = use._replace(writes_a_view=bool(target and knowledge.writes_a_view(target, scope, *values)))
         if not signatures.overloads(site.name):
             yield use._replace(arguments=own, complete=False)
@@ -102,23 +108,27 @@ class CallEditor:
         job, write = self._job, rule.write
         if not write:
             return lambda: None
-        if not write.endswith((")", "}")):
+        if not write.startswith("=") and not write.endswith(")"):
             return self._plan_name(site, write, call)
+        if call is None and write.startswith("="):
+            return None
         if call is None:
-            return self._plan_name(site, parse_call(write).callee, None) if _is_same_function(site.name, write) else None
+            return (
+                self._plan_name(site, parse_call(write).callee, None) if _is_same_function(site.name, write) else None
+            )
         is_bare_generator = call.args and job.text.end(call.args[0]) == job.text.end(call)
         if is_bare_generator or (not use.complete and not _only_sizes_are_starred(use, call)):
             return None
+
+        def plan(spell: writing.Spell) -> Callable[[], None] | None:
+            if not write.startswith("="):
+                arguments = writing.CallPlan(job, call, use.arguments, site.receiver, spell)
+                return self._plan_call(site, call, write, arguments)
+            parts = site.is_certain and writing.expression(job, call, write[2:], use.arguments, spell)
+            return functools.partial(writing.apply, job, call, parts) if parts else None
+
         # Spelling a module asks for its import, so a plan is first made without it.
-        for spell in (str, lambda text: self.spell(text, site.scope, call.lineno, site.instead_of)):
-            if write.startswith("="):
-                parts = site.is_certain and writing.expression(job, call, write[2:], use.arguments, spell)
-                edit = (lambda parts=parts: writing.apply(job, call, parts)) if parts else None  # type: ignore[misc]
-            else:
-                edit = self._plan_call(site, call, write, writing.CallPlan(job, call, use.arguments, site.receiver, spell))
-            if edit is None:
-                return None
-        return edit
+        return plan(str) and plan(lambda text: self.spell(text, site.scope, call.lineno, site.instead_of))
 
     def _plan_name(self, site: Site, name: str, call: ast.Call | None) -> Callable[[], None] | None:
         if name.startswith("helpers."):
@@ -138,6 +148,7 @@ class CallEditor:
         elif call and isinstance(site.node, ast.Attribute) and name.startswith("."):
             text.replace(text.end(site.node) - len(site.node.attr), text.end(site.node), name[1:])
         elif call and isinstance(site.node, ast.Attribute):
+            self._job.moved_receivers.add(site.node.value)
             method_to_call(text, call, site.node, spelled)
 
     def _plan_call(self, site: Site, call: ast.Call, write: str, plan: writing.CallPlan) -> Callable[[], None] | None:
@@ -169,7 +180,7 @@ def _only_sizes_are_starred(use: Call, call: ast.Call) -> bool:
 
 def _is_same_function(name: str, write: str) -> bool:
     """Whether Paddle's takes torch's positional arguments as they are, so that it can be passed around."""
-    if write.startswith("=") or not name.rpartition(".")[2].islower() or len(found := signatures.overloads(name)) != 1:
+    if not name.rpartition(".")[2].islower() or len(found := signatures.overloads(name)) != 1:
         return False
     form, positional = parse_call(write), found[0].positional
     plain = [each.template.strip("{}") for each in form.parameters if not each.default and not each.by_keyword]

@@ -10,9 +10,10 @@ from functools import partial
 from paddleport_mappings import attributes, resolve
 from paddleport_mappings.index import method_support
 from paddleport_mappings.kinds import BOOL_TENSOR, TENSOR, is_tensor
+from paddleport_mappings.libraries import HELPERS
 from paddleport_mappings.methods import COMMON_ELSEWHERE, SHARED_WITH_OTHERS
 from paddleport_mappings.native import RULES, usual_name
-from paddleport_mappings.libraries import HELPERS
+from paddleport_mappings.rows import Plain
 from paddleport_mappings.signatures import tensor_members
 
 from .. import members, operators, torch_names
@@ -32,6 +33,8 @@ from .writing import bracketed
 
 # A node; the edit for native output, which gives None or why it cannot be made; and the edit for exact output.
 _Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]]
+_OF_LAYERS = ("to", "type", "requires_grad_", "float", "double", "half", "bfloat16", "cpu", "cuda")
+_OF_DTYPES = ("is_floating_point", "is_complex")
 _TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
 
 
@@ -117,7 +120,11 @@ class NativeEditor:
         job, (method_names, attribute_names) = self._job, tensor_members()
         for scope in job.outline.scopes:
             for node in (each for each in scope.attributes if each not in job.claimed):
-                if node.attr in method_names and self._may_be_tensor(node.value, scope):
+                is_of_dtype = node.attr in _OF_DTYPES and getattr(node.value, "attr", "") == "dtype"
+                is_of_dtype = is_of_dtype and self._may_be_tensor(node.value.value, scope)  # type: ignore[attr-defined]
+                if is_of_dtype and not job.is_skipped(node):
+                    self._ask_the_tensor(node)
+                elif node.attr in method_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
                 elif node.attr in operators.CALLED_BY_NAME and self._may_be_tensor(node.value, scope):
                     yield node, lambda: OTHER_ANSWER, partial(operators.edit_called_by_name, job, node, scope)
@@ -129,12 +136,21 @@ class NativeEditor:
                 native = self._operators.augmented if isinstance(each, ast.AugAssign) else self._operators.arithmetic
                 yield each, partial(native, each, scope), partial(operators.edit_operator, job, each, scope)  # type: ignore[arg-type]
             for item in scope.subscripts:
-                yield item, partial(self._operators.subscript, item, scope), partial(operators.edit_subscript, job, item, scope)
+                yield (
+                    item,
+                    partial(self._operators.subscript, item, scope),
+                    partial(operators.edit_subscript, job, item, scope),
+                )
             for name in scope.loads:
                 if name.id in ("float", "int") and not scope.find(name.id, name.lineno):
                     self._edit_number_of(name, scope)
                 elif isinstance(job.parents[name], (ast.If, ast.While, ast.IfExp)) and job.parents[name].test is name:
                     yield name, partial(self._truth, name, scope), lambda: None
+
+    def _ask_the_tensor(self, node: ast.Attribute) -> None:
+        """`x.dtype.is_complex` becomes `x.is_complex()`, since Paddle's dtypes have no such attribute."""
+        text = self._job.text
+        text.replace(text.end(node.value) - len("dtype"), text.end(node), f"{node.attr}()")
 
     def _may_be_tensor(self, node: ast.expr, scope: Scope) -> bool:
         return bool(self._job.inference.kind(node, scope) & TENSOR)
@@ -147,9 +163,19 @@ class NativeEditor:
         """What only a tensor has, and the project does not define, is taken to be a tensor's."""
         if is_tensor(self._job.inference.kind(node.value, scope)):
             return True
-        is_torchs = node.attr not in SHARED_WITH_OTHERS or any(each.arg in _TORCHS_KEYWORDS for each in call.keywords)
-        is_also_a_layers = node.attr in ("to", "type", "requires_grad_")
-        return is_torchs and not is_also_a_layers and node.attr not in self._knowledge.traits.members
+        before = getattr(node.value, "func", None)
+        is_chained = (
+            isinstance(before, ast.Attribute) and before.attr in tensor_members()[0] and before.attr not in _OF_LAYERS
+        )
+        if is_chained and before.attr not in COMMON_ELSEWHERE and self._is_certain(before, node.value, scope):  # type: ignore[union-attr,arg-type]
+            return True
+        is_one_size = node.attr == "size" and len(call.args) == 1
+        is_torchs = (
+            is_one_size
+            or node.attr not in SHARED_WITH_OTHERS
+            or any(each.arg in _TORCHS_KEYWORDS for each in call.keywords)
+        )
+        return is_torchs and node.attr not in _OF_LAYERS and node.attr not in self._knowledge.traits.members
 
     def _method(self, node: ast.Attribute, scope: Scope) -> str | None:
         job, call = self._job, self._job.parents[node]
@@ -180,7 +206,7 @@ class NativeEditor:
             is_key = node is getattr(parent, "slice", None) or node in getattr(parent, "keys", ())
             if is_key or callee(parent) in ("isinstance", "hash", "add", "get", "setdefault", "str"):
                 self._wrap(node, "tuple(", ")")
-        elif not isinstance(attributes.READ.get(node.attr), attributes.Plain) and is_certain:
+        elif not isinstance(attributes.READ.get(node.attr), Plain) and is_certain:
             return "Paddle lacks it, or means something else by it"
         return None
 

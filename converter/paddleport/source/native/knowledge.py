@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+from typing import Any
 
 from paddleport_mappings.kinds import FLOAT_TENSOR, TENSOR
 from paddleport_mappings.rows import Argument, Call
@@ -14,9 +15,9 @@ from ..project import NativeContext
 from ..scopes import Scope
 from ..usage import callee, is_unpacked
 from .aliasing import Aliases
+from .freshness import gets_only_new_inputs
 from .learned import TRUSTED, Statement, keyed_statements, own_nodes, parse_value
 
-_FRESH_LAYERS = ("Conv", "Linear", "BatchNorm", "GroupNorm", "LayerNorm", "InstanceNorm")
 _NOTHING: Statement = {}
 
 
@@ -24,7 +25,7 @@ class Knowledge:
     def __init__(self, job: Job, context: NativeContext) -> None:
         self._job, self.traits = job, context.traits
         self.runtime_families = frozenset(family for family, _ in context.traits.runtime_families)
-        self._statements: dict[ast.AST, Statement] = {}
+        self._statements: dict[Any, Statement] = {}
         self._seen: dict[ast.AST, Argument] = {}
         self._inputs: dict[ast.AST, frozenset[str]] = {}
         for key, statement in keyed_statements(job.outline.tree, job.text) if context.facts else ():
@@ -78,7 +79,9 @@ class Knowledge:
             return found._replace(sorts=frozenset({type(node.value).__name__}), node=node)
         is_detached = callee(node) == "detach" or getattr(node, "attr", "") == "data"
         sorts = frozenset({"parameters"} if callee(node) == "parameters" else ())
-        return found._replace(has_gradient=False if is_detached or self._records_nothing(node) else None, sorts=sorts, node=node)
+        return found._replace(
+            has_gradient=False if is_detached or self._records_nothing(node) else None, sorts=sorts, node=node
+        )
 
     def _records_nothing(self, node: ast.AST) -> bool:
         """Whether it stands under `no_grad`."""
@@ -107,11 +110,6 @@ class Knowledge:
             return self.has_flag(node, "written") or self.has_flag(node, "rewritten")
         return self.has_flag(node, "written") or self.aliases(scope).is_written(node)
 
-    def _follows_a_layer(self, node: ast.expr) -> bool:
-        siblings = getattr(parent := self._job.parents[node], "args", ())
-        before = siblings[: siblings.index(node)] if callee(parent) == "Sequential" and node in siblings else []
-        return bool(before) and getattr(before[-1], "func", None) in self._job.claimed and callee(before[-1]).startswith(_FRESH_LAYERS)
-
     def use(self, node: ast.expr, scope: Scope, is_called: bool) -> Call:
         """What surrounds a call, or a name that is not called. The arguments are bound later."""
         around, is_annotation = node, False
@@ -125,7 +123,7 @@ class Knowledge:
             arguments={},
             keywords=frozenset(each.arg or "**" for each in getattr(node, "keywords", ())),
             complete=True,
-            made_by="layer" if is_called and self._follows_a_layer(node) else "",
+            gets_new_inputs=is_called and callee(node)[:1].isupper() and gets_only_new_inputs(self._job, node),
             unpacked=is_unpacked(self._job, node),
             is_called=is_called,
             is_type=is_annotation or (not is_called and callee(test) in ("isinstance", "issubclass")),

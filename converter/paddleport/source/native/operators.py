@@ -14,8 +14,8 @@ from paddleport_mappings.kinds import (
     is_tensor,
     only,
 )
-from paddleport_mappings.native.conditions import COMPLEX, FLOATING, UNUSUAL
 from paddleport_mappings.libraries import HELPERS
+from paddleport_mappings.native.conditions import COMPLEX, FLOATING, UNUSUAL
 from paddleport_mappings.rows import Argument
 
 from ...helpers import library
@@ -25,17 +25,19 @@ from ..job import Job
 from ..operators import IN_PLACE, assign_call, misplaces_axes
 from ..scopes import Scope
 from ..shapes import operator_to_call
-from ..usage import callee
-from .aliasing import SHARING
+from .freshness import holds_own_value
 from .knowledge import Knowledge
 from .writing import bracketed, is_plain
 
-_HELPERS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv"}
-_ORDER = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64")
-_ORDER += ("complex64", "complex128")
-_ONLY_READ = ("print", "float", "int", "len", "str", "format", "round")
-_READERS = (ast.BinOp, ast.Compare, ast.Return, ast.FormattedValue, ast.AugAssign)
-_READING_MEMBERS = ("item", "backward", "shape", "size", "dim", "ndim", "dtype", "device", "sum", "mean")
+_HELPERS: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+}
+_ORDER = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"]
+_ORDER += ["complex64", "complex128"]
 OTHER_ANSWER = "Paddle answers in another way for these operands"
 _THROUGH_VIEW = "autograd has to follow this write through a view"
 
@@ -48,7 +50,9 @@ def _promoted(left: Argument, right: Argument) -> str:
         place = _ORDER.index(dtype)
         return (place > 0) + (place > 5) + (place > 9), operand.ranks != {0}, place
 
-    return _ORDER[max(rank(left), rank(right))[2]]
+    lower, higher = sorted(map(rank, (left, right)))
+    is_widened = _ORDER[lower[2]] == "float64" and higher[0] == 3 and lower[1] >= higher[1]
+    return "complex128" if is_widened else _ORDER[higher[2]]
 
 
 class OperatorEditor:
@@ -72,7 +76,9 @@ class OperatorEditor:
     def arithmetic(self, node: ast.BinOp | ast.Compare, scope: Scope) -> str | None:
         sides = (node.left, node.right) if isinstance(node, ast.BinOp) else (node.left, node.comparators[0])
         operator, inference = type(node.op if isinstance(node, ast.BinOp) else node.ops[0]), self._job.inference
-        if operator in (ast.Is, ast.IsNot, ast.In, ast.NotIn) or not any(inference.kind(n, scope) & TENSOR for n in sides):
+        if operator in (ast.Is, ast.IsNot, ast.In, ast.NotIn) or not any(
+            inference.kind(n, scope) & TENSOR for n in sides
+        ):
             return None
         left, right = (self._knowledge.argument(each, scope) for each in sides)
         dtypes, name = left.dtypes | right.dtypes, _HELPERS.get(operator)
@@ -113,32 +119,6 @@ class OperatorEditor:
                 self._cast(operand.node, dtype)
         return None
 
-    def _is_new(self, value: ast.expr, scope: Scope) -> bool:
-        if isinstance(value, ast.Call):
-            is_torchs = value.func in self._job.claimed and callee(value) not in SHARING
-            return is_torchs or callee(value) == "clone" or self._job.inference.is_layer(value.func, scope)
-        return isinstance(value, (ast.Constant, ast.BinOp))
-
-    def _is_own_value(self, target: ast.expr, scope: Scope) -> bool:
-        """Whether a local variable holds a new value here, which it has not handed on."""
-        job, whole = self._job, scope.variables.get(target.id) if isinstance(target, ast.Name) else None
-        if not whole or whole.name in job.outline.read_from_inside(scope):
-            return False
-        reaching = set(job.inference.flow.at(target, whole, scope).bindings)
-        for parent, where in ((job.parents[bound], where) for bound, where in reaching):
-            is_made = isinstance(parent, ast.Assign) and not parent.targets[1:] and self._is_new(parent.value, where)
-            is_update = isinstance(parent, ast.AugAssign)
-            if not is_made and not (is_update and (parent.lineno >= target.lineno or self._is_own_value(parent.target, scope))):
-                return False
-        # A later read gets the old value only by way of a loop, and then this update is among what reaches itself.
-        is_repeated = any(bound is target for bound, _ in reaching)
-        reads = (each for each in job.outline.reads(scope).get(whole.name, ()) if is_repeated or each.lineno <= target.lineno)
-        users = (job.parents[each] for each in reads if reaching & {*job.inference.flow.at(each, whole, scope).bindings})
-        return all(
-            isinstance(user, _READERS) or callee(user) in _ONLY_READ or getattr(user, "attr", "") in _READING_MEMBERS
-            for user in users
-        )
-
     def augmented(self, node: ast.AugAssign, scope: Scope) -> str | None:
         job, knowledge, target = self._job, self._knowledge, node.target
         old, value = knowledge.argument(target, scope), knowledge.argument(node.value, scope)
@@ -172,7 +152,7 @@ class OperatorEditor:
             return not self._knowledge.has_flag(node, "shared")
         if only(value.kind, NUMBER) and not looks_like_tensor(job, target, scope):
             return not isinstance(target, ast.Name) or isinstance(node.value, ast.Constant)
-        return self._is_own_value(target, scope) and value.kind != BOOL_TENSOR
+        return holds_own_value(job, target, scope) and value.kind != BOOL_TENSOR
 
     def subscript(self, node: ast.Subscript, scope: Scope) -> str | None:
         job, knowledge, parent = self._job, self._knowledge, self._job.parents[node]

@@ -70,8 +70,8 @@ def _filled(job: Job, template: str, arguments: Arguments, used: set[ast.AST], s
         node, item = arguments[name].node, f"[{index}]" * bool(index)
         if index and len(elements := getattr(node, "elts", ())) == 2:
             node, item = elements[int(index)], ""
-        is_argument = before.endswith(("(", ", ")) or not before
-        opening, closing = bracketed(job, node, bool(item) or not (is_argument and after[:1] in ("", ",", ")")))
+        is_argument = before.endswith(("(", "[", ", ")) or not before
+        opening, closing = bracketed(job, node, bool(item) or not (is_argument and after[:1] in ("", ",", ")", "]")))
         if _is_movable(job, node) or (is_plain(job, node) and node not in job.claimed and (index or node in used)):
             kept: str | Span = job.text.of(node)
         elif node in used or item:
@@ -90,7 +90,8 @@ def _is_in_order(parts: Parts) -> bool:
 
 def apply(job: Job, node: ast.expr, parts: Parts) -> None:
     start, end = job.text.start(node), job.text.end(node)
-    edits, at, new = [], start, ""
+    edits: list[Edit] = []
+    at, new = start, ""
     for part in (*parts, (end, end)):
         if isinstance(part, str):
             new += part
@@ -107,6 +108,7 @@ def expression(job: Job, call: ast.Call, template: str, arguments: Arguments, sp
     if parts is None or not _is_in_order(parts):
         return None
     stands_alone = isinstance(parent, _TAKE_ANY_EXPRESSION) or call in getattr(parent, "args", ())
+    stands_alone = stands_alone or call is getattr(parent, "slice", None) or call in job.moved_receivers
     return parts if stands_alone or " " not in template else ["(", *parts, ")"]
 
 

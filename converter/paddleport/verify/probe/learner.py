@@ -83,7 +83,12 @@ class _Noting(ast.NodeTransformer):
         if inner is not None and getattr(getattr(node.value, "func", None), "id", "") == f"{PREFIX}note":
             node.value.args[2].value = False  # a receiver has no name that could see a later write
         if node in self._updates:
-            return [placed(ast.Expr(self._call("note_update", node.target, self._updates[node])), node, self._updates[node]), node]
+            return [
+                placed(
+                    ast.Expr(self._call("note_update", node.target, self._updates[node])), node, self._updates[node]
+                ),
+                node,
+            ]
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and not isinstance(node, _NOT_NOTED)
         is_index = isinstance(node, ast.Tuple) and any(isinstance(each, ast.Slice) for each in node.elts)
         if node not in self._own or not is_read or is_index:
@@ -189,6 +194,8 @@ class Learner:
             self._layers.setdefault(path or "", place)
 
     def findings(self) -> dict[str, Any]:
-        tables = {"values": self._values, "inputs": self._inputs, "flags": self._flags}
-        found = {name: [[*place, " ".join(sorted(words))] for place, words in each.items()] for name, each in tables.items()}
+        tables: dict[str, Any] = {"values": self._values, "inputs": self._inputs, "flags": self._flags}
+        found = {
+            name: [[*place, " ".join(sorted(words))] for place, words in each.items()] for name, each in tables.items()
+        }
         return found | {"layers": self._layers}

@@ -15,7 +15,14 @@ from typing import Any
 from .instrumenting import instrument
 from .statements import Statement, statements
 
-_NOT_THE_PROJECTS = {"paddleport_rt", "paddleport_rt.py", "paddleport_helpers.py", "_paddleport.py", "site-packages", "dist-packages"}
+_NOT_THE_PROJECTS = {
+    "paddleport_rt",
+    "paddleport_rt.py",
+    "paddleport_helpers.py",
+    "_paddleport.py",
+    "site-packages",
+    "dist-packages",
+}
 
 
 def source_digest(source: bytes) -> str:

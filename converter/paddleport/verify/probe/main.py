@@ -118,7 +118,7 @@ class Run:
         frames += [(str(error.filename), error.lineno)] if isinstance(error, SyntaxError) else []
         lines = [(relative, line) for path, line in frames if (relative := self._files.relative(path))]
         text = " ".join("".join(traceback.format_exception_only(error)).split())[:600]
-        facts = {"kind": "crash", "text": text, "line": lines[-1] if lines else None}
+        facts: dict[str, Any] = {"kind": "crash", "text": text, "line": lines[-1] if lines else None}
         if layer := self._observer.failed_layer(error):
             facts |= {"module": layer, "is_in_layer": True}
         self._crashes.setdefault(self._observer.scope, facts)
