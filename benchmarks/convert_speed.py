@@ -48,11 +48,13 @@ def beside_paconvert(scratch):
     shutil.copyfile(installed("vit-pytorch==1.26.14") / "vit_pytorch/mae.py", small)
     for source, repeats in ((small, 9), *((package(name), 1) for name in PACKAGES)):
         mine = ours(source, max(repeats, 3))
+        native = cold((*PADDLEPORT, "convert", "--native"), source, max(repeats, 3))
         default = cold((tools / "paconvert", "-i"), source, repeats)
         unformatted = cold((tools / "paconvert", "--no_format", "-i"), source, repeats)
         print(
             f"{source.name}, {lines(source):,} lines: {mine.seconds:.2f} s, {mine.megabytes:.0f} MB; "
-            f"{default.seconds / mine.seconds:.1f}x PaConvert, {unformatted.seconds / mine.seconds:.1f}x --no_format",
+            f"{default.seconds / mine.seconds:.1f}x PaConvert, {unformatted.seconds / mine.seconds:.1f}x --no_format; "
+            f"with --native {native.seconds:.2f} s, {default.seconds / native.seconds:.1f}x PaConvert",
             flush=True,
         )
 

@@ -187,3 +187,15 @@ def test_an_edit_that_keeps_size_and_time_is_still_seen(work):
     for _ in range(2):
         assert "Kept your edit of a.py" in work.convert("--runtime", "copy")
     assert (work / "out/paddleport_rt/method.py").exists()
+
+
+def test_a_fault_of_ours_in_one_file_is_reported_and_the_others_convert(work, monkeypatch):
+    def edit_method(job, node, scope):
+        raise KeyError(node.attr)
+
+    monkeypatch.setattr("paddleport.source.members.edit_method", edit_method)
+    work.write({"src/a.py": "import torch\n\ny = x.max(1)\n", "src/b.py": 'import torch\ny = f"{0}", torch.ones(1)\n'})
+    (finding,) = paddleport.convert(work / "src", work / "out", jobs=1, runtime="installed").findings
+    assert (finding.path, finding.line, finding.code) == ("a.py", 3, "PP003")
+    assert work.read("out/a.py") == work.read("src/a.py")
+    assert "paddle.ones" in work.read("out/b.py")

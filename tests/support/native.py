@@ -21,7 +21,7 @@ def convert_natively(text, variables=None, named=""):
         names = ((str(place), getattr(node, "id", None)) for place, node in enumerate(own_nodes(statement)))
         facts[key] = {"values": {place: variables[name] for place, name in names if name in variables}, "level": 1}
     context = ModuleContext(
-        True, left_alone=frozenset({"einops"}), native=NativeContext(traits_of(text + named), facts)
+        True, left_alone=frozenset({"einops"}), native=NativeContext(traits_of((text + named).encode()), facts)
     )
     return convert_source(text, context)
 

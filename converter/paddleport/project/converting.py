@@ -76,6 +76,18 @@ def inputs_of(project: Project, path: str, data: bytes) -> str:
     return hashlib.sha256(repr(facts).encode() + data).hexdigest()[:32]
 
 
+def _cause(error: Exception) -> tuple[int, str]:
+    if isinstance(error, UnreadableSource):
+        return error.line, error.reason
+    if isinstance(error, OSError):
+        return 1, str(error.strerror)
+    import traceback
+
+    nodes = (frame.f_locals.get("node") for frame, _ in traceback.walk_tb(error.__traceback__))
+    lines = [node.lineno for node in nodes if hasattr(node, "lineno")]  # type: ignore[union-attr]
+    return lines[-1] if lines else 1, f"a fault in paddleport ({type(error).__name__}: {error}); please report it"
+
+
 def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
     result, convert = FileResult(path), format_of(project, path)
     if convert is None:
@@ -87,8 +99,8 @@ def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
         with open(project.tree.files[path], "rb") as file:
             before = file.read()
         after = convert(before, result, project)
-    except (UnreadableSource, OSError) as error:
-        line, reason = (error.line, error.reason) if isinstance(error, UnreadableSource) else (1, error.strerror)
+    except Exception as error:  # whatever it is, the other files still convert
+        line, reason = _cause(error)
         finding = Finding(path, line, 1, UNREADABLE, f"not converted: {reason}")
         return Converted(FileResult(path, findings=[finding]), None)
     result.changed = after != before

@@ -121,7 +121,7 @@ class Project:
 
         notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
         paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
-        found = traits.traits_of("\n".join(map(self._text, paths)), is_checked=bool(self.facts.files))
+        found = traits.traits_of(b"\n".join(map(self._read, paths)), is_checked=bool(self.facts.files))
         families = dict(found.runtime_families)
         families |= {family: f"what `verify` found: {text}" for family, text in self.facts.runtime_families.items()}
         if self.libraries:

@@ -232,7 +232,7 @@ class Outline:
 
     def _formatted(self, node: ast.FormattedValue, scope: Scope, stack: list[Any]) -> bool:
         self.formatted.append(node.value)
-        if node.conversion == -1 and node.format_spec is None:
+        if node.conversion == -1 and node.format_spec is None and type(node.value) is not ast.Constant:
             scope.fields.append(node.value)
         return False
 

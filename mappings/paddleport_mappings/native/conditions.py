@@ -91,7 +91,9 @@ def not_bool(name: str) -> Condition:
 
 
 def dtype_among(name: str, *dtypes: str) -> Condition:
-    return _if_given(name, f"{name} is {' or '.join(dtypes)}", lambda it: bool(it.dtypes) and it.dtypes <= set(dtypes))
+    return _if_given(
+        name, f"{name} is {' or '.join(sorted(dtypes))}", lambda it: bool(it.dtypes) and it.dtypes <= set(dtypes)
+    )
 
 
 def never(dtypes: frozenset[str], noun: str, name: str = "input") -> Condition:

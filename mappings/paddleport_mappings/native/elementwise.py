@@ -28,8 +28,8 @@ def _arithmetic(symbol: str, *when: Condition) -> Rule:
 
 RULES = both(
     {
-        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10 log1p sqrt rsqrt erf erfinv "
-        "reciprocal lgamma frac deg2rad rad2deg": rule("@$(x=input)", NOT_INTEGRAL),
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10 log1p sqrt rsqrt "
+        "erf erfinv reciprocal lgamma frac deg2rad rad2deg": rule("@$(x=input)", NOT_INTEGRAL),
         "floor ceil trunc sign square neg": rule("@$(x=input)", not_bool("input")),
         "abs isnan isinf isfinite logical_not clone conj angle": rule("@$(x=input)", any_dtype=True),
         "round": rule("@round(x=input)"),

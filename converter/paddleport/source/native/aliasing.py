@@ -68,8 +68,8 @@ class Aliases:
             if isinstance(parent, (ast.Tuple, ast.List)):
                 whole, parent = parent, self._job.parents[parent]
             value = getattr(parent, "iter" if isinstance(parent, ast.For) else "value", None)
-            if isinstance(value, ast.Tuple) and len(value.elts) == len(getattr(whole, "elts", ())):
-                value = value.elts[whole.elts.index(target)]  # type: ignore[attr-defined]
+            if isinstance(value, ast.Tuple) and isinstance(whole, ast.Tuple) and len(value.elts) == len(whole.elts):
+                value = dict(zip(whole.elts, value.elts)).get(target, value)  # type: ignore[call-overload]
             if value and isinstance(parent, (ast.Assign, ast.AnnAssign, ast.For)):
                 found.append((target, value))
         return found

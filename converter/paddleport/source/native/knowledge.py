@@ -32,6 +32,7 @@ class Knowledge:
             if key in context.facts:
                 self._learn(statement, context.facts[key])
         job.inference.assume({node: seen.kind for node, seen in self._seen.items()})
+        self._has_no_grad = b"no_grad" in job.text.data or b"inference_mode" in job.text.data
         self.aliases = functools.cache(functools.partial(Aliases, job))
 
     def _learn(self, statement: ast.stmt, facts: Statement) -> None:
@@ -85,6 +86,8 @@ class Knowledge:
 
     def _records_nothing(self, node: ast.AST) -> bool:
         """Whether it stands under `no_grad`."""
+        if not self._has_no_grad:
+            return False
         while (parent := self._job.parents.get(node)) and not isinstance(node, (ast.FunctionDef, ast.Lambda)):
             heads = [each.context_expr for each in getattr(parent, "items", ())] + getattr(parent, "decorator_list", [])
             names = {callee(each) or getattr(each, "attr", "") for each in heads}
