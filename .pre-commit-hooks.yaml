@@ -4,7 +4,7 @@
   entry: paddleport convert --in-place
   language: python
   types_or: [python, pyi, jupyter]
-  exclude: (^|/)paddleport_rt(/|\.py$)
+  exclude: (^|/)paddleport_(rt/|rt\.py$|helpers\.py$)
   require_serial: true
 - id: paddleport-check
   name: paddleport-check
@@ -12,5 +12,5 @@
   entry: paddleport check
   language: python
   types_or: [python, pyi, jupyter]
-  exclude: (^|/)paddleport_rt(/|\.py$)
+  exclude: (^|/)paddleport_(rt/|rt\.py$|helpers\.py$)
   require_serial: true

@@ -17,6 +17,10 @@ demo: .venv/demo/ready
 	$(DEMO)/paddleport convert examples -o build/demo --force
 	$(DEMO)/python build/demo/cnn.py
 	$(DEMO)/paddleport verify examples build/demo --steps 5 --report build/demo.html -- cnn.py
+	rm -rf build/native && mkdir -p build/native/torch && cp examples/cnn.py build/native/torch
+	$(DEMO)/paddleport convert build/native/torch -o build/native/paddle --native --steps 5 -- cnn.py > build/native/said
+	git --no-pager diff --no-index build/native/torch/cnn.py build/native/paddle/cnn.py || true
+	cat build/native/said
 
 # After adding a name to the runtime.
 index: .venv/test/ready

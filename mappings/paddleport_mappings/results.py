@@ -18,6 +18,7 @@ from .kinds import (
     NONE,
     NUMBER,
     OBJECT,
+    OTHER_TENSOR,
     SEQUENCE,
     SEQUENCES,
     SIZES,
@@ -134,7 +135,7 @@ def of_torch_call(name: str, argument_count: int | None) -> int:
         return UNKNOWN
     if known.sort == "class":
         return of_annotation(found.name)
-    kind = result_kind(found.name, argument_count)
+    kind = OTHER_TENSOR if found.name.endswith(".one_hot") else result_kind(found.name, argument_count)
     return _refined(found.name.rpartition(".")[2], TENSOR) if kind == TENSOR else kind
 
 

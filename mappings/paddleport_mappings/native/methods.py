@@ -152,7 +152,7 @@ RULES = table(
             ),
         ],
         "zero_": [
-            rule("", SAFE_WRITE, no_gradient("input"), CHECKED),
+            rule("", SAFE_WRITE, no_gradient("input")),
             rule("helpers.copy_(input, other=0)", SAFE_WRITE),
         ],
         "fill_": [

@@ -32,6 +32,10 @@ _NAMES_A_DIMENSION = Condition(
     lambda call: "dim" in call.arguments or "unbiased" not in call.arguments.keys() - call.keywords,
 )
 
+_IS_A_DIMENSION = Condition(
+    "dim is no second tensor", lambda call: "dim" in call.keywords or integer("dim").holds(call)
+)
+
 RULES = both(
     {
         "allclose": rule("helpers.allclose", why="Paddle returns a tensor, and does not broadcast"),
@@ -83,7 +87,7 @@ RULES = both(
                 tensor("input"),
                 why="Paddle gives each of several equal values the whole gradient",
             ),
-            rule("paddle.compat.$(input, dim, keepdim)", given("dim"), integer("dim"), not_bool("input"), HAS_DIMS),
+            rule("paddle.compat.$(input, dim, keepdim)", given("dim"), _IS_A_DIMENSION, not_bool("input"), HAS_DIMS),
             rule("paddle.$imum(x=input, y=other)", given("other"), *TWO_TENSORS),
             rule("helpers.$", not_bool("input"), why="Paddle's returns no indices"),
         ],

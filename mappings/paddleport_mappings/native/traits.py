@@ -34,7 +34,10 @@ TRAITS: dict[str, dict[str, list[Signs]]] = {
         "another default dtype": ["set_default_(?:dtype|tensor_type)"],
     },
     LAYERS: {
-        "layers chosen by name": [r"getattr\(\s*(?:torch\.)?nn\s*, nn\.__dict__ vars\((?:torch\.)?nn\)"],
+        "class tests that must see layers chosen by name": [
+            r"getattr\(\s*(?:torch\.)?nn\s*, nn\.__dict__ vars\((?:torch\.)?nn\)",
+            _CLASS_TEST.format("(?!Module)"),
+        ],
         "a test for a class that may be Paddle's or a helper": [
             rf"type\(\w+\)\s(?:==|!=|is|in|not).*nn\.(?:{_OF_TWO_CLASSES}) isinstance\(.*nn\.(?:CrossEntropy|BCE)"
         ],

@@ -187,7 +187,7 @@ class NativeEditor:
             is_numpys = any(each.arg == "keepdims" for each in call.keywords)
             is_likely = node.attr not in COMMON_ELSEWHERE or looks_like_tensor(job, node.value, scope)
             is_own = node.attr in self._knowledge.traits.members and not method_support(node.attr).in_paddle
-            if is_numpys or is_own or not is_likely or next(self._calls.bindings(site, call), None) is None:
+            if is_numpys or is_own or not is_likely or not job.inference.bind(site.name, call, scope):
                 return None
         return self._calls.edit(site)
 

@@ -80,6 +80,8 @@ class OperatorEditor:
             inference.kind(n, scope) & TENSOR for n in sides
         ):
             return None
+        if operator not in (ast.FloorDiv, ast.Pow) and not any(is_tensor(inference.kind(n, scope)) for n in sides):
+            return OTHER_ANSWER if self._is_misread_number(node, sides, scope) else None
         left, right = (self._knowledge.argument(each, scope) for each in sides)
         dtypes, name = left.dtypes | right.dtypes, _HELPERS.get(operator)
         are_tensors = is_tensor(left.kind) and is_tensor(right.kind)
@@ -97,11 +99,15 @@ class OperatorEditor:
         else:
             has_number = any(only(each.kind, NUMBER) for each in (left, right))
             needs_helper = is_integral and not has_number and (left.kind != right.kind or operator is ast.Div)
-            if has_number and isinstance(node, ast.BinOp) and differs(self._job, node, scope):
+            if self._is_misread_number(node, sides, scope):
                 return OTHER_ANSWER
         if needs_helper and name:
             operator_to_call(self._job.text, node, *sides, self._helper(name, node, scope))
         return None
+
+    def _is_misread_number(self, node: ast.expr, sides: tuple[ast.expr, ast.expr], scope: Scope) -> bool:
+        has_number = any(only(self._job.inference.kind(each, scope), NUMBER) for each in sides)
+        return has_number and isinstance(node, ast.BinOp) and differs(self._job, node, scope)
 
     def _between_known_tensors(
         self, node: ast.expr, operator: type, left: Argument, right: Argument, scope: Scope
