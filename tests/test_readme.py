@@ -6,6 +6,7 @@ import sys
 
 from paddleport.source import convert_source
 from tests.support import ROOT
+from tests.support.native import convert_natively
 from tests.support.parity import assert_same
 
 README = (ROOT / "README.md").read_text()
@@ -27,8 +28,9 @@ def test_the_commands_run(tmp_path):
 
 
 def test_the_after_is_the_conversion_of_the_before_and_gives_torchs_answer():
-    before, after = blocks("python")
+    before, after, native = blocks("python")
     assert convert_source(before).text == after
+    assert convert_natively(before).text == native
     use = "pool = Pool(3)\nfor p in pool.parameters():\n    nn.init.ones_(p)\n"
     assert_same(f"{before}{use}result = pool(torch.arange(24.0).sin().view(2, 4, 3))\n")
 

@@ -17,7 +17,7 @@ _HEADER = '"""What this project needs and Paddle lacks. paddleport wrote it, and
 # Modules of the runtime that import nothing from it, and serve as helpers too.
 _OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py")
 _THIRD_PARTY = ("numpy", "paddle")
-_FOR_ANY_OBJECT = ("where_method",)
+_FOR_ANY_OBJECT = ("where_method", "plus")
 
 
 class Helper(NamedTuple):

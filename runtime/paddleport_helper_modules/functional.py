@@ -6,21 +6,21 @@ import paddle
 import paddle.nn.functional as F
 
 from .sequences import pad_sequence
-from .tensors import broadcast_tensors, log_softmax, norm
+from .tensors import broadcast_tensors, log_softmax, narrow, norm
 
 
 def _cropped(input: Any, amounts: list[int]) -> Any:
     for axis, before, after in zip(range(-1, -input.ndim - 1, -1), amounts[::2], amounts[1::2]):
         if before < 0 or after < 0:
             start, cut = -before * (before < 0), -after * (after < 0)
-            input = input.narrow(axis, start, input.shape[axis] - start - cut)
+            input = narrow(input, axis, start, input.shape[axis] - start - cut)
     return input
 
 
 def pad(input: Any, pad: Any, mode: str = "constant", value: float | None = None) -> Any:
     """From the last dimension on. A negative amount crops."""
     amounts = [int(each) for each in pad]
-    wide = input.astype("int32") if input.dtype == paddle.bool else input
+    wide, value = (input.astype("int32"), bool(value)) if input.dtype == paddle.bool else (input, value)
     wide = _cropped(wide, amounts) if mode == "circular" else wide
     padded = paddle.compat.nn.functional.pad(wide, [each * (each > 0) for each in amounts], mode, float(value or 0))
     return (padded if mode == "circular" else _cropped(padded, amounts)).astype(input.dtype)

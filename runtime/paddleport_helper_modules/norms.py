@@ -19,8 +19,10 @@ def group_norm(input: Any, num_groups: int, weight: Any = None, bias: Any = None
 
 
 class GroupNorm(nn.GroupNorm):
-    def __init__(self, num_groups: int, num_channels: int, eps: float = 1e-5, affine: bool = True) -> None:
-        super().__init__(num_groups, num_channels, eps, affine=affine)
+    def __init__(
+        self, num_groups: int, num_channels: int, eps: float = 1e-5, affine: bool = True, **placement: Any
+    ) -> None:
+        super().__init__(num_groups, num_channels, eps, affine=affine, **placement)
         self.num_groups, self.num_channels, self.eps, self.affine = num_groups, num_channels, eps, affine
 
     def forward(self, input: Any) -> Any:

@@ -33,3 +33,8 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
 def uncompiled(model: Any) -> Any:
     """For `torch.jit.script` and its marks, which change only speed. Paddle's compiler is `paddle.jit.to_static`."""
     return model
+
+
+def is_scripting() -> bool:
+    """Nothing here runs as TorchScript, or under torch's tracer."""
+    return False

@@ -119,8 +119,16 @@ def var_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool =
     return input.var(dim, unbiased, keepdim), input.mean(dim, keepdim)
 
 
+@_method
+def std(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> Any:
+    """For equal values, Paddle's gradient is NaN."""
+    variance = input.var(dim, unbiased, keepdim)
+    is_flat = variance <= 0
+    return variance.masked_fill(is_flat, 1).sqrt().masked_fill(is_flat, 0)
+
+
 def std_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> tuple[Any, Any]:
-    return input.std(dim, unbiased, keepdim), input.mean(dim, keepdim)
+    return std(input, dim, unbiased, keepdim), input.mean(dim, keepdim)
 
 
 def where(condition: Any, input: Any, other: Any) -> Any:
@@ -288,3 +296,15 @@ def view(input: Any, *shape: Any) -> Any:
     if 0 not in input.shape:
         return input.view(sizes)
     return paddle.zeros(np.empty(0).reshape(sizes).shape, input.dtype) + input.flatten().sum().astype(input.dtype)
+
+
+@_method
+def narrow(input: Any, dim: int, start: int, length: int) -> Any:
+    """Paddle's forgets where a view starts in its base."""
+    first = int(start) + input.shape[dim] * (start < 0)
+    return input[(slice(None),) * (dim % input.ndim) + (slice(first, first + int(length)),)]
+
+
+def plus(input: Any, other: Any, *, alpha: Any = 1) -> Any:
+    """The method `add`, where the receiver may be no tensor."""
+    return add(input, other if alpha == 1 else other * alpha) if paddle.is_tensor(input) else input.add(other)

@@ -58,6 +58,11 @@ def div_(input: Any, other: Any) -> Any:
 
 
 @_method
+def pow_(input: Any, exponent: Any) -> Any:
+    return _update(input, operator.pow, exponent)
+
+
+@_method
 def addcmul_(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
     return _update(input, operator.add, tensor1 * tensor2 * _like(value, input.dtype))
 

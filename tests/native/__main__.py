@@ -41,7 +41,10 @@ def main():
         shown = ("wrong", "crashed", *["raised"] * options.verbose)
         for call, (verdict, why) in [each for each in judged if each[1][0] in shown][:2]:
             inputs = " ".join(f"{each.array.dtype}{list(each.array.values.shape)}" for each in call.inputs)
-            print(f"{verdict} ({counts[verdict]} of {len(judged)}): {call.body} | {inputs} | {why}", flush=True)
+            print(
+                f"{verdict} ({counts[verdict]} of {len(judged)}): {call.body} | {call.form} {inputs} | {why}",
+                flush=True,
+            )
     assert not {"torch", "paddleport_rt"} & sys.modules.keys()
     print(
         f"{matched} of {len(drawn)} names were compared:", ", ".join(f"{n} {verdict}" for verdict, n in total.items())

@@ -18,6 +18,8 @@ from tests.support.values import Array
 
 # These depend on the machine or on chance, return no tensor, or need a layer. programs/ has them.
 ELSEWHERE = "*cuda* *backends* *init.* *empty* *Tensor *seed* *.set_* *.use_* *hook *backward *.new *pin_memory"
+# The strided form of an input is made only on Paddle's side.
+ELSEWHERE += " *is_contiguous"
 DTYPES = ["float32"] * 6 + ["int64"] * 2 + ["float64", "bool", "complex64", "uint8", "float16"]
 SIZES = [3] * 8 + [2, 2, 4, 1, 0]
 
@@ -61,12 +63,16 @@ class Drawing:
     def __init__(self, name, chance):
         self.chance, self.inputs, self.has_one_index = chance, [], name.endswith(("scatter", "scatter_"))
         self.shape = [chance.choice(SIZES) for _ in range(chance.choice([0, 1, 1, 2, 2, 2, 3, 3, 4]))]
-        self.shape += [2] * name.endswith("group_norm")  # a group of one element is all rounding error
+        self.shape += [7] * name.endswith("group_norm")  # the gradient of a tiny group is all rounding error
         self.dtype, self.values = chance.choice(DTYPES), np.random.default_rng(chance.getrandbits(32))
 
     def tensor(self, name):
         chance, is_first = self.chance, not self.inputs
-        shape = self.shape if is_first or chance.random() < 0.7 else self.shape[chance.randint(0, len(self.shape)) :]
+        shape = (
+            self.shape
+            if is_first or name == "x2" or chance.random() < 0.7
+            else self.shape[chance.randint(0, len(self.shape)) :]
+        )
         dtype = self.dtype if is_first or chance.random() < 0.85 else chance.choice(DTYPES)
         if name in ("index", "indices") or (name == "target" and chance.random() < 0.4):
             shape = chance.choice([self.shape, self.shape[:1], self.shape[:1] + self.shape[2:]])
@@ -120,7 +126,7 @@ def draw_call(name, chance):
     else:
         body = f"return {name.replace('torch.Tensor', receiver) if is_method else name}({', '.join(arguments)})"
     parameters = ", ".join(f"t{number}" for number in range(len(drawing.inputs)))
-    return Call(drawing.dtype, "drawn", parameters, body, drawing.inputs)
+    return Call(drawing.dtype, chance.choice(["whole", "strided"]), parameters, body, drawing.inputs)
 
 
 def is_finite(call):

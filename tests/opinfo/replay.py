@@ -4,6 +4,7 @@ import fnmatch
 import functools
 import multiprocessing
 import signal
+import sys
 import traceback
 from pathlib import Path
 
@@ -26,15 +27,13 @@ def to_paddle(array):
 
 
 def as_argument(root, given, form):
-    if not given.layout and form != "strided":
-        return root
-    import paddleport_rt
-
     if given.layout:
-        return paddleport_rt.as_strided(root, *given.layout)
-    if root.ndim and given.array.values.size and given.array.dtype != "bfloat16":
-        return paddleport_rt.select(paddleport_rt.stack([root, root], -1), -1, 1)
-    return root
+        return sys.modules["paddleport_rt"].as_strided(root, *given.layout)
+    if form != "strided" or not (root.ndim and given.array.values.size) or given.array.dtype == "bfloat16":
+        return root
+    if runtime := sys.modules.get("paddleport_rt"):
+        return runtime.select(runtime.stack([root, root], -1), -1, 1)
+    return paddle.stack([root, root], -1)[..., 1]
 
 
 def gradient_difference(call, result, roots, tolerance):
@@ -99,7 +98,7 @@ def replay(name, calls, gradients=True):
 def replay_natively(name, calls, with_facts):
     """The calls whose native output needs no runtime, and the verdict on each. The runtime is never imported."""
     kept, functions = [], []
-    for call in (each for each in calls if each.form != "strided" and not any(given.layout for given in each.inputs)):
+    for call in (each for each in calls if not any(given.layout for given in each.inputs)):
         inputs = [(given.array.dtype, given.array.values.ndim, given.requires_grad) for given in call.inputs]
         if function := _native_function(call.definition("call"), tuple(inputs), with_facts):
             kept.append(call)

@@ -153,3 +153,16 @@ def test_a_compiled_model_saves_the_same_names(program):
     """).assert_same()
     assert verification.compared["saved files"] == 1
     assert verification.seconds_per_step.keys() == {"torch", "Paddle"}
+
+
+def test_an_angle_at_the_cut_and_a_set_of_tensors_are_followed(program):
+    program("""
+        import torch
+        from torch import nn
+
+        spectrum = torch.fft.fft(torch.randn(40, 30))  # some of its real values are negative
+        phases = spectrum.angle(), torch.atan2(spectrum.imag, spectrum.real)
+        model = nn.Sequential(*(nn.Linear(size, size + 1) for size in range(1, 9)))
+        for parameter in set(model.parameters()):
+            length = parameter.norm()
+    """).assert_same()

@@ -26,6 +26,13 @@ def _arithmetic(symbol: str, *when: Condition) -> Rule:
     return rule(f"= {{input}} {symbol} {{other}}", alike("input", "other"), not_bool("input"), *when, any_dtype=True)
 
 
+_NO_BOOL_EXPONENT = Condition("the exponent is no bool", lambda call: "bool" not in call.arguments["exponent"].sorts)
+
+
+def _scaled(symbol: str) -> Rule:
+    return rule(f"= {{input}} {symbol} {{other}} * {{alpha}}", alike("input", "other"), not_bool("input"))
+
+
 RULES = both(
     {
         "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10 log1p sqrt rsqrt "
@@ -34,8 +41,8 @@ RULES = both(
         "abs isnan isinf isfinite logical_not clone conj angle": rule("@$(x=input)", any_dtype=True),
         "round": rule("@round(x=input)"),
         "nan_to_num": "@nan_to_num(x=input, nan, posinf, neginf)",
-        "add": _arithmetic("+"),
-        "sub subtract": _arithmetic("-"),
+        "add": [_arithmetic("+"), _scaled("+"), rule("helpers.plus", not_bool("input"))],
+        "sub subtract": [_arithmetic("-"), _scaled("-")],
         "mul multiply": _arithmetic("*"),
         "true_divide": _arithmetic("/"),
         "div divide": [
@@ -53,7 +60,9 @@ RULES = both(
         "remainder": rule("= {input} % {other}", alike("input", "other"), not_bool("input")),
         "pow": [
             rule("@pow(x=input, y=exponent)", floating("input"), number("exponent")),
-            rule("= {input} ** {exponent}", alike("input", "exponent"), NOT_COMPLEX, not_bool("input")),
+            rule(
+                "= {input} ** {exponent}", alike("input", "exponent"), _NO_BOOL_EXPONENT, NOT_COMPLEX, not_bool("input")
+            ),
             rule("= {self} ** {exponent}", number("self"), NOT_COMPLEX),
         ],
         **{

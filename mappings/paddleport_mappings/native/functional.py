@@ -118,7 +118,7 @@ _FUNCTIONS = table(
         ),
         "normalize": [
             rule("F.normalize(x=input, p, axis=dim)", not_rank("input", 0)),
-            rule("helpers.normalize", why="Paddle's epsilon changes every gradient"),
+            rule("helpers.normalize", not_rank("input", 0), why="Paddle's epsilon changes every gradient"),
         ],
         "layer_norm": "F.layer_norm(x=input, normalized_shape, weight, bias, epsilon=eps)",
         "batch_norm": rule("helpers.$", why="Paddle keeps a biased running variance"),
@@ -129,7 +129,10 @@ _FUNCTIONS = table(
         "fold": "F.fold(x=input, output_sizes=output_size, kernel_sizes=kernel_size, *, "
         "strides=stride, paddings=padding, dilations=dilation)",
         "pairwise_distance": rule("F.pairwise_distance(x=x1, y=x2, p, epsilon=eps, keepdim)", not_rank("x1", 0)),
-        "margin_ranking_loss": "F.margin_ranking_loss(input=input1, other=input2, label=target, margin, *, reduction)",
+        "margin_ranking_loss": rule(
+            "F.margin_ranking_loss(input=input1, other=input2, label=target, margin, *, reduction)",
+            not_rank("input1", 0),
+        ),
         "group_norm": rule("helpers.$", why=NO_WEIGHT),
         "embedding": "F.embedding(x=input, weight)",
         "one_hot": rule("helpers.one_hot", why="Paddle returns floats"),

@@ -185,7 +185,7 @@ RULES = table(
             ),
         ],
         "lerp_": rule(".lerp_(y=end, weight)", SAFE_WRITE, no_gradient("weight"), HAS_DIMS),
-        "exp_ sqrt_ tanh_ sigmoid_ floor_ neg_ abs_ log_": rule("", SAFE_WRITE, NOT_INTEGRAL),
+        "reciprocal_ exp_ sqrt_ tanh_ sigmoid_ floor_ neg_ abs_ log_": rule("", SAFE_WRITE, NOT_INTEGRAL),
         "relu_": rule("F.relu_(x=input)", SAFE_WRITE, NOT_INTEGRAL),
         "unsqueeze_": rule(".unsqueeze_(axis=dim)", no_gradient("input")),
         "squeeze_": rule(".squeeze_(axis=dim)", no_gradient("input"), integer("dim")),
@@ -205,5 +205,6 @@ RULES = table(
             for name, paddles in _IN_PLACE_ARITHMETIC.items()
         },
         "addcmul_ addcdiv_": rule("helpers.$", SAFE_WRITE),
+        "pow_": rule("helpers.$", SAFE_WRITE, NOT_INTEGRAL),
     },
 )

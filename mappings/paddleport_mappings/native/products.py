@@ -20,7 +20,7 @@ _CRASHES = "Paddle's crashes where only one of them needs a gradient"
 RULES = both(
     {
         "matrix_power": rule("paddle.linalg.matrix_power(x=input, n)", NOT_INTEGRAL),
-        "pinverse": rule("paddle.linalg.pinv(x=input)"),
+        "pinverse": rule("paddle.linalg.pinv(x=input)", no_gradient("input")),
         "matmul": rule("@matmul(x=input, y=other)", NOT_INTEGRAL, any_dtype=True),
         "mm bmm": rule("@$(input, mat2)", NOT_INTEGRAL),
         "mv": rule("@mv(x=input, vec)", NOT_INTEGRAL),

@@ -39,7 +39,7 @@ _IS_A_DIMENSION = Condition(
 RULES = both(
     {
         "allclose": rule("helpers.allclose", why="Paddle returns a tensor, and does not broadcast"),
-        "equal": rule("paddle.compat.equal(input, other)"),
+        "equal": rule("paddle.compat.equal(input, other)", alike("input", "other")),
         "softmax": rule("@softmax(input, dim, dtype)"),
         "log_softmax": rule("helpers.log_softmax", why="Paddle's stops at -64, even for a score of -inf"),
         "sum": [
@@ -55,7 +55,23 @@ RULES = both(
             rule(f"@prod({_REDUCED})", no_gradient("input"), NOT_SMALL, not_bool("input")),
             rule("helpers.prod", HAS_DIMS, why=_AT_ZERO),
         ],
-        "std var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, SOME_DIMS, _NAMES_A_DIMENSION),
+        "var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, SOME_DIMS, _NAMES_A_DIMENSION),
+        "std": [
+            rule(
+                "@$(x=input, axis=dim, unbiased, keepdim)",
+                NOT_COMPLEX,
+                SOME_DIMS,
+                _NAMES_A_DIMENSION,
+                no_gradient("input"),
+            ),
+            rule(
+                "helpers.std",
+                NOT_COMPLEX,
+                SOME_DIMS,
+                _NAMES_A_DIMENSION,
+                why="for equal values, Paddle's gradient is NaN",
+            ),
+        ],
         "count_nonzero": "@count_nonzero(x=input, axis=dim)",
         "cumsum": [
             rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input")),

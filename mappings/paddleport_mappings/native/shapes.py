@@ -47,7 +47,7 @@ RULES = both(
         "unflatten": rule("@unflatten(x=input, axis=dim, shape=sizes)", any_dtype=True),
         "squeeze": rule("@squeeze(x=input, axis=[dim])", SOME_DIMS, any_dtype=True),
         "unsqueeze": rule("@unsqueeze(x=input, axis=dim)", any_dtype=True),
-        "narrow": rule("@narrow(input, dim, start, length)", any_dtype=True),
+        "narrow": rule("helpers.narrow", any_dtype=True, why="Paddle's forgets where a view starts in its base"),
         "broadcast_to": rule("@broadcast_to(x=input, shape=[size])", UNWRITTEN, why=COPIES),
         "chunk": [
             rule("@chunk(x=input, chunks, axis=dim)", UNPACKED, UNWRITTEN, any_dtype=True, why=COPIES),

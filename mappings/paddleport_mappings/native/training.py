@@ -91,6 +91,7 @@ RULES = table(
             rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", _LISTED),
             rule("helpers.clip_grad_norm_", why="Paddle's clips nothing of a generator"),
         ],
+        "jit.is_scripting jit.is_tracing": "helpers.is_scripting",
         "jit.script jit.ignore jit.unused jit.export": rule("helpers.uncompiled", family(LAYERS)),
         "nn.DataParallel": rule("helpers.DataParallel", family(LAYERS), why="in Paddle a process drives one device"),
         "nn.utils.clip_grad_value_": "nn.utils.clip_grad_value_(parameters, clip_value, ~foreach)",

@@ -10,6 +10,7 @@ __all__ = [
     "_are_functorch_transforms_active",
     "_get_privateuse1_backend_name",
     "_get_tracing_state",
+    "_is_tracing",
     "_jit_can_fuse_on_cpu",
     "_jit_can_fuse_on_gpu",
     "_jit_override_can_fuse_on_cpu",
@@ -22,7 +23,7 @@ __all__ = [
     "_log_api_usage_once",
 ]
 
-_are_functorch_transforms_active = _jit_can_fuse_on_cpu = _jit_can_fuse_on_gpu = is_compiling
+_are_functorch_transforms_active = _is_tracing = _jit_can_fuse_on_cpu = _jit_can_fuse_on_gpu = is_compiling
 _get_tracing_state = _log_api_usage_once = reset
 _jit_override_can_fuse_on_cpu = _jit_override_can_fuse_on_gpu = _jit_set_nvfuser_guard_mode = reset
 _jit_set_nvfuser_enabled = _jit_set_texpr_fuser_enabled = _jit_set_profiling_executor = _jit_set_profiling_mode = reset
