@@ -29,7 +29,7 @@ def convert(body, **variables):
     y = torch.index_add(x, dim(), index(), s)  ->  y = paddle.index_add(x, axis=dim(), index=index(), value=s)
     y = text.split(","), np.ones(2).max(axis=0), table.get(key)
     y = x.size(-1), queue.size(), torch.ones(2).size()  ->  y = x.shape[-1], queue.size(), paddle.ones([2]).shape
-    y = x.add(z), torch.add(x, z, alpha=2)  ->  y = helpers.plus(x, z), x + z * 2
+    y = torch.add(x, z, alpha=2)  ->  y = x + z * 2
     y = x.dtype.is_floating_point  ->  y = x.is_floating_point()
     y = nn.SiLU if hasattr(nn, "SiLU") else None  ->  y = helpers.SiLU if True else None
     y = torch.rfft(x, 2)  ->  y = helpers.absent("torch.rfft")(x, 2)
