@@ -139,7 +139,7 @@ def _rectify(x: Tensor) -> Tensor:
     if kind(x.dtype) < FLOATING:
         return select(x <= 0, 0, x)
     if not isinstance(x, paddle.Tensor):
-        return _C_ops.hardtanh(x, 0.0, math.inf)
+        return _C_ops.relu(x)
     if not is_recording(x):
         return _C_ops.clip(x, 0.0, math.inf)
     # Paddle's relu turns NaN into 0, but the two kernels above lack its second derivative or its gradient at 0.
