@@ -1,6 +1,6 @@
-"""The runtime against hand-written Paddle: `python -m benchmarks.runtime_speed [models|small|import|operations|calls]`.
+"""How fast converted code runs: `python -m benchmarks.runtime_speed [models|small|import|operations|calls]`.
 
-Words after `operations` or `calls` keep only the rows that contain one of them.
+Words after `operations` or `calls` keep only the rows that contain one of them. For `models`, see `models.run`.
 """
 
 import os
@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from . import operations
+from . import models, operations
 from .race import ONE_THREAD, race
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -31,11 +31,6 @@ def _race_programs(stem, names, rounds, budget):
     sources = [(PROGRAMS / f"{stem}_{side}.py").read_text() for side in ("torch", "paddle")]
     for row in race(*sources, names, rounds, budget):
         _report(*row)
-
-
-def models(*names):
-    print("A training step, converted and by hand (goal: 1.05x)")
-    _race_programs("models", names or ["resnet", "transformer", "lstm"], rounds=20, budget=12)
 
 
 def small():
@@ -79,7 +74,7 @@ def large(*words):
     print(f"{len(slow)} above 3x, {len(unexplained)} of them without a reason")
 
 
-PARTS = {"models": models, "small": small, "import": imports, "operations": large, "calls": calls}
+PARTS = {"models": models.run, "small": small, "import": imports, "operations": large, "calls": calls}
 
 if __name__ == "__main__":
     for part in sys.argv[1:2] or PARTS:
