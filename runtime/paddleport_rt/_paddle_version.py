@@ -6,7 +6,10 @@ import os
 import re
 import warnings
 
-import paddle
+# Importing Paddle warns about a tool that only its C++ extensions use.
+warnings.filterwarnings("ignore", "No ccache found", UserWarning, r"paddle\.")
+
+import paddle  # noqa: E402
 
 _TESTED = (3, 3)
 # Holds the release that was warned about, so that worker processes do not repeat the warning.

@@ -9,6 +9,7 @@ import click
 from ..verify import api
 from ..verify.describing import describe, describe_traces
 from .options import report_option
+from .progress import progress_bar
 
 
 @click.command(short_help="Run the original and its conversion, and name the first line that differs.")
@@ -77,13 +78,15 @@ def verify(
     original: dict[str, Any] = {"steps": steps, "torch_python": torch_python, "limit_mib": max_size}
     conversion: dict[str, Any] = {"engine": engine, "paddle_python": paddle_python}
     if record:
-        traces = api.record(source, command, record, output=output, **original, **either)
+        with progress_bar():
+            traces = api.record(source, command, record, output=output, **original, **either)
         click.echo("\n".join([f"Recorded {record}", *describe_traces(traces)]))
         return
-    if against:
-        verification = api.compare(source, output, against, command, **conversion, **either)
-    else:
-        verification = api.verify(source, output, command, **original, **conversion, **either)
+    with progress_bar():
+        if against:
+            verification = api.compare(source, output, against, command, **conversion, **either)
+        else:
+            verification = api.verify(source, output, command, **original, **conversion, **either)
     click.echo("\n".join(describe(verification)))
     for file in reports:
         from ..reports.verification import write_report

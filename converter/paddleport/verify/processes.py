@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import CannotStart
+from ..waiting import wait
 from .probe.journal import read_journal
 from .sandbox import Sandbox
 
@@ -93,7 +94,7 @@ def run_side(python: str, task: dict[str, Any], root: Path, sandbox: Sandbox, ti
     reader.start()
     timed_out = False
     try:
-        process.wait(timeout)
+        wait(process, task["side"], timeout)
     except subprocess.TimeoutExpired:
         timed_out = True
         with contextlib.suppress(subprocess.TimeoutExpired, AttributeError):
