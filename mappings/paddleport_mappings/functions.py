@@ -3,32 +3,7 @@
 Nothing catches what a Paddle function refuses, so a plain one has to take all that its call site can receive.
 """
 
-from .kinds import DTYPE, INT, NONE
-from .rows import Call, Condition, Plain, Row, Runtime, each
-
-_PLACED = "Paddle has no layouts or memory formats, and names devices in its own way"
-_SIZED = Plain(otherwise=_PLACED, keywords=(("size", "shape"),), packs_sizes=True)
-
-
-def _is_bare(call: Call, first: str) -> bool:
-    return call.passes_only(first, "dtype")
-
-
-def _is_bare_with_torch_dtype(call: Call) -> bool:
-    """`paddle.empty` refuses Python's own types."""
-    return call.passes_only("size") or (_is_bare(call, "size") and call.has("dtype", DTYPE | NONE))
-
-
-def _is_of_literals(call: Call) -> bool:
-    data = call.arguments.get("data")
-    numbers = (data.items or (data,)) if data and call.passes_only("data") else ()
-    return {type(each.literal) for each in numbers} in ({int}, {float}, {bool}, {int, float})
-
-
-def _counts_integers(call: Call) -> bool:
-    given = call.arguments
-    return not call.keywords and call.complete and all(call.has(name, INT) for name in given)
-
+from .rows import Condition, Plain, Row, Runtime, each
 
 ROWS: dict[str, Row] = {
     **each("bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64 complex128", Plain()),
@@ -41,25 +16,8 @@ ROWS: dict[str, Row] = {
     "cfloat": Plain(name="complex64"),
     "cdouble": Plain(name="complex128"),
     **each(
-        "zeros ones",
-        _SIZED._replace(when=Condition("only the size and dtype are given", lambda call: _is_bare(call, "size"))),
-    ),
-    "empty": _SIZED._replace(when=Condition("only the size and a torch dtype are given", _is_bare_with_torch_dtype)),
-    "tensor": Plain(
-        Condition("it is given only literal numbers", _is_of_literals),
-        "Paddle takes the dtype of arrays and nested tensors in another way",
-        name="to_tensor",
-    ),
-    "arange": Plain(
-        Condition("it is given only integers", _counts_integers), "Paddle counts fractional steps in another way"
-    ),
-    **each(
-        "zeros_like ones_like",
-        Plain(
-            Condition("only the tensor and dtype are given", lambda call: _is_bare(call, "input")),
-            _PLACED,
-            keywords=(("input", "x"),),
-        ),
+        "zeros ones empty tensor arange zeros_like ones_like",
+        Runtime("Paddle's does not follow torch's default device, and has no `meta` device"),
     ),
     **each(
         "is_tensor is_complex is_floating_point",

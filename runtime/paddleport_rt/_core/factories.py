@@ -9,31 +9,28 @@ from typing import Any
 
 import numpy as np
 import paddle
-from paddle.base.framework import _current_expected_place, _dygraph_place_guard
+from paddle import _C_ops
 
-from . import higher_order
+from . import higher_order, meta
+from .devices import chosen_default, device_of, names_meta, to_place
 from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
 from .errors import refuse
+from .moves import moved
+from .places import ONLY_CPU, call_on, current_place
 from .registry import Operation, register
-from .values import ONLY_CPU
 from .writes import write_out
 
 _TOO_MANY = 2**59  # elements, from which Paddle's count of bytes can wrap around and allocate too little
 _PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
 
 
-def to_place(device: Any) -> Any:
-    if isinstance(device, paddle.base.core.Place):
-        return device
-    name = str(device).partition(":")[0]
-    if name == "cpu":
-        return paddle.CPUPlace()
-    if name != "cuda" and not isinstance(device, int):
-        refuse("torch.device", f"Paddle cannot make a tensor on {name!r}")
-    from ..cuda._devices import index_of
-
-    return paddle.CUDAPlace(index_of(device))
+def _made_on(device: Any, function: Operation, args: Any, kwargs: dict[str, Any]) -> Tensor:
+    if device is None or not paddle.in_dynamic_mode():
+        return function(*args, **kwargs)
+    if names_meta(device):
+        return meta.shapes_of_call(function, args, kwargs)
+    return moved(call_on(to_place(device), function, args, kwargs), device)
 
 
 def _call_with_options(
@@ -58,13 +55,7 @@ def _call_with_options(
         refuse(f"torch.{function.__name__}", f"cannot make a tensor with layout {layout}; call to_sparse() on it")
     if dtype is not None or out is not None:
         kwargs["dtype"] = checked_dtype(out.dtype if dtype is None and out is not None else dtype)
-    place = None if device is None else to_place(device)
-    if place is None or ONLY_CPU or not paddle.in_dynamic_mode():
-        result = function(*args, **kwargs)
-    else:
-        with _dygraph_place_guard(place):
-            result = function(*args, **kwargs)
-        result = result if result.place._equals(place) else result.to(place)
+    result = _made_on(device_of(out) if device is None and out is not None else device, function, args, kwargs)
     if out is not None:
         result = write_out(out, result)
     if requires_grad:
@@ -87,7 +78,7 @@ def destination(args: Sequence[Any], device: Any, dtype: Any) -> tuple[Any, DTyp
     """The device and dtype that a call of `to` names, by position or by keyword. A tensor stands for both."""
     for given in args:
         if isinstance(given, TENSOR_TYPES):
-            device, dtype = given.place if isinstance(given, Tensor) else None, given.dtype
+            device, dtype = device_of(given) if isinstance(given, Tensor) else None, given.dtype
         elif isinstance(given, (paddle.dtype, type)):
             dtype = given
         elif given is not None and not isinstance(given, bool):
@@ -103,8 +94,12 @@ def with_options(function: Operation, *, like: bool = False) -> Operation:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
-        if like and not ONLY_CPU and paddle.in_dynamic_mode() and kwargs.get("device") is None:
-            kwargs["device"] = (args[0] if args else kwargs["input"]).place
+        if not kwargs or kwargs.get("device") is None:
+            if not like:
+                if (default := chosen_default()) is not None:
+                    kwargs["device"] = default
+            elif meta.is_meta(source := args[0] if args else kwargs.get("input")) or not ONLY_CPU:
+                kwargs["device"] = device_of(source)
         return _call_with_options(function, args, **kwargs) if kwargs else function(*args)
 
     return call
@@ -176,7 +171,9 @@ def check_fits(number: Any, dtype: DType) -> None:
 def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
     """A constant tensor on the current device, exact for every dtype."""
     if paddle.in_dynamic_mode():
-        return paddle._C_ops.full(shape, number, dtype, _current_expected_place())
+        if meta.state.shapes_only and shape:
+            return meta.stand_in(shape, dtype)
+        return _C_ops.full(shape, number, dtype, current_place())
     # While tracing, `full` rounds its value to a double, and to a float if a size is traced too.
     if kind(dtype) == COMPLEX or (kind(dtype) == INTEGER and abs(number) > 2**53):
         value = cast(from_array(np.array(number)), dtype)
@@ -193,14 +190,14 @@ def counting(length: Any, dtype: DType = paddle.int64) -> Tensor:
     """0, 1, ..., length - 1."""
     if paddle.in_dynamic_mode():
         ends = (filled([], number, paddle.int64) for number in (0, length, 1))
-        return cast(paddle._C_ops.arange(*ends, paddle.int64, _current_expected_place()), dtype)
+        return cast(_C_ops.arange(*ends, paddle.int64, current_place()), dtype)
     return cast(paddle.arange(0, length, 1, paddle.int64), dtype)
 
 
 def from_array(array: Any) -> Tensor:
     """A copy of a NumPy array on the current device."""
     if paddle.in_dynamic_mode():
-        return paddle.Tensor(array, _current_expected_place(), False, False, None, True)
+        return paddle.Tensor(array, current_place(), False, False, None, True)
     if array.dtype == np.int64 and ((array > 2**53) | (array < -(2**53))).any():  # a traced constant is a double
         high, low = (paddle.to_tensor(np.asarray(part)) for part in np.divmod(array, 2**32))
         return high * filled([], 2**32, paddle.int64) + low

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import paddle
 
+from . import meta
 from .dims import as_int
 from .dtypes import DType, Tensor
 from .errors import refuse
@@ -138,4 +139,6 @@ def draw(
     """What one random operation of torch returns, with no gradient. `samplers.py` lists the distributions."""
     if generator is not None and not isinstance(generator, Generator):
         raise TypeError(f"argument 'generator' must be torch.Generator, not {type(generator).__name__}")
+    if meta.state.shapes_only:
+        return meta.stand_in(shape, dtype)
     return source(Draw(distribution, shape, dtype, parameters, generator))

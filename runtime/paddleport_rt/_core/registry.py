@@ -7,8 +7,10 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from . import meta
 from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
+from .places import on_place_of_inputs
 from .sparse_operand import sparse_among
 from .writes import call_in_place, write_out
 
@@ -32,7 +34,7 @@ def _overrider(*arguments: Any) -> Any:
 
 
 def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dict[str, Any]) -> Any:
-    """The result of a call that Paddle refused for a sparse operand, a foreign one or its dtype. Raises otherwise."""
+    """The result of a call that Paddle refused for a sparse, meta or foreign operand, or its dtype. Or it raises."""
     definition = DEFINITIONS[operation]
     if (sparse := sparse_among(*args, *kwargs.values())) is not None:
         return sparse._take_over(definition.__name__, args, kwargs)
@@ -40,6 +42,8 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
         result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
         if result is not NotImplemented:
             return result
+    if meta.is_among(args, kwargs) and not isinstance(error, meta.NoValues):
+        return meta.call(definition.__name__, operation, args, kwargs)
     if "Invalid dimension to be accessed" in str(error):
         refuse(f"torch.{definition.__name__}", "Paddle's tensors have at most 9 dimensions; merge some with reshape")
     if not isinstance(error, RuntimeError) or (narrow := missing_kernel_dtype(error)) is None:
@@ -51,6 +55,7 @@ def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    function = on_place_of_inputs(function)
     renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)
@@ -75,11 +80,13 @@ def in_place(function: Operation) -> Operation:
     """The variant of an operation that stores its result in the first argument."""
 
     def call(input: Any, *args: Any, **kwargs: Any) -> Any:
+        if meta.is_meta(input):
+            return meta.call(call.__name__, call, (input, *args), kwargs)
         return call_in_place(function, input, args, kwargs)
 
     call.__name__ = call.__qualname__ = f"{function.__name__}_"
     call.__module__ = function.__module__
-    return call
+    return on_place_of_inputs(call)
 
 
 def register(name: str, implementation: Operation, *, function: bool = True, method: bool = True) -> None:

@@ -14,7 +14,9 @@ class Place:
     def is_gpu_place(self) -> bool:
         return False
 
-    is_cuda_pinned_place = is_gpu_place
+    is_cuda_pinned_place = is_xpu_pinned_place = is_gpu_place
+
+    def set_place(self, place: Place) -> None: ...
 
     def _equals(self, other: Place) -> bool:
         return isinstance(other, Place)
@@ -33,7 +35,6 @@ def place_of(device: Any) -> Place:
 
 
 class Device(str):
-    _DEFAULT_DEVICE_STACK: list[str] = []
     _dev_type, _index = "cpu", None
 
     def __new__(cls, type: Any) -> Device:
@@ -47,6 +48,3 @@ class Device(str):
     @property
     def index(self) -> int | None:  # type: ignore[override]
         return self._index
-
-    def __exit__(self, *exception: object) -> None:
-        self._DEFAULT_DEVICE_STACK.pop()

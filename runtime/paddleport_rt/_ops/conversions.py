@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .._core import meta
 from .._core.aliases import native_detach, pin
+from .._core.devices import device_of, is_cuda
 from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype
 from .._core.errors import refuse
-from .._core.factories import destination, to_place
+from .._core.factories import destination
+from .._core.moves import moved
 from .._core.registry import op
 
 TYPE_NAMES = {
@@ -28,13 +31,7 @@ TYPE_NAMES = {
     "ComplexFloat": "complex64",
     "ComplexDouble": "complex128",
 }
-_native_to, _native_item = paddle.Tensor.to, paddle.Tensor.item
-
-
-def _moved(input: Tensor, device: Any) -> Tensor:
-    if device is None or not isinstance(input, Tensor) or input.place._equals(place := to_place(device)):
-        return input
-    return _native_to(input if paddle.is_grad_enabled() else native_detach(input), place)
+_native_item = paddle.Tensor.item
 
 
 @op(function=False)
@@ -51,7 +48,9 @@ def to(
 ) -> Tensor:
     flags = [each for each in args if isinstance(each, bool)]
     device, dtype = destination((*args, other, tensor), device, dtype)
-    result = _moved(input if dtype is None else cast(input, dtype), device)
+    result = moved(input, device)
+    if dtype is not None and result.dtype is not dtype:
+        result = meta.like(result, dtype) if meta.is_meta(result) else cast(result, dtype)
     return input.clone() if result is input and (copy or flags[1:] == [True]) else result
 
 
@@ -78,7 +77,7 @@ def typename(obj: Any) -> str:
 def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
     if dtype is None:
         name = next(name for name, each in TYPE_NAMES.items() if NAMED_DTYPES[each] == input.dtype)
-        return f"torch.{'cuda.' * input.place.is_gpu_place()}{name}Tensor"
+        return f"torch.{'cuda.' * is_cuda(input)}{name}Tensor"
     if isinstance(dtype, str):
         name = dtype.rpartition(".")[2].removesuffix("Tensor")
         if name not in TYPE_NAMES:
@@ -96,12 +95,12 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 
 @op(function=False)
 def cpu(input: Tensor, memory_format: Any = None) -> Tensor:
-    return _moved(input, "cpu")
+    return moved(input, "cpu")
 
 
 @op(function=False)
 def cuda(input: Tensor, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Tensor:
-    return _moved(input, "cuda" if device is None else device)
+    return moved(input, "cuda" if device is None else device)
 
 
 @op(function=False)
@@ -126,6 +125,8 @@ def pin_memory(input: Tensor, device: Any = None) -> Tensor:
 
 @op(function=False)
 def numpy(input: Tensor, *, force: bool = False) -> Any:
+    if meta.is_meta(input) or (is_cuda(input) and not force):
+        raise TypeError(f"can't convert {device_of(input)} device type tensor to numpy; call cpu() first")
     if not force and not input.stop_gradient and paddle.is_grad_enabled():
         raise RuntimeError("Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead.")
     if input.dtype == paddle.bfloat16:
@@ -146,4 +147,6 @@ def item(input: Tensor) -> Any:
 
 @op(function=False)
 def tolist(input: Tensor) -> Any:
+    if meta.is_meta(input):
+        meta.no_values("tolist")
     return (cast(input, paddle.float32) if input.dtype == paddle.bfloat16 else input).numpy().tolist()

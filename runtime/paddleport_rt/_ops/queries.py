@@ -8,6 +8,7 @@ from typing import Any
 import paddle
 
 from .._core import dtypes, promotion
+from .._core.devices import device_of
 from .._core.dims import wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, kind
 from .._core.errors import is_marked
@@ -15,6 +16,8 @@ from .._core.factories import shape_of
 from .._core.registry import op, register
 from .._core.sizes import Size
 from .conversions import item
+
+_native_data_ptr = paddle.Tensor.data_ptr
 
 
 def _pick(values: Any, dim: int | None, whole: Any) -> Any:
@@ -50,7 +53,7 @@ def element_size(input: Tensor) -> int:
 
 @op()
 def get_device(input: Tensor) -> int:
-    return input.place.gpu_device_id() if input.place.is_gpu_place() else -1
+    return -1 if (card := device_of(input).index) is None else card
 
 
 @op(function=False)
@@ -128,7 +131,7 @@ def iinfo(type: Any) -> Any:
     return type if is_marked(type) else paddle.iinfo(paddle.int64 if type is int else type)
 
 
-register("data_ptr", paddle.Tensor.data_ptr, function=False)
+register("data_ptr", lambda input: _native_data_ptr(input) or 0, function=False)
 
 
 @op(function=False)

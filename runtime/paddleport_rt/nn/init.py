@@ -12,6 +12,7 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
+from .._core.meta import is_meta
 from .._root import rt
 
 __all__ = [
@@ -46,7 +47,7 @@ def _initializer(fill: Callable[..., Any]) -> Callable[..., Tensor]:
 
     @functools.wraps(fill)
     def initialize(tensor: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        if not _skipping.get():
+        if not (_skipping.get() or is_meta(tensor)):
             with paddle.no_grad():
                 fill(tensor, *args, **kwargs)
         return tensor

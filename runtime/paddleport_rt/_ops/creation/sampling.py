@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import paddle
@@ -9,6 +10,7 @@ import paddle
 from ..._core.dims import as_int, broadcast_shape, is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, as_shape, factory, or_default, shape_of, with_options
+from ..._core.meta import is_meta
 from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
@@ -166,10 +168,14 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) ->
     return draw("binomial", shape_of(count), _floating(count.dtype), generator, count=count, prob=prob)
 
 
+def _overwrite(input: Tensor, values: Callable[[], Tensor]) -> Tensor:
+    return input if is_meta(input) else write(input, values())
+
+
 def _refill(input: Tensor, distribution: str, generator: Generator | None, **parameters: Any) -> Tensor:
     numbers = {name: as_number(value) for name, value in parameters.items()}
     dtype = input.dtype if distribution == "geometric" else _floating(input.dtype)
-    return write(input, draw(distribution, shape_of(input), dtype, generator, **numbers))
+    return _overwrite(input, lambda: draw(distribution, shape_of(input), dtype, generator, **numbers))
 
 
 def _start(given: Any, keywords: dict[str, Any]) -> Any:
@@ -192,7 +198,7 @@ def random_(input: Tensor, *args: Any, to: Any = ..., generator: Any = None, **k
     given = [*args, *([] if to is ... else [to])]
     low, high = _start(given[0] if len(given) == 2 else 0, keywords), given[-1] if given else None
     high = _integer_limits(input.dtype)[1] + 1 if high is None else high
-    return write(input, _integers(shape_of(input), input.dtype, low, high, generator))
+    return _overwrite(input, lambda: _integers(shape_of(input), input.dtype, low, high, generator))
 
 
 @op(function=False)
@@ -203,7 +209,7 @@ def normal_(input: Tensor, mean: float = 0.0, std: float = 1.0, *, generator: Ge
 
 @op(function=False)
 def bernoulli_(input: Tensor, p: Any = 0.5, *, generator: Generator | None = None) -> Tensor:
-    return write(input, _bernoulli(input, p, generator))
+    return _overwrite(input, lambda: _bernoulli(input, p, generator))
 
 
 @op(function=False)
