@@ -52,7 +52,7 @@ def beside(tensor: Tensor, other: Tensor) -> Tensor:
     """The tensor on the other's device."""
     if ONLY_CPU or not (isinstance(tensor, Tensor) and isinstance(other, Tensor)):
         return tensor
-    return on_card(tensor, card_of(other.place))
+    return tensor if meta.is_meta(tensor) or meta.is_meta(other) else on_card(tensor, card_of(other.place))
 
 
 def moved(tensor: Tensor, device: Any) -> Tensor:

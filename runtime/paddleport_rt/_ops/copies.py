@@ -13,6 +13,7 @@ from .._core import contiguity, lasting
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
+from .._core.moves import beside
 from .._core.registry import FUNCTIONS, METHODS, op
 from .._core.scattering import flat, reshaped
 from .._core.writes import gradient_owner, replace_memory, store, write
@@ -70,7 +71,7 @@ def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: 
     if isinstance(source, Tensor):
         if source.ndim > input.ndim:
             raise RuntimeError(f"output with shape {input.shape} doesn't match the broadcast shape {source.shape}")
-        source = source if source.place._equals(input.place) else source.to(input.place)
+        source = beside(source, input)
     return write(input, fitted(source, input.shape, input.dtype))
 
 

@@ -1,0 +1,59 @@
+"""What Paddle's tensor needs in place of its own members that ask for, or change, the device."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from . import devices, meta
+from .dtypes import NAMED_DTYPES, Tensor
+from .places import ONLY_CPU, activate, on_other_card, tensor_card
+from .registry import METHODS, Operation
+
+PROPERTIES = {
+    "device": property(devices.device_of),
+    "is_cuda": property(devices.is_cuda),
+    "is_cpu": property(lambda tensor: devices.device_of(tensor).type == "cpu"),
+    "is_meta": property(meta.is_meta),
+}
+
+
+def _is_paddles_form(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    """A dtype given as text, or one of Paddle's own keywords."""
+    names_dtype = any(type(each) is str and each in NAMED_DTYPES for each in (*args, *kwargs.values()))
+    return names_dtype or "blocking" in kwargs or "device_id" in kwargs
+
+
+def moving(name: str, native: Operation) -> Operation:
+    """`to`, `cpu`, `cuda` and `type_as`: Paddle's cut the gradient where they move, and `type_as` does not move."""
+    torchs = METHODS[name]
+
+    @functools.wraps(native)
+    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
+        target = args[0] if len(args) == 1 and not kwargs else None
+        if target is self.dtype or (target is devices.CPU_DEVICE and ONLY_CPU and self._is_initialized()):
+            return self
+        return (native if _is_paddles_form(args, kwargs) else torchs)(self, *args, **kwargs)
+
+    return method
+
+
+def _on_own_card(member: Operation) -> Operation:
+    @functools.wraps(member)
+    def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
+        if (card := tensor_card(self)) is not None:
+            activate(card)
+        return member(self, *args, **kwargs)
+
+    return method
+
+
+def follow_cards(names: list[str]) -> None:
+    """Once the process uses a card other than the first, these members must make their tensor's card the active one."""
+
+    def replace() -> None:
+        for name in names:
+            if callable(member := getattr(Tensor, name)) and not isinstance(member, type):
+                setattr(Tensor, name, _on_own_card(member))
+
+    on_other_card.append(replace)
