@@ -10,7 +10,7 @@ from paddleport_mappings.signatures import tensor_members
     [
         ("torch.index_add", ["rt.index_add (the runtime)", "checks no index"]),
         ("torch.long", ["paddle.int64 (plain Paddle)"]),
-        ("torch.zeros", ["paddle.zeros (plain Paddle) when only the size", "rt.zeros"]),
+        ("torch.zeros", ["rt.zeros", "default device"]),
         ("F.pad", ["torch.nn.functional.pad\n", "rt.nn.functional.pad"]),
         ("Linear", ["torch.nn.Linear\n", "transposed"]),
         ("Tensor.max", ["rt.method.max(x, ...)", "no indices"]),

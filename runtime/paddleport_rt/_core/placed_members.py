@@ -5,17 +5,14 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from . import devices, meta
-from .dtypes import NAMED_DTYPES, Tensor
+import paddle
+
+from . import devices
+from .dtypes import NAMED_DTYPES, Tensor, cast
 from .places import ONLY_CPU, activate, on_other_card, tensor_card
 from .registry import METHODS, Operation
 
-PROPERTIES = {
-    "device": property(devices.device_of),
-    "is_cuda": property(devices.is_cuda),
-    "is_cpu": property(lambda tensor: devices.device_of(tensor).type == "cpu"),
-    "is_meta": property(meta.is_meta),
-}
+PROPERTIES = {"device": property(devices.device_of), "is_cuda": property(devices.is_cuda)}
 
 
 def _is_paddles_form(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -30,9 +27,11 @@ def moving(name: str, native: Operation) -> Operation:
 
     @functools.wraps(native)
     def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        target = args[0] if len(args) == 1 and not kwargs else None
-        if target is self.dtype or (target is devices.CPU_DEVICE and ONLY_CPU and self._is_initialized()):
-            return self
+        if len(args) == 1 and not kwargs and self._is_initialized():  # the usual calls, quickly
+            if type(args[0]) is paddle.dtype:
+                return cast(self, args[0])
+            if ONLY_CPU and type(args[0]) is devices.device and args[0].type == "cpu":
+                return self
         return (native if _is_paddles_form(args, kwargs) else torchs)(self, *args, **kwargs)
 
     return method

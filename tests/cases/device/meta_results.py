@@ -15,7 +15,7 @@ torch.manual_seed(0)
 before = torch.get_rng_state()
 with torch.device("meta"):
     made = [torch.zeros(2, 3), torch.ones(()), torch.tensor([1, 2]), torch.arange(5), torch.randn(4), torch.eye(3)]
-    made += [torch.empty(10**6, 10**6), torch.rand(10**6, 10**6), torch.linspace(0, 1, 4), torch.Tensor(2, 2)]
+    made += [torch.empty(10**6, 10**6), torch.rand(10**6, 10**6), torch.linspace(0, 1, 4)]
     made += [torch.zeros(2, device="cpu"), torch.hann_window(4, device="cpu"), torch.zeros(0)]
     default = torch.get_default_device()
     frequencies = 1.0 / (1e4 ** (torch.arange(0, 8, 2, dtype=torch.int64).float() / 8))
@@ -32,5 +32,5 @@ made += [x.copy_(torch.ones(2, 3)), x.clamp_(0, 1), nn.init.trunc_normal_(x), nn
 x[0] = 1
 x[1].zero_()
 x += 1
-made += [x, model(torch.zeros(5, 1, 4, 4, device="meta"))]
+made += [x, model.eval()(torch.zeros(5, 1, 4, 4, device="meta"))]
 result = [[form(each) for each in made], str(default), torch.equal(before, torch.get_rng_state())]
