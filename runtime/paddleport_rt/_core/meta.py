@@ -91,7 +91,7 @@ def is_among(*values: Any) -> bool:
 
 def call(name: str, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
     """The result of the operation of this name, where one of its operands is a meta tensor."""
-    first = args[0] if args else kwargs.get("input")
+    first: Any = args[0] if args else kwargs.get("input")
     if name == "__setitem__" or (name.endswith("_") and not name.endswith("__")):
         if not is_meta(first):
             no_values(name)
