@@ -11,10 +11,13 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
+from . import meta
 from .aliases import native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open
 from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
 from .factories import from_array
+from .moves import beside
+from .places import on_place_of_inputs
 from .promotion import as_dtype
 from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
 from .slicing import sliced
@@ -184,7 +187,10 @@ def _inverse(order: Sequence[int]) -> list[int]:
     return sorted(range(len(order)), key=order.__getitem__)
 
 
+@on_place_of_inputs
 def get_item(tensor: Tensor, index: Any) -> Tensor:
+    if meta.is_meta(tensor):
+        return meta.call("__getitem__", get_item, (tensor, index), {})
     view, indices = _split(tensor, index)
     if not indices:
         return view
@@ -225,7 +231,11 @@ def with_items(view: Tensor, indices: dict[int, Tensor], value: Any, accumulate:
     return _permuted(reshaped(matrix, [view.shape[dim] for dim in table.order]), _inverse(table.order))
 
 
+@on_place_of_inputs
 def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) -> Tensor:
+    if meta.is_meta(tensor):
+        return tensor
+    value = beside(value, tensor)
     view, indices = _split(tensor, index)
     if indices:
         write(view, with_items(view, indices, value, accumulate))

@@ -6,12 +6,11 @@ import math
 
 import paddle
 from paddle import _C_ops
-from paddle.base import core
 
 from .dtypes import FLOATING, Tensor, kind
+from .places import ONLY_CPU as ONLY_CPU
 
 FEW = 4096  # elements, up to which the number of calls matters more than the number of passes
-ONLY_CPU = not (paddle.is_compiled_with_cuda() or paddle.is_compiled_with_xpu() or core.get_all_custom_device_type())
 
 to_array = paddle.Tensor.numpy  # Paddle's own, from before the runtime wraps it
 

@@ -19,6 +19,8 @@ from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
 from .false_views import separate_false_views
 from .kernels import map_tensors, tensors_in
+from .meta import is_meta, no_values
+from .moves import beside
 from .promotion import can_cast
 from .splicing import spliced
 from .tracing import traced_views
@@ -29,7 +31,9 @@ _native_copy = paddle.Tensor.copy_
 
 def store(target: Tensor, value: Tensor) -> None:
     """Copy into the target's memory, unknown to autograd."""
-    target, value = native_detach(target), native_detach(value)
+    if value.data_ptr() is None:
+        no_values("a write")
+    target, value = native_detach(target), beside(native_detach(value), target)
     if value._is_shared_buffer_with(target):
         value = _C_ops.assign(value)
     if ONLY_CPU:  # it follows the strides of both in one pass
@@ -122,6 +126,9 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
     if not isinstance(target, paddle.Tensor):
         return traced_views().write(target, value)
+    if is_meta(target):
+        return target
+    value = beside(value, target)
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
             take_history(target, value)
@@ -165,7 +172,7 @@ def refresh_copies(written: Tensor) -> None:
 def is_plain_write(target: Tensor) -> bool:
     """Whether a Paddle kernel may write values with no gradient straight into the target's memory."""
     unrecorded = target.stop_gradient or not paddle.is_grad_enabled()
-    return unrecorded and isinstance(target, Tensor) and not aliases.has_copies(target)
+    return unrecorded and isinstance(target, Tensor) and target._is_initialized() and not aliases.has_copies(target)
 
 
 def _layout(tensor: Tensor) -> tuple[Any, ...]:
@@ -189,7 +196,7 @@ def assign_data(target: Tensor, source: Tensor) -> None:
     A backward pass that has saved a constant reads its new values, as hand-written spectral norms rely on in torch.
     That means changing Paddle's inner tensor, which is safe only while no detached alias shares it.
     """
-    if not (source._is_initialized() and source.is_dense()):
+    if not (source._is_initialized() and source.is_dense()) or is_meta(target):
         replace_memory(target, source)
     elif source._is_shared_buffer_with(target) and _layout(source) == _layout(target):  # as after `x.data *= 2`
         aliases.pin(source)

@@ -11,6 +11,7 @@ from paddle.base import core
 
 from ..._core.aliases import has_copies
 from ..._core.dtypes import Tensor
+from ..._core.places import ONLY_CPU
 from ..._core.registry import Operation, in_place, register
 from . import arithmetic, selection
 from .operands import REAL_NUMBERS, float32, float64
@@ -20,7 +21,7 @@ _is_contiguous = paddle.Tensor.is_contiguous  # Paddle's own, from before the ru
 
 def is_direct(target: Tensor, *operands: Any) -> bool:
     """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
-    if not isinstance(target, paddle.Tensor):
+    if not (isinstance(target, paddle.Tensor) and target._is_initialized()):
         return False
     dtype, recording = target.dtype, core._has_grad()
     if (dtype is not float32 and dtype is not float64) or (recording and not target.stop_gradient):
@@ -29,9 +30,9 @@ def is_direct(target: Tensor, *operands: Any) -> bool:
     for each in operands:
         if not isinstance(each, paddle.Tensor) or each.dtype is not dtype or each.shape != shape:
             return False
-        if recording and not each.stop_gradient:
+        if (recording and not each.stop_gradient) or not (ONLY_CPU or each.place._equals(target.place)):
             return False
-    return _is_contiguous(target) and 0 not in shape and not has_copies(target)
+    return _is_contiguous(target) and not has_copies(target)
 
 
 def _add(target: Tensor, other: Any, alpha: Any = 1) -> bool:
