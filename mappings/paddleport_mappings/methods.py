@@ -3,7 +3,7 @@
 A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
 """
 
-from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, NUMBER, only
+from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, NUMBER, TENSOR, only
 from .rows import Call, Condition, Plain, Row, Runtime, each
 
 FLOATING_DTYPES = {f"torch.{name}" for name in ("float16", "bfloat16", "float32", "float64", "half", "float", "double")}
@@ -32,8 +32,9 @@ def _needs_no_tuple(call: Call) -> bool:
     return "dim" in call.arguments or call.any_shape_serves
 
 
-def _is_of_fresh_view(call: Call) -> bool:
-    return call.made_by in ("permute", "transpose", "unsqueeze", "clone", "__getitem__") and call.passes_only()
+def _fills_number_by_mask(call: Call) -> bool:
+    mask = call.arguments.get("mask")
+    return call.has("value", NUMBER) and mask is not None and mask.kind & TENSOR == BOOL_TENSOR
 
 
 def _names_a_dimension(call: Call) -> bool:
@@ -47,7 +48,7 @@ def _flips_once(call: Call) -> bool:
 
 
 ROWS: dict[str, Row] = {
-    **each("dim ndimension item tolist element_size is_floating_point is_complex is_contiguous", Plain()),
+    **each("dim ndimension item tolist element_size is_floating_point is_complex contiguous is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
     "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
     **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
@@ -85,16 +86,12 @@ ROWS: dict[str, Row] = {
     ),
     "mean": Plain(Condition("errors are not caught", lambda call: not call.guarded), "Paddle accepts integers"),
     "masked_fill": Plain(
-        Condition("the value is a number", lambda call: call.has("value", NUMBER)),
-        "Paddle's gradient for a tensor value is wrong",
+        Condition("the mask is bool and the value is a number", _fills_number_by_mask),
+        "Paddle takes a mask of any dtype, and its gradient for a tensor value is wrong",
     ),
     "size": Plain(
         Condition("it asks for one size, or the shape is not hashed, type-checked or passed on", _needs_no_tuple),
         "Paddle's shape is a list",
-    ),
-    "contiguous": Plain(
-        Condition("it follows permute, transpose, unsqueeze, clone or slicing", _is_of_fresh_view),
-        "Paddle makes the receiver itself contiguous, which cuts a view from its base",
     ),
     "squeeze": Plain(
         Condition("the dimensions cannot be an empty tuple", _names_a_dimension), "to Paddle an empty tuple means all"

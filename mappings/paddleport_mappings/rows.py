@@ -35,8 +35,6 @@ class Call(NamedTuple):
     # False where `*args` or `**kwargs` may pass more.
     complete: bool
     receiver: int = UNKNOWN
-    # The method or function whose fresh result is the receiver, as `permute` in `x.permute(1, 0).contiguous()`.
-    made_by: str = ""
     # Whether the result is at once unpacked, indexed or iterated, so that any sequence serves.
     unpacked: bool = False
     # Whether the call stands under `try` or `pytest.raises`, where an error that Paddle fails to raise would show.

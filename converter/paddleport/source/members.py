@@ -117,13 +117,6 @@ def _may_be_tensor_method(job: Job, call: ast.Call, method: str, bindings: list[
     return bool(bindings) and not dropped
 
 
-def _made_by(value: ast.expr) -> str:
-    if isinstance(value, ast.Subscript):  # with a slice among several items, it is no container's element
-        items = value.slice.elts if isinstance(value.slice, ast.Tuple) else ()
-        return "__getitem__" if any(isinstance(item, ast.Slice) for item in items) else ""
-    return getattr(value.func, "attr", "") if isinstance(value, ast.Call) else ""
-
-
 def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding], scope: Scope) -> bool:
     if not row.when:
         return True
@@ -133,7 +126,6 @@ def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding]
         keywords=frozenset(each.arg or "**" for each in call.keywords),
         complete=True,
         receiver=job.inference.kind(node.value, scope) & TENSOR,
-        made_by=_made_by(node.value),
         unpacked=is_unpacked(job, call),
         guarded=is_guarded(job, call),
         any_shape_serves=node.attr == "size" and paddle_shape_serves(job, call, scope),

@@ -30,7 +30,16 @@ def positions_in(root: Tensor, links: Sequence[Link]) -> Tensor:
     return positions
 
 
+def keep_layout(copy: Tensor, source: Tensor) -> None:
+    """torch lays out the copy of a permuted tensor as that tensor is, and Paddle in order."""
+    by_stride = sorted(range(source.ndim), key=source.strides.__getitem__, reverse=True)
+    if lies_in_order(source, by_stride) and not lies_in_order(source, range(source.ndim)):
+        copy._is_permuted_in_torch = True
+
+
 def is_contiguous(tensor: Tensor) -> bool:
+    if hasattr(tensor, "_is_permuted_in_torch"):
+        return False
     root, links = ancestry(tensor)
     copied = next((link.parent for link in links if type(link) is CopyLink), None)
     if copied is None:

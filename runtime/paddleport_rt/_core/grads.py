@@ -15,6 +15,7 @@ from .writes import store
 # By the owner's id, which a live gradient keeps in use. A dead entry is replaced when Python uses the id again: a
 # WeakValueDictionary would make each read three times as slow.
 _last_read: dict[int, weakref.ref[Tensor]] = {}
+_make_contiguous = paddle.Tensor.contiguous  # Paddle's own
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -65,7 +66,7 @@ def untracked_grad(native: Any) -> property:
         if not gradient.stop_gradient and gradient.is_leaf:
             gradient.stop_gradient = True
         if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
-            gradient.contiguous()  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
+            _make_contiguous(gradient)  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
         # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
         last = reference() if (reference := _last_read.get(id(self))) else None
         if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:

@@ -1,4 +1,4 @@
-"""What the runtime adds to Paddle's tensor: missing methods, and cases that Paddle refuses."""
+"""What the runtime adds to Paddle's tensor. `replaced.py` lists the members that it replaces."""
 
 from __future__ import annotations
 
@@ -8,33 +8,49 @@ from typing import Any
 import paddle
 
 from .._core import constants
+from .._core.dtypes import TENSOR_TYPES
+from .._core.registry import FUNCTIONS, METHODS
 from .._core.sizes import Size
-from . import paddles_members  # noqa: F401 (it lists Paddle's members before `install` adds to them)
-from .attributes import dtype_str, install_attributes
-from .backward import install_backward
-from .by_caller import install_by_caller
-from .copies import install_copies
-from .copy_module import install_copy_module
-from .methods import install_methods
+from . import operators, paddles_members, replaced  # noqa: F401 (paddles_members lists them before any is added)
+from .attributes import add_attributes, dtype_str
+from .copy_module import shallow_copy
+from .methods import completed
 from .numpy_functions import for_numpy, install_ufuncs
-from .operators import install_operators
 from .sending import install_sending
-from .shortcuts import install_shortcuts
-from .subscripts import install_subscripts
 
 
 def install() -> None:
-    install_shortcuts()
-    install_methods()
-    install_backward()
-    install_operators()
-    install_subscripts()
-    install_by_caller()
-    install_copies()
-    install_copy_module()
-    install_attributes()
+    _add_missing_members()
+    for name, row in replaced.REPLACED.items():
+        setattr(paddle.Tensor, name, row.make(name, getattr(paddle.Tensor, name, None)))
+    _complete_traced_values(paddle.pir.Value)
     install_ufuncs()
     install_sending()
+
+
+def _add_missing_members() -> None:
+    for owner in TENSOR_TYPES:
+        for name, method in METHODS.items():
+            if not hasattr(owner, name):
+                setattr(owner, name, method)
+    for name, method in (operators.MISSING | {"__copy__": shallow_copy}).items():
+        setattr(paddle.Tensor, name, method)
+    add_attributes()
+
+
+def _complete_traced_values(owner: Any) -> None:
+    """They take the calls that eager tensors take."""
+    for name in (name for row in replaced.METHODS for name in row.names.split()):
+        if (native := getattr(owner, name)) is not METHODS[name]:
+            setattr(owner, name, completed(name, native))
+    for name, (function, reflected) in operators.BINARY.items():
+        native = getattr(owner, name, None)
+        if name == "__matmul__" and native:
+            setattr(owner, name, operators.matmul(native))
+        else:
+            setattr(owner, name, operators.binary(native, FUNCTIONS[function], reflected))
+    for name in operators.UNARY:
+        setattr(owner, name, operators.completed_unary(name, getattr(owner, name)))
 
 
 def top_level_names() -> dict[str, Any]:

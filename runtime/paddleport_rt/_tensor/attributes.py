@@ -10,7 +10,7 @@ import paddle
 
 from .._core import aliases, higher_order
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
-from .._core.grads import assign_grad, untracked_grad
+from .._core.grads import assign_grad
 from .._core.registry import METHODS
 
 _ADDED = {
@@ -44,13 +44,14 @@ def dtype_str(value: Any, /) -> str:
     return str(value).replace("paddle.", "torch.") if isinstance(value, paddle.dtype) else str(value)
 
 
-def _transposing(native: Any, dims: Any) -> property:
+def transposing(name: str, native: Any) -> property:
     def get(self: Tensor) -> Tensor:
         try:
             view = native.fget(self)
             return aliases.track(aliases.whole_view(self) if view is self else view, self, get, ())
         except ValueError:
-            return METHODS["permute"](self, dims(self.ndim))
+            ndim = self.ndim
+            return METHODS["permute"](self, [*range(ndim - 2), -1, -2] if name == "mT" and ndim else range(ndim)[::-1])
 
     return property(get)
 
@@ -71,7 +72,14 @@ def _count_of(*sizes: int) -> _Count:
     return count
 
 
-def _watching_inputs(native: Any) -> property:
+SIZE = property(lambda self: _count_of(*self.shape))
+
+
+def aliased_data(native: Any) -> property:
+    return property(aliases.data_of, native.__set__)
+
+
+def watching_inputs(native: Any) -> property:
     def assign(self: Tensor, value: bool) -> None:
         native.fset(self, value)
         if value and type(self) is Tensor:
@@ -80,19 +88,11 @@ def _watching_inputs(native: Any) -> property:
     return property(native.fget, assign)
 
 
-def install_attributes() -> None:
+def add_attributes() -> None:
     for owner in TENSOR_TYPES:
         for name, get in _ADDED.items():
             if not hasattr(owner, name):
                 setattr(owner, name, property(get))
     for name, member in _ADDED_TO_DTYPES.items():
         setattr(paddle.base.core.DataType, name, member)
-    tensor = paddle.Tensor
-    tensor.T = _transposing(tensor.T, lambda ndim: range(ndim)[::-1])
-    tensor.mT = _transposing(tensor.mT, lambda ndim: [*range(ndim - 2), -1, -2] if ndim else [])
-    tensor.data = property(aliases.data_of, tensor.data.__set__)
-    tensor.grad = untracked_grad(tensor.grad)
-    tensor._grad = property(tensor.grad.fget, assign_grad)
-    tensor.requires_grad = _watching_inputs(tensor.requires_grad)
-    tensor.size = property(lambda self: _count_of(*self.shape))
-    tensor.detach = aliases.detached
+    paddle.Tensor._grad = property(lambda self: self.grad, assign_grad)

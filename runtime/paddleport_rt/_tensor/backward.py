@@ -16,7 +16,7 @@ _paddle_backward = paddle.Tensor.backward
 
 
 @functools.wraps(_paddle_backward)
-def _run(self: Tensor, *args: Any, **kwargs: Any) -> None:
+def run(self: Tensor, *args: Any, **kwargs: Any) -> None:
     if len(args) > 2 or not kwargs.keys().isdisjoint(("gradient", "create_graph", "inputs")):
         backward(self, *args, **kwargs)
         return
@@ -29,8 +29,3 @@ def _run(self: Tensor, *args: Any, **kwargs: Any) -> None:
         backward(self, paddle.ones_like(self) if seed is None else seed, True)
     else:
         engine.run_whole([self], retain_graph, lambda: _paddle_backward(self, *args, **kwargs))
-
-
-def install_backward() -> None:
-    """With no fallback, which would answer an error half way through the graph by starting again."""
-    paddle.Tensor.backward = _run

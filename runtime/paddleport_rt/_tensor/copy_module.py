@@ -3,23 +3,13 @@
 from __future__ import annotations
 
 import copy
-import sys
-from types import FrameType
 from typing import Any
 
 from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.grads import assign_grad
-from .by_caller import is_converted
 
 _paddles_deepcopy = Tensor.__deepcopy__
-
-
-def _is_asked_by_converted() -> bool:
-    frame: FrameType | None = sys._getframe(2)
-    while frame and frame.f_globals is vars(copy):
-        frame = frame.f_back
-    return is_converted(frame)
 
 
 def _own_attributes(tensor: Tensor) -> dict[str, Any]:
@@ -27,8 +17,8 @@ def _own_attributes(tensor: Tensor) -> dict[str, Any]:
     return {name: value for name, value in vars(tensor).items() if not name.startswith("_")}
 
 
-def _copy(self: Tensor) -> Any:
-    if type(self) is not Tensor or not _is_asked_by_converted():
+def shallow_copy(self: Tensor) -> Any:
+    if type(self) is not Tensor:
         return copy._reconstruct(self, None, *self.__reduce_ex__(4))  # type: ignore[attr-defined]
     alias = self.detach()
     alias.stop_gradient = self.stop_gradient
@@ -36,12 +26,12 @@ def _copy(self: Tensor) -> Any:
     return alias
 
 
-def _deepcopy(self: Tensor, memo: dict[int, Any]) -> Any:
+def deep_copy(self: Tensor, memo: dict[int, Any]) -> Any:
     base, links = aliases.ancestry(self)
     is_view = bool(links) and type(base) is Tensor and base.stop_gradient and self.stop_gradient
     gradient = self.grad if not self.stop_gradient and self.is_leaf else None
     attributes = _own_attributes(self)
-    if not ((is_view or attributes or gradient is not None) and _is_asked_by_converted()):
+    if not (is_view or attributes or gradient is not None):
         return _paddles_deepcopy(self, memo)
     if is_view:
         result = copy.deepcopy(base, memo)
@@ -54,7 +44,3 @@ def _deepcopy(self: Tensor, memo: dict[int, Any]) -> Any:
         assign_grad(result, gradient.clone())
     vars(result).update(copy.deepcopy(attributes, memo))
     return result
-
-
-def install_copy_module() -> None:
-    Tensor.__copy__, Tensor.__deepcopy__ = _copy, _deepcopy

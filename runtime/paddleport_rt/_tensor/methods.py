@@ -1,4 +1,4 @@
-"""Adding torch's methods to Paddle's tensor without changing a result that Paddle gives."""
+"""Methods that mean the same in Paddle and torch: the calls that Paddle refuses, and the views that it makes."""
 
 from __future__ import annotations
 
@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .._core import contiguity, lasting
 from .._core.aliases import lies_in_array, native_is_contiguous, track, whole_view
-from .._core.contiguity import lies_in_order
-from .._core.dtypes import TENSOR_TYPES
+from .._core.dtypes import Tensor
 from .._core.registry import METHODS, Operation
 from .shortcuts import VIEW_KERNELS
 
 # Those of Paddle's methods that converted code calls for a view.
 VIEWS = ("view", "view_as", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "permute", "transpose", "t")
-_COPIED_VIEWS = ("expand", "expand_as")
+COPIED_VIEWS = ("expand", "expand_as")
 _RESHAPES = ("reshape", "flatten")  # which copy a 0-d tensor, and no other dense one
 
 
 def with_fallback(native: Operation, fallback: Operation) -> Operation:
+    """Only for a member that means the same in both, so that a call has one meaning whichever answers it."""
+
     @functools.wraps(native)
     def method(*args: Any, **kwargs: Any) -> Any:
         try:
@@ -32,6 +34,10 @@ def with_fallback(native: Operation, fallback: Operation) -> Operation:
     return method
 
 
+def completed(name: str, native: Operation) -> Operation:
+    return with_fallback(native, METHODS[name])
+
+
 def _instead(native: Operation, torchs: Operation, tensor: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     """A true view where Paddle's method would copy, unless the arguments are ones that only Paddle takes."""
     try:
@@ -40,9 +46,11 @@ def _instead(native: Operation, torchs: Operation, tensor: Any, args: Any, kwarg
         return native(tensor, *args, **kwargs)
 
 
-def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
-    kernel, copy, are_integers = VIEW_KERNELS.get(name), name in _COPIED_VIEWS, frozenset({int}).issuperset
-    reshapes = name in _RESHAPES
+def tracked_view(name: str, native: Operation) -> Operation:
+    kernel, copy, are_integers = VIEW_KERNELS.get(name), name in COPIED_VIEWS, frozenset({int}).issuperset
+    reshapes, fallback = name in _RESHAPES, METHODS[name]
+    if name == "flatten":
+        native = _flatten_by_reshape(native)
 
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -65,16 +73,7 @@ def _tracking(name: str, native: Operation, fallback: Operation) -> Operation:
     return method
 
 
-def _unbind(native: Operation) -> Operation:
-    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        pieces = native(self, *args, **kwargs)
-        dim = next(iter((*args, *kwargs.values())), 0)
-        return [track(piece, self, METHODS["select"], (dim, n)) for n, piece in enumerate(pieces)]
-
-    return method
-
-
-def _flatten(native: Operation) -> Operation:
+def _flatten_by_reshape(native: Operation) -> Operation:
     """The same view, made by a reshape where there is a gradient: flatten's kernel has no second derivative."""
 
     @functools.wraps(native)
@@ -85,23 +84,44 @@ def _flatten(native: Operation) -> Operation:
     return method
 
 
-def _is_contiguous(self: Any, memory_format: Any = None) -> bool:
-    """Paddle denies it for an empty slice, and for an unusual stride in a dimension of size 1."""
-    if memory_format is not None:
-        return METHODS["is_contiguous"](self, memory_format)
-    return native_is_contiguous(self) or lies_in_order(self, range(self.ndim))
+def tracked_pieces(name: str, native: Operation) -> Operation:
+    @functools.wraps(native)
+    def unbind(self: Any, *args: Any, **kwargs: Any) -> Any:
+        pieces = native(self, *args, **kwargs)
+        dim = next(iter((*args, *kwargs.values())), 0)
+        return [track(piece, self, METHODS["select"], (dim, n)) for n, piece in enumerate(pieces)]
+
+    return completed(name, unbind)
 
 
-def install_methods() -> None:
-    paddle.Tensor.flatten = _flatten(paddle.Tensor.flatten)
-    paddle.Tensor.unbind = _unbind(paddle.Tensor.unbind)
-    for owner in TENSOR_TYPES:
-        for name, implementation in METHODS.items():
-            native = getattr(owner, name, None)
-            if native is None:
-                setattr(owner, name, implementation)
-            elif owner is paddle.Tensor and name in (*VIEWS, *_COPIED_VIEWS):
-                setattr(owner, name, _tracking(name, native, implementation))
-            elif callable(native):
-                setattr(owner, name, with_fallback(native, implementation))
-    paddle.Tensor.is_contiguous = _is_contiguous
+def noted_copy(name: str, native: Operation) -> Operation:
+    usual = completed(name, native)
+
+    @functools.wraps(native)
+    def method(*args: Any, **kwargs: Any) -> Any:
+        source, copy = args[0], usual(*args, **kwargs)
+        if copy is source or type(copy) is not Tensor:
+            return copy
+        if not kwargs and not native_is_contiguous(source):
+            contiguity.keep_layout(copy, source)
+        if source.stop_gradient or copy.stop_gradient:
+            return copy
+        if not paddle.is_grad_enabled():
+            copy.stop_gradient = True  # Paddle's `to` passes on the source's flag whatever the mode
+        return lasting.note(copy, source)
+
+    return method
+
+
+def repeated(name: str, native: Operation) -> Operation:
+    torchs = METHODS[name]
+
+    @functools.wraps(native)
+    def repeat(self: Tensor, *counts: Any, **kwargs: Any) -> Any:
+        given = counts[0] if len(counts) == 1 and isinstance(counts[0], (list, tuple)) else counts
+        has_no_gradient_kernel = not self.stop_gradient and self.itemsize == 2
+        is_too_few = 0 < len(given) < self.ndim and not isinstance(given[0], Tensor)
+        return (torchs if has_no_gradient_kernel or is_too_few else native)(self, *counts, **kwargs)
+
+    usual = completed(name, repeat)
+    return functools.wraps(native)(lambda self, *args, **kwargs: lasting.note(usual(self, *args, **kwargs), self))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 import numbers
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -15,9 +15,10 @@ from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
 from .._core.registry import FUNCTIONS, METHODS, Operation
 from .._ops.products import with_equal_batch_ranks
-from .by_caller import is_users
+from .._ops.queries import is_nonzero
 from .methods import with_fallback
 from .misread_operands import SUSPECT_RESULTS, TESTS, is_mispromoted, is_misread_number
+
 
 ARITHMETIC = {
     "add": "add",
@@ -40,7 +41,7 @@ BINARY = {f"__{name}__": (name, False) for name in ("eq", "ne", "lt", "le", "gt"
     for name, function in (*ARITHMETIC.items(), ("div", "true_divide"))
     for side in ("", "r")
 }
-_UNARY = {"neg": "neg", "pos": "positive", "abs": "abs", "invert": "bitwise_not"}
+UNARY = {"__neg__": "neg", "__pos__": "positive", "__abs__": "abs", "__invert__": "bitwise_not"}
 OPERANDS = (*TENSOR_TYPES, float, int, numbers.Number, np.bool_)  # an abstract class is slow to ask
 
 
@@ -72,11 +73,16 @@ def binary(native: Operation | None, function: Operation, reflected: bool = Fals
     return operator if native else torchs
 
 
-def _eager(name: str, native: Operation, torchs: Operation) -> Operation:
-    """`binary`, which also gives converted code torch's answer for the operands that Paddle misreads."""
+def corrected_operator(name: str, paddles: Operation | None) -> Operation:
+    """`binary`, which also gives torch's answer for the operands that Paddle misreads."""
+    function, reflected = BINARY[name]
+    torchs = binary(None, FUNCTIONS[function], reflected)
+    if paddles is None:
+        return torchs
+    native = _deferring(paddles) if function in ("eq", "ne") else paddles
 
     def tested(self: Tensor, other: Any) -> Any:
-        if not ((isinstance(other, np.ndarray) or differs(self, other)) and is_users(sys._getframe(1))):
+        if not (isinstance(other, np.ndarray) or differs(self, other)):
             try:
                 return native(self, other)
             except Exception:
@@ -89,7 +95,7 @@ def _eager(name: str, native: Operation, torchs: Operation) -> Operation:
             try:
                 result = native(self, other)
                 is_suspect = suspects and cls is Tensor and id(result.dtype) in suspects
-                if not (is_suspect and is_mispromoted(self, other, result) and is_users(sys._getframe(1))):
+                if not (is_suspect and is_mispromoted(self, other, result)):
                     return result
             except Exception:
                 pass
@@ -100,16 +106,15 @@ def _eager(name: str, native: Operation, torchs: Operation) -> Operation:
     return tested if name in TESTS else operator
 
 
-def _matmul(native: Operation) -> Operation:
+def matmul(native: Operation) -> Operation:
     torchs, int32, int64 = binary(None, FUNCTIONS["matmul"]), paddle.int32, paddle.int64
 
-    def matmul(self: Tensor, other: Any) -> Any:
+    def multiply(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
             return FUNCTIONS["matmul"](self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
-        is_misread = (dtype := self.dtype) is int64 or dtype is int32 or type(other) is np.ndarray
-        if not (is_misread and is_users(sys._getframe(1))):
+        if not ((dtype := self.dtype) is int64 or dtype is int32 or type(other) is np.ndarray):
             try:
                 result = native(self, other)  # which multiplies integers in float32
                 if result.stop_gradient or 0 not in result.shape:  # its backward pass fails on an empty constant
@@ -118,7 +123,7 @@ def _matmul(native: Operation) -> Operation:
                 pass
         return torchs(self, other)
 
-    return matmul
+    return multiply
 
 
 def _deferring(usual: Operation) -> Operation:
@@ -157,25 +162,22 @@ def length(self: Tensor) -> int:
     return self.shape[0]
 
 
-def install_operators() -> None:
-    for owner in TENSOR_TYPES:
-        matmul = _matmul(getattr(owner, "__matmul__", FUNCTIONS["matmul"]))  # the NumPy engine traces nothing
-        for name, (function, reflected) in BINARY.items():
-            native = getattr(owner, name, None)
-            if native and owner is Tensor:
-                native = _deferring(native) if function in ("eq", "ne") else native
-                setattr(owner, name, _eager(name, native, binary(None, FUNCTIONS[function], reflected)))
-            else:
-                setattr(owner, name, binary(native, FUNCTIONS[function], reflected))
-        for name, function in _UNARY.items():
-            setattr(owner, f"__{name}__", with_fallback(getattr(owner, f"__{name}__"), FUNCTIONS[function]))
-        owner.__matmul__ = matmul
+def truth(self: Tensor) -> bool:
+    return bool(self.item()) if math.prod(self.shape) == 1 else is_nonzero(self)
 
-    tensor = paddle.Tensor
-    fallbacks = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
-    fallbacks |= {"__index__": _index, "__len__": length}
-    for name, fallback in fallbacks.items():
-        setattr(tensor, name, with_fallback(getattr(tensor, name), fallback))
-    tensor.__iter__ = rows
-    tensor.__reversed__ = lambda self: METHODS["flip"](self, 0) if self.ndim else self
-    tensor.__contains__ = lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element)))
+
+def completed_unary(name: str, native: Operation) -> Operation:
+    return with_fallback(native, FUNCTIONS[UNARY[name]])
+
+
+def completed_conversion(name: str, native: Operation) -> Operation:
+    torchs = {f"__{convert.__name__}__": _as_python(convert) for convert in (float, int, complex)}
+    return with_fallback(native, (torchs | {"__index__": _index, "__len__": length})[name])
+
+
+# The special methods that Paddle's tensor lacks.
+MISSING: dict[str, Operation] = {
+    "__iter__": rows,
+    "__reversed__": lambda self: METHODS["flip"](self, 0) if self.ndim else self,
+    "__contains__": lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element))),
+}

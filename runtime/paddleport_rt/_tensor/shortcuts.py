@@ -24,6 +24,12 @@ def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     return _C_ops.transpose(tensor, order)
 
 
+def _permute(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
+    if len(dims) != len(tensor.shape):  # which the kernel accepts
+        raise ValueError
+    return _C_ops.transpose(tensor, dims)
+
+
 def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
     if len(tensor.shape) != 2:
         raise ValueError
@@ -46,7 +52,7 @@ VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
     "reshape": _C_ops.reshape,
     "squeeze": _C_ops.squeeze,
     "unsqueeze": _C_ops.unsqueeze,
-    "permute": _C_ops.transpose,
+    "permute": _permute,
     "transpose": _swap,
     "t": _t,
     "flatten": _flatten,
@@ -93,9 +99,9 @@ def _item(native: Operation) -> Operation:
     return item
 
 
-def _by_item(native: Operation, convert: Callable[[Any], Any]) -> Operation:
+def _by_item(convert: Callable[[Any], Any], native: Operation) -> Operation:
     """Paddle's own goes through `np.prod` and a whole array."""
-    item = Tensor.item
+    item = _item(_paddles_item)
 
     @functools.wraps(native)
     def method(self: Tensor) -> Any:
@@ -105,15 +111,13 @@ def _by_item(native: Operation, convert: Callable[[Any], Any]) -> Operation:
     return method
 
 
-_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
-    "__float__": float,
-    "__int__": int,
-    "__index__": int,
-    "__bool__": lambda value: value > 0,
+_paddles_item = Tensor.item
+# From Paddle's method, a quicker one.
+METHODS: dict[str, Callable[[Operation], Operation]] = {
+    "to": _to,
+    "mean": _mean,
+    "item": _item,
+    "__float__": functools.partial(_by_item, float),
+    "__int__": functools.partial(_by_item, int),
+    "__index__": functools.partial(_by_item, int),
 }
-
-
-def install_shortcuts() -> None:
-    Tensor.to, Tensor.mean, Tensor.item = _to(Tensor.to), _mean(Tensor.mean), _item(Tensor.item)
-    for name, convert in _CONVERSIONS.items():
-        setattr(Tensor, name, _by_item(getattr(Tensor, name), convert))

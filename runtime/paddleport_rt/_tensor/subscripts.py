@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices, take_slices
 from .._core.slicing import sliced
-from .by_caller import is_users
 
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
@@ -57,21 +55,21 @@ def _is_misread(index: Any) -> bool:
     return groups > 1
 
 
-def _getitem(self: Tensor, index: Any) -> Tensor:
+def getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
             return sliced(self, index)
         is_rows = type(index) is Tensor and index.dtype is paddle.int64 and len(index.shape) == 1
         if is_rows and 0 not in (shape := self.shape):
             return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
-        if not (_is_misread(index) and is_users(sys._getframe(1))) and _check_bounds(self, index):
+        if not _is_misread(index) and _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
     except Exception:
         pass
     return get_item(self, index)
 
 
-def _setitem(self: Tensor, index: Any, value: Any) -> None:
+def setitem(self: Tensor, index: Any, value: Any) -> None:
     try:
         if is_basic(index) or _check_bounds(self, index):
             return _paddles_setitem(self, index, value)
@@ -79,7 +77,3 @@ def _setitem(self: Tensor, index: Any, value: Any) -> None:
         pass
     put_items(self, index, value)
     return None
-
-
-def install_subscripts() -> None:
-    paddle.Tensor.__getitem__, paddle.Tensor.__setitem__ = _getitem, _setitem
