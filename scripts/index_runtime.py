@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import pkgutil
 import sys
 from collections.abc import Iterator
@@ -71,7 +72,10 @@ def tables() -> dict[str, str]:
             and is_public(f"{RUNTIME}.{name}"),
         }
         methods.append("\t".join([name, *(fact for fact, holds in facts.items() if holds)]))
-    return {"runtime_names.txt": "\n".join(names) + "\n", "runtime_methods.txt": "\n".join(methods) + "\n"}
+    own = importlib.import_module(f"{RUNTIME}._tensor.paddles_members").only_paddles()
+    members = [name + "\tproperty" * inspect.isdatadescriptor(member) for name, member in sorted(own.items())]
+    listed = {"runtime_names.txt": names, "runtime_methods.txt": methods, "paddle_members.txt": members}
+    return {file_name: "\n".join(lines) + "\n" for file_name, lines in listed.items()}
 
 
 if __name__ == "__main__":

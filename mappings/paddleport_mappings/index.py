@@ -40,6 +40,7 @@ TORCH_NAMES = Table("torch_names.txt")
 SIGNATURES = Table("signatures.txt")
 RUNTIME_NAMES = Table("runtime_names.txt")
 RUNTIME_METHODS = Table("runtime_methods.txt")
+PADDLE_MEMBERS = Table("paddle_members.txt")
 
 
 class TorchName(NamedTuple):
@@ -82,3 +83,9 @@ class MethodSupport(NamedTuple):
 def method_support(name: str) -> MethodSupport:
     fields = RUNTIME_METHODS.get(name) or []
     return MethodSupport("paddle" in fields, "runtime" in fields, "function" in fields)
+
+
+@functools.cache
+def paddles_own_members() -> dict[str, bool]:
+    """The members of Paddle's tensor that torch's lacks, and whether each is a property."""
+    return {name: PADDLE_MEMBERS.get(name) == ["property"] for name in PADDLE_MEMBERS.names()}

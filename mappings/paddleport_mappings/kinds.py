@@ -11,13 +11,14 @@ SIZES = 1 << 7  # a sequence of ints
 TENSORS = 1 << 8  # a sequence of tensors
 SEQUENCE = 1 << 9  # any other sequence
 DTYPE = 1 << 10
-FOREIGN = 1 << 11  # an array, a path, a match: nothing taken from it is a tensor
+FOREIGN = 1 << 11  # an array, a path, a match
 OBJECT = 1 << 12
 
 TENSOR = FLOAT_TENSOR | BOOL_TENSOR | OTHER_TENSOR
 NUMBER = INT | FLOAT
 SEQUENCES = SIZES | TENSORS | SEQUENCE
 UNKNOWN = (OBJECT << 1) - 1
+ANNOTATED_TENSOR = TENSOR | FOREIGN  # an annotation is no proof
 
 # How generated/signatures.txt spells them.
 LETTERS = {

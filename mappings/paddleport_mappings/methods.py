@@ -3,6 +3,8 @@
 A plain method gives torch's result whenever Paddle accepts the call. What Paddle refuses falls back to the runtime.
 """
 
+from .attributes import READ
+from .index import method_support
 from .kinds import BOOL_TENSOR, DTYPE, FLOAT_TENSOR, INT, NUMBER, TENSOR, only
 from .rows import Call, Condition, Plain, Row, Runtime, each
 
@@ -117,6 +119,13 @@ ROWS: dict[str, Row] = {
     "copy_": Runtime("Paddle takes the source's shape, does not broadcast, and passes no gradient"),
     "numpy": Runtime("Paddle copies, where torch shares memory"),
 }
+
+
+def differs(member: str) -> bool:
+    """Whether Paddle's tensor has a method or attribute of this name that may not act as torch's does."""
+    row = ROWS.get(member) or READ.get(member)
+    return method_support(member).in_paddle and not (isinstance(row, Plain) and not row.when)
+
 
 # Names that Python's own containers and common libraries use far more often than tensors do.
 COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter"})

@@ -49,10 +49,15 @@ BUILTINS = {
     "range": SIZES,
 }
 
-# Libraries whose results hold no tensors. Of the others, only that their own names are not tensors is known.
+# Libraries whose results are objects of their own. Of the others, only that their own names are not tensors is known.
 _FOREIGN_LIBRARIES = _words(
-    "paddle numpy scipy pandas PIL cv2 sklearn skimage matplotlib h5py re os pathlib glob string textwrap datetime "
-    "hashlib decimal fractions subprocess io struct urllib logging"
+    "paddle numpy scipy PIL cv2 skimage matplotlib h5py re os pathlib glob string textwrap datetime hashlib decimal "
+    "fractions subprocess io struct urllib logging"
+)
+# Most of NumPy's and SciPy's functions may give a tensor for a tensor, as `np.exp` does. These never do.
+_MAKE_ARRAYS = re.compile(
+    r"numpy\.((zeros|ones|empty|full)(_like)?|eye|identity|arange|linspace|(as(contiguous)?)?array|from(buffer|file)"
+    r"|loadtxt|[hvd]?stack|concatenate|meshgrid|random\.(rand\w*|normal|uniform|default_rng|RandomState)|u?int\d+|float\d+)"
 )
 _LIBRARY_CALLS = {
     **_each("math time", NUMBER),
@@ -148,7 +153,14 @@ def of_library_value(name: str) -> int:
 
 def of_library_call(name: str) -> int:
     root = name.partition(".")[0]
+    if name == "numpy.load":  # which may unpickle tensors
+        return UNKNOWN
     return FOREIGN if root in _FOREIGN_LIBRARIES else _LIBRARY_CALLS.get(name) or _LIBRARY_CALLS.get(root, UNKNOWN)
+
+
+@functools.cache
+def may_pass_tensors_on(name: str) -> bool:
+    return name.startswith(("numpy.", "scipy.")) and not _MAKE_ARRAYS.fullmatch(name)
 
 
 def of_attribute(name: str, receiver: int) -> int:

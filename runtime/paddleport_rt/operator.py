@@ -1,7 +1,8 @@
-"""`operator.truediv(a, b)` is `a / b`: torch's operator where either is a tensor, and Python's otherwise."""
+"""Python's `operator` module, with torch's meaning for a tensor."""
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 
 from ._core.dtypes import TENSOR_TYPES
 from ._core.registry import FUNCTIONS
+from ._tensor.assignments import at
 from ._tensor.operators import ARITHMETIC, OPERANDS, binary
 
-__all__ = ["add", "eq", "floordiv", "mul", "ne", "pow", "sub", "truediv"]
+__all__ = ["add", "attrgetter", "eq", "floordiv", "methodcaller", "mul", "ne", "pow", "sub", "truediv"]
 
 
 def _operator(name: str) -> Callable[[Any, Any], Any]:
@@ -30,4 +32,23 @@ def _operator(name: str) -> Callable[[Any, Any], Any]:
     return call
 
 
-add, eq, floordiv, mul, ne, pow, sub, truediv = map(_operator, __all__)
+add, sub, mul, truediv, floordiv, pow, eq, ne = map(
+    _operator, ("add", "sub", "mul", "truediv", "floordiv", "pow", "eq", "ne")
+)
+
+
+def _call_method(name: str, args: tuple[Any, ...], kwargs: dict[str, Any], receiver: Any) -> Any:
+    return getattr(at(receiver), name)(*args, **kwargs)
+
+
+def methodcaller(name: str, /, *args: Any, **kwargs: Any) -> Callable[[Any], Any]:
+    return functools.partial(_call_method, name, args, kwargs)
+
+
+def _read_attributes(paths: tuple[str, ...], receiver: Any) -> Any:
+    found = [functools.reduce(lambda held, name: getattr(at(held), name), path.split("."), receiver) for path in paths]
+    return found[0] if len(found) == 1 else tuple(found)
+
+
+def attrgetter(path: str, /, *paths: str) -> Callable[[Any], Any]:
+    return functools.partial(_read_attributes, (path, *paths))

@@ -26,9 +26,12 @@ def convert_project(files, **options):
         ({"__init__.py": "", "a/b.py": "import torch\nfrom .. import (\n x,  # (a)\n ops)", "ops.py": METHOD}, "lib"),
         ({"__init__.py": "import torch\nfrom lib.ops import *", "ops.py": METHOD}, "lib"),
         ({"main.py": "import paddleport_rt\nimport ops", "ops.py": METHOD}, ""),
+        ({"main.py": "import torch, ops", "by_hand.py": "import paddle, ops", "ops.py": METHOD}, ""),
+        ({"main.py": "import torch", "ops.py": METHOD}, ""),
+        ({"ops.py": METHOD}, ""),
     ],
 )
-def test_a_file_that_tensors_can_reach_is_converted(files, package):
+def test_a_file_that_does_not_import_torch_is_converted(files, package):
     converted = convert_project(files, package=package)
     assert any("rt.method.max(x, 1)" in text for text in converted.values())
 
@@ -46,14 +49,14 @@ def test_a_library_inside_the_project_may_import_itself_by_name():
     assert 'importlib.import_module("timm")' in convert_project(files)["timm/__init__.py"]
 
 
-def test_a_reached_file_does_not_pass_tensors_on_to_its_other_users():
-    other = "import ops\n" + METHOD
-    assert convert_project({"main.py": "import torch, ops", "ops.py": METHOD, "other.py": other})["other.py"] == other
+@pytest.mark.parametrize("main", ["import paddle, ops", "import paddleport_helpers, ops"])
+def test_a_file_that_serves_only_paddle_code_stays_as_it_is(main):
+    assert convert_project({"main.py": main, "ops.py": METHOD, "other.py": "import torch"})["ops.py"] == METHOD
 
 
-@pytest.mark.parametrize("main", ["import torch", "import ops", "import paddle, ops"])
-def test_other_files_stay_as_they_are(main):
-    assert convert_project({"main.py": main, "ops.py": METHOD})["ops.py"] == METHOD
+def test_a_build_script_stays_as_it_is():
+    script = "from setuptools import setup\nextras = read()\nextras[name] += more\nsetup(extras_require=extras)\n"
+    assert convert_project({"setup.py": script, "main.py": "import torch"})["setup.py"] == script
 
 
 def test_names_are_followed_through_the_project():
@@ -92,7 +95,7 @@ def test_the_fingerprint_follows_what_a_result_depends_on():
         return ProjectIndex(files, files.__getitem__).context("a.py").fingerprint
 
     assert fingerprint("from torch import nn\n") == fingerprint("from torch import nn\nx = 1\n")
-    assert len({fingerprint(text) for text in ("from torch import nn", "import torch\nnn = 1", "nn = 1")}) == 3
+    assert len({fingerprint(text) for text in ("from torch import nn", "import torch\nnn = 1", "import paddle")}) == 3
 
 
 def test_cells_are_one_module():

@@ -4,13 +4,13 @@ from .checks import blocks, convert_body, lines
 @lines("""
     y = line.split(","), line.split(), line.split(sep=sep), table.values()
     tags.add(tag); numbers.sort(); plot.scatter(a, b)
-    y = np.zeros(3).max(0), np.load(f)["a"].T.repeat(2), "a b".split(sep)
+    y = np.zeros(3).max(0), np.ones(n)[i].T.repeat(2), np.exp(1.5).max(0), "a b".split(sep)
     y = [1].max(0), super().norm(x), nn.ReLU().norm(x), F.softmax(x, 1)
     y = options.max, result.values, image.size, image.resize((1, 2), resample=3)
     y = x.view(B, -1).transpose(1, 2).reshape(*shape).mean(dim=1).float()
     model.to(device); loss.backward(); print(loss.item())
     B, N, C = x.shape; n = x.shape[0] * len(x.shape[1:]); y = z.view(*x.shape[:-1], -1)
-    y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "max", 1), getattr(x, key)
+    y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "rate", 1), hasattr(x, "max")
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
     B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum(), x.squeeze(1)
@@ -18,6 +18,9 @@ from .checks import blocks, convert_body, lines
     table["k"] = x; made = {}; made[k] = x
     def f(state): state[k] = state.pop(j)
     q, k, v = qkv.unbind(0)
+    y = x[0, :, i], x[:, None, i], x // n, x**w, x == 0, x.contiguous(), x.masked_fill(m == 0, -1.0)
+    def f(table: dict, name: str): table[k] = name.split(sep); name += other
+    y = args.rank, image.astype(kind), operator.attrgetter("label"), f"got {type(x)}"
     y = x.float().sum(), (x.float() > 0).sum(), x.flip(0), x.flip([0, 1])
     """)
 def test_left_as_written(before, after):
@@ -46,16 +49,15 @@ def test_left_as_written(before, after):
     y = getattr(x, how)(1), getattr(x, "real")  ->  y = getattr(rt.at(x), how)(1), getattr(rt.at(x), "real")
     y = x.real + (a * b).imag  ->  y = rt.attr.real(x) + rt.attr.imag(a * b)
     y = x.shape[:-1] + (2,)  ->  y = rt.attr.shape(x)[:-1] + (2,)
-    y = x[:, None, i], x[None, :, None, 0]  ->  y = rt.at(x)[:, None, i], rt.at(x)[None, :, None, 0]
     x[i, None, j] += y  ->  rt.update(x)[i, None, j] += y
-    i = x.argmax(); y = i // n, n // 2  ->  i = rt.method.argmax(x); y = rt.operator.floordiv(i, n), n // 2
-    y = x**w, x**2, x.mean() / n  ->  y = rt.operator.pow(x, w), x**2, x.mean() / n
-    a = torch.rand(2) > 0; y = (a & a) / a  ->  a = rt.rand(2) > 0; y = rt.div(a & a, a)
+    y = np.exp(x).max(1), np.load(f).max(1)  ->  y = rt.method.max(np.exp(x), 1), rt.method.max(np.load(f), 1)
+    y = hasattr(x, "astype"), getattr(x, key)  ->  y = hasattr(rt.at(x), "astype"), getattr(rt.at(x), key)
+    p.trainable = q.trainable  ->  rt.at(p).trainable = rt.at(q).trainable
+    y = isinstance(x.size, int)  ->  y = isinstance(rt.at(x).size, int)
+    y = x.masked_fill(m, 0)  ->  y = rt.method.masked_fill(x, m, 0)
     y = cache[x.shape], f(x.size())  ->  y = cache[rt.attr.shape(x)], f(rt.method.size(x))
-    y = x[0, :, i]  ->  y = rt.at(x)[0, :, i]
     x[i] = y  ->  rt.at(x)[i] = y
     def f(d): d[k] = d.get(j) if torch.is_tensor(d) else 0  ->  def f(d): rt.at(d)[k] = d.get(j) if paddle.is_tensor(d) else 0
-    y = x.contiguous()  ->  y = rt.method.contiguous(x)
     y = f"{x.max(1)[0]:.{x.min(0)}f}"  ->  y = f"{rt.method.max(x, 1)[0]:.{rt.method.min(x, 0)}f}"
     """)  # noqa: E501
 def test_methods_and_attributes(before, after):
@@ -95,12 +97,12 @@ def test_augmented_assignment(before, after):
         def __init__(self, width: int):
             self.norm, self.steps, self.count = nn.LayerNorm(width), 0, 0
             self.register_buffer("count", make())
-            width *= 2
+            width = rt.imul(width, 2)
         def forward(self, x: paddle.Tensor):
             self.steps += 1
             self.count = rt.iadd(self.count, 1)
             x = x * 2
-            return self.norm(rt.split(x, 2))
+            return self.norm(rt.method.split(x, 2))
     ====
     a = np.ones(2)
     b = a
@@ -148,17 +150,14 @@ def test_receivers_and_layout(before, after):
 
 
 @lines("""
-    y = n // 2
-    y = n.unsqueeze(0)[0] // 2  ->  y = rt.operator.floordiv(n.unsqueeze(0)[0], 2)
-    y = n == 0
-    y = torch.softmax(x, 1) != 0  ->  y = rt.ne(rt.softmax(x, 1), 0)
-    y = np.clip(a.reshape(2), 0, 1)
-    y = np.clip(a.cpu(), 0, 1)  ->  y = np.clip(rt.for_numpy(a.cpu()), 0, 1)
+    y = np.clip(np.ones(2), 0, 1)
+    y = np.clip(a, 0, 1)  ->  y = np.clip(rt.for_numpy(a), 0, 1)
     y = str(kind)
+    y = str(kind) == "torch.int64"  ->  y = rt.dtype_str(kind) == "torch.int64"
     print(str(x.dtype))
     y = str(x.dtype)  ->  y = rt.dtype_str(x.dtype)
-    y = x[[0, 1]], x[key]
-    y = x[[[0], [1]]]  ->  y = rt.at(x)[[[0], [1]]]
+    y = "torch" in str(type(x))  ->  y = "torch" in str(rt.named_as_in_torch(type(x)))
+    y = x.__class__.__module__  ->  y = rt.named_as_in_torch(x.__class__).__module__
     """)
-def test_common_forms_are_rewritten_only_on_evidence(before, after):
+def test_functions_of_numpy_and_python(before, after):
     assert convert_body(before) == after

@@ -1,4 +1,4 @@
-"""Editing the arithmetic whose operands may be ones that Paddle accepts, but answers in another way."""
+"""Signs that Paddle's own operator may misread its operands. The runtime's does not, so only native output asks."""
 
 from __future__ import annotations
 
@@ -9,40 +9,9 @@ from paddleport_mappings.kinds import BOOL_TENSOR, FLOAT_TENSOR, FOREIGN, TENSOR
 from .evidence import assigned_values, looks_like_tensor
 from .job import Job
 from .scopes import Scope
-from .shapes import operator_to_call
 from .usage import callee
 
-# The name in Python's `operator` module, and torch's function.
-_OPERATORS = {
-    ast.Add: ("add", "add"),
-    ast.Sub: ("sub", "sub"),
-    ast.Mult: ("mul", "mul"),
-    ast.Div: ("truediv", "div"),
-    ast.FloorDiv: ("floordiv", "floor_divide"),
-    ast.Pow: ("pow", "pow"),
-}
 _REDUCTIONS = ("argmax", "argmin", "max", "min", "sum")
-
-
-def edit_arithmetic(job: Job, node: ast.BinOp, scope: Scope) -> None:
-    if type(node.op) in _OPERATORS and differs(job, node, scope) and not job.is_skipped(node):
-        name, function = _OPERATORS[type(node.op)]
-        job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
-        certain = all(is_tensor(job.inference.kind(each, scope)) for each in (node.left, node.right))
-        function = job.runtime(function if certain else f"operator.{name}", scope, node)
-        operator_to_call(job.text, node, node.left, node.right, function)
-
-
-def edit_comparison(job: Job, node: ast.Compare, scope: Scope) -> None:
-    """To Paddle a float below 1e-15, such as a small probability, equals zero."""
-    name, zero = {ast.Eq: "eq", ast.NotEq: "ne"}.get(type(node.ops[0])), node.comparators[0]
-    if not name or len(node.ops) > 1 or getattr(zero, "value", None) != 0 or job.is_skipped(node):
-        return
-    kind = job.inference.kind(node.left, scope)
-    if kind & TENSOR == FLOAT_TENSOR and looks_like_tensor(job, node.left, scope):
-        job.record(f"torch.Tensor.__{name}__", "runtime", job.text.start(node))
-        function = job.runtime(name if is_tensor(kind) else f"operator.{name}", scope, node)
-        operator_to_call(job.text, node, node.left, zero, function)
 
 
 def differs(job: Job, node: ast.BinOp, scope: Scope) -> bool:

@@ -10,7 +10,7 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from paddleport_mappings.kinds import FOREIGN, SEQUENCES, TENSOR, is_tensor
+from paddleport_mappings.kinds import ANNOTATED_TENSOR, FOREIGN, NONE, SEQUENCES, TENSOR, only
 from paddleport_mappings.methods import SHARED_WITH_OTHERS
 from paddleport_mappings.signatures import tensor_members
 
@@ -60,7 +60,7 @@ def looks_like_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
 
 
 def _shows_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
-    if is_tensor(job.inference.kind(node, scope)):
+    if only(job.inference.kind(node, scope), ANNOTATED_TENSOR | NONE):
         return True
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         is_torchs = node.func in job.claimed and node.func.attr in tensor_members()[0]

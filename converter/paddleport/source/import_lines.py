@@ -76,7 +76,11 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
         return [Line("from", "*", target)]
     if isinstance(statement, ast.Import) and (is_runtime_module(target) or not found.exists):
         return [Line("import", aliased(target, local))]
-    if module == PADDLE or is_runtime_module(module) or not found.exists:
+    # A function may hide the module that it is imported from, as `weight_norm` does.
+    is_from_module = is_runtime_module(module) or (
+        isinstance(statement, ast.ImportFrom) and module.endswith(f".{last}")
+    )
+    if module == PADDLE or is_from_module or not found.exists:
         return [Line("from", aliased(last, local), module)]
     return [Line("assign", local, job.spell(target, scope, statement.lineno))]
 

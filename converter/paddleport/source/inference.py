@@ -11,6 +11,7 @@ from typing import Any
 
 from paddleport_mappings import results, signatures
 from paddleport_mappings.kinds import (
+    ANNOTATED_TENSOR,
     BOOL_TENSOR,
     DTYPE,
     FLOAT,
@@ -27,6 +28,7 @@ from paddleport_mappings.kinds import (
     TENSOR,
     TENSORS,
     UNKNOWN,
+    is_tensor,
     only,
 )
 from paddleport_mappings.libraries import HELPERS, RUNTIME
@@ -91,6 +93,8 @@ class Inference:
         self._parents = names.outline.parents
         self._known: dict[ast.AST, int] = {}
         self._depth = 0
+        # Native output assumes that annotations are true, and that a class alone sets its fields.
+        self._may_assume = bool(names.context.native)
         self.flow = Flow(names.outline)
         self._fields: dict[tuple[Scope, str], Variable] = {}
         self._results: dict[tuple[Scope, ast.AST], Variable] = {}
@@ -188,7 +192,7 @@ class Inference:
                 return SEQUENCE if node is parent.args.vararg else OBJECT
             if self._is_self(node, scope) and scope.parent:
                 return self._instance(scope.parent.node)
-            return self._annotation(node.annotation, scope)
+            return self._declared(node.annotation, scope)
         if isinstance(node, ast.alias):
             return self._imported(self._as_torch(self._names.bound_by(node)), isinstance(parent, ast.Import))
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
@@ -200,12 +204,9 @@ class Inference:
                 self._variable(self._before(node, scope, variable)), parent.op, self.kind(parent.value, scope)
             )
         if isinstance(parent, ast.AnnAssign):
-            declared = self._annotation(parent.annotation, scope)
-            return (
-                self.kind(parent.value, scope)
-                if declared == UNKNOWN and parent.value and scope.sort != "class"
-                else declared
-            )
+            declared = self._declared(parent.annotation, scope)
+            is_open = declared == UNKNOWN or (declared & TENSOR and not self._may_assume)
+            return self.kind(parent.value, scope) if is_open and parent.value and scope.sort != "class" else declared
         return 0 if isinstance(parent, ast.Delete) else self._target(node, scope)
 
     def _before(self, target: ast.Name | ast.Attribute, scope: Scope, variable: Variable) -> Variable:
@@ -240,6 +241,13 @@ class Inference:
     def _scope_of_iterable(loop: ast.AST, scope: Scope) -> Scope:
         first = getattr(scope.node, "generators", [None])[0]
         return scope.parent if loop is first and scope.parent else scope
+
+    def _declared(self, annotation: ast.expr | None, scope: Scope) -> int:
+        """Programs pass a tensor for a number, a sequence or an array, and the other way round. Not for a dict."""
+        kind = self._annotation(annotation, scope)
+        if self._may_assume or only(kind, STRING | NONE | DTYPE | OBJECT):
+            return kind
+        return ANNOTATED_TENSOR | kind & NONE if is_tensor(kind) else UNKNOWN
 
     def _annotation(self, node: ast.expr | None, scope: Scope) -> int:
         if isinstance(node, ast.Constant):
@@ -297,6 +305,21 @@ class Inference:
                         stores[self._owner(node.value, scope), getattr(given, "value", "")].append((node, scope))
         return stores
 
+    @functools.cached_property
+    def _subclasses(self) -> dict[str, list[Scope]]:
+        """The file's classes, by the name of each base."""
+        found = defaultdict(list)
+        for scope in self._names.outline.scopes:
+            for base in getattr(scope.node, "bases", ()):
+                found[getattr(base, "id", "")].append(scope)
+        return found
+
+    def _heirs(self, owner: Scope) -> list[Scope]:
+        family = [owner]
+        for each in family:
+            family += [heir for heir in self._subclasses.get(getattr(each.node, "name", ""), ()) if heir not in family]
+        return family[1:]
+
     def _field_of(self, owner: Scope, name: str) -> Variable:
         if (owner, name) not in self._fields:
             field = self._fields[owner, name] = Variable(name, owner)
@@ -304,6 +327,8 @@ class Inference:
             field.bindings += owner.variables[name].bindings if name in owner.variables else []
             # What the file stores on other objects may be stored on this one.
             field.bindings += self._stores[None, name] if field.bindings else []
+            for heir in self._heirs(owner) if field.bindings else ():
+                field.bindings += self._stores[heir, name]
         return self._fields[owner, name]
 
     def is_layer(self, node: ast.expr, scope: Scope) -> bool:
@@ -334,7 +359,10 @@ class Inference:
         field = self._field_of(owner, name)
         found = self._variable(field) if field.bindings else UNKNOWN
         # What the class only ever sets to None is filled in from outside, or by register_buffer.
-        return UNKNOWN if found & NONE and not found & ~NONE else found
+        if found & NONE and not found & ~NONE:
+            return UNKNOWN
+        # A subclass in another file may keep a tensor where this class keeps an array.
+        return UNKNOWN if found & FOREIGN and not self._may_assume else found
 
     def _name(self, node: ast.Name, scope: Scope) -> int:
         if variable := scope.find(node.id, node.lineno):
@@ -357,7 +385,9 @@ class Inference:
                 receiver = self.kind(node.args[0], scope)
                 return receiver and results.of_method(name.rpartition(".")[2], receiver, count and count - 1)
             is_torch = self._names.context.is_torch(name)
-            return results.of_torch_call(name, count) if is_torch else results.of_library_call(name)
+            if is_torch:
+                return results.of_torch_call(name, count)
+            return self._library_call(name, node, scope)
         if self.is_layer(function, scope):
             return FLOAT_TENSOR
         if isinstance(function, ast.Attribute):
@@ -378,10 +408,16 @@ class Inference:
         if isinstance(definition, ast.ClassDef) and not others:
             return self._instance(definition)
         if isinstance(definition, ast.FunctionDef) and not others and not definition.decorator_list:
-            return (
-                self._annotation(definition.returns, where) if definition.returns else self._returned(definition, where)
-            )
+            declared = self._declared(definition.returns, where)
+            return self._returned(definition, where) if declared == UNKNOWN else declared
         return UNKNOWN
+
+    def _library_call(self, name: str, call: ast.Call, scope: Scope) -> int:
+        found = results.of_library_call(name)
+        if found != FOREIGN or not results.may_pass_tensors_on(name):
+            return found
+        given = [self.kind(each, scope) for each in (*call.args, *(each.value for each in call.keywords))]
+        return 0 if 0 in given else UNKNOWN if _union(given) & (TENSOR | TENSORS | SEQUENCE | OBJECT) else FOREIGN
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> int:
         base = self.kind(node.value, scope)

@@ -70,6 +70,11 @@ class Job:
         return any(name.startswith("numpy") for name in self.names.imported.values())
 
     @functools.cached_property
+    def imports_paddle(self) -> bool:
+        """Then a member that only Paddle's tensor has is meant as Paddle's."""
+        return any(name.partition(".")[0] in (PADDLE, RT) for name in self.names.imported.values())
+
+    @functools.cached_property
     def may_have_huge_integers(self) -> bool:
         return b"0" * 16 in self.text.data.translate(_DIGITS_TO_ZEROS)
 

@@ -5,37 +5,39 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes, methods, why_marked
-from paddleport_mappings.index import method_support
-from paddleport_mappings.kinds import TENSOR, is_tensor
+from paddleport_mappings.index import method_support, paddles_own_members
+from paddleport_mappings.kinds import ANNOTATED_TENSOR, NONE, TENSOR, is_tensor, only
+from paddleport_mappings.methods import differs as differs
 from paddleport_mappings.rows import Call, Plain, Runtime
 from paddleport_mappings.signatures import Binding, tensor_members
 
 from .evidence import looks_like_tensor
 from .job import Job
 from .operators import through_proxy
+from .probes import edit_access_by_name, edit_paddles_member, is_probed
 from .scopes import Scope
 from .shapes import attribute_to_call, method_to_call
 from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, paddle_shape_serves
 
 
 def edit_members(job: Job) -> None:
-    method_names, attribute_names = tensor_members()
-    names_attributes = b"etattr" in job.text.data
+    (method_names, attribute_names), only_paddles = tensor_members(), paddles_own_members()
+    names_attributes = b"etattr" in job.text.data or b"hasattr" in job.text.data
     for scope in job.outline.scopes:
         for node in scope.attributes:
             if node.attr in method_names:
                 edit = edit_method
             elif node.attr in attribute_names:
                 edit = edit_attribute
+            elif node.attr in only_paddles:
+                edit = edit_paddles_member
             else:
                 continue
             if node not in job.claimed and not job.is_skipped(node):
                 edit(job, node, scope)
         for name in scope.loads if names_attributes else ():
-            if name.id == "getattr":
-                _edit_getattr(job, name, scope)
-            elif name.id == "setattr":
-                _edit_setattr(job, name, scope)
+            if name.id in ("getattr", "hasattr", "setattr"):
+                edit_access_by_name(job, name, scope)
 
 
 def _name_offset(job: Job, node: ast.Attribute) -> int:
@@ -57,9 +59,9 @@ def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     if not certain and not _may_be_tensor_method(job, call, method, bindings):
         return
     if isinstance(row, Plain) and _is_plain(job, node, row, bindings, scope):
-        if certain or method not in methods.COMMON_ELSEWHERE:
+        if _is_annotated_tensor(receiver) or method not in methods.COMMON_ELSEWHERE:
             job.record(name, "paddle", offset)
-    elif certain and not support.in_runtime:
+    elif not support.in_runtime and (certain or _is_annotated_tensor(receiver)):
         method_to_call(job.text, call, node, job.runtime(job.mark(name, why_marked(name), offset), scope, call))
     elif support.in_paddle:
         job.record(name, "runtime", offset)
@@ -69,10 +71,8 @@ def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         job.record(name, "runtime", offset)
 
 
-def differs(member: str) -> bool:
-    """Whether Paddle's tensor has a method or attribute of this name that may not act as torch's does."""
-    row = methods.ROWS.get(member) or attributes.READ.get(member)
-    return method_support(member).in_paddle and not (isinstance(row, Plain) and not row.when)
+def _is_annotated_tensor(kind: int) -> bool:
+    return bool(kind & TENSOR) and only(kind, ANNOTATED_TENSOR | NONE)
 
 
 def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
@@ -80,38 +80,15 @@ def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
     if isinstance(node.ctx, ast.Load) and differs(node.attr) and not is_pattern(job, node):
         receiver = job.inference.kind(node.value, scope)
         is_handed_on = isinstance(job.parents[node], (ast.Dict, ast.List, ast.Tuple, ast.Call, ast.Return))
-        is_likely = is_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
-        if is_likely or (receiver & TENSOR and is_called_later(job, node, scope)):
+        is_likely = _is_annotated_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
+        if is_likely or (receiver & TENSOR and (is_probed(job, node) or is_called_later(job, node, scope))):
             job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
             through_proxy(job, node.value, node, scope)
 
 
-def _edit_getattr(job: Job, name: ast.Name, scope: Scope) -> None:
-    call = job.parents[name]
-    if getattr(call, "func", None) is not name or len(call.args) < 2 or isinstance(call.args[0], ast.Starred):
-        return
-    receiver, member = job.inference.kind(call.args[0], scope), call.args[1]
-    known = member.value if isinstance(member, ast.Constant) and isinstance(member.value, str) else ""
-    if not receiver & TENSOR or (known and not differs(known)) or job.is_skipped(call):
-        return
-    if is_tensor(receiver) or known in attributes.READ or is_called_later(job, call, scope):
-        job.record(f"torch.Tensor.{known or '__getattr__'}", "runtime", job.text.start(call))
-        through_proxy(job, call.args[0], call, scope)
-
-
-def _edit_setattr(job: Job, name: ast.Name, scope: Scope) -> None:
-    call = job.parents[name]
-    if getattr(call, "func", None) is not name or len(call.args) != 3 or isinstance(call.args[0], ast.Starred):
-        return
-    member = call.args[1].value if isinstance(call.args[1], ast.Constant) else None
-    if member in attributes.ASSIGNED and job.inference.kind(call.args[0], scope) & TENSOR and not job.is_skipped(call):
-        job.record(f"torch.Tensor.{member}", "runtime", job.text.start(call))
-        through_proxy(job, call.args[0], call, scope)
-
-
 def _may_be_tensor_method(job: Job, call: ast.Call, method: str, bindings: list[Binding]) -> bool:
-    if method.endswith("_"):
-        return True  # torch still takes old forms of these, which its stubs leave out
+    if method.endswith("_") or any(each.arg == "memory_format" for each in call.keywords):
+        return True  # torch takes forms that its stubs leave out
     # A tensor's `add` or `sort` changes nothing, so nobody calls it and drops the result.
     dropped = isinstance(job.parents[call], ast.Expr) and method in methods.COMMON_ELSEWHERE
     return bool(bindings) and not dropped
@@ -145,7 +122,7 @@ def edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
         return
     name, offset = f"torch.Tensor.{node.attr}", _name_offset(job, node)
     if not row:
-        if is_tensor(job.inference.kind(node.value, scope)):
+        if _is_annotated_tensor(job.inference.kind(node.value, scope)):
             job.record(name, "runtime", offset)
     elif not isinstance(row, Runtime) or (node.attr == "shape" and paddle_shape_serves(job, node, scope)):
         job.record(name, "paddle", offset)

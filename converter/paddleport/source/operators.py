@@ -1,4 +1,4 @@
-"""Editing the operators and subscripts that Paddle accepts, but answers in another way."""
+"""Editing the assignments that Paddle accepts, but does in another way: `x += y` and `x[i] = y`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from paddleport_mappings import attributes
 from paddleport_mappings.kinds import INT, NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
-from .arithmetic import edit_arithmetic, edit_comparison
 from .evidence import is_built_index
 from .job import Job
 from .scopes import Scope
@@ -36,9 +35,6 @@ def edit_operators(job: Job) -> None:
     for scope in job.outline.scopes:
         for node in scope.operators:
             edit_operator(job, node, scope)
-        for member in scope.attributes:
-            if member.attr in CALLED_BY_NAME and job.inference.kind(member.value, scope) & TENSOR:
-                edit_called_by_name(job, member, scope)
         for subscript in scope.subscripts:
             edit_subscript(job, subscript, scope)
 
@@ -50,20 +46,14 @@ def edit_called_by_name(job: Job, member: ast.Attribute, scope: Scope) -> None:
 
 
 def edit_operator(job: Job, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope) -> None:
-    if isinstance(node, ast.BinOp):
-        edit_arithmetic(job, node, scope)
-    elif isinstance(node, ast.Compare):
-        edit_comparison(job, node, scope)
-    elif not job.is_skipped(node):
+    if type(node) is ast.AugAssign and not job.is_skipped(node):
         _edit_augmented(job, node, scope)
 
 
 def edit_subscript(job: Job, node: ast.Subscript, scope: Scope) -> None:
-    stores = isinstance(node.ctx, ast.Store)
-    if stores and isinstance(job.parents[node], ast.AugAssign):
-        return
-    if _stores_in_tensor(job, node, scope) if stores else misplaces_axes(job, node, scope):
-        job.record(f"torch.Tensor.__{'set' if stores else 'get'}item__", "runtime", job.text.start(node))
+    is_assigned = type(node.ctx) is ast.Store and type(job.parents[node]) is not ast.AugAssign
+    if is_assigned and _stores_in_tensor(job, node, scope):
+        job.record("torch.Tensor.__setitem__", "runtime", job.text.start(node))
         through_proxy(job, node.value, node, scope)
 
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from paddleport_mappings.index import torch_name
-from paddleport_mappings.libraries import ROOTS, RUNTIME, library_of
+from paddleport_mappings.libraries import HELPERS, ROOTS, RUNTIME, library_of
 
 from .parsing import parse
 from .result import UnreadableSource
@@ -46,7 +46,7 @@ class NativeContext(NamedTuple):
 
 @dataclass(frozen=True)
 class ModuleContext:
-    # For a file that does not import torch: whether tensors can get there all the same.
+    # For a file that does not import torch: whether its tensors are torch's.
     tensors_reach: bool = False
     # Names taken from the project, as written (".layers.nn"), that are really torch's ("torch.nn") or are modules.
     origins: Mapping[str, str] = field(default_factory=dict)
@@ -161,11 +161,21 @@ class ProjectIndex:
 
     def _find_context(self, path: str) -> ModuleContext:
         base = self._base_context(path)
-        reach = self._uses_torch(path) or path in self._reached
+        reach = self._uses_torch(path) or not self._holds_no_torch_code(path)
         native = self._native(path)
         # einops has a backend for Paddle.
         left_alone = base.left_alone | ({"einops"} if native else set())
         return ModuleContext(reach, dict(self._origins(path)), left_alone, base.need_torch, native)
+
+    def _holds_no_torch_code(self, path: str) -> bool:
+        """For a file that does not import torch. Tensors can reach any file, so it takes a proof to leave one."""
+        if posixpath.basename(path) == "setup.py" and "setup(" in self._text(path):
+            return True  # pip runs it where the runtime cannot be imported
+        return path in self._serves_only_paddle
+
+    def _uses_paddle(self, path: str) -> bool:
+        roots = {each.written.partition(".")[0] for each in self._imports(path)}
+        return not roots.isdisjoint(("paddle", HELPERS)) and not self._uses_torch(path)
 
     def _uses_torch(self, path: str) -> bool:
         base = self._base_context(path)
@@ -214,8 +224,11 @@ class ProjectIndex:
         return self._files.get(f"{folder}/{tail}".strip("/"), "")
 
     @functools.cached_property
-    def _reached(self) -> set[str]:
-        """The files that use torch, those that import them, and all that any of these import."""
+    def _serves_only_paddle(self) -> set[str]:
+        """The files that imports connect with hand-written Paddle code or native output, and not with torch code."""
+        paddles = [path for path in self._paths if "paddle" in self._text(path) and self._uses_paddle(path)]
+        if not paddles:
+            return set()
         imported, importers = defaultdict(set), defaultdict(set)
         for path in self._paths:
             for each in self._imports(path):
@@ -224,7 +237,8 @@ class ProjectIndex:
                 if file := self._file(each.written, path) or self._file(each.module or each.name, path):
                     imported[path].add(file)
                     importers[file].add(path)
-        return _closure(_closure(filter(self._uses_torch, self._paths), importers), imported)
+        torchs = filter(self._uses_torch, self._paths)
+        return _closure(_closure(paddles, importers), imported) - _closure(_closure(torchs, importers), imported)
 
     def _origins(self, path: str) -> Iterator[tuple[str, str]]:
         text = functools.cache(lambda: self._text(path))

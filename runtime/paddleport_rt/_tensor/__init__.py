@@ -9,10 +9,10 @@ import paddle
 
 from .._core import constants
 from .._core.dtypes import TENSOR_TYPES
-from .._core.registry import FUNCTIONS, METHODS
+from .._core.registry import METHODS
 from .._core.sizes import Size
 from . import operators, paddles_members, replaced  # noqa: F401 (paddles_members lists them before any is added)
-from .attributes import add_attributes, dtype_str
+from .attributes import add_attributes, dtype_str, named_as_in_torch
 from .copy_module import shallow_copy
 from .methods import completed
 from .numpy_functions import for_numpy, install_ufuncs
@@ -43,12 +43,8 @@ def _complete_traced_values(owner: Any) -> None:
     for name in (name for row in replaced.METHODS for name in row.names.split()):
         if (native := getattr(owner, name)) is not METHODS[name]:
             setattr(owner, name, completed(name, native))
-    for name, (function, reflected) in operators.BINARY.items():
-        native = getattr(owner, name, None)
-        if name == "__matmul__" and native:
-            setattr(owner, name, operators.matmul(native))
-        else:
-            setattr(owner, name, operators.binary(native, FUNCTIONS[function], reflected))
+    for name in operators.BINARY:
+        setattr(owner, name, operators.corrected_operator(name, getattr(owner, name, None), owner))
     for name in operators.UNARY:
         setattr(owner, name, operators.completed_unary(name, getattr(owner, name)))
 
@@ -61,5 +57,5 @@ def top_level_names() -> dict[str, Any]:
     named = {name: getattr(constants, name) for name in constants.__all__}
     named |= {name: getattr(math, name) for name in ("e", "inf", "nan", "pi")}
     named |= {"Size": Size, "Tensor": Tensor, "dtype": paddle.dtype, "newaxis": None, "at": at, "update": update}
-    named |= {"for_numpy": for_numpy, "dtype_str": dtype_str}
+    named |= {"for_numpy": for_numpy, "dtype_str": dtype_str, "named_as_in_torch": named_as_in_torch}
     return named | AUGMENTED | typed_constructors("cpu")

@@ -11,7 +11,7 @@ import paddle
 from .._core import aliases, higher_order
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
 from .._core.grads import assign_grad
-from .._core.registry import METHODS
+from .._core.registry import METHODS, RUNTIME
 
 _ADDED = {
     "H": lambda self: METHODS["conj"](METHODS["t"](self)),
@@ -42,6 +42,15 @@ _ADDED_TO_DTYPES = {
 def dtype_str(value: Any, /) -> str:
     """`str(value)`, with torch's spelling for a dtype."""
     return str(value).replace("paddle.", "torch.") if isinstance(value, paddle.dtype) else str(value)
+
+
+def named_as_in_torch(cls: type, /) -> type:
+    """For reading a type's name: a class that has torch's name for a tensor's type, and any other type itself."""
+    if not issubclass(cls, TENSOR_TYPES):
+        return cls
+    if cls in TENSOR_TYPES:
+        return type("Tensor", (), {"__module__": "torch"})
+    return type(cls.__name__, (), {"__module__": cls.__module__.replace(RUNTIME, "torch")})
 
 
 def transposing(name: str, native: Any) -> property:

@@ -102,7 +102,7 @@ def noted_copy(name: str, native: Operation) -> Operation:
         source, copy = args[0], usual(*args, **kwargs)
         if copy is source or type(copy) is not Tensor:
             return copy
-        if not kwargs and not native_is_contiguous(source):
+        if not kwargs and source._is_initialized() and not native_is_contiguous(source):
             contiguity.keep_layout(copy, source)
         if source.stop_gradient or copy.stop_gradient:
             return copy

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import paddle
 
-from .._core.dtypes import FLOATING, Tensor, kind
+from .._core.dtypes import FLOATING, TENSOR_TYPES, Tensor, kind
 from .._core.promotion import result_type
 
 Test: TypeAlias = Callable[[Tensor, Any], bool]
@@ -39,7 +39,9 @@ def _in_power(tensor: Tensor, other: Any) -> bool:
 
 
 def _in_floor_division(tensor: Tensor, other: Any) -> bool:
-    return not tensor.shape or (not other.shape if isinstance(other, Tensor) else is_misread_number(tensor, other))
+    return not tensor.shape or (
+        not other.shape if isinstance(other, TENSOR_TYPES) else is_misread_number(tensor, other)
+    )
 
 
 def _in_remainder(tensor: Tensor, other: Any) -> bool:

@@ -19,7 +19,6 @@ from .._ops.queries import is_nonzero
 from .methods import with_fallback
 from .misread_operands import SUSPECT_RESULTS, TESTS, is_mispromoted, is_misread_number
 
-
 ARITHMETIC = {
     "add": "add",
     "sub": "sub",
@@ -73,12 +72,14 @@ def binary(native: Operation | None, function: Operation, reflected: bool = Fals
     return operator if native else torchs
 
 
-def corrected_operator(name: str, paddles: Operation | None) -> Operation:
+def corrected_operator(name: str, paddles: Operation | None, owner: type = Tensor) -> Operation:
     """`binary`, which also gives torch's answer for the operands that Paddle misreads."""
     function, reflected = BINARY[name]
     torchs = binary(None, FUNCTIONS[function], reflected)
     if paddles is None:
         return torchs
+    if name == "__matmul__":
+        return _matmul(paddles)
     native = _deferring(paddles) if function in ("eq", "ne") else paddles
 
     def tested(self: Tensor, other: Any) -> Any:
@@ -91,10 +92,10 @@ def corrected_operator(name: str, paddles: Operation | None) -> Operation:
 
     def operator(self: Tensor, other: Any) -> Any:
         cls = type(other)  # every operator's usual path: a tensor, or a number that float16 holds
-        if cls is Tensor or (cls is float and -6e4 < other < 6e4) or (cls is int and -60000 < other < 60000):
+        if cls is owner or (cls is float and -6e4 < other < 6e4) or (cls is int and -60000 < other < 60000):
             try:
                 result = native(self, other)
-                is_suspect = suspects and cls is Tensor and id(result.dtype) in suspects
+                is_suspect = suspects and cls is owner and id(result.dtype) in suspects
                 if not (is_suspect and is_mispromoted(self, other, result)):
                     return result
             except Exception:
@@ -106,7 +107,7 @@ def corrected_operator(name: str, paddles: Operation | None) -> Operation:
     return tested if name in TESTS else operator
 
 
-def matmul(native: Operation) -> Operation:
+def _matmul(native: Operation) -> Operation:
     torchs, int32, int64 = binary(None, FUNCTIONS["matmul"]), paddle.int32, paddle.int64
 
     def multiply(self: Tensor, other: Any) -> Any:

@@ -25,6 +25,10 @@ def is_only_paddles(name: str) -> bool:
     return name in _PUBLIC and name not in METHODS and name not in _ALSO_IN_TORCH
 
 
+def only_paddles() -> dict[str, Any]:
+    return {name: member for name, member in _PUBLIC.items() if is_only_paddles(name)}
+
+
 class _Absent:
     """Hides an inherited member. An attribute of the instance with the same name still shows."""
 

@@ -68,11 +68,10 @@ METHODS = (
 )
 OPERATORS = (
     Replacement(
-        " ".join(name for name in operators.BINARY if name != "__matmul__"),
+        " ".join(operators.BINARY),
         operators.corrected_operator,
         "Paddle refuses mixed dtypes, and misreads some operands: see misread_operands.py",
     ),
-    Replacement("__matmul__", _of(operators.matmul), "Paddle multiplies integers in float32"),
     Replacement("__neg__ __pos__ __invert__", operators.completed_unary, "Paddle refuses some dtypes"),
     Replacement("__abs__", corrected_where(may_spoil_slope), "Paddle's gradient at NaN is NaN, even under a mask"),
     Replacement("__bool__", _by(operators.truth), "To Paddle a negative or NaN tensor is false"),
