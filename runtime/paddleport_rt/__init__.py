@@ -16,6 +16,7 @@ from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
 from ._core.stack import make_room_for_deep_graphs
 from ._core.submodules import lazy_submodules
+from ._core.tracebacks import name_failed_calls
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
 
@@ -26,6 +27,7 @@ _static.install()
 root_logger.hand_back()
 make_room_for_deep_graphs()
 set_torchrun_variables()
+name_failed_calls()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 
 __all__ = ["unsupported"]
