@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._core import constants
+from ._core.devices import device_of
 from ._core.dtypes import TENSOR_TYPES, Tensor
 from ._core.nodes import node_of
 from ._core.registry import FUNCTIONS, METHODS
@@ -18,7 +19,7 @@ def _reader(name: str, on_tensor: Callable[[Tensor], Any]) -> Callable[[Any], An
 
 
 shape = _reader("shape", METHODS["size"])
-device = _reader("device", lambda tensor: FUNCTIONS["device"](tensor.device))
+device = _reader("device", device_of)
 real = _reader("real", FUNCTIONS["real"])
 imag = _reader("imag", FUNCTIONS["imag"])
 grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else node_of(tensor))

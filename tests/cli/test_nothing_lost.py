@@ -119,7 +119,7 @@ def test_only_our_own_unedited_files_go_with_their_source(work):
 
 
 def test_a_change_in_another_module_converts_a_file_again(work):
-    work.write({"src/ops.py": "def best(x):\n    return x.max(1)\n", "src/main.py": "import ops\n"})
+    work.write({"src/ops.py": "def best(x):\n    return x.max(1)\n", "src/main.py": "import ops, paddle\n"})
     work.convert()
     assert work.read("out/ops.py") == work.read("src/ops.py")
     work.write({"src/main.py": "import ops\nimport torch\n"})
@@ -198,4 +198,4 @@ def test_a_fault_of_ours_in_one_file_is_reported_and_the_others_convert(work, mo
     (finding,) = paddleport.convert(work / "src", work / "out", jobs=1, runtime="installed").findings
     assert (finding.path, finding.line, finding.code) == ("a.py", 3, "PP003")
     assert work.read("out/a.py") == work.read("src/a.py")
-    assert "paddle.ones" in work.read("out/b.py")
+    assert "rt.ones" in work.read("out/b.py")

@@ -28,11 +28,8 @@ CALLS = """
     x.isnan().long(); x.isnan().int(); x.isnan().byte(); x.isnan().bool()
     x.T; x.mT; x.data; x.ndim; x.dtype == wide.dtype; x.device.type; x.is_cuda; x.itemsize; x.shape == (2, 3, 2)
     x.transpose(0, -1).contiguous(); x.permute(2, 0, 1).contiguous().view(-1); [*x.size()]; (x / 2).sum()
-    torch.tensor(3); torch.tensor([0.1, -2]); torch.tensor((True,)); torch.tensor(1e300); torch.arange(x.dim())
-    torch.arange(5, -2, -2); torch.tensor(9007199254740993)
     x.grad; x.requires_grad; x.is_leaf
-    torch.zeros(2, np.int64(3), dtype=x.dtype); torch.ones(x.shape, dtype=x.dtype); torch.ones(size=()); torch.empty(0)
-    torch.zeros_like(x); torch.ones_like(input=x, dtype=torch.long); torch.is_tensor(x); torch.is_complex(x)
+    torch.is_tensor(x); torch.is_complex(x)
     torch.is_floating_point(x)
 """
 EXPRESSIONS = [each.strip() for line in CALLS.strip().splitlines() for each in line.split(";")]

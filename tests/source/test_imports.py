@@ -5,18 +5,18 @@ from .checks import blocks, convert, without_reasons
 
 @blocks("""
     import torch  # for tensors
-    x = torch.ones(2) + torch.rand(2)
+    x = torch.is_tensor(2) + torch.rand(2)
     ----
     import paddle
     import paddleport_rt as rt  # for tensors
-    x = paddle.ones(2) + rt.rand(2)
+    x = paddle.is_tensor(2) + rt.rand(2)
     ====
     import torch
-    x = torch.ones(2).half_open()
+    x = torch.is_tensor(2).half_open()
     ----
     import paddle
     import paddleport_rt  # noqa: F401 (adds torch's methods to Paddle's tensor)
-    x = paddle.ones(2).half_open()
+    x = paddle.is_tensor(2).half_open()
     ====
     import os, torch as th; y = th.rand(1)
     ----
@@ -100,12 +100,12 @@ from .checks import blocks, convert, without_reasons
     ====
     import torch
     def f(rt, paddle):
-        return torch.rand(rt), torch.ones(paddle)
+        return torch.rand(rt), torch.is_tensor(paddle)
     ----
     import paddle as pp
     import paddleport_rt
     def f(rt, paddle):
-        return paddleport_rt.rand(rt), pp.ones(paddle)
+        return paddleport_rt.rand(rt), pp.is_tensor(paddle)
     ====
     def load():
         global torch
@@ -152,7 +152,7 @@ from .checks import blocks, convert, without_reasons
     ----
     import paddle
     import paddleport_rt as rt
-    y = rt.method.max(x, 1), rt.at(x)[0], paddle.ones(1), rt.rand(1), rt.max(paddle.ones(1), 0)
+    y = rt.method.max(x, 1), rt.at(x)[0], rt.ones(1), rt.rand(1), rt.max(paddle.ones(1), 0)
     rt.update(table)[key] += rt.rand(1).sum()
     ====
     import paddle

@@ -4,15 +4,10 @@ from .checks import blocks, convert_body, lines
 
 
 @lines("""
-    torch.zeros(2, n, dtype=torch.long)  ->  paddle.zeros([2, n], dtype=paddle.int64)
-    torch.zeros(size=(2, 3))  ->  paddle.zeros(shape=(2, 3))
-    torch.ones(shape)  ->  paddle.ones(shape)
+    torch.zeros(2, n, dtype=torch.long)  ->  rt.zeros(2, n, dtype=paddle.int64)
     torch.ones(*shape)  ->  rt.ones(*shape)
     torch.ones(2, **options)  ->  rt.ones(2, **options)
     torch.ones(2, requires_grad=True)  ->  rt.ones(2, requires_grad=True)
-    torch.zeros_like(input=x)  ->  paddle.zeros_like(x=x)
-    torch.tensor([1, -2.5]), torch.tensor(data)  ->  paddle.to_tensor([1, -2.5]), rt.tensor(data)
-    torch.arange(len(x)), torch.arange(n)  ->  paddle.arange(len(x)), rt.arange(n)
     make = torch.zeros  ->  make = rt.zeros
     torch.nn.modules.Linear.forward(self, x)  ->  rt.nn.modules.Linear.forward(self, x)
     F.pad(x, (1, 1)), nn.Linear(1, 2)

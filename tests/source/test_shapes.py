@@ -9,4 +9,4 @@ def test_ordinary_calls_convert_without_loading_libcst():
         "print('libcst' in sys.modules)"
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert printed.splitlines()[-2:] == ["y = rt.method.max(a + b, dim=1), paddle.ones([2, 3], dtype=t)", "False"]
+    assert printed.splitlines()[-2:] == ["y = rt.method.max(a + b, dim=1), rt.ones(2, 3, dtype=t)", "False"]

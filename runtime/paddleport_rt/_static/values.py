@@ -12,6 +12,7 @@ import paddle
 from paddle.jit import dy2static
 
 from .._core import tracing
+from .._core.devices import device_of
 from .._core.dtypes import INTEGER, kind
 from .._core.errors import refuse
 from .._core.factories import filled
@@ -122,7 +123,7 @@ def _unreadable(name: str) -> Operation:
 _MEMBERS = {
     "__getattribute__": _attribute,
     "place": property(lambda value: paddle.framework._current_expected_place_()),
-    "device": property(lambda value: paddle.device(paddle.get_device().replace("gpu", "cuda"))),
+    "device": property(device_of),
     "data": property(_detach, _assign_data),
     "T": property(lambda value: METHODS["permute"](value, range(value.ndim)[::-1])),
     "mT": property(lambda value: METHODS["transpose"](value, -1, -2)),

@@ -9,6 +9,7 @@ import paddle
 
 from .._core import constants
 from .._core.dtypes import TENSOR_TYPES
+from .._core.placed_members import follow_cards
 from .._core.registry import METHODS
 from .._core.sizes import Size
 from . import operators, paddles_members, replaced  # noqa: F401 (paddles_members lists them before any is added)
@@ -24,6 +25,7 @@ def install() -> None:
     for name, row in replaced.REPLACED.items():
         setattr(paddle.Tensor, name, row.make(name, getattr(paddle.Tensor, name, None)))
     _complete_traced_values(paddle.pir.Value)
+    follow_cards([*replaced.REPLACED, *METHODS])
     install_ufuncs()
     install_sending()
 

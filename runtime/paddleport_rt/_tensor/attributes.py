@@ -9,22 +9,23 @@ from typing import Any
 import paddle
 
 from .._core import aliases, higher_order
+from .._core.devices import device_of
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
 from .._core.grads import assign_grad
+from .._core.meta import is_meta
 from .._core.registry import METHODS, RUNTIME
 
 _ADDED = {
     "H": lambda self: METHODS["conj"](METHODS["t"](self)),
     "mH": lambda self: METHODS["adjoint"](self),
     "nbytes": lambda self: math.prod(self.shape) * self.itemsize,
-    "is_cpu": lambda self: self.place.is_cpu_place(),
+    "is_cpu": lambda self: device_of(self).type == "cpu",
+    "is_meta": is_meta,
     "names": lambda self: (None,) * self.ndim,
     "_version": lambda self: self.inplace_version,
     "_base": lambda self: found[0] if (found := aliases.ancestry(self))[1] else None,
     # Paddle has no tensors of these kinds.
-    **dict.fromkeys(
-        ("is_meta", "is_mps", "is_xla", "is_xpu", "is_mkldnn", "is_nested", "is_quantized"), lambda _: False
-    ),
+    **dict.fromkeys(("is_mps", "is_xla", "is_xpu", "is_mkldnn", "is_nested", "is_quantized"), lambda _: False),
 }
 _ADDED_TO_DTYPES = {
     "is_floating_point": property(lambda self: kind(self) == FLOATING),
@@ -58,7 +59,7 @@ def transposing(name: str, native: Any) -> property:
         try:
             view = native.fget(self)
             return aliases.track(aliases.whole_view(self) if view is self else view, self, get, ())
-        except ValueError:
+        except (ValueError, RuntimeError):
             ndim = self.ndim
             return METHODS["permute"](self, [*range(ndim - 2), -1, -2] if name == "mT" and ndim else range(ndim)[::-1])
 

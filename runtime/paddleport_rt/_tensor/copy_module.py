@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from .._core import aliases
+from .._core import aliases, meta
 from .._core.dtypes import Tensor
 from .._core.grads import assign_grad
 
@@ -27,6 +27,8 @@ def shallow_copy(self: Tensor) -> Any:
 
 
 def deep_copy(self: Tensor, memo: dict[int, Any]) -> Any:
+    if meta.is_meta(self):
+        return memo.setdefault(id(self), meta.like(self))
     base, links = aliases.ancestry(self)
     is_view = bool(links) and type(base) is Tensor and base.stop_gradient and self.stop_gradient
     gradient = self.grad if not self.stop_gradient and self.is_leaf else None

@@ -21,8 +21,8 @@ def is_long(tensor: Tensor) -> bool:
     return math.prod(tensor.shape) > _MANY and tensor.dtype is paddle.float32
 
 
-def is_bfloat16(tensor: Tensor) -> bool:
-    return tensor.dtype is paddle.bfloat16
+def has_no_plain_values(tensor: Tensor) -> bool:
+    return tensor.dtype is paddle.bfloat16 or not tensor._is_initialized()
 
 
 def is_half_with_gradient(tensor: Tensor) -> bool:

@@ -54,7 +54,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
 
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if (reshapes and not self.shape) or (copy and lies_in_array(self)):
+        if (reshapes and not self.shape) or (copy and lies_in_array(self)) or self.data_ptr() is None:  # or meta
             return _instead(native, fallback, self, args, kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .._core import aliases, higher_order, leaves, registry
+from .._core import aliases, higher_order, leaves, placed_members, registry
 from .._core.grads import untracked_grad
 from .._ops.elementwise.complex_numbers import may_spoil_slope
 from . import attributes, backward, copy_module, methods, operators, shortcuts, subscripts
-from .corrections import corrected_where, is_bfloat16, is_half_with_gradient, is_long
+from .corrections import corrected_where, has_no_plain_values, is_half_with_gradient, is_long
 
 # From a member's name and Paddle's own, its replacement.
 Make = Callable[[str, Any], Any]
@@ -51,9 +51,14 @@ METHODS = (
     ),
     Replacement("unbind", methods.tracked_pieces, "Its pieces are views too"),
     Replacement(
-        "to float double half bfloat16 type_as cpu cuda clone",
+        "float double half bfloat16 clone",
         _quickly(methods.noted_copy),
         "torch can run backward() through a copy twice, and a copy made under no_grad needs no gradient",
+    ),
+    Replacement(
+        "to type_as cpu cuda",
+        lambda name, native: methods.noted_copy(name, placed_members.moving(name, native)),
+        "The same; and Paddle cuts the gradient where it moves a tensor to another device",
     ),
     Replacement(
         "contiguous is_contiguous",
@@ -62,7 +67,7 @@ METHODS = (
     ),
     Replacement("repeat", methods.repeated, "Paddle takes too few counts, and has no gradient in half precision"),
     Replacement("sum mean", _quickly(corrected_where(is_long)), "Paddle's drifts over many float32 values"),
-    Replacement("tolist", corrected_where(is_bfloat16), "Paddle gives the bits of bfloat16"),
+    Replacement("tolist", corrected_where(has_no_plain_values), "Paddle gives the bits of bfloat16"),
     Replacement("log", corrected_where(is_half_with_gradient), "Paddle has no gradient in half precision on a CPU"),
     Replacement("square amax amin", corrected_where(higher_order.may_need), "Paddle lacks higher derivatives"),
 )
@@ -85,6 +90,11 @@ OPERATORS = (
 )
 OTHERS = (
     Replacement("T mT", attributes.transposing, "They are views"),
+    Replacement(
+        "device is_cuda",
+        lambda name, native: placed_members.PROPERTIES[name],
+        'Paddle\'s device is a string, and only a GPU is "cuda" to it',
+    ),
     Replacement("detach", _by(aliases.detached), "The alias must keep sharing its memory after a write"),
     Replacement("data", _of(attributes.aliased_data), "So must this one"),
     Replacement("grad", _of(untracked_grad), "Paddle's requires a gradient itself, so it cannot be written to"),

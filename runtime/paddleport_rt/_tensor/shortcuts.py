@@ -15,7 +15,6 @@ from paddle import _C_ops
 
 from .._core.dtypes import Tensor
 from .._core.registry import Operation
-from .._core.values import ONLY_CPU
 
 
 def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
@@ -59,24 +58,6 @@ VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
 }
 
 
-def _to(native: Operation) -> Operation:
-    """`x.to(dtype)`, and `x.to(device)` where it lies already."""
-
-    @functools.wraps(native)
-    def to(self: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        if len(args) == 1 and not kwargs:
-            (target,) = args
-            if target is self.dtype or (ONLY_CPU and isinstance(target, str) and str(target) == "cpu"):
-                return self
-            if ONLY_CPU and type(target) is paddle.dtype and target != self.dtype:
-                result = _C_ops.cast(self, target)
-                result.stop_gradient = self.stop_gradient
-                return result
-        return native(self, *args, **kwargs)
-
-    return to
-
-
 def _mean(native: Operation) -> Operation:
     @functools.wraps(native)
     def mean(self: Tensor, *args: Any, dim: Any = None, keepdim: Any = None, **kwargs: Any) -> Tensor:
@@ -114,7 +95,6 @@ def _by_item(convert: Callable[[Any], Any], native: Operation) -> Operation:
 _paddles_item = Tensor.item
 # From Paddle's method, a quicker one.
 METHODS: dict[str, Callable[[Operation], Operation]] = {
-    "to": _to,
     "mean": _mean,
     "item": _item,
     "__float__": functools.partial(_by_item, float),
