@@ -157,6 +157,7 @@ class OutputFolder:
 
     def remove_stale(self, is_gone: Callable[[str], bool]) -> None:
         """Remove our own unedited files that this run did not produce, and whose source is gone."""
+        runtime_folders: set[Path] = set()
         for path, entry in list(self.manifest.entries.items()):
             if path in self._placed or not is_gone(path):
                 continue
@@ -164,10 +165,20 @@ class OutputFolder:
                 target = self.target(path)
                 if identity(target) == entry["written"]:
                     os.unlink(target)
-                    is_ours = os.path.basename(path).startswith(("paddleport_", "_paddleport")) or path.startswith(
-                        RUNTIME
-                    )
-                    self._notes += [] if is_ours else [f"Removed {path}, whose source is gone"]
+                    if path.startswith(f"{RUNTIME}/"):
+                        runtime_folders.update(Path(path).parents[:-1])
+                    elif not os.path.basename(path).startswith(("paddleport_", "_paddleport")):
+                        self._notes.append(f"Removed {path}, whose source is gone")
                 elif os.path.lexists(target):
                     self._notes.append(f"Kept your edit of {path}, whose source is gone")
                 del self.manifest.entries[path]
+        for folder in sorted(runtime_folders, reverse=True):
+            self._remove_if_empty(self.root / folder)
+
+    def _remove_if_empty(self, folder: Path) -> None:
+        """Python would import an empty folder as a package. Compiled files do not count as content."""
+        with contextlib.suppress(OSError):
+            if os.listdir(folder) == ["__pycache__"]:
+                shutil.rmtree(folder / "__pycache__")
+            folder.rmdir()
+            self._safe_folders.discard(str(folder))
