@@ -50,6 +50,8 @@ class FileResult:
     imports_runtime: bool = False
     is_script: bool = False
     diff: str = ""
+    # The library that it belongs to, if `--with` brought it.
+    library: str = ""
     # For native output: the helpers that it names, its lines that need the runtime (line, torch name, why), its
     # lines with torch that no run reached, and a digest of the converted text.
     helpers: list[str] = field(default_factory=list)

@@ -25,15 +25,18 @@ _WRITTEN_IN_PYTHON = """
     accelerate albumentations.pytorch botorch captum clip diffusers efficientnet_pytorch ema_pytorch fairscale fastai
     gpytorch ignite kornia lightning lightning_fabric lpips monai nflows open_clip opacus peft pretrainedmodels pyro
     pytorch_lightning pytorch_msssim pytorch_optimizer rotary_embedding_torch segmentation_models_pytorch
-    sentence_transformers skorch stable_baselines3 tensordict thop timm torch_geometric torch_optimizer torchdata
-    torchdiffeq torchinfo torchmetrics torchsummary transformers trl ultralytics vector_quantize_pytorch vit_pytorch
-    x_transformers
+    sentence_transformers skorch stable_baselines3 tensordict thop timm torch_geometric torch_optimizer torchaudio
+    torchdata torchdiffeq torchinfo torchmetrics torchsummary transformers trl ultralytics vector_quantize_pytorch
+    vit_pytorch x_transformers
 """
 _COMPILED = """
     apex bitsandbytes causal_conv1d deepspeed detectron2 dgl horovod.torch inplace_abn mamba_ssm mmcv.ops
-    natten pytorch3d torch_cluster torch_npu torch_scatter torch_sparse torch_tensorrt torch_xla torchao torchaudio
+    natten pytorch3d torch_cluster torch_npu torch_scatter torch_sparse torch_tensorrt torch_xla torchao
     torchtext transformer_engine triton xformers
 """
+COMPILED = frozenset(_COMPILED.split())
+# These import without torch, so they get no mark. They make tensors or look for torch, so `--with` follows them.
+ALSO_CONVERTED = frozenset({"datasets", "huggingface_hub", "kernels", "lightning_utilities"})
 
 
 def convert_it_too(name: str) -> str:
@@ -42,7 +45,7 @@ def convert_it_too(name: str) -> str:
 
 NEED_TORCH = {
     **{name: convert_it_too(name) for name in _WRITTEN_IN_PYTHON.split()},
-    **dict.fromkeys(_COMPILED.split(), "this library is compiled against torch; replace it with Paddle code"),
+    **dict.fromkeys(sorted(COMPILED), "this library is compiled against torch; replace it with Paddle code"),
 }
 
 ROOTS = frozenset(name.partition(".")[0] for name in (*SUPPLIED, *NEED_TORCH))

@@ -39,7 +39,11 @@ class _WithRun(click.Command):
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop the run after N optimizer steps.")
 @exclude_option
 @click.option(
-    "--with", "with_packages", multiple=True, metavar="PACKAGE", help="Convert this installed torch library too."
+    "--with",
+    "with_packages",
+    multiple=True,
+    metavar="PACKAGE",
+    help="Convert this installed torch library too, and those that it imports. `auto`: all that SRC imports.",
 )
 @click.option(
     "--runtime",

@@ -50,14 +50,27 @@ def _verdict(report: Report) -> Iterator[str]:
     yield from describe(report.verification, with_coverage=False)
 
 
+def _library_lines(report: Report) -> Iterator[str]:
+    for name in sorted({file.library for file in report.files} - {""}):
+        files = [file for file in report.files if file.library == name]
+        marked, changed = Report(files=files).outcomes["marked"], sum(file.changed for file in files)
+        marks = f"; {count(marked, 'marked use')} will raise if reached" * bool(marked)
+        yield f"Library {name}: {count(changed, 'file')} converted{marks}"
+
+
 def summary(report: Report) -> list[str]:
-    outcomes, changed = report.outcomes, sum(file.changed for file in report.files)
+    is_brought = [file.library or ".dist-info/" in file.path for file in report.files]
+    own = Report(
+        files=[file for file, brought in zip(report.files, is_brought) if not brought], is_native=report.is_native
+    )
+    outcomes, changed = own.outcomes, sum(file.changed for file in own.files)
     verb, where = ("Converted", f" in {report.output}") if report.output else ("Would convert", "")
     return [
         *map(str, report.findings),
         *report.notes,
+        *_library_lines(report),
         *(_native_lines(report) if report.is_native else ()),
-        f"{verb} {changed:,} of {count(len(report.files), 'file')}{where}",
+        f"{verb} {changed:,} of {count(len(own.files), 'file')}{where}",
         f"{count(sum(outcomes.values()), 'use')} of torch: {outcomes['paddle']:,} plain Paddle, "
         + (f"{outcomes['helper']:,} through a helper, " if report.is_native else "")
         + f"{outcomes['runtime']:,} through the runtime, {outcomes['marked']:,} marked",

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import importlib.util
+import json
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from paddleport_mappings.libraries import HELPERS, RUNTIME
@@ -17,24 +18,36 @@ from ..results import FileResult
 ENGINE = "_engine"
 
 _LOCATOR = '''\
-"""Written by paddleport: finds {what} from this folder."""
+"""Written by paddleport: finds the runtime and the converted libraries from this folder."""
 
 import importlib.machinery
 import importlib.util
 import pathlib
 import sys
 
-for name in {names}:
-    if name == __name__ or name not in sys.modules:
-        spec = importlib.machinery.PathFinder.find_spec(name, [str(pathlib.Path(__file__).resolve().parents[{depth}])])
-        sys.modules[name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[name])
+NAMES = {names}
+FOLDERS = [str(pathlib.Path(__file__).resolve().parents[{depth}])]
+
+
+class Finder:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        return importlib.machinery.PathFinder.find_spec(name, FOLDERS) if name in NAMES else None
+
+    @staticmethod
+    def find_distributions(context):
+        return importlib.machinery.PathFinder.find_distributions(type(context)(name=context.name, path=FOLDERS))
+
+
+sys.meta_path.insert(0, Finder)
+if spec := Finder.find_spec(__name__):
+    sys.modules[__name__] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[__name__])
 '''
 
 
 def _locator(names: Sequence[str], depth: int) -> bytes:
-    listed = ", ".join(f'"{name}"' for name in names)
-    return _LOCATOR.format(what=" and ".join(names), names=f"[{listed}]", depth=depth).encode()
+    return _LOCATOR.format(names=json.dumps(list(names)), depth=depth).encode()
 
 
 def runtime_folder() -> Path:
@@ -64,7 +77,7 @@ def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[st
 
 
 def locators(
-    results: Sequence[FileResult], files: Iterable[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
+    results: Sequence[FileResult], files: Collection[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
 ) -> Iterator[tuple[str, bytes]]:
     """The files by which converted ones find the runtime's copy and the converted libraries."""
     names = [RUNTIME] * copy_runtime + [HELPERS] * any(each.helpers for each in results) + list(libraries)
@@ -72,5 +85,11 @@ def locators(
         yield f"{PACKAGE_LOCATOR}.py", _locator(names, 0)
     own = [result for result in results if result.path.partition("/")[0] not in libraries]
     for folder in sorted(_import_roots(own, files)):
-        for name in names:
-            yield f"{folder}/{name}.py", _locator([name], folder.count("/") + 1)
+        # A module of the project's own in this folder comes before a library, as it did before.
+        found = [name for name in names if name not in libraries or not _has_module(files, f"{folder}/{name}")]
+        for name in found:
+            yield f"{folder}/{name}.py", _locator(found, folder.count("/") + 1)
+
+
+def _has_module(files: Collection[str], place: str) -> bool:
+    return f"{place}.py" in files or f"{place}/__init__.py" in files

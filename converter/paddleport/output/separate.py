@@ -48,6 +48,7 @@ class SeparateOutput:
         """`file_name` is the output's name where the source is one file."""
         self._project, self._file_name = project, file_name
         self.report = Report(output=root, is_native=project.settings.native, notes=project.native_notes)
+        self.report.notes += project.library_notes
         self._folder = OutputFolder(root, source, force, self.report.notes)
         self._converter = _converter_fingerprint()
         self._is_package = not file_name and "__init__.py" in project.tree.files
@@ -61,6 +62,7 @@ class SeparateOutput:
             self._convert(with_diff, progress)
             self._add_helpers()
             self._add_locators()
+            self._add_requirements()
             if not self._file_name:
                 self._copy_links_and_folders()
             self._remove_stale()
@@ -157,6 +159,12 @@ class SeparateOutput:
         for path, data in locators(results, files, project.libraries, self._copies_runtime, self._is_package):
             self._add_support(path, data)
 
+    def _add_requirements(self) -> None:
+        if self._project.libraries:
+            from ..formats.library_requirements import FILE, whole_list
+
+            self._add_support(FILE, whole_list(self._project), mergeable=True)
+
     def _add_support(self, path: str, data: bytes, mergeable: bool = False) -> bool:
         """Whether it was put there. A file of the project's own keeps its place."""
         if not self._file_name and path in self._project.tree.files:
@@ -188,7 +196,8 @@ class SeparateOutput:
             )
         by_reason: dict[str, list[str]] = {}
         for path, reason in sorted(tree.skipped.items()):
-            by_reason.setdefault(reason, []).append(path)
+            if not self._project.library_of(path):
+                by_reason.setdefault(reason, []).append(path)
         for reason, paths in by_reason.items():
             more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
             self.report.notes.append(f"Skipped {', '.join(paths[:3])}{more} ({reason})")

@@ -20,6 +20,7 @@ MAX_NOTEBOOK_BYTES = 256 * 2**20
 _PARALLEL_FROM_BYTES = 150_000
 # Each batch costs two messages, and the last ones leave workers idle.
 _BATCHES_PER_JOB, _BATCH_BYTES = 24, 200_000
+_TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".template", ".mako", ".py.in")
 
 Progress = Callable[[int, int], None]
 Format = Callable[[bytes, FileResult, Project], bytes]
@@ -47,14 +48,18 @@ def format_of(project: Project, path: str) -> Format | None:
         from ..formats import notebook
 
         return notebook.convert
-    if name == "pyproject.toml":
-        from ..formats import requirements
+    if name.endswith(_TEMPLATES):
+        from ..formats import templates
 
-        return requirements.convert_pyproject
-    if name.endswith((".txt", ".in")) and ("requirements" in name or folder.endswith("requirements")):
-        from ..formats import requirements
+        return templates.convert
+    if path in project.library_files:
+        return None
+    is_list = name.endswith((".txt", ".in")) and ("requirements" in name or folder.endswith("requirements"))
+    if is_list or name == "pyproject.toml":
+        from ..formats import library_requirements, requirements
 
-        return requirements.convert_list
+        module = library_requirements if project.libraries else requirements
+        return module.convert_list if is_list else module.convert_pyproject
     return leftovers.report if leftovers.advice_for(name) else None
 
 
@@ -72,7 +77,8 @@ def _diff(path: str, before: bytes, after: bytes) -> str:
 def inputs_of(project: Project, path: str, data: bytes) -> str:
     is_code = path not in project.excluded and (path in project.python_files or _is_notebook(path))
     context = is_code and project.index.context(path).fingerprint
-    facts = path, path in project.excluded, os.stat(project.tree.files[path]).st_mode, context
+    libraries = project.libraries if not is_code else project.library_of(path)
+    facts = path, path in project.excluded, os.stat(project.tree.files[path]).st_mode, context, libraries
     return hashlib.sha256(repr(facts).encode() + data).hexdigest()[:32]
 
 
@@ -89,7 +95,7 @@ def _cause(error: Exception) -> tuple[int, str]:
 
 
 def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
-    result, convert = FileResult(path), format_of(project, path)
+    result, convert = FileResult(path, library=project.library_of(path)), format_of(project, path)
     if convert is None:
         return Converted(result, None)
     limit = MAX_NOTEBOOK_BYTES if _is_notebook(path) else MAX_SOURCE_BYTES
@@ -102,7 +108,9 @@ def convert_file(project: Project, path: str, with_diff: bool) -> Converted:
     except Exception as error:  # whatever it is, the other files still convert
         line, reason = _cause(error)
         finding = Finding(path, line, 1, UNREADABLE, f"not converted: {reason}")
-        return Converted(FileResult(path, findings=[finding]), None)
+        return Converted(FileResult(path, findings=[finding], library=result.library), None)
+    if result.library:  # nobody will edit it, and a mark says why if it is ever reached
+        result.findings = []
     result.changed = after != before
     if result.changed and with_diff:
         result.diff = _diff(path, before, after)
@@ -162,4 +170,4 @@ def convert_files(
         yield each
         if progress:
             progress(done, len(sizes))
-    yield from (Converted(FileResult(path), None) for path in paths if path not in sizes)
+    yield from (convert_file(project, path, with_diff) for path in paths if path not in sizes)

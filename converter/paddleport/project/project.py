@@ -22,6 +22,8 @@ from .settings import Options, load_settings
 if TYPE_CHECKING:
     from paddleport_mappings.native.traits import Traits
 
+    from .libraries import Library
+
 _SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
 
 
@@ -37,12 +39,14 @@ class Project:
         self.root, self.tree = root, tree
         self.settings = load_settings(root, options)
         self.facts = facts or (Facts.read(root) if self.settings.native else Facts())
-        self.libraries: list[str] = []
+        self.converted_libraries: list[Library] = []
         own_files = set(tree.files)
         if self.settings.with_packages:
-            from .libraries import add_library, is_supplied
+            from .libraries import add_libraries
 
-            self.libraries = [add_library(tree, name) for name in self.settings.with_packages if not is_supplied(name)]
+            code = [path for path in tree.files if path.lower().endswith((".py", ".ipynb"))]
+            self.converted_libraries = add_libraries(tree, self.settings.with_packages, code)
+        self.libraries = [library.name for library in self.converted_libraries]
         self.library_files = tree.files.keys() - own_files
         self._chosen_files, self._chosen_folders = set(chosen), tuple(f"{c}/" if c != "." else "" for c in chosen)
         self.paths = [path for path in tree.files if self.is_chosen(path) or path in self.library_files]
@@ -72,6 +76,11 @@ class Project:
 
     def is_chosen(self, path: str) -> bool:
         return path in self._chosen_files or path.startswith(self._chosen_folders)
+
+    def library_of(self, path: str) -> str:
+        """The converted library that a file belongs to, or "" for the project's own."""
+        name = path.partition("/")[0].removesuffix(".py")
+        return name if name in self.libraries else ""
 
     @cached_property
     def excluded(self) -> set[str]:
@@ -111,6 +120,15 @@ class Project:
         from paddleport_mappings.native.traits import EVERYTHING
 
         return [f"The output is exact, not native, because of {dict(self.found_traits.runtime_families)[EVERYTHING]}"]
+
+    @property
+    def library_notes(self) -> list[str]:
+        return [
+            f"Left out the compiled modules of {name}, so importing them fails: {', '.join(compiled[:3])}"
+            + f" and {len(compiled) - 3} more" * (len(compiled) > 3)
+            for name, _, compiled in self.converted_libraries
+            if compiled
+        ]
 
     def _native_context(self, path: str) -> NativeContext | None:
         return self.traits and NativeContext(self.traits, self.facts.files.get(path, {}))
