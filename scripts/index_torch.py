@@ -8,6 +8,7 @@ import inspect
 import operator
 import re
 import sys
+import typing
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ import torch
 from paddleport_mappings.native import RULES
 
 GENERATED = Path(__file__).parents[1] / "mappings" / "paddleport_mappings" / "generated"
+IN_RUNTIME = Path(__file__).parents[1] / "runtime" / "paddleport_rt" / "_core" / "torch_names.txt"
 TORCH = Path(torch.__file__).parent
 
 # Modules whose members are listed. Of the others only the top is recorded, and any name under it is taken to exist.
@@ -57,10 +59,11 @@ def usual_first(name: str, value: object) -> tuple[bool, bool, bool, int, str]:
     return name != own_name, "._" in name, renamed, name.count("."), name
 
 
-def is_borrowed(value: object, module: str) -> bool:
+def is_borrowed(value: object, module: str, name: str) -> bool:
     """Whether a module merely imported it for its own use."""
     home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-    return isinstance(home, str) and not home.startswith("torch") and module.count(".") > 2
+    is_alias = typing.get_origin(value) is not None and name.startswith("_")  # such as `_collate_fn_t`
+    return isinstance(home, str) and not home.startswith("torch") and not is_alias and module.count(".") > 2
 
 
 def name_lines() -> list[str]:
@@ -78,7 +81,7 @@ def name_lines() -> list[str]:
         members |= {key: None for key in dir(type(module)) if key not in members and not key.startswith("_")}
         members |= {key: value for key, value in vars(members.get("m", module)).items() if key not in members}
         for key, value in members.items():
-            if (key == "__version__" or not key.startswith("__")) and not is_borrowed(value, name):
+            if (key == "__version__" or not key.startswith("__")) and not is_borrowed(value, name, key):
                 values[f"{name}.{key}"], sorts[f"{name}.{key}"] = value, sort_of(value)
         public = getattr(module, "__all__", [key for key in members if not key.startswith("_")])
         starred |= {f"{name}.{key}" for key in public}
@@ -209,6 +212,16 @@ def signature_lines() -> list[str]:
     return ["\t".join([name, *dict.fromkeys(texts)]) for name, texts in table.items() if "._" not in name]
 
 
+def members_of_packages(names: str) -> str:
+    """What the runtime needs to tell a name that it lacks from one that torch lacks too."""
+    members = defaultdict(list)
+    for line in names.splitlines():
+        package, _, member = line.partition("\t")[0].rpartition(".")
+        if package and TORCH.joinpath(*package.split(".")[1:]).is_dir():
+            members[package].append(member)
+    return "".join(f"{package} {' '.join(each)}\n" for package, each in members.items())
+
+
 def tables() -> dict[str, str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -220,3 +233,5 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else GENERATED
     for file_name, text in tables().items():
         (folder / file_name).write_text(text, encoding="utf-8")
+    if folder == GENERATED:
+        IN_RUNTIME.write_text(members_of_packages((folder / "torch_names.txt").read_text("utf-8")), encoding="utf-8")

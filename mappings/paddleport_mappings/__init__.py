@@ -49,11 +49,6 @@ def why_marked(name: str) -> str:
     return unsupported.ROWS.get(name, unsupported.DEFAULT).why
 
 
-def has_no_instances(name: str) -> bool:
-    """Whether a marked class belongs to a part of torch that is missing as a whole, so that nothing can be one."""
-    return library_of(name) not in SUPPLIED or why_marked(name) not in (unsupported.DEFAULT.why, why_marked("torch._C"))
-
-
 def _has_members(name: str) -> bool:
     path, known = runtime_path(name), torch_name(name)
     if path in RUNTIME_NAMES:

@@ -1,10 +1,13 @@
-"""Packages that a program asks for by a name that it computes, as from a configuration file."""
+"""Converted code that handles torch's name as text: in `sys.modules`, in `__module__` and in package metadata."""
 
 from __future__ import annotations
 
 import importlib
-import importlib.metadata
+import importlib.util
+from types import ModuleType
 from typing import Any
+
+import paddle
 
 # Where the runtime keeps its counterpart of each. The converter has the same table for names that it can see.
 COUNTERPARTS = {
@@ -24,8 +27,38 @@ def module_name(name: Any) -> Any:
     return name
 
 
-def package_version(distribution_name: str) -> str:
-    """`importlib.metadata.version`, which takes the runtime for the release of torch that it follows."""
-    if distribution_name in ("torch", "torchvision"):
-        return str(importlib.import_module(module_name(distribution_name)).__version__)
-    return importlib.metadata.version(distribution_name)
+def has_module(name: str) -> bool:
+    """Whether the runtime has a module of this full name."""
+    parent = name.rpartition(".")[0]
+    if parent and not (has_module(parent) and hasattr(importlib.import_module(parent), "__path__")):
+        return False
+    return importlib.util.find_spec(name) is not None
+
+
+def module_key(name: Any) -> Any:
+    """The key of `sys.modules` to use in place of `name`. As after `import torch`, its public modules are there."""
+    key = module_name(name)
+    if key is not name and name.startswith("torch.") and "._" not in name and has_module(key):
+        importlib.import_module(key)
+    return key
+
+
+def _in_torch(name: Any) -> Any:
+    for library in ("torchvision", "torch"):
+        home = f"{__package__}{COUNTERPARTS[library]}"
+        if isinstance(name, str) and f"{name}.".startswith(f"{home}."):
+            return library + name.removeprefix(home)
+    return name
+
+
+def module_of(value: Any, /) -> Any:
+    """`value.__module__`, as torch spells it."""
+    is_torchs = (
+        value is paddle.Tensor or value is paddle.base.core.DataType or type(value) in (paddle.Tensor, paddle.dtype)
+    )
+    return "torch" if is_torchs else _in_torch(value.__module__)
+
+
+def name_of(value: Any, /) -> Any:
+    """`value.__name__`, as torch spells it."""
+    return _in_torch(value.__name__) if isinstance(value, ModuleType) else value.__name__

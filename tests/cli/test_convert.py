@@ -73,7 +73,7 @@ def test_a_converted_package_and_its_library_import_from_outside(work, only_padd
         }
     )
     work.run("convert", "src", "-o", "out", "--with", "rolling", env=work.with_site())
-    assert work.read("out/rolling/licenses/LICENSE") == "terms"
+    assert work.read("out/rolling-1.0.dist-info/licenses/LICENSE") == "terms"
     assert "[2, 0, 1]\nDoc." in work.command(*only_paddle, "-c", "import out; print(out.__doc__)")
     assert "pip install --no-deps absent" in work.convert("--with", "absent", status=2)
 

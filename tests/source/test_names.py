@@ -67,7 +67,7 @@ def test_names(before, after):
     @rt.unsupported("torch.fx.node.has_side_effect").as_decorator
     def f(x):
         # TODO(paddleport): torch.fx.GraphModule
-        return isinstance(x, rt.unsupported("torch.fx.GraphModule").as_class)
+        return isinstance(x, rt.unsupported("torch.fx.GraphModule"))
     """)
 def test_scopes_and_layout(before, after):
     assert convert_body(before) == after

@@ -8,7 +8,8 @@ import click
 
 from .. import api
 from .options import exclude_option, report_option
-from .printing import progress_bar, summary
+from .printing import summary
+from .progress import progress_bar
 
 
 def _default_output(source: Path) -> str:

@@ -14,7 +14,8 @@ from .. import api
 from ..project.discovery import Tree
 from ..project.project import existing
 from ..results import Report
-from .printing import progress_bar, summary
+from .printing import summary
+from .progress import progress_bar
 
 
 def _items(text: str) -> list[str]:

@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-import click
-
-from ..project.converting import Progress
 from ..results import Report
-
-_PLACES_SHOWN = 6
+from .findings import by_cause, first_few
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _places(places: list[str]) -> str:
-    return ", ".join(places[:_PLACES_SHOWN]) + f" and {len(places) - _PLACES_SHOWN} more" * bool(places[_PLACES_SHOWN:])
 
 
 def _native_lines(report: Report) -> Iterator[str]:
@@ -35,10 +25,10 @@ def _native_lines(report: Report) -> Iterator[str]:
         yield "These lines need the runtime:" if by_cause else "No line needs the runtime"
     for why, uses in sorted(by_cause.items(), key=lambda each: -len(each[1])):
         names, places = (list(dict.fromkeys(each)) for each in zip(*uses))
-        yield f"  {_places(names)}: {why}"
-        yield f"    {_places(places)}"
+        yield f"  {first_few(names)}: {why}"
+        yield f"    {first_few(places)}"
     if unreached := [f"{file.path} ({count(len(file.unreached), 'line')})" for file in files if file.unreached]:
-        yield f"No run has checked the torch code in {_places(unreached)}; --report lists the lines"
+        yield f"No run has checked the torch code in {first_few(unreached)}; --report lists the lines"
     yield "Native output assumes that:"
     yield from (f"  {each}" for each in ASSUMPTIONS)
 
@@ -66,7 +56,7 @@ def summary(report: Report) -> list[str]:
     outcomes, changed = own.outcomes, sum(file.changed for file in own.files)
     verb, where = ("Converted", f" in {report.output}") if report.output else ("Would convert", "")
     return [
-        *map(str, report.findings),
+        *by_cause(report.findings),
         *report.notes,
         *_library_lines(report),
         *(_native_lines(report) if report.is_native else ()),
@@ -76,13 +66,3 @@ def summary(report: Report) -> list[str]:
         + f"{outcomes['runtime']:,} through the runtime, {outcomes['marked']:,} marked",
         *(_verdict(report) if report.verification else ()),
     ]
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with click.progressbar(length=100, label="Converting", file=sys.stderr) as bar:
-        yield lambda done, total: bar.update(done * 100 // total - bar.pos)
-        bar.update(100 - bar.pos)

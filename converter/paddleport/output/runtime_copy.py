@@ -77,7 +77,11 @@ def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[st
 
 
 def locators(
-    results: Sequence[FileResult], files: Collection[str], libraries: Sequence[str], copy_runtime: bool, is_package: bool
+    results: Sequence[FileResult],
+    files: Collection[str],
+    libraries: Sequence[str],
+    copy_runtime: bool,
+    is_package: bool,
 ) -> Iterator[tuple[str, bytes]]:
     """The files by which converted ones find the runtime's copy and the converted libraries."""
     names = [RUNTIME] * copy_runtime + [HELPERS] * any(each.helpers for each in results) + list(libraries)

@@ -13,9 +13,14 @@ from .scopes import Scope
 
 _IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
 _PATCHERS = ("unittest.mock.patch", "mock.patch", "mocker.patch", "monkeypatch.setattr")
-_VERSION_READERS = ("importlib.metadata.version", "importlib_metadata.version")
+# Each reader of package metadata, and the runtime's function that stands for it.
+_METADATA_READERS = {
+    f"{module}.{name}": name if name == "packages_distributions" else f"package_{name}"
+    for module in ("importlib.metadata", "importlib_metadata")
+    for name in ("version", "metadata", "distribution", "packages_distributions")
+}
 # The names that such a call may start with, whatever the file imports.
-STARTS = {name.partition(".")[0] for name in (*_IMPORTERS, *_PATCHERS, *_VERSION_READERS)} | {"patch"}
+STARTS = {name.partition(".")[0] for name in (*_IMPORTERS, *_PATCHERS, *_METADATA_READERS)} | {"patch"}
 
 
 def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
@@ -23,15 +28,30 @@ def edit_dynamic_import(job: Job, root: ast.Name, scope: Scope) -> None:
     while isinstance(job.parents[node], ast.Attribute):
         node = job.parents[node]
     call = job.parents[node]
-    if not isinstance(call, ast.Call) or call.func is not node or not call.args or job.is_skipped(call):
+    if not isinstance(call, ast.Call) or call.func is not node or job.is_skipped(call):
         return
-    function, given = job.names.dotted(node, scope) or job.text.of(node), call.args[0]
+    function = job.names.dotted(node, scope) or job.text.of(node)
+    if function in _METADATA_READERS:
+        _edit_metadata_reader(job, call, _METADATA_READERS[function], scope)
+    elif call.args:
+        _edit_name(job, call, function, scope)
+
+
+def _edit_metadata_reader(job: Job, call: ast.Call, reader: str, scope: Scope) -> None:
+    given = next(iter((*call.args, *(each.value for each in call.keywords))), None)
+    if isinstance(given, ast.Constant):
+        may_be_torch = given.value in ("torch", "torchvision")
+    else:
+        may_be_torch = may_name_torch(job, given, scope) if given else job.holds_torch_tensors
+    if may_be_torch:
+        job.text.replace(job.text.start(call.func), job.text.end(call.func), job.runtime(reader, scope, call))
+
+
+def _edit_name(job: Job, call: ast.Call, function: str, scope: Scope) -> None:
+    given = call.args[0]
     literal = given.value if isinstance(given, ast.Constant) and isinstance(given.value, str) else None
-    if function in _VERSION_READERS:
-        if literal in ("torch", "torchvision") or (literal is None and _may_name_torch(job, given, scope)):
-            job.text.replace(job.text.start(node), job.text.end(node), job.runtime("package_version", scope, call))
-    elif literal is None:
-        if function in _IMPORTERS and _may_name_torch(job, given, scope):
+    if literal is None:
+        if function in _IMPORTERS and may_name_torch(job, given, scope):
             start, end = job.text.start(given), job.text.end(given)
             job.text.surround(start, end, job.runtime("module_name", scope, call) + "(", ")", end - start + 1)
     elif function in (*_IMPORTERS, *_PATCHERS) and job.context.is_torch(literal):
@@ -51,7 +71,7 @@ def _edit_torch_name(job: Job, call: ast.Call, function: str, name: str, scope: 
         text.replace(text.start(given), text.end(given), respelled)
 
 
-def _may_name_torch(job: Job, name: ast.expr, scope: Scope) -> bool:
+def may_name_torch(job: Job, name: ast.expr, scope: Scope) -> bool:
     """Whether a computed name may be torch's, in a file that has to do with torch."""
     if not job.holds_torch_tensors or isinstance(name, ast.Starred):
         return False

@@ -6,14 +6,15 @@ import ast
 import re
 from typing import NamedTuple
 
-from paddleport_mappings import TENSOR_TYPE, Resolution, has_no_instances, resolve
-from paddleport_mappings.index import torch_name
+from paddleport_mappings import TENSOR_TYPE, Resolution, resolve
+from paddleport_mappings.index import is_runtime_module, torch_name
 from paddleport_mappings.libraries import RUNTIME
 from paddleport_mappings.rows import Call, Plain
 
 from .dynamic_imports import STARTS, edit_dynamic_import
 from .job import Job
 from .meanings import PLACEHOLDER, new_meaning, replaceable
+from .name_queries import edit_name_queries
 from .names import Origin
 from .scopes import Scope
 from .shapes import reshape_arguments
@@ -38,10 +39,17 @@ def edit_torch_names(job: Job) -> None:
     for use in uses:
         if not job.is_skipped(use.node):
             edit_use(job, use)
-    edit_strings(job, others)
+    edit_strings(job, others, any(_passes_module(job, use) for use in uses))
 
 
-def edit_strings(job: Job, others: list[tuple[ast.Name, Scope]]) -> None:
+def _passes_module(job: Job, use: Use) -> bool:
+    parent = job.parents[use.node]
+    is_probed = getattr(getattr(parent, "func", None), "id", "") in ("getattr", "hasattr")
+    return is_runtime_module(use.found.path) and getattr(parent, "attr", "__name__") == "__name__" and not is_probed
+
+
+def edit_strings(job: Job, others: list[tuple[ast.Name, Scope]], passes_modules: bool = False) -> None:
+    edit_name_queries(job, passes_modules)
     for node, scope in others:
         edit_dynamic_import(job, node, scope)
     if job.names.imported or job.names.star_modules:
@@ -206,17 +214,32 @@ def _mark_use(job: Job, use: Use) -> None:
         text.replace(text.start(node), text.end(node), spelled + (f".{getattr(node, 'attr', '')}" if stored else ""))
     while isinstance(job.parents[node], ast.Attribute):
         node = job.parents[node]
-    if role := _role_of_placeholder(job, node, use.found):
+    if role := _role_of_placeholder(job, node):
         text.surround(text.start(node), text.end(node), "", f".{role}", 1)
 
 
-def _role_of_placeholder(job: Job, node: ast.expr, found: Resolution) -> str:
-    """Uses that must not raise where they stand: decorating, and asking whether something is an instance."""
+def _role_of_placeholder(job: Job, node: ast.expr) -> str:
+    """Uses that must not raise where they stand: decorating, catching, and asking for a member."""
     parent = job.parents[node]
     called = isinstance(parent, ast.Call) and parent.func is node
     decorator = parent if called else node
     if decorator in getattr(job.parents[decorator], "decorator_list", ()):
         return "as_decorator_with" if called else "as_decorator"
-    call = job.parents[parent] if isinstance(parent, ast.Tuple) else parent
-    is_test = isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("isinstance", "issubclass")
-    return "as_class" if (is_test or isinstance(call, ast.ExceptHandler)) and has_no_instances(found.name) else ""
+    if isinstance(parent, ast.Call):
+        if called:
+            return "as_wrapper" if _stands_for_its_argument(job, parent) else ""
+        is_probe = (getattr(parent.func, "id", ""), len(parent.args)) in (("hasattr", 2), ("getattr", 3))
+        return "as_empty" if is_probe and parent.args[0] is node else ""
+    catcher = job.parents[parent] if isinstance(parent, ast.Tuple) else parent
+    return "as_class" if isinstance(catcher, ast.ExceptHandler) else ""
+
+
+def _stands_for_its_argument(job: Job, call: ast.Call) -> bool:
+    """A decorator applied by hand: `return wrap(f)`, or `f = wrap(f)`."""
+    user = job.parents[call]
+    user = job.parents[user] if isinstance(user, ast.IfExp) and user.test is not call else user
+    if call.keywords or len(call.args) != 1 or not isinstance(given := call.args[0], ast.Name):
+        return False
+    return isinstance(user, ast.Return) or given.id in (
+        getattr(each, "id", "") for each in getattr(user, "targets", ())
+    )

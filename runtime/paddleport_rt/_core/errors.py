@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from typing import Any, NoReturn
 
 
@@ -14,9 +15,24 @@ def refuse(name: str, why: str) -> NoReturn:
     raise UnsupportedError(f"{name}: {why}")
 
 
+class _MissingName(UnsupportedError, AttributeError):
+    """`hasattr` answers False, and any other look-up stops as a mark does."""
+
+
+_MissingName.__name__ = _MissingName.__qualname__ = UnsupportedError.__name__
+
+
+def refuse_name(name: str) -> NoReturn:
+    raise _MissingName(f"{name}: it has no counterpart here; rewrite this use in Paddle")
+
+
+def _is_not_available() -> bool:
+    return False
+
+
 def _refusing_real_uses(placeholder: Any) -> Any:
-    uses = "call setattr delattr setitem bool str format int float index len iter contains enter exit instancecheck"
-    for use in f"{uses} subclasscheck lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv".split():
+    uses = "call setattr delattr setitem bool str format int float index len iter contains enter exit"
+    for use in f"{uses} lt le gt ge neg add radd sub rsub mul rmul truediv rtruediv".split():
         setattr(placeholder, f"__{use}__", placeholder._refuse)
     return placeholder
 
@@ -34,13 +50,20 @@ class Placeholder:
     def __getattr__(self, name: str) -> Any:
         if name == "_mark" or (name.startswith("__") and name != "__version__"):
             raise AttributeError(f"{': '.join(vars(self).get('_mark', ()))} (looking up {name})")
-        return Placeholder(*self._mark)
+        return _is_not_available if name == "is_available" else Placeholder(*self._mark)
+
+    def __instancecheck__(self, value: Any) -> bool:
+        """Making an instance raises, so nothing is one."""
+        return False
+
+    def __subclasscheck__(self, cls: Any) -> bool:
+        return getattr(cls, "_extends", None) is self
 
     def __repr__(self) -> str:
         return f"<unsupported {self._mark[0]}>"
 
     def __mro_entries__(self, bases: tuple[Any, ...]) -> tuple[type]:
-        members = {"__new__": self._refuse, "__init_subclass__": lambda *args, **kwargs: None}
+        members = {"_extends": self, "__new__": self._refuse, "__init_subclass__": lambda *args, **kwargs: None}
         return (type("Unsupported", (), members),)
 
     def __getitem__(self, parameters: Any) -> Any:
@@ -67,9 +90,17 @@ class Placeholder:
     def as_decorator_with(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.as_decorator
 
+    def as_wrapper(self, wrapped: Any) -> Any:
+        return self.as_decorator(wrapped) if inspect.isfunction(wrapped) else self._refuse()
+
+    @property
+    def as_empty(self) -> object:
+        """For `hasattr`, and `getattr` with a default: none of its members is here."""
+        return object()
+
     @property
     def as_class(self) -> type:
-        """For `isinstance` and `except`, where converted code can hold no instance of the class."""
+        """For `except`, which takes only a real class."""
         return type("Unsupported", (Exception,), {})
 
     def as_import_error(self) -> ImportError:
@@ -83,4 +114,4 @@ def is_marked(value: Any) -> bool:
 
 def unsupported(name: str, why: str) -> Any:
     """What a marked use evaluates to."""
-    return Placeholder(name, why)
+    return _is_not_available if name.endswith(".is_available") else Placeholder(name, why)

@@ -12,6 +12,7 @@ __all__ = [
     "disable",
     "graph_break",
     "is_compiling",
+    "list_backends",
     "mark_dynamic",
     "mark_static",
     "mark_static_address",
@@ -19,6 +20,12 @@ __all__ = [
     "reset",
 ]
 __getattr__ = lazy_submodules(__name__)
+
+
+def list_backends(exclude_tags: object = ("debug", "experimental")) -> list[str]:
+    """The backends that torch lists. `compile` takes any of them, and runs the code as it is written."""
+    return ["cudagraphs", "inductor", "openxla", "tvm"]
+
 
 config = CompilerOptions()
 graph_break = mark_dynamic = mark_static = mark_static_address = maybe_mark_dynamic = reset

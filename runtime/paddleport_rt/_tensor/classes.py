@@ -11,6 +11,7 @@ from .._core.errors import refuse
 from .._core.registry import FUNCTIONS, METHODS, RUNTIME
 from .._core.sizes import Size
 from .._ops.conversions import TYPE_NAMES
+from .._ops.storage import Storage
 
 _added: set[str] = set()  # the members that the program has given to every tensor
 
@@ -61,6 +62,8 @@ class _TensorType(type):
                 "torch.Tensor", "Paddle's operations do not keep a subclass; hold the tensor in an attribute instead"
             )
         options = {"dtype": default_dtype() if cls.dtype is None else cls.dtype, "device": device or cls.device}
+        if len(args) == 1 and isinstance(args[0], Storage):
+            return args[0]._of(args[0].as_tensor(), options["dtype"]).as_tensor()
         if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
             return (args[0] if cls.dtype is None else cast(args[0], cls.dtype))[...]  # another tensor, on its memory
         if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):

@@ -99,13 +99,16 @@ class safe_open:
             return _tensor(stored, self.device)
         return np.array(stored.array()).view(stored.dtype)  # raises for a dtype that NumPy lacks
 
+    def get_tensors(self) -> dict[str, Any]:
+        return {name: self.get_tensor(name) for name in self.offset_keys()}
+
     def get_slice(self, name: str) -> _Slice:
         return _Slice(self, name)
 
 
 def load_file(filename: Filename, device: Any = "cpu", *, backend: str = "mmap") -> dict[str, Tensor]:
     with safe_open(filename, device=device) as file:
-        return {name: file.get_tensor(name) for name in file.offset_keys()}
+        return file.get_tensors()
 
 
 def load(data: bytes) -> dict[str, Tensor]:

@@ -10,6 +10,7 @@ import paddle
 from paddle.base.core import VarDesc
 from paddle.base.framework import EagerParamBase
 
+from .._core.devices import device_of
 from .._core.dtypes import FLOATING, Tensor, kind
 from .._root import rt
 from .._tensor.paddles_members import hide_functions
@@ -114,7 +115,7 @@ class UninitializedTensorMixin:
     cls_to_become: Any
 
     def materialize(self: Any, shape: Any, device: Any = None, dtype: Any = None) -> None:
-        self._set_impl(rt.empty(shape, device=device or self.place, dtype=dtype or self.dtype))
+        self._set_impl(rt.empty(shape, device=device or device_of(self), dtype=dtype or self.dtype))
         self.__class__ = self.cls_to_become
 
     @property
@@ -132,7 +133,7 @@ class UninitializedTensorMixin:
         return type(self), (not self.stop_gradient, None, None)
 
     def __deepcopy__(self: Any, memo: dict[int, Any]) -> Any:
-        return memo.setdefault(id(self), type(self)(not self.stop_gradient, self.place, self.dtype))
+        return memo.setdefault(id(self), type(self)(not self.stop_gradient, device_of(self), self.dtype))
 
 
 class UninitializedParameter(UninitializedTensorMixin, Parameter):
