@@ -8,7 +8,7 @@ from typing import Any
 from . import _paddle_version  # noqa: F401
 
 # isort: split
-from . import _ops, _static, _tensor
+from . import _importlib_bootstrap, _ops, _static, _tensor
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
@@ -27,6 +27,7 @@ _static.install()
 root_logger.hand_back()
 make_room_for_deep_graphs()
 set_torchrun_variables()
+_importlib_bootstrap.install()
 name_failed_calls()
 globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
 

@@ -81,8 +81,8 @@ def install() -> None:
         module = _load(name)
         if fromlist:
             return module
-        lent = _lend(name)
-        return _Lent(name.partition(".")[0]) if "." in name else lent
+        module = _lend(name)
+        return _Lent(name.partition(".")[0]) if "." in name else module
 
     # What `importlib.import_module` calls. Replacing that one would miss those who already hold it.
     def by_name(name: str, package: str | None = None, level: int = 0) -> ModuleType:
@@ -90,4 +90,4 @@ def install() -> None:
             package = module_name(package)
         return _load(name) if not level and _is_ours(name) else python_by_name(name, package, level)
 
-    builtins.__import__, machinery._gcd_import = __import__, by_name  # type: ignore[assignment]
+    builtins.__import__, machinery._gcd_import = __import__, by_name

@@ -13,7 +13,7 @@ from .checks import blocks, convert_body, lines
     F.pad(x, (1, 1)), nn.Linear(1, 2)
     getattr(torch, name)  ->  getattr(rt, name)
     torch.rfft(x)  ->  rt.rfft(x)
-    torch.__name__  ->  rt.__name__
+    torch.__name__  ->  rt.name_of(rt)
     isinstance(x, (list, torch.Tensor))  ->  isinstance(x, (list, paddle.Tensor))
     torch.Tensor([1]), torch.Tensor.max  ->  rt.Tensor([1]), rt.Tensor.max
     torch.Tensor.extra = f  ->  paddle.Tensor.extra = f

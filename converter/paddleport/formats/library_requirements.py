@@ -48,7 +48,7 @@ def needs(libraries: Sequence[Library], wanted: Iterable[Requirement] | None = N
             if (name, extra) not in seen:
                 seen.add((name, extra))
                 pending += filter(None, (_for_extra(text, extra) for text in converted[name]))
-    return sorted(map(str, found.values()), key=str.lower)
+    return sorted(map(str, found.values()), key=lambda text: (not re.match(r"torch\b", text), text.lower()))
 
 
 def _for_extra(text: str, extra: str) -> Requirement | None:

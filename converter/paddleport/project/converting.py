@@ -58,8 +58,9 @@ def format_of(project: Project, path: str) -> Format | None:
     if is_list or name == "pyproject.toml":
         from ..formats import library_requirements, requirements
 
-        module = library_requirements if project.libraries else requirements
-        return module.convert_list if is_list else module.convert_pyproject
+        if project.libraries:
+            return library_requirements.convert_list if is_list else library_requirements.convert_pyproject
+        return requirements.convert_list if is_list else requirements.convert_pyproject
     return leftovers.report if leftovers.advice_for(name) else None
 
 

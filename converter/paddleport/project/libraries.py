@@ -112,15 +112,17 @@ def _is_followed(name: str) -> bool:
         return False
     if name in NEED_TORCH or name in ALSO_CONVERTED or needs_torch(name):
         return True
-    # A library that imports torch only where it needs it names torch among its requirements, or those of an extra.
-    for distribution in _distributions(name) if name in _providers() else ():
-        asked = [each for each in distribution.requires or () if re.match(r"(?i)torch(?![\w.-])", each)]
-        files = [str(each.locate()) for each in distribution.files or () if each.parts[0] == name] if asked else []
-        is_optional = all(Requirement(each).marker for each in asked)
-        if not (is_optional and any(map(_COMPILED_MODULE.search, files))):
-            if "torch" in _imported_by(file for file in files if file.endswith(".py") and Path(file).exists()):
-                return True
-    return False
+    return name in _providers() and any(_may_import_torch(name, each) for each in _distributions(name))
+
+
+def _may_import_torch(name: str, distribution: importlib.metadata.Distribution) -> bool:
+    """A library that imports torch only where it needs it names torch among its requirements, or those of an extra."""
+    if not (asked := [each for each in distribution.requires or () if re.match(r"(?i)torch(?![\w.-])", each)]):
+        return False
+    files = [str(each.locate()) for each in distribution.files or () if each.parts[0] == name]
+    if all(Requirement(each).marker for each in asked) and any(map(_COMPILED_MODULE.search, files)):
+        return False  # without its compiled modules it would lose more than it gains
+    return "torch" in _imported_by(file for file in files if file.endswith(".py") and Path(file).exists())
 
 
 def _add_library(tree: Tree, name: str) -> Library:
@@ -140,7 +142,7 @@ def _add_library(tree: Tree, name: str) -> Library:
     if not _files_of(tree, name):
         raise CannotStart(f"--with {name}: it is all compiled, and only Python can be converted")
     for file in (file for distribution in distributions for file in distribution.files or ()):
-        if file.parts[0].endswith(".dist-info") and file.name not in _INSTALLER_RECORDS:
-            if Path(str(file.locate())).is_file():
-                tree.files.setdefault(file.as_posix(), str(file.locate()))
+        is_metadata = file.parts[0].endswith(".dist-info") and file.name not in _INSTALLER_RECORDS
+        if is_metadata and Path(str(file.locate())).is_file():
+            tree.files.setdefault(file.as_posix(), str(file.locate()))
     return Library(name, distributions, compiled)

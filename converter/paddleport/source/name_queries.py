@@ -20,9 +20,10 @@ def edit_name_queries(job: Job, passes_modules: bool) -> None:
                 continue
             if node.attr == "modules" and job.names.dotted(node, scope) == "sys.modules":
                 _edit_key(job, node, scope)
-            elif node.attr == "__module__" and not job.context.native and not _is_own_class(node.value):
-                if not _is_key(job, node):
-                    _as_call(job, node, "module_of", scope)
+            elif not node.attr.startswith("__") or job.context.native or _is_key(job, node):
+                continue
+            elif node.attr == "__module__" and not _is_own_class(node.value):
+                _as_call(job, node, "module_of", scope)
             elif node.attr == "__name__" and passes_modules and _may_be_module(node.value):
                 _as_call(job, node, "name_of", scope)
 
