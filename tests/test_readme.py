@@ -1,38 +1,35 @@
 import re
 import shlex
-import shutil
-import subprocess
 import sys
 
 from paddleport.source import convert_source
 from tests.support import ROOT
-from tests.support.native import convert_natively
-from tests.support.parity import assert_same
 
-README = (ROOT / "README.md").read_text()
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+CHINESE = (ROOT / "README.zh-CN.md").read_text(encoding="utf-8")
 PROGRAMS = {"paddleport": [sys.executable, "-m", "paddleport"], "python": [sys.executable]}
+BLOCK = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
 
 
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)
-
-
-def test_the_commands_run(tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    install, *commands = map(shlex.split, blocks("sh")[0].splitlines())
+def test_the_commands_turn_the_before_into_the_after(work):
+    commands, before, after = (text for _, text in BLOCK.findall(README))
+    work.write({"project/train.py": before})
+    install, *commands = map(shlex.split, commands.splitlines())
     assert install[:2] == ["pip", "install"]  # tests/cli/test_installed.py installs
-    for program, *words in commands:
-        run = subprocess.run([*PROGRAMS[program], *words], cwd=tmp_path, capture_output=True, text=True)
-        assert run.returncode == 0, run.stdout + run.stderr
-    assert run.stdout.startswith("The same on Paddle")
+    printed = "".join(work.command(*PROGRAMS[program], *words) for program, *words in commands)
+    assert printed.count("The same on Paddle") == 2
+    assert work.read("native/train.py") == after
 
 
-def test_the_after_is_the_conversion_of_the_before_and_gives_torchs_answer():
-    before, after, native = blocks("python")
-    assert convert_source(before).text == after
-    assert convert_natively(before).text == native
-    use = "pool = Pool(3)\nfor p in pool.parameters():\n    nn.init.ones_(p)\n"
-    assert_same(f"{before}{use}result = pool(torch.arange(24.0).sin().view(2, 4, 3))\n")
+def test_the_chinese_readme_has_the_same_commands_figures_and_links():
+    def facts(text):
+        """For each paragraph, item or row that has any: its numbers, its code and its links."""
+        pieces = re.split(r"\n\n|\n(?=- |\d\. |\| )", BLOCK.sub("", text))
+        found = (re.findall(r"`[^`]+`|\]\((?!README)[^)]+\)|\d+(?:[.,]\d+)*%?", piece) for piece in pieces)
+        return [sorted(each) for each in found if each]
+
+    assert BLOCK.findall(CHINESE) == BLOCK.findall(README)
+    assert facts(CHINESE) == facts(README)
 
 
 def test_the_two_columns_of_the_manual_are_a_conversion():
@@ -45,7 +42,7 @@ def test_the_two_columns_of_the_manual_are_a_conversion():
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")):
         for link, anchor in re.findall(r"\]\(([\w/.-]+\.md)?(?:#([\w-]+))?\)", page.read_text()):
             headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (link or page.name)).read_text())
             anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
