@@ -147,3 +147,8 @@ def test_torch_left_elsewhere_is_reported_with_advice(work):
         assert line.startswith(f"{name}:{place}: PP101")
         assert advice in line
     assert work.snapshot("out") == work.snapshot("src")
+
+
+def test_a_cell_of_an_unknown_type_is_reported(work):
+    work.write({"src/n.ipynb": notebook(ROLL).replace('"code"', '"script"')})
+    assert "no cells of type 'script'" in work.convert(status=1)

@@ -199,3 +199,16 @@ def test_a_fault_of_ours_in_one_file_is_reported_and_the_others_convert(work, mo
     assert (finding.path, finding.line, finding.code) == ("a.py", 3, "PP003")
     assert work.read("out/a.py") == work.read("src/a.py")
     assert "rt.ones" in work.read("out/b.py")
+
+
+def test_a_merge_that_a_killed_run_made_is_undone_with_its_source(work, monkeypatch):
+    text = "rate = {}\n\n\n\nname = {}\n"
+    work.write({"src/a.py": text.format(1, 1)})
+    work.convert()
+    work.write({"out/a.py": text.format(1, "'mine'"), "src/a.py": text.format(2, 1)})
+    with monkeypatch.context() as killed:
+        killed.setattr("paddleport.output.manifest.Manifest.save", lambda self: None)
+        work.convert()
+    work.write({"src/a.py": text.format(1, 1)})
+    work.convert()
+    assert work.read("out/a.py") == text.format(1, "'mine'")

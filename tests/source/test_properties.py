@@ -115,3 +115,9 @@ def test_newer_syntax_converts_or_names_the_python_it_needs(code, version):
     else:
         with pytest.raises(UnreadableSource, match=f"needs Python 3.{version[1]}"):
             convert_source(f"{HEADER}{code}\n")
+
+
+def test_output_that_python_would_refuse_is_not_given(monkeypatch):
+    monkeypatch.setattr("paddleport.source.job.Job.local_name", lambda self, package: "not valid")
+    with pytest.raises(UnreadableSource, match="a fault in paddleport"):
+        convert_source("import torch\ny = torch.rand(1)\n")

@@ -54,10 +54,16 @@ def convert(data: bytes, result: FileResult, project: Project) -> bytes:
     try:
         notebook = json.loads(data)
         cells = _code_cells(notebook)
+        types = [cell["cell_type"] for cell in notebook["cells"]]
     except (ValueError, RecursionError) as error:
         raise UnreadableSource(f"not valid JSON: {error}", getattr(error, "lineno", 1)) from None
     except (KeyError, TypeError, AttributeError):
         raise UnreadableSource("not a notebook of format 4") from None
+
+    for number, name in enumerate(types, 1):
+        if name not in ("code", "markdown", "raw"):
+            message = f"cell not converted: format 4 has no cells of type {name!r}"
+            result.findings.append(Finding(result.path, 1, 1, UNREADABLE, message, number))
 
     magics: list[str] = []
     masked: dict[int, str] = {}

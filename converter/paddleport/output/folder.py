@@ -50,6 +50,7 @@ class OutputFolder:
     def __init__(self, root: Path, source: Path, force: bool, notes: list[str]) -> None:
         self.root, self._source, self._force, self._notes = root, source, force, notes
         self.manifest = Manifest(root)
+        self.manifest.recover(lambda path: identity(os.path.join(root, path)))
         self._origin = Path(os.path.relpath(source, root)).as_posix() if source.anchor == root.anchor else str(source)
         self._safe_folders: set[str] = set()
         self._placed: set[str] = set()
@@ -111,6 +112,9 @@ class OutputFolder:
         self._placed.add(path)
         target = self.target(path)
         present, last = identity(target), self.manifest.entries.get(path, {}).get("written")
+        entry = Entry(written=new, origin=self._origin)
+        if present != new and (present is None or last not in (None, new) or self._force):
+            self.manifest.announce(path, present, entry)
         if present in (new, None, last) or self._force:
             if present != new:
                 write(target)
@@ -129,7 +133,7 @@ class OutputFolder:
                 "conflict: your edit is kept, but the source changed too and they cannot be merged; --force overwrites"
             )
             return result.findings.append(Finding(path, 1, 1, CONFLICT, message))
-        self.manifest.entries[path] = Entry(written=new, origin=self._origin)
+        self.manifest.entries[path] = entry
         return None
 
     def _merge(self, target: str, last: str, data: bytes | None) -> bool:

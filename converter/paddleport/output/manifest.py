@@ -6,8 +6,9 @@ import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, BinaryIO, TypedDict
 
 from ..errors import CannotStart
 from ..project.discovery import STATE_FOLDER
@@ -61,6 +62,26 @@ class Manifest:
             raise CannotStart(f"{self._folder} must not be or hold a symlink")
         self.entries = read_entries(output)
         self._bases.mkdir(parents=True, exist_ok=True)
+        self._journal_file = self._folder / "journal"
+        self._journal: BinaryIO | None = None
+
+    def announce(self, path: str, present: str | None, entry: Entry) -> None:
+        """Note a write before it is made. The manifest is saved last, and the run may be killed before that."""
+        if self._journal is None:
+            self._journal_file.unlink(missing_ok=True)
+            self._journal = open(self._journal_file, "xb", buffering=0)  # noqa: SIM115 (`save` closes it)
+        self._journal.write(json.dumps([path, present, entry]).encode() + b"\n")
+
+    def recover(self, identity: Callable[[str], str | None]) -> None:
+        """Take in the writes that a killed run announced and made."""
+        if not self._journal_file.is_file():
+            return
+        for line in self._journal_file.read_bytes().splitlines():
+            with contextlib.suppress(ValueError, TypeError, KeyError, OSError):  # the last line may be cut short
+                path, present, entry = json.loads(line)
+                if _is_entry(entry) and identity(path) != present:
+                    self.entries[path] = entry
+        self.save()
 
     def keep_base(self, data: bytes, name: str) -> None:
         """Keep what was produced, as the common ancestor of a later merge."""
@@ -76,5 +97,9 @@ class Manifest:
 
     def save(self) -> None:
         write_bytes(str(self._folder / "manifest.json"), json.dumps({"format": FORMAT, "files": self.entries}).encode())
+        if self._journal:
+            self._journal.close()
+        self._journal = None
+        self._journal_file.unlink(missing_ok=True)
         for name in set(os.listdir(self._bases)) - {entry["written"] for entry in self.entries.values()}:
             (self._bases / name).unlink()

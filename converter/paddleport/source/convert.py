@@ -13,17 +13,13 @@ from .job import Job
 from .members import edit_members
 from .operators import edit_operators
 from .other_functions import edit_other_functions
-from .parsing import TOO_DEEP, parse
+from .parsing import check_output, parse
 from .project import ModuleContext
-from .result import Conversion, UnreadableSource
+from .result import Conversion
 from .scopes import Outline
 from .strings import keep_labels
 from .text import SourceText
 from .torch_names import edit_torch_names
-
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
-_STEPS = {bracket: 1 if bracket in b"([{" else -1 for bracket in b"()[]{}"}
-_SURELY_SHALLOW = 100
 
 
 def convert_source(text: str, module: ModuleContext | None = None) -> Conversion:
@@ -78,7 +74,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
             cell += 1
         converted[cell].uses.append(use._replace(line=use.line - first_lines[cell] + 1) if cell else use)
     if text.edits:
-        _check_depth("".join(each.text for each in converted))
+        check_output(source, "".join(each.text for each in converted))
     return converted
 
 
@@ -105,11 +101,3 @@ def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:
     return line < first and text.data[text.line_start(line) :].lstrip().startswith(b"#")
 
 
-def _check_depth(converted: str) -> None:
-    """A chain of methods becomes nested calls, and Python's parser allows only so many."""
-    brackets = converted.encode().translate(None, _NOT_BRACKETS)
-    if max(itertools.accumulate(map(_STEPS.__getitem__, brackets)), default=0) > _SURELY_SHALLOW:
-        try:
-            parse(converted)
-        except UnreadableSource as error:
-            raise UnreadableSource(f"once converted, {TOO_DEEP}", error.line) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import symtable
 import sys
 import warnings
 
@@ -30,6 +31,28 @@ def parse(text: str) -> ast.Module:
         raise UnreadableSource(_reason(text, error), error.lineno or 1) from None
     except ValueError as error:
         raise UnreadableSource(str(error)) from None
+
+
+def _compiler_error(text: str) -> tuple[str, int] | None:
+    """Building the symbol table parses the text and checks its scopes, in half the time that its tree takes."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            symtable.symtable(text, "<converted>", "exec")
+    except (RecursionError, MemoryError):
+        return TOO_DEEP, 1
+    except SyntaxError as error:
+        return TOO_DEEP if error.msg.startswith("too many") else error.msg, error.lineno or 1
+    return None
+
+
+def check_output(source: str, converted: str) -> None:
+    """Output that Python would refuse is never written, unless Python refuses the source too."""
+    if (error := _compiler_error(converted)) and not _compiler_error(source):
+        reason, line = error
+        if reason == TOO_DEEP:  # a chain of methods becomes nested calls
+            raise UnreadableSource(f"once converted, {reason}", line)
+        raise UnreadableSource(f"a fault in paddleport (its output is not valid: {reason}); please report it", line)
 
 
 def _reason(text: str, error: SyntaxError) -> str:
