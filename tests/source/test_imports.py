@@ -7,15 +7,15 @@ from .checks import blocks, convert, without_reasons
     import torch  # for tensors
     x = torch.is_tensor(2) + torch.rand(2)
     ----
-    import paddle
     import paddleport_rt as rt  # for tensors
+    import paddle
     x = paddle.is_tensor(2) + rt.rand(2)
     ====
     import torch
     x = torch.is_tensor(2).half_open()
     ----
-    import paddle
     import paddleport_rt  # noqa: F401 (adds torch's methods to Paddle's tensor)
+    import paddle
     x = paddle.is_tensor(2).half_open()
     ====
     import os, torch as th; y = th.rand(1)
@@ -102,8 +102,8 @@ from .checks import blocks, convert, without_reasons
     def f(rt, paddle):
         return torch.rand(rt), torch.is_tensor(paddle)
     ----
-    import paddle as pp
     import paddleport_rt
+    import paddle as pp
     def f(rt, paddle):
         return paddleport_rt.rand(rt), pp.is_tensor(paddle)
     ====
@@ -144,14 +144,14 @@ from .checks import blocks, convert, without_reasons
     nn = importlib.import_module("paddleport_rt.nn")
     other = importlib.import_module("torchy")
     ====
-    import paddle
     import paddleport_rt as rt
+    import paddle
     import torch
     y = rt.method.max(x, 1), rt.at(x)[0], torch.ones(1), torch.rand(1), paddle.ones(1).max(0)
     rt.update(table)[key] += rt.rand(1).sum()
     ----
-    import paddle
     import paddleport_rt as rt
+    import paddle
     y = rt.method.max(x, 1), rt.at(x)[0], rt.ones(1), rt.rand(1), rt.max(paddle.ones(1), 0)
     rt.update(table)[key] += rt.rand(1).sum()
     ====

@@ -48,6 +48,7 @@ class ImportEditor:
         for need in earliest.values():
             self._satisfy(need)
         self._ensure_runtime()
+        self._load_runtime_first()
         self._write()
 
     def _plan(self, statement: Statement, scope: Scope) -> None:
@@ -69,7 +70,7 @@ class ImportEditor:
             cell = self._cell_start(statement.lineno)
             packages = [
                 package
-                for package in sorted(self._provides.get(statement, ()), key=PACKAGES.index)
+                for package in sorted(self._provides.get(statement, ()), key=self._place)
                 if (scope, package, cell) not in provided and (scope, package) not in self._borrowed
             ]
             if self._is_unconditional(statement, scope):
@@ -77,8 +78,12 @@ class ImportEditor:
             if statement in self._planned:
                 self._rewrite(statement, packages)
         if self._at_top:
-            lines = render([self._package_line(package) for package in sorted(self._at_top, key=PACKAGES.index)])
+            lines = render([self._package_line(package) for package in sorted(self._at_top, key=self._place)])
             self._insert_at_top(lines, min(self._at_top.values()))
+
+    def _place(self, package: Package) -> int:
+        """The runtime prepares Paddle's start, so exact output imports it first."""
+        return -1 if package == RT and not self._job.context.native else PACKAGES.index(package)
 
     def _is_only_reached(self) -> bool:
         return not (self._planned or self._job.claimed or self._job.kept or PADDLE in self._at_top)
@@ -95,6 +100,10 @@ class ImportEditor:
         if variable and len(self._replacing[variable]) == sum(isinstance(at, ast.alias) for at, _ in variable.bindings):
             for statement in self._replacing[variable]:
                 self._provides[statement].add(need.package)
+            inner: Scope | None = need.scope
+            while inner and inner is not variable.scope:  # an import of their own would hide this one
+                self._borrowed.add((inner, need.package))
+                inner = inner.parent
             return
         scope: Scope | None = need.scope
         while scope:
@@ -136,6 +145,14 @@ class ImportEditor:
                 self._provides[statement].add(RT)
         if not self._planned and (self._job.needs or self._job.runtime_line):
             self._at_top[RT] = self._job.runtime_line or min(need.line for need in self._job.needs)
+
+    def _load_runtime_first(self) -> None:
+        anchors = [each for each in self._anchors.get(self._job.outline.module, ()) if each in self._planned]
+        if not self._job.context.native and any(RT in self._provides.get(each, ()) for each in anchors):
+            first = anchors[0]
+            sources = (line.source for lines in self._planned[first] for line in lines or ())
+            if PADDLE in (*self._provides.get(first, ()), *sources):
+                self._provides[first].add(RT)
 
     def _package_line(self, package: Package) -> Line:
         if package == RT and not self._runtime_is_named:
