@@ -3,6 +3,7 @@
 Every converted file must compile, and converting it again must change nothing.
 """
 
+import shutil
 import sys
 import sysconfig
 import tempfile
@@ -11,6 +12,7 @@ import warnings
 from pathlib import Path
 
 import paddleport
+from tests.support import CACHE
 
 from .support import installed
 
@@ -30,15 +32,25 @@ def compiles(file):
     return True
 
 
+def standard_library():
+    folder = CACHE / "packages" / f"python{sysconfig.get_python_version()}"
+    if not folder.exists():
+        others = shutil.ignore_patterns("site-packages", "__pycache__", "*.so", "*.a")
+        shutil.copytree(sysconfig.get_path("stdlib"), folder, ignore=others)
+    return folder
+
+
 def faults_in(name, source):
     with tempfile.TemporaryDirectory() as folder:
         once, twice, start = Path(folder, "once"), Path(folder, "twice"), time.perf_counter()
-        report = paddleport.convert(source, once, runtime="installed", exclude=["site-packages", "__pycache__"])
+        report = paddleport.convert(source, once, runtime="installed")
         seconds = time.perf_counter() - start
         findings = [each for file in report.files for each in file.findings]
         faults = [f"{each.path}:{each.line}: {each.message}" for each in findings if "a fault in" in each.message]
         changed = [file.path for file in report.files if file.changed and file.path.endswith(".py")]
-        faults += [f"{path} does not compile" for path in changed if not compiles(once / path) and compiles(source / path)]
+        faults += [
+            f"{path} does not compile" for path in changed if not compiles(once / path) and compiles(source / path)
+        ]
         again = paddleport.convert(once, twice, runtime="installed")
         faults += [f"{file.path} changes again" for file in again.files if file.changed]
     print(f"{name}: {len(changed)} files changed in {seconds:.1f} s, {len(faults)} faults", *faults[:5], sep="\n    ")
@@ -47,7 +59,7 @@ def faults_in(name, source):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    sources = {"standard library": lambda: Path(sysconfig.get_path("stdlib"))}
+    sources = {"standard library": standard_library}
     sources |= {each: lambda each=each: installed(each) for each in PACKAGES.split()}
     chosen = [name for name in sources if not sys.argv[1:] or name.startswith(tuple(sys.argv[1:]))]
     sys.exit(bool(sum(faults_in(name, sources[name]()) for name in chosen)))

@@ -7,8 +7,8 @@ from .checks import blocks, convert, without_reasons
     import torch  # for tensors
     x = torch.is_tensor(2) + torch.rand(2)
     ----
-    import paddleport_rt as rt  # for tensors
-    import paddle
+    import paddleport_rt as rt
+    import paddle  # for tensors
     x = paddle.is_tensor(2) + rt.rand(2)
     ====
     import torch

@@ -153,6 +153,7 @@ def test_receivers_and_layout(before, after):
     y = np.clip(np.ones(2), 0, 1)
     y = np.clip(a, 0, 1)  ->  y = np.clip(rt.for_numpy(a), 0, 1)
     y = str(kind)
+    with open(str(path)) as file: pass
     y = str(kind) == "torch.int64"  ->  y = rt.dtype_str(kind) == "torch.int64"
     print(str(x.dtype))
     y = str(x.dtype)  ->  y = rt.dtype_str(x.dtype)

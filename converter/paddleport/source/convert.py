@@ -99,5 +99,3 @@ def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:
     first = min((node.lineno for node in (*body[:1], *getattr(body and body[0], "decorator_list", ()))), default=0)
     line = min(text.skipped_lines)
     return line < first and text.data[text.line_start(line) :].lstrip().startswith(b"#")
-
-

@@ -63,12 +63,7 @@ def _may_be_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
 def _edit_type(job: Job, found: ast.expr, of: ast.expr, scope: Scope) -> None:
     """A program tells a tensor by its type's name, as in `"torch" in str(type(x))`, where it does not import torch."""
     user = job.parents[found]
-    is_spelled = callee(user) in ("str", "repr") and _is_parsed(job, user)
-    if (
-        (is_spelled or getattr(user, "attr", "") == "__module__")
-        and b"torch" in job.text.data
-        and _may_be_tensor(job, of, scope)
-    ):
+    if callee(user) in ("str", "repr") and _is_parsed(job, user) and _may_be_tensor(job, of, scope):
         _wrap(job, found, "named_as_in_torch", "torch.Tensor.__class__", scope)
 
 
@@ -118,8 +113,8 @@ def _is_dtype(job: Job, given: ast.expr, scope: Scope) -> bool:
     return kind == DTYPE or (bool(kind & DTYPE) and (label.endswith("dtype") or _expects_torchs_text(job, given)))
 
 
-def _expects_torchs_text(job: Job, node: ast.AST) -> bool:
-    """Whether its statement holds the start of a dtype's name, as in `str(kind).removeprefix("torch.")`."""
-    while not isinstance(job.parents[node], ast.stmt):
-        node = job.parents[node]
-    return bool(_DTYPE_TEXT.search(job.text.data, job.text.start(node), job.text.end(node)))  # type: ignore[arg-type]
+def _expects_torchs_text(job: Job, node: ast.expr) -> bool:
+    """Whether its expression holds the start of a dtype's name, as in `str(kind).removeprefix("torch.")`."""
+    while isinstance(parent := job.parents[node], ast.expr):
+        node = parent
+    return bool(_DTYPE_TEXT.search(job.text.data, job.text.start(node), job.text.end(node)))
