@@ -20,12 +20,6 @@ def method_calls() -> Iterator[str]:
         yield f"{receiver}{space}.{METHOD}{call}"
 
 
-def calls_with_sizes() -> Iterator[str]:
-    for count, equals, comma in itertools.product(range(4), ("=", " = "), (", ", ",\n")):
-        arguments = comma.join(["_", *[f"_{equals}_"] * count])
-        yield from (f"_({arguments})", f"_(\n{arguments}\n)", f"_(\n{arguments},\n)")
-
-
 def operations() -> Iterator[str]:
     spaces = (("", ""), (" ", " "), ("\n", " "), (" ", "\n"))
     for left, symbol, (before, after), right in itertools.product(OPERANDS, SYMBOLS, spaces, OPERANDS):
@@ -34,7 +28,6 @@ def operations() -> Iterator[str]:
 
 if __name__ == "__main__":
     skeletons = [(each, Reshape(FUNCTION)) for each in (*method_calls(), *operations())]
-    skeletons += [(each, Reshape(packs_sizes=True)) for each in calls_with_sizes()]
     shapes = ((generalized(tuple(skeleton.split("_")))[0], reshape) for skeleton, reshape in skeletons)
     table = {key_of(*shape): "_".join(transformed(*shape)) for shape in shapes}
     folder = Path(sys.argv[1]) if sys.argv[1:] else COMMON_SHAPES.parent

@@ -85,8 +85,6 @@ class Plain(NamedTuple):
     when: Condition | None = None
     otherwise: str = ""
     name: str = ""  # Paddle's name, where it is not torch's
-    keywords: tuple[tuple[str, str], ...] = ()  # torch's keyword and Paddle's
-    packs_sizes: bool = False  # `f(2, 3)` becomes `f([2, 3])`
 
 
 class Runtime(NamedTuple):

@@ -10,7 +10,7 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from paddleport_mappings.kinds import ANNOTATED_TENSOR, FOREIGN, NONE, SEQUENCES, TENSOR, only
+from paddleport_mappings.kinds import ANNOTATED_TENSOR, NONE, TENSOR, only
 from paddleport_mappings.methods import SHARED_WITH_OTHERS
 from paddleport_mappings.signatures import tensor_members
 
@@ -52,7 +52,7 @@ def looks_like_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
         if job.inference.kind(value, where) & TENSOR:
             if _shows_tensor(job, value, where):
                 return True
-            for source, its_scope in _sources(job, value, where):
+            for source, its_scope in sources_of(job, value, where):
                 if source not in seen:
                     seen.add(source)
                     trail.append((source, its_scope))
@@ -84,7 +84,7 @@ def _is_input_of_layer(job: Job, bound: ast.AST) -> bool:
     return getattr(job.parents[bound], "name", "") == "forward" and bound in required
 
 
-def _sources(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr, Scope]]:
+def sources_of(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr, Scope]]:
     """The values that make this one a tensor if they are."""
     if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
         for bound, where in variable.bindings[:_MAX_BINDINGS]:
@@ -136,29 +136,3 @@ def _bound_from(job: Job, target: ast.AST) -> ast.expr | None:
     if isinstance(whole, ast.Call) and callee(whole) in ("zip", "enumerate"):
         parts = [*whole.args] if callee(whole) == "zip" else [None, *whole.args[:1]]
     return parts[owner.elts.index(target)] if len(parts) == len(owner.elts) else whole  # type: ignore[arg-type]
-
-
-def is_built_index(job: Job, node: ast.expr, scope: Scope) -> bool:
-    """Whether a subscript evidently holds one item for each dimension, though it is not written out as a tuple."""
-    if callee(node) == "tuple" and isinstance(node, ast.Call) and node.args:
-        node = node.args[0]
-    given = _sources(job, node, scope) if isinstance(node, (ast.Name, ast.Attribute)) else ()
-    return any(_builds_index(job, value, where) for value, where in ((node, scope), *given))
-
-
-def _builds_index(job: Job, value: ast.expr, scope: Scope) -> bool:
-    # torch reads a short list of sequences, arrays or tensors as a tuple.
-    if isinstance(value, ast.List) and any(
-        job.inference.kind(item, scope) & (TENSOR | SEQUENCES | FOREIGN) for item in value.elts
-    ):
-        return True
-    is_display = isinstance(value, (ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp, ast.BinOp))
-    if not is_display and callee(value) not in ("tuple", "list"):
-        return False
-    return any(_spans_dimensions(each) for each in ast.walk(value) if isinstance(each, (ast.Tuple, ast.List, ast.Call)))
-
-
-def _spans_dimensions(node: ast.Tuple | ast.List | ast.Call) -> bool:
-    if isinstance(node, ast.Call):
-        return callee(node) in ("slice", "zip")
-    return any(isinstance(item, ast.Constant) and item.value in (None, ...) for item in node.elts)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.kinds import INT, NONE, SEQUENCES, STRING, TENSOR, only
+from paddleport_mappings.kinds import NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
-from .evidence import is_built_index
 from .job import Job
 from .scopes import Scope
 from .usage import callee, is_container
@@ -28,7 +27,6 @@ IN_PLACE = {
     ast.RShift: (">>=", "irshift"),
     ast.MatMult: ("@=", "imatmul"),
 }
-CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
 
 
 def edit_operators(job: Job) -> None:
@@ -37,12 +35,6 @@ def edit_operators(job: Job) -> None:
             edit_operator(job, node, scope)
         for subscript in scope.subscripts:
             edit_subscript(job, subscript, scope)
-
-
-def edit_called_by_name(job: Job, member: ast.Attribute, scope: Scope) -> None:
-    if not job.is_skipped(member):
-        job.record(f"torch.Tensor.{member.attr}", "runtime", job.text.start(member))
-        through_proxy(job, member.value, member, scope)
 
 
 def edit_operator(job: Job, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope) -> None:
@@ -83,38 +75,6 @@ def _stores_in_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
         return False
     may_be_tensor = job.inference.kind(node.value, scope) & TENSOR and not is_container(job, node.value, scope)
     return bool(may_be_tensor) and not job.is_skipped(node)
-
-
-def misplaces_axes(job: Job, node: ast.Subscript, scope: Scope) -> bool:
-    """Paddle miscounts dimensions after a None, and lets an integer move the result of an index tensor."""
-    if isinstance(node.slice, (ast.Name, ast.Attribute, ast.Call, ast.List, ast.BinOp)):
-        kind = job.inference.kind(node.slice, scope)
-        is_built = bool(kind & SEQUENCES) and is_built_index(job, node.slice, scope)
-        return is_built and _may_be_indexed_tensor(job, node, scope) and not is_container(job, node.value, scope)
-    new_axes, groups, after_gap = 0, 0, True
-    indices: list[ast.expr] = []
-    for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else ():
-        is_new_axis = getattr(part, "value", 0) is None or getattr(part, "attr", "") == "newaxis"
-        if is_new_axis or _is_slice(part):
-            new_axes, after_gap = new_axes + is_new_axis, True
-            continue
-        indices.append(part)
-        groups, after_gap = groups + after_gap, False
-        are_apart = new_axes or groups > 1
-        if new_axes > 1 or (are_apart and any(job.inference.kind(each, scope) != INT for each in indices)):
-            return _may_be_indexed_tensor(job, node, scope)
-    return False
-
-
-def _may_be_indexed_tensor(job: Job, node: ast.Subscript, scope: Scope) -> bool:
-    """A generic type, as in `Generator[None, int, None]`, is subscripted with None too."""
-    name = getattr(node.value, "id", None) or getattr(node.value, "attr", "")
-    is_type = name[:1].isupper() and name[1:2].islower()
-    return not is_type and bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
-
-
-def _is_slice(part: ast.expr) -> bool:
-    return isinstance(part, ast.Slice) or getattr(part, "value", None) is ...
 
 
 def _is_simple(node: ast.expr) -> bool:

@@ -24,7 +24,6 @@ FUNCTION, METHOD = "function", "method"
 COMMON_SHAPES = Path(GENERATED, "shapes.json")
 _MEMBER = re.compile(r"\.\w+")
 _LAYOUT = re.compile(r"#[^\r\n]*|(?:\r\n?|\n)[ \t\f]*")
-_COMMA = re.compile(rb"\s*,\s*")
 # From the end of a callee to its first argument.
 _OPENING = re.compile(rb"(?:[\s)\\]|#[^\r\n]*[\r\n])*\((?:[\s\\]|#[^\r\n]*)*")
 
@@ -34,8 +33,6 @@ Span = tuple[int, int]
 class Reshape(NamedTuple):
     # What to call, with the receiver as its first argument; "" leaves the callee as it is.
     function: str = ""
-    keywords: tuple[tuple[str, str], ...] = ()
-    packs_sizes: bool = False
     bracket_receiver: bool = False
     # For a new list of arguments: the old one whose layout each takes, or None.
     rearranges: bool = False
@@ -112,20 +109,6 @@ def method_to_call(text: SourceText, call: ast.Call, member: ast.Attribute, func
     elif (call.args or call.keywords) and (opening := _OPENING.match(text.data, text.end(member))):
         operands.append((opening.end(), end - 1))
     _apply(text, call, operands, _moving_receiver(member, function), bare)
-
-
-def reshape_arguments(text: SourceText, call: ast.Call, keywords: tuple[tuple[str, str], ...], packs: bool) -> None:
-    """Rename keywords, and with `packs` make one list of the positional arguments."""
-    operands = _spans(text, call.func)
-    for start, end in _spans(text, *(each.value if isinstance(each, ast.Starred) else each for each in call.args)):
-        if len(operands) > 1 and _COMMA.fullmatch(text.data, operands[-1][1], start):
-            start = operands.pop()[0]  # a plain run of them is one operand
-        operands.append((start, end))
-    operands += _spans(text, *(each.value for each in call.keywords))
-    # A keyword that keeps its name is one more operand.
-    kept = [(text.start(each), each.arg) for each in call.keywords if each.arg and not keywords]
-    operands += [(at, at + len(name)) for at, name in kept if text.data.startswith(name.encode("ascii", "replace"), at)]
-    _apply(text, call, sorted(operands), Reshape(keywords=keywords, packs_sizes=packs))
 
 
 def attribute_to_call(text: SourceText, node: ast.Attribute, function: str) -> None:

@@ -17,7 +17,6 @@ from .meanings import PLACEHOLDER, new_meaning, replaceable
 from .name_queries import edit_name_queries
 from .names import Origin
 from .scopes import Scope
-from .shapes import reshape_arguments
 from .strings import edit_quoted_types
 from .usage import callee, is_pattern
 
@@ -103,7 +102,6 @@ def _find_use(job: Job, local: ast.Name, scope: Scope) -> Use | None:
 
 def edit_use(job: Job, use: Use) -> None:
     node, found, start = use.node, use.found, job.text.start(use.node)
-    parent = job.parents[node]
     if found.name == "torch.Tensor":
         _edit_tensor_class(job, use)
     elif found.why_marked:
@@ -111,11 +109,6 @@ def edit_use(job: Job, use: Use) -> None:
     elif isinstance(row := found.row, Plain) and not _keeps_its_name(job, use) and _is_plain(job, use, row):
         job.record(found.name, "paddle", start)
         _respell(job, use, found.paddle_path(row))
-        if isinstance(parent, ast.Call) and parent.func is node:
-            packs = row.packs_sizes and len(parent.args) > 1
-            renamed = tuple(pair for pair in row.keywords if any(each.arg == pair[0] for each in parent.keywords))
-            if packs or renamed:
-                reshape_arguments(job.text, parent, renamed, packs)
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)

@@ -28,14 +28,6 @@ def _has_comment(space: cst.BaseParenthesizableWhitespace) -> bool:
     return bool(space.first_line.comment) or any(line.comment for line in space.empty_lines)
 
 
-def _packed(arguments: list[cst.Arg]) -> list[cst.Arg]:
-    """The positional arguments, which come first, as one list."""
-    count = sum(not each.keyword for each in arguments)
-    *sizes, last = arguments[:count]
-    items = cst.List([*(cst.Element(each.value, each.comma) for each in sizes), cst.Element(last.value)])
-    return [last.with_changes(value=items), *arguments[count:]]
-
-
 def _rearranged(call: cst.Call, places: tuple[int | None, ...]) -> list[cst.Arg]:
     """Each new argument is followed by what followed the old one, and the last by what closed the call."""
     commas = [each.comma for each in call.args[:-1]]
@@ -88,15 +80,7 @@ class _Reshaper(cst.CSTTransformer):
         return self._operator_as_call(updated_node, only.operator, only.comparator)
 
     def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.BaseExpression:
-        renamed = dict(self._reshape.keywords)
-        arguments = [
-            each.with_changes(keyword=cst.Name(renamed[each.keyword.value]))
-            if each.keyword and each.keyword.value in renamed
-            else each
-            for each in updated_node.args
-        ]
-        if self._reshape.packs_sizes:
-            arguments = _packed(arguments)
+        arguments = list(updated_node.args)
         if self._reshape.rearranges:
             arguments = _rearranged(updated_node, self._reshape.places)
         method = updated_node.func

@@ -35,6 +35,7 @@ from .writing import bracketed
 _Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]]
 _OF_LAYERS = ("to", "type", "requires_grad_", "float", "double", "half", "bfloat16", "cpu", "cuda")
 _OF_DTYPES = ("is_floating_point", "is_complex")
+_CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
 _TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
 
 
@@ -126,8 +127,8 @@ class NativeEditor:
                     self._ask_the_tensor(node)
                 elif node.attr in method_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
-                elif node.attr in operators.CALLED_BY_NAME and self._may_be_tensor(node.value, scope):
-                    yield node, lambda: OTHER_ANSWER, partial(operators.edit_called_by_name, job, node, scope)
+                elif node.attr in _CALLED_BY_NAME and self._may_be_tensor(node.value, scope):
+                    yield node, lambda: OTHER_ANSWER, partial(operators.through_proxy, job, node.value, node, scope)
                 elif node.attr in attribute_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._attribute, node, scope), partial(members.edit_attribute, job, node, scope)
                 elif node.attr in ("parameters", "buffers", "to"):

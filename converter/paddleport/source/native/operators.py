@@ -19,13 +19,14 @@ from paddleport_mappings.native.conditions import COMPLEX, FLOATING, UNUSUAL
 from paddleport_mappings.rows import Argument
 
 from ...helpers import library
-from ..arithmetic import differs
 from ..evidence import looks_like_tensor
 from ..job import Job
-from ..operators import IN_PLACE, assign_call, misplaces_axes
+from ..operators import IN_PLACE, assign_call
 from ..scopes import Scope
 from ..shapes import operator_to_call
+from .arithmetic import differs
 from .freshness import holds_own_value
+from .indexes import misplaces_axes
 from .knowledge import Knowledge
 from .writing import bracketed, is_plain
 

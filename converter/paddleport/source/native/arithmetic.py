@@ -1,4 +1,4 @@
-"""Signs that Paddle's own operator may misread its operands. The runtime's does not, so only native output asks."""
+"""Signs that Paddle's own operator may misread its operands."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import ast
 
 from paddleport_mappings.kinds import BOOL_TENSOR, FLOAT_TENSOR, FOREIGN, TENSOR, is_tensor
 
-from .evidence import assigned_values, looks_like_tensor
-from .job import Job
-from .scopes import Scope
-from .usage import callee
+from ..evidence import assigned_values, looks_like_tensor
+from ..job import Job
+from ..scopes import Scope
+from ..usage import callee
 
 _REDUCTIONS = ("argmax", "argmin", "max", "min", "sum")
 
