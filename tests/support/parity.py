@@ -1,7 +1,7 @@
 """Run a torch program, and its conversion on Paddle, and compare the `result` that each leaves.
 
 A comment in the program can change the comparison: `# parity: shapes` ignores values, and `# parity: tol=1e-3`
-sets the relative tolerance. To try programs by hand: `python -m tests.support.parity FILE...`.
+sets the relative tolerance. To try programs by hand: `python -m tests.support.parity [gpu|npu] FILE...`.
 """
 
 import functools
@@ -15,6 +15,8 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from tests.devices import stand_in
+
 from . import ROOT
 from .converting import convert_text
 from .values import difference
@@ -26,10 +28,12 @@ class ProgramFailed(AssertionError):
 
 @functools.cache
 def _server(framework):
+    """A mode of the stand-in accelerator, such as "gpu", stands for Paddle with that device."""
+    variables = stand_in.environment(framework) if framework in stand_in.MODES else os.environ
     return subprocess.Popen(
-        [sys.executable, "-m", "tests.support.server", framework],
+        [sys.executable, "-m", "tests.support.server", "torch" if framework == "torch" else "paddle"],
         cwd=ROOT,
-        env={**os.environ, "OMP_NUM_THREADS": "1"},
+        env={**variables, "OMP_NUM_THREADS": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -58,9 +62,9 @@ def run_text(framework, text):
         return run_script(framework, script)
 
 
-def run_converted(source):
+def run_converted(source, on="paddle"):
     """The result on Paddle of a torch program; raises ProgramFailed with the traceback if it stops."""
-    return run_text("paddle", convert_text(textwrap.dedent(source)))
+    return run_text(on, convert_text(textwrap.dedent(source)))
 
 
 def _assert_results_agree(expected, actual, text):
@@ -69,27 +73,28 @@ def _assert_results_agree(expected, actual, text):
     assert problem is None, problem
 
 
-def assert_same(source):
-    _assert_results_agree(run_text("torch", source), run_converted(source), source)
+def assert_same(source, on="paddle"):
+    _assert_results_agree(run_text("torch", source), run_converted(source, on), source)
 
 
-def assert_case_matches(case):
+def assert_case_matches(case, on="paddle"):
     """A case is one file, or a folder that holds case.py."""
     if case.is_file():
-        return assert_same(case.read_bytes().decode("utf-8-sig"))
+        return assert_same(case.read_bytes().decode("utf-8-sig"), on)
     from paddleport import convert
 
     with tempfile.TemporaryDirectory() as folder:
         source, output = shutil.copytree(case, Path(folder, "source")), Path(folder, "output")
         convert(source, output, runtime="installed", jobs=1)
-        results = run_script("torch", source / "case.py"), run_script("paddle", output / "case.py")
+        results = run_script("torch", source / "case.py"), run_script(on, output / "case.py")
         return _assert_results_agree(*results, (case / "case.py").read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":
+    on = sys.argv.pop(1) if sys.argv[1] in stand_in.MODES else "paddle"
     for name in sys.argv[1:]:
         try:
-            assert_case_matches(Path(name))
+            assert_case_matches(Path(name), on)
             print("match", name)
         except AssertionError as error:
             print("FAIL ", name, error)

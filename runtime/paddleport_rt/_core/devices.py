@@ -103,6 +103,7 @@ def names_meta(given: Any) -> bool:
 
 
 class _Default(threading.local):
+    of_tensor_type = "cpu"
     device: Any = None
     outer: tuple[Any, ...] = ()
 
@@ -118,6 +119,16 @@ def set_default(given: Any) -> None:
         to_place(chosen)
     _default.device = chosen
     places.state.default = None if chosen is None or chosen.type == "meta" else functools.partial(to_place, chosen)
+
+
+def tensor_type_device() -> str:
+    """Where `torch.Tensor(2, 3)` lies. It follows `set_default_tensor_type`, and not the default device."""
+    return _default.of_tensor_type
+
+
+def set_tensor_type_device(name: str) -> None:
+    _Default.of_tensor_type = name
+    set_default(None if name == "cpu" else name)
 
 
 def chosen_default() -> device | None:

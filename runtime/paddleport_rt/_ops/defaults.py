@@ -41,7 +41,7 @@ def set_default_device(device: Any) -> None:
 def set_default_tensor_type(t: Any) -> None:
     example = type_(paddle.zeros([]), t)
     set_default_dtype(example.dtype)
-    set_default_device("cuda" if devices.is_cuda(example) else None)
+    devices.set_tensor_type_device(devices.device_of(example).type)
 
 
 _PRINT_PROFILES = {"default": (4, 1000, 3), "short": (2, 1000, 2), "full": (4, 2**31 - 1, 3)}
