@@ -1,10 +1,10 @@
-"""`torch.accelerator`. The only accelerator is CUDA."""
+"""`torch.accelerator`. Whichever accelerator Paddle has is called "cuda"."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from ._root import rt
+from ._core.devices import device
 from .cuda import current_device as current_device_index
 from .cuda import device_count, empty_cache, is_available, synchronize
 from .cuda import set_device as set_device_index
@@ -21,4 +21,4 @@ __all__ = [
 
 
 def current_accelerator(check_available: bool = False) -> Any:
-    return rt.device("cuda") if is_available() else None
+    return device("cuda") if is_available() else None

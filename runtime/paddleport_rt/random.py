@@ -9,8 +9,9 @@ from typing import Any
 import paddle
 
 from ._core.dtypes import Tensor
-from ._core.random import Generator, default_generator
-from ._root import rt
+from ._core.places import CARD_COUNT
+from ._core.random import Generator, default_generator, stream_of
+from .cuda._devices import index_of
 
 __all__ = [
     "Generator",
@@ -27,6 +28,8 @@ __all__ = [
 def manual_seed(seed: int) -> Generator:
     """Seeds every device, so Paddle's own layers follow too."""
     paddle.seed(default_generator.manual_seed(int(seed)).initial_seed())
+    for card in range(CARD_COUNT):  # Paddle's seeds a custom device only while it is the default
+        stream_of(card).manual_seed(default_generator.initial_seed())
     return default_generator
 
 
@@ -54,10 +57,8 @@ def fork_rng(
     _devices_kw: str = "devices",
     device_type: str | None = None,
 ) -> Iterator[None]:
-    count = rt.cuda.device_count()
-    gpus = range(count) if devices is None else [getattr(each, "index", each) or 0 for each in devices if count]
-    core = paddle.base.core
-    streams = [core.default_cpu_generator(), *map(core.default_cuda_generator, gpus)] if enabled else []
+    cards = range(CARD_COUNT) if devices is None or not CARD_COUNT else map(index_of, devices)
+    streams = [stream_of(card) for card in (None, *cards)] if enabled else []
     states = [stream.get_state() for stream in streams]
     try:
         yield

@@ -5,7 +5,8 @@ gradient. A name also selects its variants (`div` selects `div.floor_rounding`).
 or crashes, if an entry outside gaps.py raises, or if a listed gap passes.
 
 With `--engine numpy` there are no gradients, and a call that needs what the engine lacks is "unchecked": its entry
-does not pass, and is no fault.
+does not pass, and is no fault. With `--device`, each result and gradient must also lie on that device; on "meta" a
+call may raise.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from pathlib import Path
 
 from paddleport.verify.api import ENGINES, engine_folder
 from paddleport.verify.probe.engines import load_numpy_engine
+from tests.devices import stand_in
 from tests.support.isolation import forbid_torch
 
 from .cache import cache_folder, entry_file
@@ -93,7 +95,10 @@ def main():
     parser.add_argument("--json", type=Path, help="write each entry's counts here")
     parser.add_argument("--engine", choices=ENGINES, default="paddle")
     parser.add_argument("--native", choices=("facts", "blind"), help="native output, with a run's facts or without")
+    parser.add_argument("--device", choices=(*stand_in.MODES, "meta"), help="the stand-in accelerator, or meta")
     options = parser.parse_args()
+    if options.device in stand_in.MODES and "CUSTOM_DEVICE_ROOT" not in os.environ:
+        os.execve(sys.executable, sys.orig_argv, stand_in.environment(options.device))
     folder, extent = cache_folder(), "second" if options.second else "slice" if options.slice else "all"
     first, step = map(int, options.shard.split("/"))
     names = select(folder, options.patterns)[first - 1 :: step]
@@ -107,6 +112,9 @@ def main():
         load_numpy_engine(engine_folder()).install()
     from .replay import replay
 
+    if options.device:
+        import paddleport_rt  # noqa: F401
+
     if options.native:
         return check_native(folder, names, extent, options)
 
@@ -115,13 +123,15 @@ def main():
         calls = pickle.loads(entry_file(folder, name, extent).read_bytes())
         if options.second and (not calls or name in UNSOUND_TWICE):
             continue
-        verdicts = replay(name, calls, gradients=options.engine == "paddle")
+        verdicts = replay(name, calls, gradients=options.engine == "paddle", device=options.device)
         counts[name] = tally(calls, verdicts)
         total = counts[name]["all"]
         listed = any(fnmatch.fnmatchcase(name, gap) for gap in GAPS)
         passes = set(total) == {"match"}
         passed += passes
-        fails = not passes and set(total) - {"match"} != {"unchecked"} and not options.second
+        fails = (
+            not passes and set(total) - {"match"} != {"unchecked"} and not (options.second or options.device == "meta")
+        )
         if total["wrong"] or total["crashed"] or (fails and not listed) or (passes and listed and extent == "all"):
             faults.append(name)
             print(f"{name}: {dict(total) or 'no samples'}{' (listed as a gap)' * listed}", flush=True)

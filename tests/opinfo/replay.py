@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 import paddle
 
+from tests.devices import stand_in
 from tests.support.converting import convert_text
 from tests.support.native import convert_natively, self_contained, word
 from tests.support.values import difference, freeze
 
+from . import placing
 from .calls import PRELUDE, changed_inputs, leaves, output_weights
 from .tolerances import TOLERANCES
 
@@ -36,13 +38,16 @@ def as_argument(root, given, form):
     return paddle.stack([root, root], -1)[..., 1]
 
 
-def gradient_difference(call, result, roots, tolerance):
+def gradient_difference(call, result, roots, tolerance, device):
     outputs, expected = leaves(result), leaves(call.result)
     linked = [n for n in call.differentiable if not outputs[n].stop_gradient]
     if not linked:
         return "the result does not require a gradient"
-    copies = [paddle.assign(outputs[n]) for n in linked]  # Paddle refuses the same tensor twice
-    paddle.autograd.backward(copies, [to_paddle(output_weights(expected[n])) for n in linked])
+    copies = [outputs[n].clone() for n in linked]  # Paddle refuses the same tensor twice
+    weights = [to_paddle(output_weights(expected[n])) for n in linked]
+    paddle.autograd.backward(copies, placing.placed(weights, device) if device else weights)
+    if device and (problem := placing.misplaced(call, [root.grad for root in roots], device, "gradient")):
+        return problem
     actual = [freeze(root.grad) for root, given in zip(roots, call.inputs) if given.requires_grad]
     # No gradient and a gradient of zeros say the same.
     pairs = [
@@ -51,14 +56,21 @@ def gradient_difference(call, result, roots, tolerance):
     return difference([p[0] for p in pairs], [p[1] for p in pairs], tolerance=tolerance, where="gradient")
 
 
-def judge(function, call, tolerance, gradients):
+def judge(function, call, tolerance, gradients, device=None):
     roots = [to_paddle(given.array) for given in call.inputs]
+    roots = placing.placed(roots, device) if device else roots
     for root, given in zip(roots, call.inputs):
         if given.requires_grad and gradients:
             root.stop_gradient = False
     try:
         tensors = [as_argument(root, given, call.form) for root, given in zip(roots, call.inputs)]
+        if device in stand_in.MODES:
+            placing.activate_first_card()
         result = function(*tensors)
+        if device and (problem := placing.misplaced(call, [result, tensors], device)):
+            return "wrong", problem
+        if device == "meta":
+            return ("wrong", problem) if (problem := placing.meta_difference(call, result)) else ("match", "")
         options = {"tolerance": tolerance, "shapes_only": call.shapes_only}
         problem = difference(call.result, freeze(result), **options)
         if not problem and not call.shapes_only:
@@ -66,7 +78,7 @@ def judge(function, call, tolerance, gradients):
             before = {n: call.inputs[int(n)].array for n in (*changed, *call.changed_inputs)}
             problem = difference(before | call.changed_inputs, before | changed, where="input afterwards", **options)
         if not problem and gradients and call.gradients is not None:
-            problem = gradient_difference(call, result, roots, tolerance)
+            problem = gradient_difference(call, result, roots, tolerance, device)
     except Exception as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "paddleport_rt" in frame.filename]
         place = f" [{Path(frames[-1].filename).name}:{frames[-1].lineno}]" if frames else ""
@@ -78,21 +90,21 @@ def judge(function, call, tolerance, gradients):
     return ("wrong", problem) if problem else ("match", "")
 
 
-def _judge_in_child(name, calls, functions, gradients, pipe):
+def _judge_in_child(name, calls, functions, gradients, device, pipe):
     paddle.seed(0)
     loosened = next((by_dtype for key, (by_dtype, _) in TOLERANCES.items() if fnmatch.fnmatchcase(name, key)), {})
     for call, function in zip(calls, functions):
         signal.alarm(CALL_SECONDS)
-        pipe.send(judge(function, call, loosened.get(call.dtype), gradients))
+        pipe.send(judge(function, call, loosened.get(call.dtype), gradients, device))
 
 
-def replay(name, calls, gradients=True):
+def replay(name, calls, gradients=True, device=None):
     """A verdict and its detail for each call. A crash fails that call, and a new process takes the rest."""
     names = {text: f"call_{n}" for n, text in enumerate(dict.fromkeys(call.definition("{}") for call in calls))}
     source = PRELUDE + "".join(text.replace("{}", function, 1) for text, function in names.items())
-    scope = {}
+    source, scope = placing.placed_text(source, device) if device else source, {}
     exec(compile(convert_text(source), name, "exec"), scope)
-    return _judge_all(name, calls, [scope[names[call.definition("{}")]] for call in calls], gradients)
+    return _judge_all(name, calls, [scope[names[call.definition("{}")]] for call in calls], gradients, device)
 
 
 def replay_natively(name, calls, with_facts):
@@ -117,11 +129,13 @@ def _native_function(definition, inputs, with_facts):
     return scope["call"]
 
 
-def _judge_all(name, calls, functions, gradients):
+def _judge_all(name, calls, functions, gradients, device=None):
     context, verdicts = multiprocessing.get_context("fork"), []
     while (done := len(verdicts)) < len(calls):
         receiver, sender = context.Pipe(duplex=False)
-        child = context.Process(target=_judge_in_child, args=(name, calls[done:], functions[done:], gradients, sender))
+        child = context.Process(
+            target=_judge_in_child, args=(name, calls[done:], functions[done:], gradients, device, sender)
+        )
         child.start()
         sender.close()
         try:

@@ -26,7 +26,7 @@ def freeze_tensor(tensor):
         tensor = tensor.to_dense().clone().resolve_conj().resolve_neg()
         tensor = tensor.float() if dtype == "bfloat16" else tensor.cfloat() if dtype == "complex32" else tensor
     else:
-        tensor = tensor if tensor.is_dense() else tensor.to_dense()
+        tensor = (tensor if tensor.is_dense() else tensor.to_dense()).cpu()
         tensor = tensor.astype("float32") if dtype == "bfloat16" else tensor
     return Array(dtype, np.array(tensor.numpy()))
 

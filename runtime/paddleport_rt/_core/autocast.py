@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, TypeVar
 
 import paddle
 
+from .devices import device_of
 from .dtypes import FLOATING, DType, Tensor, cast, kind
 from .kernels import call_widened, map_tensors, missing_kernel_dtype, tensors_in
 
@@ -29,17 +30,20 @@ state = _State()
 
 
 def _device_type(tensor: Tensor) -> str:
-    on_gpu = tensor.place.is_gpu_place() if isinstance(tensor, paddle.Tensor) else "gpu" in paddle.get_device()
-    return "cuda" if on_gpu else "cpu"
+    return device_of(tensor).type
 
 
-def _call_cast(function: Callable[..., Any], dtype: DType | None, args: Any, kwargs: dict[str, Any]) -> Any:
+def is_eligible(tensor: Tensor, device_types: Container[str]) -> bool:
+    dtype = tensor.dtype
+    return kind(dtype) == FLOATING and dtype != paddle.float64 and _device_type(tensor) in device_types
+
+
+def call_cast(function: Callable[..., Any], dtype: DType | None, args: Any, kwargs: dict[str, Any]) -> Any:
+    """Call with the tensors in this dtype, or with None in autocast's own."""
     enabled = state.enabled
 
     def lower(tensor: Tensor) -> Tensor:
-        if kind(tensor.dtype) != FLOATING or tensor.dtype == paddle.float64 or _device_type(tensor) not in enabled:
-            return tensor
-        return cast(tensor, dtype or state.dtypes[_device_type(tensor)])
+        return cast(tensor, dtype or state.dtypes[_device_type(tensor)]) if is_eligible(tensor, enabled) else tensor
 
     if not any(_device_type(tensor) in enabled for tensor in tensors_in((args, kwargs))):
         return function(*args, **kwargs)
@@ -60,7 +64,7 @@ def _casting(function: Function, dtype: DType | None) -> Function:
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         if state.enabled:
-            return _call_cast(function, dtype, args, kwargs)
+            return call_cast(function, dtype, args, kwargs)
         return function(*args, **kwargs)
 
     return call  # type: ignore[return-value]

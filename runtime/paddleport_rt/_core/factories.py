@@ -17,7 +17,7 @@ from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
 from .errors import refuse
 from .moves import moved
-from .places import ONLY_CPU, call_on, current_place
+from .places import CPU, ONLY_CPU, call_on, current_place
 from .registry import Operation, register
 from .writes import write_out
 
@@ -189,7 +189,7 @@ def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
 def counting(length: Any, dtype: DType = paddle.int64) -> Tensor:
     """0, 1, ..., length - 1."""
     if paddle.in_dynamic_mode():
-        ends = (filled([], number, paddle.int64) for number in (0, length, 1))
+        ends = (_C_ops.full([], number, paddle.int64, CPU) for number in (0, length, 1))  # the host reads them
         return cast(_C_ops.arange(*ends, paddle.int64, current_place()), dtype)
     return cast(paddle.arange(0, length, 1, paddle.int64), dtype)
 

@@ -8,11 +8,13 @@ from typing import Any
 import paddle
 
 from . import devices
+from .cuda_autocast import cast_on_cuda
 from .dtypes import NAMED_DTYPES, Tensor, cast
 from .places import ONLY_CPU, activate, on_other_card, tensor_card
 from .registry import METHODS, Operation
 
 PROPERTIES = {"device": property(devices.device_of), "is_cuda": property(devices.is_cuda)}
+CAST_MEMBERS = ("sum", "log", "rsqrt", "square", "__pow__", "__rpow__", "__rtruediv__")
 
 
 def _is_paddles_form(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -48,11 +50,15 @@ def _on_own_card(member: Operation) -> Operation:
 
 
 def follow_cards(names: list[str]) -> None:
-    """Once the process uses a card other than the first, these members must make their tensor's card the active one."""
+    """Make the members that call Paddle's kernels themselves behave as operations do on an accelerator."""
+    if ONLY_CPU:
+        return
+    for name in CAST_MEMBERS:
+        setattr(Tensor, name, cast_on_cuda(name, getattr(Tensor, name)))
 
-    def replace() -> None:
-        for name in names:
-            if callable(member := getattr(Tensor, name)) and not isinstance(member, type):
+    def activate_own_card() -> None:
+        for name in set(names):
+            if callable(member := getattr(Tensor, name)):
                 setattr(Tensor, name, _on_own_card(member))
 
-    on_other_card.append(replace)
+    on_other_card.append(activate_own_card)

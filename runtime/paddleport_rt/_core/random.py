@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import secrets
 import struct
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import paddle
+from paddle.base import core
 
-from . import meta
+from . import devices, meta
 from .dims import as_int
 from .dtypes import DType, Tensor
 from .errors import refuse
+from .places import ACCELERATOR, ONLY_CPU, card_of, card_place, current_place
 from .samplers import SAMPLERS
 
 _TORCH_DEFAULT_SEED = 67280421310721
@@ -34,28 +37,28 @@ class Draw(NamedTuple):
     generator: Generator | None
 
 
-def _stream(device: str) -> Any:
-    """Paddle's own generator for a device, from which all its kernels draw."""
-    name, _, index = device.partition(":")
-    core = paddle.base.core
-    return core.default_cuda_generator(int(index or 0)) if name in ("cuda", "gpu") else core.default_cpu_generator()
+def stream_of(card: int | None) -> Any:
+    """Paddle's own generator for a card or the CPU, from which all its kernels draw."""
+    if card is None:
+        return core.default_cpu_generator()
+    if ACCELERATOR in ("gpu", "xpu"):
+        return (core.default_cuda_generator if ACCELERATOR == "gpu" else core.default_xpu_generator)(card)
+    return core.default_custom_device_generator(card_place(card))
 
 
 class Generator:
     """An independent stream. It takes the place of Paddle's own for the length of each draw."""
 
     def __init__(self, device: Any = "cpu") -> None:
-        self._device = str(device)
-        if self._device.startswith("cuda") and not paddle.is_compiled_with_cuda():
-            raise RuntimeError("Cannot get a CUDA generator: this build of Paddle has no CUDA")
-        self._own = paddle.base.core.Generator()
+        self._device = str(devices.device(device))
+        if self._device.startswith("cuda") and ONLY_CPU:
+            raise RuntimeError("Cannot get a CUDA generator: this build of Paddle sees no accelerator")
+        self._own = core.Generator()
         self._own.manual_seed(_TORCH_DEFAULT_SEED)
 
     @property
     def device(self) -> Any:
-        from .registry import FUNCTIONS
-
-        return FUNCTIONS["device"](self._device)
+        return devices.device(self._device)
 
     def manual_seed(self, seed: int) -> Generator:
         seed = as_int(seed)
@@ -104,7 +107,7 @@ class Generator:
 
 def default_generator_of(device: str) -> Generator:
     generator = Generator(device)
-    generator._own = _stream(device)
+    generator._own = stream_of(devices.device(device).index)
     return generator
 
 
@@ -113,20 +116,31 @@ default_generator = default_generator_of("cpu")
 _drawing = threading.RLock()
 
 
+@contextlib.contextmanager
+def _drawing_from(own: Any, card: int | None) -> Iterator[None]:
+    """The CPU's stream is swapped beside a card's, because Paddle runs there a kernel that a custom device lacks."""
+    streams = [stream_of(None)] if card is None else [stream_of(card), stream_of(None)]
+    saved, start = [stream.get_state() for stream in streams], own.get_state()
+    for stream in streams:
+        stream.set_state(start)
+    try:
+        yield
+    finally:
+        ends = [stream.get_state() for stream in streams]
+        own.set_state(ends[-1] if card is None or ends[0].__getstate__() == start.__getstate__() else ends[0])
+        for stream, state in zip(streams, saved):
+            stream.set_state(state)
+
+
 def sample(request: Draw) -> Tensor:
     sampler, generator = SAMPLERS[request.distribution], request.generator
     with _drawing:
-        if generator is None or generator._own is (stream := _stream(paddle.get_device())):
+        if generator is None or generator._own is stream_of(card := card_of(current_place())):
             return sampler(request.shape, request.dtype, **request.parameters)
         if not paddle.in_dynamic_mode():
             refuse("torch.Generator", "a function traced by to_static can draw only from the default generator")
-        saved = stream.get_state()
-        stream.set_state(generator._own.get_state())
-        try:
+        with _drawing_from(generator._own, card):
             return sampler(request.shape, request.dtype, **request.parameters)
-        finally:
-            generator._own.set_state(stream.get_state())
-            stream.set_state(saved)
 
 
 # `paddleport verify` assigns here to replay torch's draws.

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import meta
+from .cuda_autocast import cast_on_cuda
 from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .places import on_place_of_inputs
@@ -55,7 +56,7 @@ def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    function = on_place_of_inputs(function)
+    function = cast_on_cuda(function.__name__, on_place_of_inputs(function))
     renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)

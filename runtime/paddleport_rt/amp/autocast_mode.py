@@ -11,7 +11,7 @@ import paddle
 
 from .._core.autocast import autocasts, state
 from .._core.dtypes import DType
-from .._root import rt
+from .._core.places import ONLY_CPU
 
 __all__ = ["autocast", "custom_bwd", "custom_fwd", "is_autocast_available"]
 
@@ -64,10 +64,10 @@ class autocast:
     ) -> None:
         if not isinstance(device_type, str):
             raise ValueError(f"Expected `device_type` of type `str`, got: `{type(device_type)}`")
-        if not is_autocast_available(device_type.partition(":")[0]):
+        if not is_autocast_available(device_type := device_type.partition(":")[0]):
             raise RuntimeError(f"User specified an unsupported autocast device_type '{device_type}'")
         self.device, self.fast_dtype = device_type, dtype or get_autocast_dtype(device_type)
-        if enabled and device_type == "cuda" and not rt.cuda.is_available():
+        if enabled and device_type == "cuda" and ONLY_CPU:
             warnings.warn("CUDA is not available. Disabling autocast.", stacklevel=2)
             enabled = False
         if enabled and device_type == "cpu" and self.fast_dtype not in (paddle.bfloat16, paddle.float16):

@@ -12,7 +12,9 @@ import numpy as np
 import paddle
 
 from .._core.dtypes import Tensor, cast, is_tensor
+from .._core.places import ONLY_CPU
 from .._core.writes import write
+from .._ops.creation.constants import new_full
 from .._root import rt
 from ..autograd.grad_mode import no_grad
 
@@ -35,7 +37,7 @@ class GradScaler:
         growth_interval: int = 2000,
         enabled: bool = True,
     ) -> None:
-        if enabled and str(device) == "cuda" and not rt.cuda.is_available():
+        if enabled and str(device) == "cuda" and ONLY_CPU:
             warnings.warn("GradScaler is enabled, but CUDA is not available. Disabling.", stacklevel=2)
             enabled = False
         if enabled and not backoff_factor < 1 < growth_factor:
@@ -53,7 +55,7 @@ class GradScaler:
         if not self._enabled:
             return outputs
         if is_tensor(outputs):
-            return rt.mul(outputs, paddle.full([], self._scale, "float32"))
+            return rt.mul(outputs, new_full(outputs, [], self._scale, dtype=paddle.float32))
         if not isinstance(outputs, Iterable):
             raise ValueError("outputs must be a Tensor or an iterable of Tensors")
         scaled = map(self.scale, outputs)

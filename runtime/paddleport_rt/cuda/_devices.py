@@ -1,49 +1,52 @@
-"""Which GPUs there are, and which is current. Without one, each call does what torch's CPU build does."""
+"""Which cards there are, and which is current. With none, each call does what torch's CPU build does."""
 
 from __future__ import annotations
 
+import types
 from typing import Any
 
 import paddle
 from paddle.base import core
 
+from .._core import devices, places
+from .._core.devices import require_accelerator as init
+from .._core.places import ACCELERATOR, CARD_COUNT, card_place
+
 
 def device_count() -> int:
-    return paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    return CARD_COUNT
 
 
 def is_available() -> bool:
-    return device_count() > 0
+    return CARD_COUNT > 0
 
 
 is_initialized = is_available
 
 
-def init() -> None:
-    if not paddle.device.cuda.device_count():  # the NumPy engine stops here
-        raise AssertionError("Torch not compiled with CUDA enabled: this build of Paddle sees no GPU")
-
-
 def current_device() -> int:
     init()
-    return core.get_cuda_current_device_id()
+    return places.state.card
 
 
 def index_of(device: Any) -> int:
-    """The number of a GPU, from a number, a string, a device or None."""
+    """The number of a card, from a number, a string, a device or None."""
     init()
-    if isinstance(device, int):
-        return device
-    name, _, index = str(device or "cuda").partition(":")
-    if name != "cuda":
+    named = devices.device("cuda" if device is None else device)
+    if named.type != "cuda":
         raise ValueError(f"Expected a cuda device, but got: {device}")
-    return int(index) if index else current_device()
+    return current_device() if named.index is None else named.index
+
+
+def place_of(device: Any) -> Any:
+    return card_place(index_of(device))
 
 
 def set_device(device: Any) -> None:
-    """Chooses the GPU that "cuda" means. As in torch, new tensors still go to the default device."""
+    """Chooses the card that "cuda" means. As in torch, new tensors still go to the default device."""
     if not (isinstance(device, int) and device < 0):
-        core.set_cuda_current_device_id(index_of(device))
+        places.activate(card := index_of(device))
+        places.state.card = card
 
 
 class device:
@@ -55,16 +58,22 @@ class device:
         set_device(self.idx)
 
     def __exit__(self, *exception: object) -> None:
-        set_device(self.prev_idx)
+        if self.prev_idx >= 0:
+            places.state.card = self.prev_idx
 
 
 class device_of(device):
     def __init__(self, obj: Any) -> None:
-        super().__init__(obj.place.gpu_device_id() if obj.place.is_gpu_place() else -1)
+        super().__init__(places.tensor_card(obj))
 
 
 def get_device_properties(device: Any = None) -> Any:
-    return paddle.device.cuda.get_device_properties(index_of(device))
+    card = index_of(device)
+    if ACCELERATOR == "gpu":
+        return paddle.device.cuda.get_device_properties(card)
+    # A compute capability is NVIDIA's alone. Paddle knows the size of the memory only for an XPU.
+    memory = {"total_memory": paddle.device.xpu.memory_total(card)} if ACCELERATOR == "xpu" else {}
+    return types.SimpleNamespace(name=ACCELERATOR, major=0, minor=0, **memory)
 
 
 def get_device_name(device: Any = None) -> str:
@@ -77,7 +86,9 @@ def get_device_capability(device: Any = None) -> tuple[int, int]:
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
-    return is_available() and get_device_capability() >= (8, 0)
+    if ACCELERATOR == "gpu":
+        return is_available() and get_device_capability() >= (8, 0)
+    return is_available() and core.is_bfloat16_supported(place_of(None))
 
 
 def is_current_stream_capturing() -> bool:
@@ -85,4 +96,4 @@ def is_current_stream_capturing() -> bool:
 
 
 def synchronize(device: Any = None) -> None:
-    paddle.device.synchronize(f"gpu:{index_of(device)}")
+    paddle.device.synchronize(place_of(device))

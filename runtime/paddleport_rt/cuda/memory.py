@@ -7,7 +7,9 @@ from typing import Any
 
 import paddle
 
-from ._devices import get_device_properties, index_of, is_available
+from .._core.errors import refuse
+from .._core.places import ACCELERATOR
+from ._devices import index_of, is_available
 
 __all__ = [
     "empty_cache",
@@ -25,7 +27,7 @@ __all__ = [
 
 
 def _statistic(name: str) -> Callable[..., int]:
-    return lambda device=None: getattr(paddle.device.cuda, name)(index_of(device)) if is_available() else 0
+    return lambda device=None: getattr(paddle.device, name)(index_of(device)) if is_available() else 0
 
 
 memory_allocated = _statistic("memory_allocated")
@@ -41,22 +43,24 @@ def ipc_collect() -> None:
 
 def empty_cache() -> None:
     if is_available():
-        paddle.device.cuda.empty_cache()
+        paddle.device.empty_cache()
 
 
 def reset_peak_memory_stats(device: Any = None) -> None:
     index = index_of(device)
-    paddle.device.cuda.reset_max_memory_allocated(index)
-    paddle.device.cuda.reset_max_memory_reserved(index)
+    paddle.device.reset_max_memory_allocated(index)
+    paddle.device.reset_max_memory_reserved(index)
 
 
 reset_max_memory_allocated = reset_peak_memory_stats
 
 
 def mem_get_info(device: Any = None) -> tuple[int, int]:
-    return paddle.cuda.mem_get_info(index_of(device))
+    card = index_of(device)
+    if ACCELERATOR != "gpu":
+        refuse("torch.cuda.mem_get_info", f"Paddle does not tell the free memory of an {ACCELERATOR}")
+    return paddle.cuda.mem_get_info(card)
 
 
 def memory_summary(device: Any = None, abbreviated: bool = False) -> str:
-    total = get_device_properties(device).total_memory
-    return f"{memory_allocated(device)} bytes allocated and {memory_reserved(device)} reserved, of {total}"
+    return f"{memory_allocated(device)} bytes allocated and {memory_reserved(device)} reserved"

@@ -8,18 +8,19 @@ from typing import Any
 
 from paddle.base import core
 
+from .._core.places import ACCELERATOR
 from ._devices import is_available
 
 __all__ = ["range", "range_pop", "range_push"]
 
 
 def range_push(msg: str) -> None:
-    if is_available():
+    if ACCELERATOR == "gpu" and is_available():
         core.nvprof_nvtx_push(msg)
 
 
 def range_pop() -> None:
-    if is_available():
+    if ACCELERATOR == "gpu" and is_available():
         core.nvprof_nvtx_pop()
 
 

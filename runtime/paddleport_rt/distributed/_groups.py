@@ -11,15 +11,19 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-import paddle
 from paddle.base import core
 from paddle.distributed.collective import _new_process_group_impl
 
 from .._core.errors import refuse
+from .._core.places import ACCELERATOR, ONLY_CPU
+from ..cuda._devices import set_device
 from ._rendezvous import rendezvous
 from ._store import Server, TCPStore, is_loopback
 
 default_pg_timeout = timedelta(minutes=30)
+# "nccl" stands for the library that joins this Paddle's cards.
+_LIBRARIES = {"gpu": ("nccl", "ProcessGroupNCCL"), "xpu": ("bkcl", "ProcessGroupBKCL")}
+_CARD_LIBRARY, _CARD_GROUP = _LIBRARIES.get(ACCELERATOR, ("xccl", "ProcessGroupCustom"))
 
 
 class Backend(str):
@@ -110,7 +114,7 @@ def is_gloo_available() -> bool:
 
 
 def is_nccl_available() -> bool:
-    return hasattr(core, "ProcessGroupNCCL")
+    return not ONLY_CPU and hasattr(core, _CARD_GROUP)
 
 
 def is_mpi_available() -> bool:
@@ -149,7 +153,9 @@ def _connect(joined: World, ranks: list[int], backend: str, timeout: timedelta) 
             os.environ.setdefault("GLOO_SOCKET_IFNAME", loopback.pop())
         os.environ.setdefault("PADDLE_TRAINER_ID", str(joined.rank))  # its groups read this
         client = core.TCPStore(store.host, store.port, False, 0, int(timeout.total_seconds()))
-        native = _new_process_group_impl(backend, client, rank, len(ranks), name, None, number)
+        if (library := _CARD_LIBRARY if backend == "nccl" else backend) == "xccl":
+            os.environ.setdefault("PADDLE_XCCL_BACKEND", ACCELERATOR)
+        native = _new_process_group_impl(library, client, rank, len(ranks), name, None, number)
     return ProcessGroup(ranks, rank, backend, name, timeout, native)
 
 
@@ -175,7 +181,7 @@ def init_process_group(
     elif init_method is not None or not 0 <= rank < world_size:
         raise AssertionError("a store needs rank and world_size, and no init_method")
     if backend == "nccl" and device_id is not None:
-        paddle.set_device(f"gpu:{device_id if isinstance(device_id, int) else device_id.index}")
+        set_device(device_id)
     host = store._socket.getsockname()[0] if is_loopback(store.host) or rank else store.host
     name = f"world{store.add(f'paddleport/worlds/{rank}', 1)}"
     joined = World(store, owns_store, name, rank, Server(store.host, 0))

@@ -10,6 +10,7 @@ import numpy as np
 import paddle
 
 from .._core import aliases
+from .._core.devices import device_of
 from .._core.dtypes import Tensor, dtype_name
 from .._core.errors import refuse
 from .formats.stored import ELEMENTS, Array, Memory, Stored, contiguous_strides, item_size
@@ -51,7 +52,7 @@ class Loader:
 class _Allocation(Memory):
     def __init__(self, tensor: Tensor) -> None:
         self.tensor = tensor.detach()
-        self.location = f"cuda:{tensor.place.gpu_device_id()}" if tensor.place.is_gpu_place() else "cpu"
+        self.location = str(device_of(tensor))
 
     def read(self, dtype: str, start: int, stop: int) -> Array:
         if start == stop:

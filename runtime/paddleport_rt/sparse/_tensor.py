@@ -67,7 +67,7 @@ class SparseTensor(SparseOperand):
     layout = sparse_coo
     dtype = property(lambda self: self._data.dtype)
     device = property(lambda self: self._data.device)
-    is_cuda = property(lambda self: self._data.place.is_gpu_place())
+    is_cuda = property(lambda self: self._data.is_cuda)
     ndim = property(lambda self: len(self.shape))
     requires_grad = property(lambda self: not self._data.stop_gradient)
     stop_gradient = property(lambda self: self._data.stop_gradient)

@@ -14,6 +14,7 @@ import paddle
 from .._core import higher_order
 from .._core.dtypes import Tensor, is_tensor
 from .._core.kernels import tensors_in
+from .._core.places import tensor_card
 from .._root import rt
 from ..amp.autocast_mode import as_now
 from ..autograd import Function, backward, enable_grad
@@ -48,7 +49,7 @@ def check_backward_validity(inputs: Sequence[Any]) -> None:
 
 
 def get_device_states(*args: Any) -> tuple[list[int], list[Tensor]]:
-    devices = sorted({each.place.gpu_device_id() for each in tensors_in(args) if each.place.is_gpu_place()})
+    devices = sorted({card for each in tensors_in(args) if (card := tensor_card(each)) is not None})
     return devices, [rt.cuda.get_rng_state(device) for device in devices]
 
 

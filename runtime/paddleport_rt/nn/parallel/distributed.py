@@ -10,10 +10,12 @@ import paddle
 
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
+from ..._core.places import ONLY_CPU
 from ..._root import rt
+from ...cuda._devices import index_of
 from ..modules.module import Module
 from ..parameter import is_lazy
-from .data_parallel import _call_on, _single_device
+from .data_parallel import call_on_card
 
 __all__ = ["DistributedDataParallel"]
 
@@ -44,7 +46,9 @@ class DistributedDataParallel(Module):
             refuse(_NAME, f"{chosen[0]} has no counterpart in Paddle")
         self.process_group = process_group or rt.distributed._get_default_group()
         self.module, self.output_device, self.dim = module, output_device, dim
-        self.device_ids = (_single_device(device_ids) or None) if device_ids else None
+        if device_ids and len(device_ids) > 1:
+            raise ValueError("device_ids can only be None or contain a single element.")
+        self.device_ids = [index_of(device_ids[0])] if device_ids and not ONLY_CPU else None
         self.broadcast_buffers = broadcast_buffers is None or broadcast_buffers
         self.forward_sync_buffers = self.broadcast_buffers if forward_sync_buffers is None else forward_sync_buffers
         self.find_unused_parameters, self.static_graph = find_unused_parameters, static_graph
@@ -90,7 +94,7 @@ class DistributedDataParallel(Module):
             )
         if self.forward_sync_buffers and self.require_forward_param_sync:
             self._copy_from_first(self._shared(self.module.named_buffers()))
-        output = _call_on(self.device_ids or [], self.module, inputs, kwargs)
+        output = call_on_card(self.device_ids[0] if self.device_ids else None, None, self.module, inputs, kwargs)
         self.require_forward_param_sync = synchronizing
         self._averager.expected |= synchronizing
         return output

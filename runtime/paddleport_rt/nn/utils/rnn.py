@@ -49,7 +49,7 @@ class PackedSequence(_PackedFields):
 
     @property
     def is_cuda(self) -> bool:
-        return self.data.place.is_gpu_place()
+        return self.data.is_cuda
 
 
 def _on_data(name: str) -> Callable[..., PackedSequence]:
