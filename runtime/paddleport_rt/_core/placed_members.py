@@ -57,7 +57,7 @@ def follow_cards(names: list[str]) -> None:
         setattr(Tensor, name, cast_on_cuda(name, getattr(Tensor, name)))
 
     def activate_own_card() -> None:
-        for name in set(names):
+        for name in set(names) - {"data_ptr"}:  # which finds the card
             if callable(member := getattr(Tensor, name)):
                 setattr(Tensor, name, _on_own_card(member))
 

@@ -9,8 +9,9 @@ import paddle
 from paddle.base import core
 
 from .._core import devices, places
-from .._core.devices import require_accelerator as init
 from .._core.places import ACCELERATOR, CARD_COUNT, card_place
+
+init = devices.require_accelerator
 
 
 def device_count() -> int:

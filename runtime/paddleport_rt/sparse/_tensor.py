@@ -175,8 +175,7 @@ class SparseTensor(SparseOperand):
         return self
 
     def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
-        found = method.type(self._data, dtype)
-        return ".sparse.".join(found.rsplit(".", 1)) if dtype is None else self._with(found)
+        return method.type(self) if dtype is None else self._with(method.type(self._data, dtype))
 
     def to_dense(self) -> Tensor:
         return densified(self._positions, self._data, self.shape)
