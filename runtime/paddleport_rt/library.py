@@ -40,7 +40,7 @@ class CustomOpDef:
 
     def register_autograd(self, backward: Kernel, /, *, setup_context: Kernel | None = None) -> None:
         if self._mutates:
-            raise RuntimeError(f"Cannot register autograd formula for non-functional operator {self._name}")
+            raise RuntimeError(f"{self._name} writes to its arguments, so it cannot have an autograd formula")
         self._backward, self._setup_context = backward, setup_context
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -74,7 +74,7 @@ class CustomOpDef:
             @staticmethod
             def backward(ctx: Any, *gradients: Any) -> Any:
                 if formula is None:
-                    raise RuntimeError(f"Trying to backward through {name} but no autograd formula was registered.")
+                    raise RuntimeError(f"{name} has no autograd formula; give it one with register_autograd")
                 return formula(ctx, *gradients)
 
         return Operator

@@ -40,7 +40,7 @@ def _pairs(actual: Any, expected: Any, path: str, allow_subclasses: bool) -> lis
     if all(isinstance(each, Mapping) for each in both):
         keys = actual.keys()
         if keys != expected.keys():
-            raise AssertionError(f"The keys of the mappings do not match: {list(actual)} != {list(expected)}{path}")
+            raise AssertionError(f"the keys differ: {list(actual)} != {list(expected)}{path}")
     elif all(isinstance(each, Sequence) and not isinstance(each, str) for each in both):
         keys = range(len(actual))
         if len(actual) != len(expected):
@@ -54,7 +54,7 @@ def _pairs(actual: Any, expected: Any, path: str, allow_subclasses: bool) -> lis
             raise TypeError(f"{type(actual)} and {type(expected)} are different types")
         return [(_as_tensor(actual), _as_tensor(expected), path)]
     else:
-        raise TypeError(f"No comparison pair was able to handle inputs of type {type(actual)} and {type(expected)}.")
+        raise TypeError(f"assert_close cannot compare {type(actual)} with {type(expected)}")
     return [pair for key in keys for pair in _pairs(actual[key], expected[key], f"{path}[{key!r}]", allow_subclasses)]
 
 
@@ -97,7 +97,7 @@ def assert_close(
     msg: str | Callable[[str], str] | None = None,
 ) -> None:
     if (rtol is None) != (atol is None):
-        raise ValueError("Both 'rtol' and 'atol' must be either specified or omitted.")
+        raise ValueError("pass rtol and atol together, or neither")
     checks: dict[str, tuple[bool, Callable[[Tensor], Any]]] = {
         "shape": (True, lambda tensor: list(tensor.shape)),
         "layout": (check_layout, lambda tensor: "strided" if tensor.is_dense() else "sparse"),

@@ -58,7 +58,7 @@ def broadcast_shape(*shapes: Sequence[Any]) -> list[Any]:
         return broadcast_sizes(*shapes)
     except ValueError:
         sizes = " and ".join(str(list(shape)) for shape in shapes)
-        raise RuntimeError(f"The size of tensor a must match the size of tensor b: cannot broadcast {sizes}") from None
+        raise RuntimeError(f"cannot broadcast {sizes}: each size must match the size of tensor b, or be 1") from None
 
 
 def as_ints(*values: Any) -> list[int]:
@@ -74,14 +74,14 @@ def wrap_dim(dim: Any, ndim: int) -> int:
         return dim % ndim
     dim, count = as_int(dim), ndim or 1
     if not -count <= dim < count:
-        raise IndexError(f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})")
+        raise IndexError(f"Dimension out of range: {dim} is not between {-count} and {count - 1}")
     return dim % count
 
 
 def wrap_dims(dims: Dims, ndim: int) -> list[int]:
     wrapped = [wrap_dim(dim, ndim) for dim in as_ints(dims)]
     if len(set(wrapped)) != len(wrapped):
-        raise RuntimeError(f"a dim appears multiple times in the list of dims: {dims}")
+        raise RuntimeError(f"{dims} names one dimension twice")
     return wrapped
 
 

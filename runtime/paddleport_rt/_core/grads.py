@@ -48,7 +48,7 @@ def assign_grad(tensor: Tensor, gradient: Tensor | None) -> None:
     if gradient is None:
         reset_grad(tensor)
     elif not isinstance(gradient, paddle.Tensor):
-        raise TypeError(f"assigned grad expected to be a Tensor or None but got {type(gradient).__name__}")
+        raise TypeError(f".grad takes a tensor or None, not {type(gradient).__name__}")
     elif gradient.shape != tensor.shape or gradient.dtype != tensor.dtype:
         raise RuntimeError("attempting to assign a gradient of another size or dtype than the tensor's")
     else:

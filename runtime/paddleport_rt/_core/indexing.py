@@ -66,7 +66,7 @@ def _item(item: Any) -> Any:
     if isinstance(item, Tensor) and not item.ndim and kind(item.dtype) == INTEGER:
         return item.item()
     if item.dtype not in (paddle.int64, paddle.int32):
-        raise IndexError("tensors used as indices must be long, int, byte or bool tensors")
+        raise IndexError("an index tensor needs the dtype int64, int32, uint8 or bool")
     return item
 
 
@@ -125,9 +125,7 @@ def _split(tensor: Tensor, index: Any) -> tuple[Tensor, dict[int, Tensor]]:
                 and not is_open(tensor.shape[source])
                 and not -tensor.shape[source] <= item < tensor.shape[source]
             ):
-                raise IndexError(
-                    f"index {item} is out of bounds for dimension {source} with size {tensor.shape[source]}"
-                )
+                raise IndexError(f"index {item} is out of bounds: dimension {source} has size {tensor.shape[source]}")
             basic.append(item)
             dim, source = dim + (type(item) is not int), source + (item is not None)
             continue
@@ -160,7 +158,7 @@ class _Rows:
         try:
             self.picked = broadcast_sizes(*(each.shape for each in indices.values()))
         except ValueError:
-            raise IndexError("shape mismatch: indexing tensors could not be broadcast together") from None
+            raise IndexError("shape mismatch: the index tensors do not broadcast to one shape") from None
         rows: Any = None
         for dim, index in indices.items():
             index = expanded(cast(index, paddle.int64), self.picked)

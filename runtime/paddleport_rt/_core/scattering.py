@@ -38,13 +38,13 @@ def check_indices(
 ) -> Tensor:
     """Raise unless all lie within `size`. With `negative` they may count from the end, and come back wrapped."""
     if index.dtype is not paddle.int64 and index.dtype not in (paddle.int64, paddle.int32):
-        raise RuntimeError(f"Expected dtype int32/int64 for index, but got {index.dtype}")
+        raise RuntimeError(f"the index is {index.dtype}, and must be int32 or int64")
     if not isinstance(index, paddle.Tensor):
         index = paddle.pir.Value(index)  # a plain value, where it was an open size
         return paddle.where(index < 0, index + size, index) if negative else index
     low, high = index_range(index)
     if high >= size or low < (-size if negative else 0):
-        raise error(f"index {high if high >= size else low} is out of bounds for dimension {dim} with size {size}")
+        raise error(f"index {high if high >= size else low} is out of bounds: dimension {dim} has size {size}")
     return paddle.where(index < 0, index + size, index) if low < 0 else index
 
 
@@ -165,7 +165,7 @@ def _neutral(how: str, dtype: Any) -> Any:
 def reduce_along(input: Tensor, dim: int, index: Tensor, source: Tensor, how: str, include_self: bool = True) -> Tensor:
     """`how` is sum, prod, mean, amax or amin."""
     if how not in ("sum", "prod", "mean", "amax", "amin"):
-        raise RuntimeError(f"reduce argument must be either sum, prod, mean, amax or amin, got {how}")
+        raise RuntimeError(f"unknown reduction {how!r}; choose sum, prod, mean, amax or amin")
     start, shape = input, shape_of(input)
     if not include_self:
         start = choose(count_along(shape, dim, index) == 0, input, _neutral(how, input.dtype))

@@ -85,7 +85,7 @@ def _set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
 
 @public(function=False)
 def item(x: Tensor) -> Any:
-    check(x._values.size == 1, "only one element tensors can be converted to Python scalars")
+    check(x._values.size == 1, "a Python number needs a tensor with exactly one element")
     return x._values.item()
 
 

@@ -106,7 +106,7 @@ METHODS.update({f"__{name}__": _operator(kernel) for name, kernel in _COMPARISON
 
 def _positive(x: Tensor) -> Tensor:
     if x._values.dtype == bool:
-        raise TypeError("The `+` operator, on a bool tensor is not supported.")
+        raise TypeError("unary + is not defined for a bool tensor")
     return x
 
 

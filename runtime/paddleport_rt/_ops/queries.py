@@ -22,7 +22,7 @@ _native_data_ptr = paddle.Tensor.data_ptr
 
 def _pick(values: Any, dim: int | None, whole: Any) -> Any:
     if dim is not None and not values:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise IndexError(f"a 0-d tensor has no dimension {dim}")
     return whole(values) if dim is None else values[wrap_dim(dim, len(values))]
 
 
@@ -60,9 +60,9 @@ def get_device(input: Tensor) -> int:
 def requires_grad_(input: Tensor, requires_grad: bool = True, *, mode: bool | None = None) -> Tensor:
     wanted = requires_grad if mode is None else mode
     if wanted and kind(input.dtype) < FLOATING:
-        raise RuntimeError("only Tensors of floating point dtype can require gradients")
+        raise RuntimeError("requires_grad=True needs a floating or complex dtype")
     if not wanted and not input.is_leaf and not input.stop_gradient:
-        raise RuntimeError("you can only change requires_grad flags of leaf variables.")
+        raise RuntimeError("requires_grad can be turned off only on a leaf; use detach()")
     input.requires_grad = bool(wanted)
     return input
 

@@ -27,7 +27,7 @@ def roll(input: Tensor, shifts: Dims, dims: Dims = None) -> Tensor:
     if len(steps) != max(len(axes), 1):
         raise RuntimeError(f"shifts and dimensions must align. shifts: {len(steps)}, dims: {len(axes)}")
     if axes and not input.ndim:
-        raise IndexError(f"Dimension specified as {axes[0]} but tensor has no dimensions")
+        raise IndexError(f"a 0-d tensor has no dimension {axes[0]}")
     if is_empty(input) or not input.ndim:
         return paddle.assign(input)
     wrapped = [wrap_dim(axis, input.ndim) for axis in axes]
@@ -72,7 +72,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
 def repeat(input: Tensor, *sizes: Any, repeats: Any = None) -> Tensor:
     times = as_shape(sizes, repeats)
     if len(times) < input.ndim:
-        raise RuntimeError("Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor")
+        raise RuntimeError("repeat needs a count for every dimension of the tensor")
     shape = [1] * (len(times) - input.ndim) + shape_of(input)
     if not times:
         return paddle.assign(input)
@@ -115,7 +115,7 @@ def _repeated_positions(size: Any, repeats: Any) -> Tensor:
         return counting(size * count) // (count if is_tensor(count) else count or 1)
     if isinstance(repeats, paddle.Tensor):
         if repeats.shape[0] != size or repeats.dtype not in (paddle.int32, paddle.int64):
-            raise RuntimeError("repeats must be integers, and have the same size as input along dim")
+            raise RuntimeError("repeat_interleave needs one integer count, or one for each position along dim")
         counts = repeats.numpy()
         if (counts < 0).any():
             raise RuntimeError("repeats can not be negative")
@@ -128,7 +128,7 @@ def _repeated_positions(size: Any, repeats: Any) -> Tensor:
 def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     vectors = list(tensors[0] if len(tensors) == 1 and isinstance(tensors[0], (list, tuple)) else tensors)
     if indexing not in (None, "ij", "xy"):
-        raise RuntimeError(f'torch.meshgrid: indexing must be one of "xy" or "ij", but received: {indexing}')
+        raise RuntimeError(f"unknown indexing {indexing!r}; meshgrid has 'ij' and 'xy'")
     if not vectors or any(vector.ndim > 1 or vector.dtype != vectors[0].dtype for vector in vectors):
         raise RuntimeError("meshgrid expects 0D or 1D tensors that all have the same dtype")
     vectors, dims = [at_least_1d(vector) for vector in vectors], list(range(len(vectors)))

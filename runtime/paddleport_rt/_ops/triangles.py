@@ -90,7 +90,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     if input.ndim == 1:
         return diag_embed(input, diagonal)
     if input.ndim != 2:
-        raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
+        raise RuntimeError(f"diag needs a vector or a matrix, not a {input.ndim}-d tensor")
     if -1 in input.shape:
         return paddle.diagonal(input, diagonal)
     if (
@@ -110,7 +110,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 
 def _check_source(src: Tensor, shape: Sequence[int]) -> None:
     if list(src.shape) != list(shape) and -1 not in (*src.shape, *shape):
-        raise RuntimeError(f"expected src to have a size equal to the slice of self: {list(shape)}, not {src.shape}")
+        raise RuntimeError(f"src has shape {src.shape}, and the part that it replaces has {list(shape)}")
 
 
 @op()
@@ -149,7 +149,7 @@ def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
     dim, index = wrap_dim(dim, input.ndim), as_int(index)
     size = input.shape[dim]
     if not -size <= index < size:
-        raise IndexError(f"select(): index {index} out of range for tensor of size {input.shape} at dimension {dim}")
+        raise IndexError(f"index {index} is out of range for dimension {dim} of shape {input.shape}")
     _check_source(src, [*input.shape[:dim], *input.shape[dim + 1 :]])
     return slice_scatter(input, paddle.unsqueeze(src, dim), dim, index % size, index % size + 1)
 

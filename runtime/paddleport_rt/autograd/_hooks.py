@@ -69,7 +69,7 @@ def _add(hooks: Any, hook: Callable[..., Any]) -> RemovableHandle:
 
 def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
     if tensor.stop_gradient:
-        raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
+        raise RuntimeError("a gradient hook needs a tensor that requires grad")
 
     def run(gradient: Tensor) -> Tensor:
         result = hook(gradient)
@@ -86,7 +86,7 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
 
 def retain_grad(tensor: Tensor) -> None:
     if tensor.stop_gradient:
-        raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
+        raise RuntimeError("retain_grad needs a tensor that requires grad")
     if not tensor.is_leaf:
         _gradient_hooks(tensor).retain(tensor)
         vars(tensor)["_retains_grad"] = True
@@ -94,9 +94,9 @@ def retain_grad(tensor: Tensor) -> None:
 
 def register_post_accumulate_grad_hook(tensor: Tensor, hook: Callable[[Tensor], None]) -> RemovableHandle:
     if tensor.stop_gradient:
-        raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
+        raise RuntimeError("a gradient hook needs a tensor that requires grad")
     if not tensor.is_leaf:
-        raise RuntimeError("post accumulate grad hooks cannot be registered on non-leaf tensors")
+        raise RuntimeError("only a leaf accumulates a gradient, so only a leaf takes this hook")
     if "_accumulation_hooks" not in vars(tensor):
         hooks: OrderedDict[int, Callable[[Tensor], None]] = OrderedDict()
         vars(tensor)["_accumulation_hooks"] = hooks

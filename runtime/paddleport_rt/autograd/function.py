@@ -37,7 +37,7 @@ class FunctionCtx:
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         for position, tensor in enumerate(tensors):
             if tensor is not None and not is_tensor(tensor):
-                raise TypeError(f"save_for_backward can only save variables, but argument {position} is not one")
+                raise TypeError(f"save_for_backward takes tensors and None, and argument {position} is neither")
         self.to_save = tensors
 
     def save_for_forward(self, *tensors: Tensor) -> None:
@@ -55,7 +55,7 @@ class FunctionCtx:
     @property
     def saved_tensors(self) -> tuple[Tensor | None, ...]:
         if self._saved is None:
-            raise RuntimeError("Trying to backward through the graph a second time; the saved tensors have been freed.")
+            raise RuntimeError("backward reached this Function a second time, after it freed its saved tensors")
         return tuple(restore() for restore in self._saved)
 
     saved_variables = saved_tensors
@@ -110,8 +110,7 @@ class _Call:
         for position, (argument, result) in enumerate(zip(self.inputs, results)):
             if argument is None and result is not None:
                 raise RuntimeError(
-                    f"function {self.name} returned a gradient different than None at position {position + 1}, "
-                    "but the corresponding forward input was not a Variable"
+                    f"{self.name}: argument {position + 1} of forward is not a tensor, so its gradient must be None"
                 )
         self.input_gradients = {at: results[at] for at, needed in enumerate(self.ctx.needs_input_grad) if needed}
         if self.ctx._saved and not current_pass().retain_graph:
@@ -172,9 +171,7 @@ def _save(tensor: Tensor | None) -> Callable[[], Tensor | None]:
 
     def restore() -> Tensor:
         if tensor.inplace_version != version:
-            raise RuntimeError(
-                "one of the variables needed for gradient computation has been modified by an inplace operation"
-            )
+            raise RuntimeError("a tensor that backward needs was modified by an inplace operation")
         return tensor
 
     return restore
@@ -215,11 +212,11 @@ class Function:
     generate_vmap_rule = False
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise RuntimeError("Legacy autograd function with non-static forward method is deprecated; use apply().")
+        raise RuntimeError("an autograd.Function is not called as an instance; write MyFunction.apply(...)")
 
     @staticmethod
     def forward(*args: Any, **kwargs: Any) -> Any:
-        raise NotImplementedError("You must implement the forward function for custom autograd.Function.")
+        raise NotImplementedError("this autograd.Function defines no forward")
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> Any:
@@ -227,7 +224,7 @@ class Function:
 
     @staticmethod
     def backward(ctx: Any, *grad_outputs: Any) -> Any:
-        raise NotImplementedError("You must implement either the backward or vjp method for your autograd.Function.")
+        raise NotImplementedError("this autograd.Function defines neither backward nor vjp")
 
     vjp = backward
 
@@ -271,7 +268,7 @@ class _Undifferentiable(Function):
 
     @staticmethod
     def backward(ctx: Any, *grad_outputs: Any) -> Any:
-        raise RuntimeError("trying to differentiate twice a function that was marked with @once_differentiable")
+        raise RuntimeError("a backward under @once_differentiable has no second derivative")
 
 
 def once_differentiable(fn: Callable[..., Any]) -> Callable[..., Any]:

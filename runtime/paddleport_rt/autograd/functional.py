@@ -23,7 +23,7 @@ def _like(model: Any, parts: Any) -> Any:
 def _tensors(value: Any, what: str) -> tuple[Any, ...]:
     parts = value if isinstance(value, tuple) else (value,)
     if not all(map(is_tensor, parts)):
-        raise TypeError(f"The {what} must be either a Tensor or a tuple of Tensors")
+        raise TypeError(f"the {what} must be a tensor, or a tuple that holds tensors")
     return parts
 
 

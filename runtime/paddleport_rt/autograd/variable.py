@@ -17,9 +17,9 @@ class _AnyTensor(type):
 class Variable(metaclass=_AnyTensor):
     def __new__(cls, data: Tensor, requires_grad: bool = False, volatile: bool = False, name: str | None = None) -> Any:
         if not is_tensor(data):
-            raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
+            raise TypeError(f"Variable wraps a tensor, not {type(data).__name__}")
         if requires_grad and kind(data.dtype) < FLOATING:
-            raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+            raise RuntimeError("requires_grad=True needs a floating or complex dtype")
         result = data.detach()
         result.requires_grad = bool(requires_grad)
         return result

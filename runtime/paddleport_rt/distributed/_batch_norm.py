@@ -32,7 +32,7 @@ def synchronized_batch_norm(
     # Batches may differ in size.
     count = all_reduce(paddle.to_tensor(math.prod(input.shape[dim] for dim in dims)), group=group).item()
     if count < 2:
-        raise ValueError(f"Expected more than 1 value per channel when training, got input size {list(input.shape)}")
+        raise ValueError(f"Expected more than 1 value per channel to train on; the shape is {list(input.shape)}")
     mean = all_reduce(paddle.sum(values, dims), group=group) / count
     centered = values - per_channel(mean)
     variance = all_reduce(paddle.sum(centered * centered, dims), group=group) / count

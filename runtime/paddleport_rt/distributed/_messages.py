@@ -83,7 +83,7 @@ def irecv(
 
 def send(tensor: Tensor, dst: int | None = None, group: Any = None, tag: int = 0, group_dst: int | None = None) -> None:
     if (found := member_of(group)) and rank_in(found, dst, group_dst) == found.rank():
-        raise ValueError("Invalid destination rank: it should not be the same as the rank of the current process.")
+        raise ValueError("a process cannot send to its own rank")
     isend(tensor, dst, group, tag, group_dst)
 
 

@@ -36,7 +36,7 @@ class ConstraintRegistry:
             return functools.partial(self.register, constraint)
         key = type(constraint) if isinstance(constraint, constraints.Constraint) else constraint
         if not (isinstance(key, type) and issubclass(key, constraints.Constraint)):
-            raise TypeError(f"Expected constraint to be either a Constraint subclass or instance, but got {constraint}")
+            raise TypeError(f"{constraint} is not a Constraint, nor a subclass of it")
         self._registry[key] = factory
         return factory
 

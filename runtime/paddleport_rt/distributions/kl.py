@@ -33,9 +33,7 @@ def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
     for pair in itertools.product(type(p).__mro__, type(q).__mro__):
         if pair in _KL_REGISTRY:
             return _KL_REGISTRY[pair](p, q)
-    raise NotImplementedError(
-        f"No KL(p || q) is implemented for p type {type(p).__name__} and q type {type(q).__name__}"
-    )
+    raise NotImplementedError(f"no KL divergence is registered from {type(p).__name__} to {type(q).__name__}")
 
 
 @register_kl(TransformedDistribution, TransformedDistribution)

@@ -64,13 +64,13 @@ def _dims_and_sizes(input: Tensor, s: Sequence[int] | None, dim: Dims, to_real: 
     given = None if s is None else as_ints(s)
     if dim is None:
         if given is not None and len(given) > input.ndim:
-            raise RuntimeError(f"Got shape with {len(given)} values but input tensor only has {input.ndim} dimensions.")
+            raise RuntimeError(f"s has {len(given)} sizes, for a tensor of {input.ndim} dimensions")
         dim = range(0 if given is None else input.ndim - len(given), input.ndim)
     dims = wrap_dims(dim, input.ndim)
     if dims and not input.ndim:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise IndexError(f"a 0-d tensor has no dimension {dim}")
     if given is not None and len(given) != len(dims):
-        raise RuntimeError("When given, dim and shape arguments must have the same length")
+        raise RuntimeError("s needs one size for each entry of dim")
     sizes = [input.shape[axis] for axis in dims]
     if to_real and sizes:
         sizes[-1] = 2 * (sizes[-1] - 1)

@@ -67,7 +67,7 @@ def _eigh(A: Tensor, *, uplo: str) -> tuple[Tensor, Tensor]:
 def eigh(input: Tensor, UPLO: str = "L") -> Eigen:
     check_matrix("eigh", input, square=True)
     if UPLO.upper() not in ("L", "U"):
-        raise RuntimeError(f"Expected UPLO argument to be 'L' or 'U', but got {UPLO}")
+        raise RuntimeError(f"UPLO is 'L' or 'U', not {UPLO!r}")
     return Eigen(*_eigh(input, uplo=UPLO.upper()))
 
 
@@ -90,7 +90,7 @@ def _eig(A: Tensor) -> tuple[Tensor, Tensor]:
     if is_empty(A):
         return paddle.zeros(A.shape[:-1], complex_dtype(A.dtype)), paddle.zeros(A.shape, complex_dtype(A.dtype))
     if holds_anywhere(~paddle.isfinite(A)):  # LAPACK would end the process
-        raise RuntimeError("linalg.eig: input tensor should not contain infs or NaNs.")
+        raise RuntimeError("linalg.eig: the matrix holds infs or NaNs")
     return tuple(_C_ops.eig(A))
 
 

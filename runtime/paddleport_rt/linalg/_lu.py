@@ -103,10 +103,10 @@ def solve_factored(LU: Tensor, pivots: Tensor, B: Tensor, of_adjoint: bool = Fal
 def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -> PackedWithInfo:
     check_matrix("lu_factor", A)
     if not pivot:
-        raise RuntimeError("linalg.lu_factor: LU without pivoting is not implemented")
+        raise RuntimeError("linalg.lu_factor needs pivot=True")
     result = PackedWithInfo(*factor(A))
     if check_errors:
-        message = "U[{0},{0}] is zero and using it on lu_solve would result in a division by zero."
+        message = "The matrix is singular: U[{0},{0}] is zero, and lu_solve would divide by it."
         raise_on_info("lu_factor", result.info, message, RuntimeError)
     return result
 

@@ -28,14 +28,12 @@ def decomposition(function: Operation) -> Operation:
 
 def check_matrix(name: str, matrix: Tensor, *, square: bool = False) -> None:
     if matrix.ndim < 2:
-        raise RuntimeError(f"linalg.{name}: The input tensor A must have at least 2 dimensions.")
+        raise RuntimeError(f"linalg.{name} needs a matrix or a batch of matrices")
     if square and matrix.shape[-1] != matrix.shape[-2]:
         rows, columns = matrix.shape[-2:]
-        raise RuntimeError(
-            f"linalg.{name}: A must be batches of square matrices, but they are {rows} by {columns} matrices"
-        )
+        raise RuntimeError(f"linalg.{name} needs square matrices, not {rows} by {columns}")
     if kind(matrix.dtype) < FLOATING:
-        raise RuntimeError(f"linalg.{name}: Expected a floating point or complex tensor as input. Got {matrix.dtype}")
+        raise RuntimeError(f"linalg.{name} needs floating or complex values, not {matrix.dtype}")
     if matrix.dtype is paddle.float16 or matrix.dtype is paddle.bfloat16:
         raise NotImplementedError(f"linalg.{name}: Low precision dtypes not supported. Got {matrix.dtype}")
 
@@ -45,9 +43,7 @@ def check_system(name: str, A: Tensor, B: Tensor, left: bool = True) -> None:
     check_same_dtype(f"linalg.{name}", A, B)
     if B.ndim < 2 or A.shape[-1] != B.shape[-2 if left else -1]:
         equation = "AX = B" if left else "XA = B"
-        raise RuntimeError(
-            f"linalg.{name}: Incompatible shapes of A and B for the equation {equation} ({A.shape} and {B.shape})"
-        )
+        raise RuntimeError(f"linalg.{name}: {equation} cannot hold for shapes {A.shape} and {B.shape}")
 
 
 def holds_anywhere(condition: Tensor) -> bool:

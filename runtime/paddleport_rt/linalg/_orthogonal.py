@@ -66,9 +66,7 @@ def _qr(A: Tensor, *, mode: str) -> tuple[Tensor, Tensor]:
 def qr(A: Tensor, mode: str = "reduced") -> QR:
     check_matrix("qr", A)
     if mode not in ("reduced", "complete", "r"):
-        raise RuntimeError(
-            f"qr received unrecognized mode {mode!r} but expected one of 'reduced' (default), 'r', or 'complete'"
-        )
+        raise RuntimeError(f"unknown mode {mode!r}; qr has 'reduced', 'complete' and 'r'")
     return QR(*_qr(A, mode=mode))
 
 
@@ -109,7 +107,7 @@ def _check_reflections(name: str, packed: Tensor, tau: Tensor) -> None:
 def householder_product(input: Tensor, tau: Tensor) -> Tensor:
     _check_reflections("householder_product", input, tau)
     if input.shape[-2] < input.shape[-1]:
-        raise RuntimeError("householder_product: input.shape[-2] must be greater than or equal to input.shape[-1]")
+        raise RuntimeError("householder_product needs at least as many rows as columns")
     return _reflect(input, tau, identity(input), False)
 
 

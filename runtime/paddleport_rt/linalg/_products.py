@@ -33,7 +33,7 @@ def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
     check_same_dtype("linalg.vecdot", x, y)
     if kind(x.dtype) < FLOATING:
-        raise RuntimeError(f"linalg.vecdot: Expected a floating point or complex tensor as input. Got {x.dtype}")
+        raise RuntimeError(f"linalg.vecdot needs floating or complex values, not {x.dtype}")
     dim = wrap_dim(dim, len(broadcast_shape(x.shape, y.shape)))
     return paddle.sum(conjugate(x) * y, dim)
 
@@ -65,7 +65,7 @@ def vander(x: Tensor, *, N: int | None = None) -> Tensor:
 
 def _check_square(name: str, input: Tensor) -> None:
     if input.ndim < 2 or input.shape[-1] != input.shape[-2]:
-        raise RuntimeError(f"linalg.{name}: A must be batches of square matrices, but got shape {input.shape}")
+        raise RuntimeError(f"linalg.{name} needs square matrices, not shape {input.shape}")
 
 
 @operation
@@ -97,9 +97,7 @@ def _taylor_exponential(A: Tensor) -> Tensor:
 def matrix_exp(input: Tensor) -> Tensor:
     _check_square("matrix_exp", input)
     if kind(input.dtype) < FLOATING:
-        raise RuntimeError(
-            f"linalg.matrix_exp: Expected a floating point or complex tensor as input. Got {input.dtype}"
-        )
+        raise RuntimeError(f"linalg.matrix_exp needs floating or complex values, not {input.dtype}")
     if is_empty(input):
         return input.clone()
     # Each squaring doubles the error, so the work is done in double precision.

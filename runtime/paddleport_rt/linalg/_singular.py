@@ -69,9 +69,7 @@ def _svd_adjoint(
 
 def _check_finite(A: Tensor) -> None:
     if holds_anywhere(~paddle.isfinite(A)):
-        raise LinAlgError(
-            "linalg.svd: The algorithm failed to converge because the input matrix contained non-finite values."
-        )
+        raise LinAlgError("linalg.svd failed to converge: the matrix holds infs or NaNs")
 
 
 @with_adjoint(_svd_adjoint)
@@ -167,7 +165,7 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     check_same_dtype("linalg.lstsq", input, b)
     driver = (driver or "gelsy").lower()
     if driver not in ("gels", "gelsy", "gelsd", "gelss"):
-        raise RuntimeError("linalg.lstsq: parameter `driver` should be one of (gels, gelsy, gelsd, gelss)")
+        raise RuntimeError("linalg.lstsq: unknown driver; choose gelsd, gelss, gelsy or gels")
     vectors = is_vectors(input, b)
     B = paddle.unsqueeze(b, -1) if vectors else b
     rows, columns = input.shape[-2:]
@@ -178,7 +176,7 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     X, rank = times(P, B), paddle.sum(cast(kept, paddle.int64), -1)
     full_rank = not holds_anywhere(~kept)
     if driver == "gels" and not full_rank:
-        raise LinAlgError("linalg.lstsq: The input matrix does not have full rank, which the gels driver needs.")
+        raise LinAlgError("linalg.lstsq: the driver gels needs a matrix of full rank, and this one is not")
     residuals = paddle.zeros([0], S.dtype)
     if rows > columns and driver != "gelsy" and full_rank:
         residuals = paddle.sum(paddle.square(paddle.abs(times(input, X) - B)), -2)

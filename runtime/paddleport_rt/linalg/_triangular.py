@@ -110,8 +110,7 @@ def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = Fals
         raise_on_info(
             "cholesky",
             info,
-            "The factorization could not be completed because the input is not positive-definite "
-            "(the leading minor of order {} is not positive-definite).",
+            "The matrix is not positive-definite: Cholesky's method fails at row {}.",
         )
     return CholeskyResult(L, info)
 

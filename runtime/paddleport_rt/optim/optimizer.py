@@ -116,7 +116,7 @@ class Optimizer:
 
     def __init__(self, params: ParamsT, defaults: dict[str, Any]) -> None:
         if is_tensor(params):
-            raise TypeError("params argument given to the optimizer should be an iterable of Tensors or dicts")
+            raise TypeError("an optimizer takes a list of tensors or of groups, not one tensor")
         self.defaults = defaults
         self.state: defaultdict[Tensor, Any] = defaultdict(dict)
         self.param_groups: list[dict[str, Any]] = []
@@ -153,29 +153,29 @@ class Optimizer:
             raise TypeError(f"param_group must be a dict, but got {type(param_group)}")
         given = param_group["params"]
         if isinstance(given, set):
-            raise TypeError("optimizer parameters need to be organized in ordered collections, not sets")
+            raise TypeError("a set has no fixed order; give the optimizer a list of parameters")
         given = [given] if is_tensor(given) else list(given)
         params = param_group["params"] = [each[1] if isinstance(each, tuple) else each for each in given]
         if names := [each[0] for each in given if isinstance(each, tuple)]:
             if len(names) != len(params):
-                raise ValueError("all optimizer params should be with/without names. Some param names are missing")
+                raise ValueError("name every parameter of a group, or none of them")
             param_group["param_names"] = names
         for param in params:
             if not is_tensor(param):
-                raise TypeError(f"optimizer can only optimize Tensors, but one of the params is {type(param).__name__}")
+                raise TypeError(f"an optimizer updates tensors, and was given {type(param).__name__}")
             if not (param.is_leaf or param.stop_gradient or vars(param).get("_retains_grad")):
                 raise ValueError("can't optimize a non-leaf Tensor")
         for name, default in self.defaults.items():
             if param_group.setdefault(name, default) is required:
-                raise ValueError(f"parameter group didn't specify a value of required optimization parameter {name}")
+                raise ValueError(f"a parameter group lacks {name}, which has no default")
         distinct = set(map(id, params))
         if len(distinct) != len(params):
-            warnings.warn("optimizer contains a parameter group with duplicate parameters", stacklevel=3)
+            warnings.warn("a parameter group lists one parameter twice", stacklevel=3)
         for group in self.param_groups:
             if ("param_names" in group) != ("param_names" in param_group):
-                raise ValueError("all optimizer param groups should be with/without names")
+                raise ValueError("name the parameters of every group, or of none")
             if not distinct.isdisjoint(map(id, group["params"])):
-                raise ValueError("some parameters appear in more than one parameter group")
+                raise ValueError("a parameter is in more than one parameter group")
         self.param_groups.append(param_group)
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
@@ -207,13 +207,11 @@ class Optimizer:
             state_dict = hook(self, state_dict) or state_dict
         groups = copy.deepcopy(state_dict["param_groups"])
         if len(groups) != len(self.param_groups):
-            raise ValueError("loaded state dict has a different number of parameter groups")
+            raise ValueError("the loaded state dict and the optimizer differ in their number of parameter groups")
         params: dict[int, Tensor] = {}
         for saved, own in zip(groups, self.param_groups):
             if len(saved["params"]) != len(own["params"]):
-                raise ValueError(
-                    "loaded state dict contains a parameter group that doesn't match the size of optimizer's group"
-                )
+                raise ValueError("a parameter group of the loaded state dict differs in size from the optimizer's")
             params.update(zip(saved["params"], own["params"]))
             saved["params"] = own["params"]
             if "param_names" in own:

@@ -37,7 +37,7 @@ class SGD(PerParameter):
         fused: bool | None = None,
     ) -> None:
         if nesterov and (momentum <= 0 or dampening != 0):
-            raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+            raise ValueError("nesterov=True needs momentum > 0 and dampening == 0")
         super().__init__(params, options_of(locals()))
 
     def _has_state(self, options: Options) -> bool:

@@ -29,7 +29,7 @@ class SparseAdam(PerParameter):
 
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
         if (used := sparse_rows(param)) is None:
-            raise RuntimeError("SparseAdam does not support dense gradients, please consider Adam instead")
+            raise RuntimeError("SparseAdam does not support dense gradients; use Adam")
         state: State = self.state[param]
         if not state:
             state.update(step=0, exp_avg=zeros(param), exp_avg_sq=zeros(param))

@@ -34,7 +34,7 @@ Average = Callable[[Any, Any, Any], Any]
 
 def get_ema_avg_fn(decay: float = 0.999) -> Average:
     if not 0 <= decay <= 1:
-        raise ValueError(f"Invalid decay value {decay} provided. Please provide a value in [0,1] range.")
+        raise ValueError(f"an average needs 0 <= decay <= 1, not {decay}")
     return no_grad()(lambda average, current, count: decay * average + (1 - decay) * current)
 
 
@@ -70,7 +70,7 @@ class AveragedModel(Module):
     ) -> None:
         super().__init__()
         if avg_fn is not None and multi_avg_fn is not None:
-            raise AssertionError("Only one of avg_fn and multi_avg_fn should be provided")
+            raise AssertionError("pass avg_fn or multi_avg_fn, not both")
         self.module = copy.deepcopy(model) if device is None else copy.deepcopy(model).to(device)
         self.register_buffer("n_averaged", paddle.zeros([], "int64"))
         self.avg_fn, self.multi_avg_fn, self.use_buffers = avg_fn, multi_avg_fn, use_buffers
@@ -121,7 +121,7 @@ class SWALR(LRScheduler):
     ) -> None:
         annealing(anneal_strategy)
         if not isinstance(anneal_epochs, int) or anneal_epochs < 0:
-            raise ValueError(f"anneal_epochs must be equal or greater than 0, got {anneal_epochs}")
+            raise ValueError(f"anneal_epochs must be an integer from 0 up, not {anneal_epochs}")
         for group, rate in zip(optimizer.param_groups, for_each_group(optimizer, "swa_lr", swa_lr)):
             group["swa_lr"] = rate
         self._anneal_strategy, self.anneal_epochs = anneal_strategy, anneal_epochs

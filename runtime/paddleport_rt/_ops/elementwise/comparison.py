@@ -89,7 +89,7 @@ def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-
     if input.dtype != other.dtype:
         raise RuntimeError(f"{input.dtype} did not match {other.dtype}")
     if rtol < 0 or atol < 0:
-        raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
+        raise RuntimeError(f"a tolerance cannot be negative: rtol={rtol}, atol={atol}")
 
     def within(x: Tensor, y: Tensor) -> Tensor:
         error = _C_ops.abs(x - y)

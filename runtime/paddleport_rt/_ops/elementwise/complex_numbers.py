@@ -46,7 +46,7 @@ def absolute(input: Tensor) -> Tensor:
 
 def _abs_in_place(input: Tensor) -> Tensor:
     if kind(input.dtype) == COMPLEX:
-        raise RuntimeError("In-place abs is not supported for complex tensors.")
+        raise RuntimeError("abs_ cannot write a real result into a complex tensor; use abs")
     return call_in_place(absolute, input, (), {})
 
 

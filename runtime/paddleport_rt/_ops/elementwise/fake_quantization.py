@@ -16,7 +16,7 @@ from .selection import clamp, masked_fill
 
 def _on_grid(input: Tensor, scale: Any, zero_point: Any, low: int, high: int) -> Tensor:
     if low > high:
-        raise RuntimeError("`quant_min` should be less than or equal to `quant_max`.")
+        raise RuntimeError("quant_min is above quant_max")
     dtype = working_dtype(input.dtype)
     scale, zero_point = (as_dtype(each.detach() if is_tensor(each) else each, dtype) for each in (scale, zero_point))
     if ((zero_point < low) | (zero_point > high)).any():
@@ -40,6 +40,6 @@ def fake_quantize_per_channel_affine(
 ) -> Tensor:
     axis = wrap_dim(axis, input.ndim)
     if scale.shape != [input.shape[axis]] or zero_point.shape != scale.shape:
-        raise RuntimeError("dimensions of scale and zero-point are not consistent with input tensor")
+        raise RuntimeError("scale and zero_point need one value for each channel of the input")
     shape = [-1] + [1] * (input.ndim - axis - 1)
     return _on_grid(input, scale.reshape(shape), zero_point.reshape(shape), quant_min, quant_max)

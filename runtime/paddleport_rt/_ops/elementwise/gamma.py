@@ -83,7 +83,7 @@ def _trigamma(x: Tensor) -> Tensor:
 def polygamma(n: int, input: Tensor) -> Tensor:
     n = as_int(n)
     if n < 0:
-        raise RuntimeError("polygamma(n, x) does not support negative n.")
+        raise RuntimeError("the order n of polygamma cannot be negative")
     if n == 0:
         return digamma(input)
     value = _trigamma if n == 1 else in_double(lambda x: _C_ops.polygamma(x, n))
@@ -98,7 +98,7 @@ def polygamma_method(input: Tensor, n: int) -> Tensor:
 @op(inplace=True)
 def mvlgamma(input: Tensor, p: int) -> Tensor:
     if p < 1:
-        raise RuntimeError("p has to be greater than or equal to 1")
+        raise RuntimeError("mvlgamma needs p >= 1")
     constant = p * (p - 1) * math.log(math.pi) / 4
     return real_pointwise(lambda x: sum((_lgamma(x - step / 2) for step in range(p)), constant), input)
 

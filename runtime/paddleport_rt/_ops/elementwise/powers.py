@@ -86,7 +86,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
             if special is not None:
                 return pointwise(lambda base, _: special(base), input, exponent)
         elif exponent < 0:
-            raise RuntimeError("Integers to negative integer powers are not allowed.")
+            raise RuntimeError("an integer tensor has no negative integer powers; cast it to a floating dtype")
         elif type(exponent) is int and exponent < 64:
             return pointwise(lambda base, _: _repeated_product(base, exponent), input, exponent)
     return pointwise(_pow, input, exponent)

@@ -31,7 +31,7 @@ from ..creation.constants import full
 
 def _check_fit(index: Tensor, tensor: Tensor, free_dim: int | None) -> None:
     if index.ndim != tensor.ndim:
-        raise RuntimeError("Index tensor must have the same number of dimensions as self and src tensors")
+        raise RuntimeError("the index, the input and any source need equal ndim")
     for dim, (wanted, size) in enumerate(zip(index.shape, tensor.shape)):
         if surely(wanted > size) and dim != free_dim:
             raise RuntimeError(f"Size does not match at dimension {dim}: index {index.shape} exceeds {tensor.shape}")
@@ -53,7 +53,7 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False)
 def _scatter(input: Tensor, dim: int, index: Tensor, src: Tensor, how: str | None, include_self: bool = True) -> Tensor:
     dim = wrap_dim(dim, input.ndim)
     if src.dtype != input.dtype:
-        raise RuntimeError("scatter(): Expected self.dtype to be equal to src.dtype")
+        raise RuntimeError("scatter needs a source of its input's dtype")
     if is_empty(index):
         return paddle.assign(input) if src.stop_gradient else input + empty_result([], input.dtype, src)
     data, index, src = at_least_1d(input), at_least_1d(index), at_least_1d(src)
@@ -74,7 +74,7 @@ def scatter(
     input: Tensor, dim: int, index: Tensor, src: Any = None, *, value: Any = None, reduce: str | None = None
 ) -> Tensor:
     if reduce not in (None, "add", "multiply"):
-        raise RuntimeError("reduce argument must be either add or multiply.")
+        raise RuntimeError("scatter reduces by 'add' or by 'multiply'")
     if not is_tensor(src):
         src = full(shape_of(index), value if src is None else src, dtype=input.dtype)
     return _scatter(input, dim, index, src, reduce and {"add": "sum", "multiply": "prod"}[reduce])
@@ -97,14 +97,14 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
     if dim is None:
         return gather(flat(input), 0, flat(indices))
     if input.ndim != indices.ndim:
-        raise RuntimeError("torch.take_along_dim(): input and indices should have the same number of dimensions")
+        raise RuntimeError("take_along_dim needs indices with its input's ndim")
     dim = wrap_dim(dim, input.ndim)
     if input.ndim:
         shape, places = shape_of(input), shape_of(indices)
         for axis, (size, wanted) in enumerate(zip(input.shape, indices.shape)):
             if axis != dim:
                 if size != wanted and 1 not in (size, wanted) and min(size, wanted) >= 0:
-                    raise RuntimeError(f"The size of tensor a ({size}) must match the size of tensor b ({wanted})")
+                    raise RuntimeError(f"take_along_dim cannot broadcast sizes {size} and {wanted}")
                 shape[axis] = places[axis] = places[axis] if size == 1 else shape[axis]
         if input.shape[dim] and not is_empty(indices):
             indices = paddle.remainder(indices, filled([], 1, indices.dtype) * shape[dim])
@@ -124,9 +124,9 @@ def take(input: Tensor, index: Tensor) -> Tensor:
 @op(inplace=True)
 def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
     if source.dtype != input.dtype:
-        raise RuntimeError("put_(): self and source expected to have the same dtype")
+        raise RuntimeError("put_ needs a source of its input's dtype")
     if math.prod(index.shape) != math.prod(source.shape):
-        raise IndexError("put_(): Expected source and index to have the same number of elements")
+        raise IndexError("put_ needs one source element for each index")
     store = add_along if accumulate else assign_along
     return reshaped(store(flat(input), 0, _flat_indices(input, index), flat(source)), input.shape)
 
@@ -135,7 +135,7 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) 
 def unravel_index(indices: Tensor, shape: Any) -> tuple[Tensor, ...]:
     sizes = as_ints(shape)
     if kind(indices.dtype) >= FLOATING or indices.dtype == paddle.bool:
-        raise ValueError(f"expected 'indices' to be integer dtype, but got {indices.dtype}")
+        raise ValueError(f"the indices are {indices.dtype}, and must be integers")
     if any(size < 0 for size in sizes):
         raise ValueError(f"'shape' cannot have negative values, but got {tuple(sizes)}")
     if 0 in sizes and not is_empty(indices):
@@ -170,7 +170,7 @@ def segment_reduce(
             raise RuntimeError("segment_reduce(): lengths must be non-negative and sum to data.size(axis)")
         bounds = paddle.concat([filled([*ends.shape[:-1], 1], 0, paddle.int64), ends], -1)
     else:
-        raise RuntimeError("segment_reduce(): Either lengths or offsets must be defined.")
+        raise RuntimeError("segment_reduce needs lengths or offsets")
     neutral = {"sum": 0, "mean": 0, "prod": 1, "max": -math.inf, "min": math.inf}
     if reduce not in neutral or bounds.ndim != axis + 1:
         raise RuntimeError("segment_reduce(): expected a known reduction, with axis the last dimension of lengths")

@@ -40,7 +40,7 @@ def argwhere(input: Tensor) -> Tensor:
 def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
     size = as_int(size)
     if size < 0:
-        raise RuntimeError("nonzero_static: 'size' must be an non-negative integer")
+        raise RuntimeError("the size of nonzero_static cannot be negative")
     padding = filled([size, input.ndim], as_int(fill_value), paddle.int64)
     return padding if is_empty(padding) else paddle.assign(cat([_positions(input), padding])[:size])
 
@@ -66,9 +66,9 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     input, mask = _broadcast(input, mask)
     if source.dtype != input.dtype:
-        raise RuntimeError("masked_scatter: expected self and source to have same dtypes")
+        raise RuntimeError("masked_scatter needs a source of its input's dtype")
     places = flat(_positions(flat(mask)))
     count = places.shape[0]
     if surely(count > math.prod(source.shape)):
-        raise RuntimeError("Number of elements of source < number of ones in mask")
+        raise RuntimeError("the mask selects more elements than the source has")
     return reshaped(assign_along(flat(input), 0, places, flat(source)[:count]), input.shape)

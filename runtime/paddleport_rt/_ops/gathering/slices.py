@@ -29,7 +29,7 @@ from ..creation.constants import full
 
 def _vector(index: Tensor) -> Tensor:
     if index.ndim > 1:
-        raise IndexError(f"Index is supposed to be a vector, but got dim: {index.ndim}")
+        raise IndexError(f"the index has {index.ndim} dimensions, and may have one at most")
     return at_least_1d(index)
 
 
@@ -41,7 +41,7 @@ def _shaped_as(input: Tensor, result: Tensor) -> Tensor:
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     data, dim, index = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index)
     if not input.ndim and index.shape != [1]:
-        raise RuntimeError(f"index_select(): Index to scalar can have only 1 value, got {index.shape[0]} value(s)")
+        raise RuntimeError(f"index_select takes one index for a 0-d tensor, not {index.shape[0]}")
     check_indices(index, data.shape[dim], dim, RuntimeError if dim == 1 else IndexError)
     return _shaped_as(input, take_slices(data, dim, index))
 
@@ -89,7 +89,7 @@ def index_reduce(
     input: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     if reduce not in ("prod", "mean", "amax", "amin"):
-        raise RuntimeError(f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got {reduce}.")
+        raise RuntimeError(f"unknown reduction {reduce!r}; index_reduce has prod, mean, amax and amin")
     return _shaped_as(input, reduce_along(*_as_scatter(*_operands(input, dim, index, source)), reduce, include_self))
 
 

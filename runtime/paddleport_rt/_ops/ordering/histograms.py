@@ -34,7 +34,7 @@ def _totals(bins: Tensor, inside: Tensor, weights: Tensor, count: int) -> Tensor
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     values, minlength = input.numpy(), as_int(minlength)
     if input.ndim != 1 or kind(input.dtype) != INTEGER or values.min(initial=0) < 0:
-        raise RuntimeError("bincount only supports 1-d non-negative integral inputs.")
+        raise RuntimeError("bincount needs a vector of integers, none of them negative")
     if minlength < 0:
         raise RuntimeError("minlength should be >= 0")
     if not values.size:
@@ -42,7 +42,7 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     if weights is None:
         return paddle._C_ops.bincount(cast(input, paddle.int64), None, minlength)
     if weights.shape != input.shape:
-        raise RuntimeError("weights should be 1-d and have the same length as input")
+        raise RuntimeError("bincount needs a vector with one weight for each input element")
     if weights.dtype != paddle.float32:
         weights = cast(weights, paddle.float64)
     zeros = filled([max(int(values.max()) + 1, minlength)], 0, weights.dtype)
@@ -101,7 +101,7 @@ def histogramdd(
 ) -> Histogram:
     _check_floating(input)
     if input.ndim < 2:
-        raise RuntimeError("torch.histogramdd: input tensor should have at least 2 dimensions")
+        raise RuntimeError("histogramdd needs points of shape (..., N, D)")
     count, rank = math.prod(input.shape[:-1]), input.shape[-1]
     bins = bins if isinstance(bins, (list, tuple)) else [bins] * rank
     if len(bins) != rank or (range is not None and len(range) != 2 * rank):

@@ -24,11 +24,11 @@ def _distinct(input: Tensor, dim: int | None, ordered: bool, return_inverse: boo
     """Keep the first of each run of equal elements or slices, after sorting them if `ordered`."""
     data, axis = (flat(input.detach()), 0) if dim is None else (input.detach(), wrap_dim(dim, input.ndim))
     if not data.ndim:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise IndexError(f"a 0-d tensor has no dimension {dim}")
     size = shape_of(data)[axis]
     if is_empty(data):
         if size or list(data.shape).count(0) > 1:
-            raise RuntimeError("There are 0 sized dimensions, and they aren't selected, so unique cannot be applied")
+            raise RuntimeError("unique allows size 0 only in the dimension that it runs along")
         values, inverse, counts = paddle.assign(data), counting(0), counting(0)
     else:
         rows, order = paddle.reshape(paddle.moveaxis(comparable(data), axis, 0), [size, -1]), counting(size)
@@ -96,13 +96,13 @@ def searchsorted(
     self: Any = None,
 ) -> Tensor:
     if side not in (None, "left", "right") or (side == "left" and right):
-        raise RuntimeError("torch.searchsorted(): side can only be 'left' or 'right', and must agree with right")
+        raise RuntimeError("searchsorted: side is 'left' or 'right', and right=True contradicts 'left'")
     sequence, values = promote(sorted_sequence, self if input is None else input)
     if not sequence.ndim or (sequence.ndim > 1 and (not values.ndim or sequence.shape[:-1] != values.shape[:-1])):
         raise RuntimeError("torch.searchsorted(): boundaries must be 1-d, or match the input in all but the last dim")
     if sorter is not None:
         if sorter.shape != sequence.shape:
-            raise RuntimeError("torch.searchsorted(): boundary and sorter must have the same size")
+            raise RuntimeError("searchsorted needs a sorter with the shape of its sorted sequence")
         last = sequence.ndim - 1
         sequence = take_along(sequence, last, check_indices(sorter, sequence.shape[last], last))
     found = insertion_points(sequence, values, bool(right) or side == "right")
@@ -114,7 +114,7 @@ def bucketize(
     input: Any = None, boundaries: Any = None, *, out_int32: bool = False, right: bool = False, self: Any = None
 ) -> Tensor:
     if boundaries.ndim != 1:
-        raise RuntimeError(f"boundaries tensor must be 1 dimension, but got dim({boundaries.ndim})")
+        raise RuntimeError(f"the boundaries must be a vector, not {boundaries.ndim}-d")
     return searchsorted(boundaries, input, out_int32=out_int32, right=right, self=self)
 
 

@@ -76,7 +76,7 @@ def _pick(input: Tensor, dim: int, keepdim: bool, find: Callable[[Tensor, int], 
     if not input.ndim:
         return ValuesIndices(paddle.assign(input), filled([], 0, paddle.int64))
     if not input.shape[dim]:
-        raise IndexError(f"Expected reduction dim {dim} to have non-zero size.")
+        raise IndexError(f"dimension {dim} is empty, so it has no element to choose")
     if is_empty(input):
         indices = filled([*input.shape[:dim], 1, *input.shape[dim + 1 :]], 0, paddle.int64)
     else:
@@ -98,7 +98,7 @@ def _count(mask: Tensor, dim: int) -> Tensor:
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ValuesIndices:
     k, size = as_int(k), at_least_1d(input).shape[wrap_dim(dim, input.ndim)]
     if size > 0 and (k < 1 or surely(k > size)):
-        raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
+        raise RuntimeError(f"kthvalue: k is out of range; it counts from 1 to the size of dimension {dim}")
     return _pick(input, dim, keepdim, lambda keys, dim: paddle.kthvalue(keys, k, dim, True)[1])
 
 
@@ -160,9 +160,9 @@ def _quantile(input: Tensor, q: Any, dim: int | None, keepdim: bool, interpolati
     if is_empty(input) or input.dtype not in (paddle.float32, paddle.float64):
         raise RuntimeError("quantile() input tensor must be non-empty, and either float or double dtype")
     if q.ndim > 1 or q.dtype != input.dtype:
-        raise RuntimeError("quantile() q must be a scalar or 1D tensor of the same dtype as the input")
+        raise RuntimeError("quantile: q is a number, or a 0-d or 1-d tensor of the input's dtype")
     if isinstance(q, paddle.Tensor) and not ((q >= 0) & (q <= 1)).numpy().all():
-        raise RuntimeError("quantile() q values must be in the range [0, 1]")
+        raise RuntimeError("quantile: each q lies between 0 and 1")
     if interpolation not in ("linear", "midpoint", *_ROUNDINGS):
         raise RuntimeError(f"quantile() interpolation must be linear, midpoint or one of {', '.join(_ROUNDINGS)}")
     reduced = range(input.ndim) if dim is None else [wrap_dim(dim, input.ndim)]

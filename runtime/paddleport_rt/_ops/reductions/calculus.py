@@ -32,7 +32,7 @@ def diff(
     input: Tensor, n: int = 1, dim: int = -1, prepend: Tensor | None = None, append: Tensor | None = None
 ) -> Tensor:
     if not input.ndim or as_int(n) < 0:
-        raise RuntimeError("diff expects input to be at least one-dimensional, and a non-negative order")
+        raise RuntimeError("diff takes neither a 0-d tensor nor a negative n")
     if not n:
         return paddle.assign(input)
     dim, pieces = wrap_dim(dim, input.ndim), [each for each in (prepend, input, append) if each is not None]
@@ -44,10 +44,10 @@ def diff(
 
 def _trapezoids(y: Tensor, x: Tensor | None, dx: Any, dim: int) -> Tensor:
     if any(kind(each.dtype) == BOOL for each in (y, x) if each is not None):
-        raise RuntimeError("trapezoid: received a bool input for `x` or `y`, but bool is not supported")
+        raise RuntimeError("trapezoid takes no bool tensors")
     if x is not None:
         if x.ndim == 1 and x.shape[0] != y.shape[dim]:
-            raise RuntimeError("trapezoid: There must be one `x` value for each sample point")
+            raise RuntimeError("trapezoid needs x and y of one length along dim")
         added = [axis for axis in range(y.ndim) if axis != dim] if x.ndim == 1 else range(y.ndim - x.ndim)
         for axis in added:
             x = paddle.unsqueeze(x, axis)
@@ -73,7 +73,7 @@ def cumulative_trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Any = 1, dim
 def _derivative(values: Tensor, spacing: Any, dim: int, edge_order: int) -> Tensor:
     """The slope of the parabola through each point and its neighbours."""
     if values.shape[dim] <= edge_order:
-        raise RuntimeError("torch.gradient expected each dimension size to be at least edge_order+1")
+        raise RuntimeError("gradient needs more than edge_order points along each dimension")
     if is_tensor(spacing) and spacing.ndim:
         if list(spacing.shape) != [values.shape[dim]]:
             raise RuntimeError("torch.gradient expected a vector with one coordinate for each element")

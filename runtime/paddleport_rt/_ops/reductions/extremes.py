@@ -30,10 +30,10 @@ def _of_nothing(input: Tensor, dim: Dims, keepdim: bool, dtype: DType) -> Tensor
     axes = axes_of(input, dim)
     if dim is None or dim == () or dim == []:
         error = IndexError if dtype is paddle.int64 and dtype is not input.dtype else RuntimeError
-        raise error("Expected reduction dim to be specified for input.numel() == 0.")
+        raise error("an empty tensor has no extreme value; pass a dim that is not empty")
     for axis in axes:
         if not input.shape[axis]:
-            raise IndexError(f"Expected reduction dim {axis} to have non-zero size.")
+            raise IndexError(f"dimension {axis} is empty, so it has no extreme value")
     return reduce_nothing(input, axes, keepdim, 0, dtype)
 
 

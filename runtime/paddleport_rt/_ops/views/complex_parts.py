@@ -62,7 +62,7 @@ def real(input: Tensor) -> Tensor:
 @op(method=False)
 def imag(input: Tensor) -> Tensor:
     if kind(input.dtype) != COMPLEX:
-        raise RuntimeError("imag is not implemented for tensors with non-complex dtypes.")
+        raise RuntimeError("a real tensor has no imag")
     return basic_view(view_as_real(input), (..., 1))
 
 

@@ -41,7 +41,7 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
         start += size * (start < 0) if type(start) is int else 0
     else:
         if not -size <= start <= size:
-            raise IndexError(f"start out of range (expected to be in range of [{-size}, {size}], but got {start})")
+            raise IndexError(f"start is out of range: {start} is not between {-size} and {size}")
         start += size * (start < 0)
         if not 0 <= length <= size - start:
             raise RuntimeError(f"start ({start}) + length ({length}) exceeds dimension size ({size}).")
@@ -80,7 +80,7 @@ def split(input: Any = None, split_size: Any = None, dim: int = 0, **names: Any)
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     dim, chunks = _dim(input, dim), chunks if type(chunks) is int else as_int(chunks)
     if chunks <= 0:
-        raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
+        raise RuntimeError(f"cannot cut a tensor into {chunks} chunks")
     length = input.shape[dim]
     if type(length) is int and length > 0:
         return _between(input, dim, [*range(0, length, -(-length // chunks)), length])
@@ -104,7 +104,7 @@ def tensor_split(input: Tensor, indices_or_sections: Any = None, dim: int = 0, *
     if isinstance(cuts, (list, tuple)):
         return _between(input, dim, [0, *as_ints(cuts), input.shape[dim]])
     if cuts <= 0:
-        raise RuntimeError(f"number of sections must be larger than 0, got {cuts}")
+        raise RuntimeError(f"cannot cut a tensor into {cuts} sections")
     size, longer = divmod(input.shape[dim], cuts)
     return _between(input, dim, [n * size + min(n, longer) for n in range(cuts + 1)])
 

@@ -27,5 +27,5 @@ class SDPBackend(enum.Enum):
 def sdpa_kernel(backends: Sequence[SDPBackend] | SDPBackend, set_priority: bool = False) -> Iterator[dict[str, bool]]:
     """The runtime has one implementation, which stands for every backend."""
     if not isinstance(backends, (list, SDPBackend)):
-        raise AssertionError("Backend must be an instance of SDPBackend or a list of SDPBackend instances")
+        raise AssertionError("sdpa_kernel takes one SDPBackend, or a list of them")
     yield {}

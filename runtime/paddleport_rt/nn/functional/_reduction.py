@@ -18,7 +18,7 @@ def chosen_reduction(size_average: bool | None, reduce: bool | None, reduction: 
         reduction = "mean" if size_average is None or size_average else "sum"
         if reduce is not None and not reduce:
             reduction = "none"
-        message = f"size_average and reduce args will be deprecated, please use reduction='{reduction}' instead."
+        message = f"size_average and reduce args are outdated; write reduction='{reduction}'"
         warnings.warn(message, stacklevel=2)
     if reduction == "elementwise_mean":
         return "mean"

@@ -47,8 +47,7 @@ def is_unbatched(input: Tensor, axes: int, name: str) -> bool:
     extra = input.ndim - axes
     if extra not in (1, 2):
         raise RuntimeError(
-            f"Expected {axes + 1}D (unbatched) or {axes + 2}D (batched) input to {name}, "
-            f"but got input of size: {list(input.shape)}"
+            f"{name} takes {axes + 2} dimensions, or {axes + 1} with no batch; the shape is {list(input.shape)}"
         )
     return extra == 1
 

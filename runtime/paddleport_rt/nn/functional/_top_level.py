@@ -122,7 +122,7 @@ def native_group_norm(
 def _dropout(inplace: bool, whole_channels: bool, alpha: bool) -> Callable[..., Tensor]:
     def dropout(input: Tensor, p: float, train: bool) -> Tensor:
         if not 0 <= p <= 1:
-            raise RuntimeError(f"dropout probability has to be between 0 and 1, but got {p}")
+            raise RuntimeError(f"dropout needs 0 <= p <= 1, not {p}")
         return drop(input, p, train, inplace, whole_channels=whole_channels, alpha=alpha)
 
     return operation(dropout)

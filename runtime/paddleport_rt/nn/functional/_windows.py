@@ -47,7 +47,7 @@ def sliding_windows(
     counts, overhang = [], []
     for size, taps, step, pad, gap in zip(input.shape[-axes:], kernel, steps, pads, gaps):
         if not 0 <= pad <= taps // 2:
-            raise RuntimeError(f"pad should be at most half of effective kernel size, but got pad={pad}, size={taps}")
+            raise RuntimeError(f"padding {pad} is more than half of the window, which spans {taps}")
         room = size + 2 * pad - gap * (taps - 1) - 1
         count = (room + (step - 1 if ceil_mode else 0)) // step + 1
         # A window may not start in the padding.

@@ -68,7 +68,7 @@ def _weights(query: Tensor, key: Tensor, bias: Tensor | None, scale: float | Non
 
 def _shared_heads(tensor: Tensor, heads: int) -> Tensor:
     if heads % tensor.shape[-3]:
-        raise RuntimeError("Number of heads in key and value must divide the number of heads in query")
+        raise RuntimeError("the query's heads are not a multiple of the key's and the value's")
     if heads == tensor.shape[-3]:
         return tensor
     copies = [-1] * (tensor.ndim - 2) + [heads // tensor.shape[-3], -1, -1]
@@ -122,7 +122,7 @@ def scaled_dot_product_attention(
 
 def additive_mask(mask: Tensor, dtype: DType, name: str) -> Tensor:
     if kind(mask.dtype) not in (BOOL, FLOATING):
-        raise AssertionError(f"only bool and floating types of {name} are supported")
+        raise AssertionError(f"{name} must be bool or floating")
     return _barring(mask, dtype) if kind(mask.dtype) == BOOL else cast(mask, dtype)
 
 

@@ -28,8 +28,7 @@ def _class_axis(input: Tensor, weight: Tensor | None) -> int:
     axis = min(input.ndim - 1, 1)
     if weight is not None and weight.shape != [input.shape[axis]]:
         raise RuntimeError(
-            f"weight tensor should be defined either for all {input.shape[axis]} classes or no classes "
-            f"but got weight tensor of shape: {list(weight.shape)}"
+            f"weight has shape {list(weight.shape)}, and needs one value for each of {input.shape[axis]} classes"
         )
     return axis
 
@@ -161,9 +160,9 @@ def cross_entropy(
     if input.shape != target.shape:
         return _negative_likelihood(logs, target, weight, ignore_index, reduction, smoothing)
     if not paddle.is_floating_point(target):
-        raise RuntimeError(f"Expected floating point type for target with class probabilities, got {target.dtype}")
+        raise RuntimeError(f"a target of the input's shape holds probabilities, and cannot be {target.dtype}")
     if ignore_index >= 0:
-        raise RuntimeError("ignore_index is not supported for floating point target")
+        raise RuntimeError("ignore_index needs a target of class indices, not of probabilities")
     logs, target = promote(logs, target)
     if smoothing:
         target = target * (1 - smoothing) + smoothing / input.shape[axis]

@@ -18,7 +18,7 @@ _SELU_SATURATION = 1.7580993408473766
 
 def _is_active(input: Tensor, p: float, training: bool) -> bool:
     if not 0 <= p <= 1:
-        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
+        raise ValueError(f"dropout needs 0 <= p <= 1, not {p}")
     return bool(training) and p != 0 and not is_empty(input)
 
 
@@ -26,7 +26,7 @@ def kept_mask(input: Tensor, p: float, whole_channels: bool) -> Tensor:
     """Ones where values stay."""
     check_floating(input, "dropout")
     if whole_channels and input.ndim < 2:
-        raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
+        raise RuntimeError("dropping whole channels needs an input of shape (N, C, ...)")
     shape = [*input.shape[:2], *[1] * (input.ndim - 2)] if whole_channels else input.shape
     if is_open(*shape):
         axes = list(range(2, input.ndim)) if whole_channels else []
@@ -67,7 +67,7 @@ def _drop_channels(input: Tensor, p: float, training: bool, inplace: bool, batch
 @operation
 def dropout1d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if input.ndim not in (2, 3):
-        raise RuntimeError(f"dropout1d: Expected 2D or 3D input, but received a {input.ndim}D input.")
+        raise RuntimeError(f"dropout1d takes (N, C, L) or (C, L), not a {input.ndim}-d tensor")
     return _drop_channels(input, p, training, inplace, input.ndim == 3)
 
 

@@ -72,18 +72,17 @@ def _sources(size: int, before: int, after: int, mode: str) -> Any:
 def _pad_from_input(input: Tensor, margins: Margins, mode: str) -> Tensor:
     axes, first = len(margins), input.ndim - len(margins)
     if axes not in (1, 2, 3) or first not in (1, 2):
-        raise NotImplementedError(f"Padding size {2 * axes} is not supported for {input.ndim}D input tensor.")
+        raise NotImplementedError(f"this mode cannot pad {axes} of a tensor's {input.ndim} dimensions")
     shape = _padded_shape(input, margins)
     if 0 in input.shape[first - 1 :] or (not any(shape[first:]) and mode != "circular"):
         raise RuntimeError(f"Cannot pad input of size {list(input.shape)} to {shape} in mode '{mode}'")
     for size, sides in zip(input.shape[first:], margins):
         if mode == "reflect" and surely(max(sides) >= size):
             raise RuntimeError(
-                f"Padding size should be less than the corresponding input dimension, but got: padding {sides} "
-                f"for input {list(input.shape)}"
+                f"cannot reflect {sides} elements of shape {list(input.shape)}: each must be below its size"
             )
         if mode == "circular" and surely(max(sides) > size):
-            raise RuntimeError("Padding value causes wrapping around more than once.")
+            raise RuntimeError("circular padding cannot be longer than the dimension that it repeats")
     if 0 in shape:
         return empty_result(shape, input.dtype, input)
     if mode == "circular":
@@ -104,7 +103,7 @@ def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float 
     if len(amounts) % 2:
         raise RuntimeError("Padding length must be divisible by 2")
     if len(amounts) > 2 * input.ndim:
-        raise RuntimeError("Padding length should be less than or equal to two times the input dimension")
+        raise RuntimeError("pad lists more pairs than the tensor has dimensions")
     margins = list(zip(amounts[-2::-2], amounts[::-2]))
     if mode == "constant":
         return pad_constant(input, margins, value.item() if is_tensor(value) else value or 0)  # type: ignore[union-attr]

@@ -114,7 +114,7 @@ def channel_shuffle(input: Tensor, groups: int) -> Tensor:
     groups = _shuffle_factor(input, groups, "channel_shuffle")
     shape = list(input.shape)
     if shape[1] % groups:
-        raise RuntimeError(f"Number of channels must be divisible by groups. Got {shape[1]} and {groups} groups.")
+        raise RuntimeError(f"{groups} groups do not divide {shape[1]} channels")
     return _rearranged(input, [groups, shape[1] // groups, math.prod(shape[2:])], [0, 2, 1, 3], shape)
 
 

@@ -28,7 +28,7 @@ _Tap = tuple[Tensor, Tensor]  # a pixel along one axis for each point, and its w
 
 def _alignment(align_corners: bool | None) -> bool:
     if align_corners is None:
-        message = "Default grid_sample and affine_grid behavior has changed to align_corners=False since 1.3.0."
+        message = "Default grid_sample and affine_grid behavior is align_corners=False; pass it to be sure."
         warnings.warn(message, stacklevel=2)
     return bool(align_corners)
 
@@ -117,7 +117,7 @@ def grid_sample(
     input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool | None = None
 ) -> Tensor:
     if mode not in ("bilinear", "nearest", "bicubic"):
-        raise ValueError(f"grid_sample(): expected mode to be 'bilinear', 'nearest' or 'bicubic', but got: '{mode}'")
+        raise ValueError(f"unknown mode {mode!r}; grid_sample has 'nearest', 'bilinear' and 'bicubic'")
     if padding_mode not in ("zeros", "border", "reflection"):
         raise ValueError(
             f"grid_sample(): expected 'zeros', 'border' or 'reflection' padding, but got: '{padding_mode}'"
@@ -153,7 +153,7 @@ def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None =
     align, shape = _alignment(align_corners), as_ints(size)
     axes = len(shape) - 2
     if kind(theta.dtype) != FLOATING:
-        raise ValueError(f"Expected theta to have floating point type, but got {theta.dtype}")
+        raise ValueError(f"affine_grid needs a floating theta, not {theta.dtype}")
     if axes not in (2, 3):
         raise NotImplementedError(f"affine_grid only supports 4D and 5D sizes. Got size {shape}.")
     if theta.ndim != 3 or theta.shape[1:] != [axes, axes + 1]:

@@ -276,7 +276,7 @@ class ReLU6(Hardtanh):
 class Softmax2d(Module):
     def forward(self, input: Tensor) -> Tensor:
         if input.ndim not in (3, 4):
-            raise ValueError(f"Softmax2d: expected input to be 3D or 4D, got {input.ndim}D instead")
+            raise ValueError(f"Softmax2d takes (N, C, H, W) or (C, H, W), not a {input.ndim}-d tensor")
         return F.softmax(input, -3)
 
 

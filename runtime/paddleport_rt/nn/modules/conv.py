@@ -71,9 +71,9 @@ class _ConvNd(Module):
         if isinstance(padding, str) and padding not in ("same", "valid"):
             raise ValueError(f"Invalid padding string {padding!r}, should be 'same' or 'valid'")
         if padding == "same" and any(step != 1 for step in stride):
-            raise ValueError("padding='same' is not supported for strided convolutions")
+            raise ValueError("padding='same' needs stride 1")
         if padding_mode not in _PADDING_MODES:
-            raise ValueError(f"padding_mode must be one of {_PADDING_MODES}, but got padding_mode={padding_mode!r}")
+            raise ValueError(f"unknown padding_mode {padding_mode!r}; choose from {_PADDING_MODES}")
         store(self, in_channels=in_channels, out_channels=out_channels, kernel_size=kernel_size, stride=stride)
         store(self, padding=padding, dilation=dilation, transposed=transposed, output_padding=output_padding)
         store(self, groups=groups, padding_mode=padding_mode)
@@ -162,7 +162,7 @@ class _ConvTransposeNd(_ConvNd):
             least = (input.shape[dim] - 1) * stride[dim] - 2 * padding[dim] + window
             if not least <= output_size[dim] < least + stride[dim]:
                 valid = f"{least} to {least + stride[dim] - 1}"
-                raise ValueError(f"requested an output size of {output_size[dim]}, but valid sizes range from {valid}")
+                raise ValueError(f"this layer cannot give the size {output_size[dim]}, only {valid}")
             extra.append(output_size[dim] - least)
         return extra
 

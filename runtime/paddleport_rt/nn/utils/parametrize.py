@@ -50,8 +50,8 @@ def _check_unchanged(before: Tensor, after: Any) -> None:
         raise ValueError(f"A parametrization must return a tensor. Got {type(after).__name__}.")
     if after.dtype != before.dtype or after.shape != before.shape:
         raise ValueError(
-            "Registering a parametrization may not change the dtype or shape of the tensor, unless `unsafe` is set: "
-            f"{before.dtype} {list(before.shape)} became {after.dtype} {list(after.shape)}"
+            f"the parametrization turns {before.dtype} {list(before.shape)} into {after.dtype} "
+            f"{list(after.shape)}; pass unsafe=True if that is meant"
         )
 
 
@@ -162,7 +162,7 @@ def remove_parametrizations(module: Module, tensor_name: str, leave_parametrized
     elif leave_parametrized:
         tensor = getattr(module, tensor_name)
     else:
-        raise ValueError("Cannot leave unparametrized a tensor that is parametrized in terms of several tensors.")
+        raise ValueError("leave_parametrized=False needs one original tensor to go back to, and there are several")
     del module.parametrizations[tensor_name]
     _set_class(module, plain)
     _register(

@@ -37,7 +37,7 @@ def for_each_group(optimizer: Optimizer, name: str, value: Any) -> list[Any]:
     if not isinstance(value, (list, tuple)):
         return [_snapshot(value) for _ in range(count)]
     if len(value) != count:
-        raise ValueError(f"{name} must have the same length as optimizer.param_groups: {len(value)} is not {count}")
+        raise ValueError(f"{name} has {len(value)} values for {count} parameter groups")
     return [_snapshot(each) for each in value]
 
 
@@ -51,7 +51,7 @@ class LRScheduler:
             if last_epoch == -1:
                 group.setdefault("initial_lr", _snapshot(group["lr"]))
             elif "initial_lr" not in group:
-                raise KeyError(f"param 'initial_lr' is not specified in param_groups[{index}] when resuming")
+                raise KeyError(f"to resume from last_epoch, param_groups[{index}] needs its 'initial_lr'")
         self.base_lrs = group_values(optimizer, "initial_lr")
         self.last_epoch = last_epoch
         self._initial_step()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,13 +14,13 @@ class _Combined(LRScheduler):
     def __init__(self, schedulers: Sequence[LRScheduler], optimizer: Optimizer | None) -> None:
         name = type(self).__name__
         if not schedulers:
-            raise ValueError(f"{name} expects at least one scheduler, but got no scheduler.")
+            raise ValueError(f"{name} was given no schedulers")
         self.optimizer, self._schedulers = optimizer or schedulers[0].optimizer, schedulers
         for scheduler in schedulers:
             if isinstance(scheduler, ReduceLROnPlateau):
                 raise ValueError(f"{name} does not support `ReduceLROnPlateau`, whose `step` needs a metric.")
             if scheduler.optimizer != self.optimizer:
-                raise ValueError(f"{name} expects all schedulers to belong to the same optimizer.")
+                raise ValueError(f"the schedulers of {name} must share one optimizer")
 
     def state_dict(self) -> dict[str, Any]:
         return {**super().state_dict(), "_schedulers": [scheduler.state_dict() for scheduler in self._schedulers]}
@@ -57,14 +56,14 @@ class SequentialLR(_Combined):
         self._last_lr = schedulers[0].get_last_lr()
 
     def step(self) -> None:  # type: ignore[override]
-        self.last_epoch += 1
-        index = bisect_right(self._milestones, self.last_epoch)
-        scheduler = self._schedulers[index]
-        if index and self._milestones[index - 1] == self.last_epoch:
-            scheduler._update_lr(0)
+        epoch = self.last_epoch = self.last_epoch + 1
+        running = self._schedulers[sum(milestone <= epoch for milestone in self._milestones)]
+        if epoch in self._milestones:
+            # It takes over now, and starts at its own epoch 0, whatever rate the one before it left.
+            running._update_lr(0)
         else:
-            scheduler.step()
-        self._last_lr = scheduler.get_last_lr()
+            running.step()
+        self._last_lr = running.get_last_lr()
 
 
 class ChainedScheduler(_Combined):

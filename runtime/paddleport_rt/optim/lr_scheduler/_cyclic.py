@@ -20,7 +20,7 @@ _ANNEALS: dict[str, Callable[[float], float]] = {
 def annealing(strategy: str) -> Callable[[float], float]:
     """A curve from 0 to 1."""
     if strategy not in _ANNEALS:
-        raise ValueError(f"anneal_strategy must be one of 'cos' or 'linear', instead got {strategy}")
+        raise ValueError(f"anneal_strategy is 'cos' or 'linear', not {strategy!r}")
     return _ANNEALS[strategy]
 
 
@@ -28,7 +28,7 @@ class _CyclesMomentum(LRScheduler):
     def _start_momentum(self, optimizer: Optimizer, base: list[float], peak: list[float], fresh: bool) -> None:
         self.use_beta1 = "betas" in optimizer.defaults
         if not self.use_beta1 and "momentum" not in optimizer.defaults:
-            raise ValueError("optimizer must support momentum or beta1 with `cycle_momentum` option enabled")
+            raise ValueError("cycle_momentum=True needs an optimizer that has momentum or betas")
         for group, low, high in zip(optimizer.param_groups, base, peak) if fresh else ():
             self._set_momentum(group, high)
             group.update(max_momentum=high, base_momentum=low)
@@ -121,7 +121,7 @@ class OneCycleLR(_CyclesMomentum):
     ) -> None:
         counts: list[Any] = [epochs, steps_per_epoch] if total_steps is None else [total_steps]
         if not all(isinstance(count, int) and count > 0 for count in counts):
-            raise ValueError("You must define either total_steps OR (epochs AND steps_per_epoch), as positive integers")
+            raise ValueError("OneCycleLR needs a positive total_steps, or positive epochs and steps_per_epoch")
         if not (isinstance(pct_start, float) and 0 <= pct_start <= 1):
             raise ValueError(f"Expected float between 0 and 1 pct_start, but got {pct_start}")
         annealing(anneal_strategy)
@@ -151,7 +151,7 @@ class OneCycleLR(_CyclesMomentum):
     def get_lr(self) -> list[Any]:
         step, start = self.last_epoch, 0.0
         if step > self.total_steps:
-            raise ValueError(f"Tried to step {step} times. The specified number of total steps is {self.total_steps}")
+            raise ValueError(f"Tried to step {step} times, past the schedule's total_steps={self.total_steps}")
         for phase in self._schedule_phases:
             if step <= phase["end_step"] or phase is self._schedule_phases[-1]:
                 break

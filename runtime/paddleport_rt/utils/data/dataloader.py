@@ -79,10 +79,10 @@ class DataLoader(Generic[T_co]):
             raise ValueError("sampler option is mutually exclusive with shuffle")
         if batch_sampler is not None:
             if batch_size != 1 or shuffle or sampler is not None or drop_last:
-                raise ValueError("batch_sampler is mutually exclusive with batch_size, shuffle, sampler, and drop_last")
+                raise ValueError("with batch_sampler, leave out batch_size, shuffle, sampler and drop_last")
             batch_size = None
         elif batch_size is None and drop_last:
-            raise ValueError("batch_size=None option disables auto-batching and is mutually exclusive with drop_last")
+            raise ValueError("drop_last needs batches, and batch_size=None makes none")
         if streams:
             sampler = _InfiniteConstantSampler()
         elif sampler is None:
@@ -104,7 +104,7 @@ class DataLoader(Generic[T_co]):
 
     def __setattr__(self, attr: str, val: Any) -> None:
         if self.__initialized and attr in _FIXED:
-            raise ValueError(f"{attr} attribute should not be set after {type(self).__name__} is initialized")
+            raise ValueError(f"{attr} is fixed once a {type(self).__name__} is made")
         super().__setattr__(attr, val)
 
     @property

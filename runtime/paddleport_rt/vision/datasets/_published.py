@@ -26,4 +26,4 @@ class StoredDataset(VisionDataset):
         return len(self.data)
 
     def _missing(self, path: Any) -> RuntimeError:
-        return RuntimeError(f"Dataset not found or corrupted: {path}. You can use download=True to download it")
+        return RuntimeError(f"Dataset not found or corrupted: {path}. Pass download=True to fetch it.")

@@ -37,7 +37,7 @@ class VisionDataset(Dataset[Any]):
     ) -> None:
         separate = transform is not None or target_transform is not None
         if separate and transforms is not None:
-            raise ValueError("Only transforms or transform/target_transform can be passed as argument")
+            raise ValueError("with transforms, leave out transform and target_transform")
         self.root = os.path.expanduser(root) if isinstance(root, str) else root
         self.transform, self.target_transform = transform, target_transform
         self.transforms = StandardTransform(transform, target_transform) if separate else transforms

@@ -52,7 +52,7 @@ def _run_pre_hooks(module: Any, args: Any, kwargs: dict[str, Any]) -> tuple[tupl
                 args = changed if isinstance(changed, tuple) else (changed,)
         elif (changed := hook(module, args, kwargs)) is not None:
             if not isinstance(changed, tuple) or len(changed) != 2:
-                raise RuntimeError(f"forward pre-hook must return None or a tuple (args, kwargs), but got {changed}.")
+                raise RuntimeError(f"a pre-hook with with_kwargs=True returns (args, kwargs) or None, not {changed}")
             args, kwargs = changed
     return args, kwargs
 
@@ -152,6 +152,6 @@ class HooksMixin(MembersMixin):
 
 def _add_backward_hook(module: HooksMixin, hook: Hook, full: bool, prepend: bool) -> RemovableHandle:
     if module._is_full_backward_hook not in (None, full):
-        raise RuntimeError("Cannot use both regular backward hooks and full backward hooks on a single Module.")
+        raise RuntimeError("a module takes register_backward_hook or register_full_backward_hook, not both")
     module._is_full_backward_hook = full
     return add_hook(module._backward_hooks, hook, prepend=prepend)
