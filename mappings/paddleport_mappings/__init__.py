@@ -57,7 +57,7 @@ def _has_members(name: str) -> bool:
 
 
 def _torch_lacks(name: str) -> bool:
-    """False too where the index cannot tell: in another library, or in a module whose members are not listed."""
+    """Whether torch has no such name. False if the index cannot tell: in another library, or an unlisted module."""
     ancestor = name
     while ancestor and not torch_name(ancestor):
         ancestor = ancestor.rpartition(".")[0]

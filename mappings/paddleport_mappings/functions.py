@@ -1,6 +1,7 @@
 """`torch.NAME`. A name with no row goes to the runtime.
 
-Nothing catches what a Paddle function refuses, so a plain one has to take all that its call site can receive.
+A call of `paddle.NAME` has no fallback, so a `Plain` row is right only if Paddle accepts all that the call can be
+passed.
 """
 
 from .rows import Condition, Plain, Row, Runtime, each

@@ -86,6 +86,6 @@ def method_support(name: str) -> MethodSupport:
 
 
 @functools.cache
-def paddles_own_members() -> dict[str, bool]:
+def paddle_only_members() -> dict[str, bool]:
     """The members of Paddle's tensor that torch's lacks, and whether each is a property."""
     return {name: PADDLE_MEMBERS.get(name) == ["property"] for name in PADDLE_MEMBERS.names()}

@@ -20,11 +20,11 @@ def _sizes_are_not_zero(call: Call) -> bool:
     return not call.guarded and _has_no_zero(call)
 
 
-def _views_sizes(call: Call) -> bool:
+def _is_given_sizes(call: Call) -> bool:
     return not call.has("dtype", DTYPE)
 
 
-def _is_simple_move(call: Call) -> bool:
+def _is_plain_move_or_cast(call: Call) -> bool:
     dtype = call.arguments.get("dtype")
     to_integer = dtype is not None and str(dtype.literal).startswith("torch.") and dtype.literal not in FLOATING_DTYPES
     return call.complete and "copy" not in call.arguments and (not to_integer or call.receiver == BOOL_TENSOR)
@@ -44,7 +44,7 @@ def _names_a_dimension(call: Call) -> bool:
     return call.complete and (dim is None or call.has("dim", INT) or bool(dim.items))
 
 
-def _flips_once(call: Call) -> bool:
+def _has_one_dims_argument(call: Call) -> bool:
     dims = call.arguments.get("dims")
     return call.complete and dims is not None and (not dims.spread or len(dims.items or ()) == 1)
 
@@ -60,12 +60,12 @@ ROWS: dict[str, Row] = {
     **each("new_zeros new_ones new_empty", Plain()),
     **each("amax amin any all", Plain()),
     **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
-    "view": Plain(Condition("it is given sizes", _views_sizes), "Paddle's view as another dtype keeps the gradient"),
+    "view": Plain(Condition("it is given sizes", _is_given_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
         Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
     ),
     "to": Plain(
-        Condition("it names no integer dtype and asks for no copy", _is_simple_move),
+        Condition("it names no integer dtype and asks for no copy", _is_plain_move_or_cast),
         "Paddle lets gradients through a cast to integers, and not through a copy",
     ),
     **each(
@@ -99,7 +99,9 @@ ROWS: dict[str, Row] = {
         Condition("the dimensions cannot be an empty tuple", _names_a_dimension), "to Paddle an empty tuple means all"
     ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
-    "flip": Plain(Condition("the dimensions are one argument", _flips_once), "Paddle flips only the first of several"),
+    "flip": Plain(
+        Condition("the dimensions are one argument", _has_one_dims_argument), "Paddle flips only the first of several"
+    ),
     **each("max min median", Runtime("Paddle returns no indices, and treats NaN and even counts in its own way")),
     **each("argmax argmin clamp clip relu sign", Runtime("Paddle treats NaN in another way")),
     **each("split", Runtime("Paddle takes the number of pieces, where torch takes their size")),
@@ -131,9 +133,9 @@ def differs(member: str) -> bool:
 COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter"})
 
 # Methods of a tensor that arrays, strings or containers have too, and so say nothing of their receiver.
-_ALSO_ELSEWHERE = """
+_ALSO_ON_OTHER_TYPES = """
     all any argmax argmin argsort clip conj conjugate cumprod cumsum diagonal dot flatten index item max mean min
     nonzero prod ravel repeat reshape round size split squeeze std sum swapaxes take tolist trace transpose type var
     view
 """
-SHARED_WITH_OTHERS = COMMON_ELSEWHERE | frozenset(_ALSO_ELSEWHERE.split())
+SHARED_WITH_OTHERS = COMMON_ELSEWHERE | frozenset(_ALSO_ON_OTHER_TYPES.split())

@@ -49,7 +49,7 @@ BUILTINS = {
     "range": SIZES,
 }
 
-# Libraries whose results are objects of their own. Of the others, only that their own names are not tensors is known.
+# Libraries whose results are their own objects, such as arrays and paths. Any other library may return a tensor.
 _FOREIGN_LIBRARIES = _words(
     "paddle numpy scipy PIL cv2 skimage matplotlib h5py re os pathlib glob string textwrap datetime hashlib decimal "
     "fractions subprocess io struct urllib logging"
@@ -77,7 +77,7 @@ _ANNOTATIONS = {
 }
 
 # Results, for any receiver that has the method at all.
-_SURE_METHODS = {
+_METHOD_RESULTS = {
     **_each("item", NUMBER),
     **_each("dim ndimension numel nelement", INT),
     **_each("numpy", FOREIGN),
@@ -95,9 +95,9 @@ _SAME_DTYPE = _words(
     "reshape permute transpose t flatten squeeze unsqueeze expand expand_as repeat contiguous clone detach cpu cuda "
     "abs neg square mean amax amin flip masked_fill gather"
 )
-_KEEP_FLOATING = _words("sum cumsum prod relu pow add sub mul div clamp clamp_min clamp_max clip matmul")
+_FLOATING_IF_RECEIVER_IS = _words("sum cumsum prod relu pow add sub mul div clamp clamp_min clamp_max clip matmul")
 _TENSOR_ATTRIBUTES = _words("data T mT")
-# Met when a converted file is converted again.
+# These appear when a converted file is converted again.
 _RUNTIME_HELPERS = {"torch.at": OBJECT, "torch.attr.shape": SIZES}
 _TENSOR_CLASSES = ("Tensor", "Parameter", "Buffer", "Variable")
 
@@ -178,7 +178,7 @@ def of_attribute(name: str, receiver: int) -> int:
 
 
 def _refined(name: str, receiver: int) -> int:
-    if name in _FLOATING or (name in _KEEP_FLOATING and receiver == FLOAT_TENSOR):
+    if name in _FLOATING or (name in _FLOATING_IF_RECEIVER_IS and receiver == FLOAT_TENSOR):
         return FLOAT_TENSOR
     return BOOL_TENSOR if name in _BOOLEAN else receiver if name in _SAME_DTYPE else TENSOR
 
@@ -189,8 +189,8 @@ def of_method(name: str, receiver: int, argument_count: int | None) -> int:
         return FOREIGN
     if only(receiver, STRING):
         return STRING if name in _STRING_METHODS else STRING | FOREIGN
-    if name in _SURE_METHODS:
-        return _SURE_METHODS[name]
+    if name in _METHOD_RESULTS:
+        return _METHOD_RESULTS[name]
     if only(receiver, SEQUENCES):
         return INT if name in ("index", "count") else UNKNOWN
     if not receiver & TENSOR or not overloads(f"torch.Tensor.{name}"):

@@ -21,7 +21,7 @@ _PREFIXES = ("torch.", "torchvision.")
 _lock = threading.Lock()
 
 
-class _Lent(ModuleType):
+class _TemporaryEntry(ModuleType):
     """pickle and PyYAML read `sys.modules` after `__import__`. The entry lasts until they take a name from it."""
 
     def __init__(self, name: str) -> None:
@@ -48,17 +48,17 @@ class _Lent(ModuleType):
 
 def _lend(name: str) -> ModuleType:
     with _lock:
-        lent = sys.modules.setdefault(name, _Lent(name))
+        lent = sys.modules.setdefault(name, _TemporaryEntry(name))
         lent._borrowers.add(threading.get_ident())
     return lent
 
 
 def _is_ours(name: Any) -> bool:
-    """Once the program has loaded the real package, the name is that package's."""
+    """Whether the name should give the runtime. It does not once the program has imported the real package."""
     if not (isinstance(name, str) and f"{name}.".startswith(_PREFIXES)):
         return False
     loaded = sys.modules.get(name.partition(".")[0])
-    return loaded is None or type(loaded) is _Lent
+    return loaded is None or type(loaded) is _TemporaryEntry
 
 
 def _load(name: str) -> ModuleType:
@@ -75,16 +75,17 @@ def install() -> None:
         if level or "torch" not in name or not _is_ours(name):
             return python_import(name, globals, locals, fromlist, level)
         if globals is not None and (fromlist is None or (type(fromlist) is tuple and fromlist)):  # a statement
-            for lent in [each for each in list(sys.modules.values()) if type(each) is _Lent]:
+            for lent in [each for each in list(sys.modules.values()) if type(each) is _TemporaryEntry]:
                 lent._give_back()
             return python_import(name, globals, locals, fromlist, level)
         module = _load(name)
         if fromlist:
             return module
         module = _lend(name)
-        return _Lent(name.partition(".")[0]) if "." in name else module
+        return _TemporaryEntry(name.partition(".")[0]) if "." in name else module
 
-    # What `importlib.import_module` calls. Replacing that one would miss those who already hold it.
+    # `importlib.import_module` calls this. Replacing `import_module` itself would miss modules that have already
+    # imported it.
     def by_name(name: str, package: str | None = None, level: int = 0) -> ModuleType:
         if level and _is_ours(package):
             package = module_name(package)

@@ -1,4 +1,4 @@
-"""Requirements of an output that holds converted libraries: those leave the list, and what they need enters."""
+"""The requirements of an output that holds converted libraries: the libraries are removed, and their own are added."""
 
 from __future__ import annotations
 
@@ -60,7 +60,10 @@ def _for_extra(text: str, extra: str) -> Requirement | None:
 
 
 def _exchange(listed: Sequence[str], libraries: Sequence[Library], is_main: bool) -> tuple[list[int], list[str]]:
-    """The positions that leave a list, and what enters it. The project's main list serves every library."""
+    """The positions to remove from a list of requirements, and the lines to add.
+
+    The main list gets those of every library.
+    """
     converted, parsed = _converted(libraries), list(map(_parsed, listed))
     leaving = {at: each for at, each in enumerate(parsed) if each and canonicalize_name(each.name) in converted}
     wanted = [*leaving.values(), *map(Requirement, converted if is_main else ())]

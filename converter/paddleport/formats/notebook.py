@@ -17,7 +17,7 @@ from . import leftovers
 from .python import record
 
 _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
-# What precedes Python on its line, and else what is not Python at all.
+# Magics that are followed by Python on the same line, such as `%time`; then lines that are not Python at all.
 _TIMING = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)(%(?:time|timeit|prun)(?: +-[nrp] ?\d+| +-[oqtc])* +)(?=\S)")
 _MAGIC = re.compile(r"^(\s*(?:[\w., ]+=\s*)?)([%!?].*|[\w.]+\?\??\s*|(?:pip|conda|cd|ls) .*)$", re.DOTALL)
 _PLACEHOLDER = re.compile(r"__magic_(\d+)__(?:; | = )?")

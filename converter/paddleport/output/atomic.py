@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def replacing(target: str) -> Iterator[str]:
-    """A free name beside the target; what is created there replaces the target when the block ends well."""
+    """Yield a temporary path beside the target. If the block succeeds, the file there replaces the target."""
     partial = os.path.join(os.path.dirname(target), f".paddleport-{os.urandom(6).hex()}")
     try:
         yield partial

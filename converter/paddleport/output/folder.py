@@ -1,4 +1,4 @@
-"""An output folder, in which a hand edit or a stranger's file is never overwritten."""
+"""An output folder. Hand edits, and files that paddleport did not write, are never overwritten."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def stamp(path: str) -> str:
 
 
 def identity(path: str) -> str | None:
-    """What stands at this path, or None if nothing does."""
+    """A digest that identifies the file or link at this path, or None if there is none."""
     try:
         status = os.lstat(path)
     except FileNotFoundError:
@@ -82,7 +82,7 @@ class OutputFolder:
         return is_same
 
     def note_inputs(self, path: str, inputs: str) -> Entry:
-        """The path was just put, from these inputs."""
+        """Record which inputs the file that was just written came from."""
         entry = self.manifest.entries[path]
         entry["inputs"] = inputs
         if path in self._unedited:

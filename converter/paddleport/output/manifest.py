@@ -25,7 +25,7 @@ class Entry(TypedDict, total=False):
     # A digest of all that the conversion depended on, and what it found.
     inputs: str
     result: dict[str, Any]
-    # The file's size and times while it held just what was written. They can only spare reading it.
+    # The file's size and times after it was written. While they are unchanged, the file need not be read.
     stamp: str
 
 
@@ -73,7 +73,7 @@ class Manifest:
         self._journal.write(json.dumps([path, present, entry]).encode() + b"\n")
 
     def recover(self, identity: Callable[[str], str | None]) -> None:
-        """Take in the writes that a killed run announced and made."""
+        """Add to the manifest the files that a killed run announced and then wrote."""
         if not self._journal_file.is_file():
             return
         for line in self._journal_file.read_bytes().splitlines():

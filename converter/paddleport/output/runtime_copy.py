@@ -63,7 +63,7 @@ def runtime_files() -> dict[str, str]:
 
 
 def _import_roots(results: Iterable[FileResult], files: Iterable[str]) -> set[str]:
-    """The sub-folders that can start a module search: those with a script, and those that are no package."""
+    """The sub-folders that may be on `sys.path`: those that hold a script, and those that are not packages."""
     packages = {posixpath.dirname(path) for path in files if posixpath.basename(path) == "__init__.py"}
     roots = set()
     for result in results:

@@ -125,7 +125,7 @@ def _start_worker(project: Project) -> None:
     global _worker_project
     _worker_project = project
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Syntax trees have no cycles, and looking for them takes a fifth of the time.
+    # Syntax trees have no reference cycles, and the garbage collector would spend a fifth of the time looking for some.
     gc.freeze()
     gc.set_threshold(200_000)
 
@@ -135,7 +135,7 @@ def _convert_in_worker(paths: Sequence[str], with_diff: bool) -> list[Converted]
 
 
 def _batches(sizes: dict[str, int], count: int) -> list[list[str]]:
-    """About that many of like size, the largest files first, so that the workers end together."""
+    """About `count` batches of similar size, with the largest files first, so that the workers finish together."""
     batches: dict[int, list[str]] = {}
     done, total = 0, sum(sizes.values())
     for path in sorted(sizes, key=sizes.__getitem__, reverse=True):

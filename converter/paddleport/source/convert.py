@@ -51,7 +51,7 @@ def _collector_paused() -> Iterator[None]:
 def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     source = "".join(cells)
     tree = parse(source)
-    if not context.tensors_reach and not any(root in source for root in context.roots):
+    if not context.may_get_tensors and not any(root in source for root in context.roots):
         return [Conversion(cell) for cell in cells]
     text, outline = SourceText(source), Outline(tree)
     boundaries = [0, *itertools.accumulate(len(cell.encode()) for cell in cells)]

@@ -64,7 +64,7 @@ def _edit_torch_name(job: Job, call: ast.Call, function: str, name: str, scope: 
     if found.why_marked and not patches and not function.endswith("find_spec"):
         placeholder = job.runtime(job.mark(found.name, found.why_marked, text.start(given)), scope, call)
         text.replace(text.start(call.func), text.end(call.func), placeholder)
-    # A patch of a plain row is passed over, so that it fails loudly: its uses do not go through the runtime.
+    # A patch of a name that becomes plain Paddle is left to fail, because patching the runtime would have no effect.
     elif found.path and not (patches and isinstance(found.row, Plain)):
         job.record(found.name, "runtime", text.start(given))
         respelled = text.of(given).replace(found.written if patches else name, found.path, 1)

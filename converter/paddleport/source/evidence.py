@@ -1,7 +1,7 @@
-"""Signs of what a value is, where inference cannot be sure.
+"""Evidence that a value is a tensor, where inference cannot prove it.
 
-Some differences arise in forms as common as `a // b`. Rewriting every one whose operand might be a tensor would bury
-the author's code, so those are rewritten on evidence.
+Some differences arise in code as common as `a // b`. Rewriting it wherever an operand might be a tensor would make the
+output unreadable, so it is rewritten only on evidence.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ _MAX_BINDINGS = 8
 
 
 def assigned_values(job: Job, node: ast.expr, scope: Scope) -> Iterator[ast.expr]:
-    """For a variable what is assigned to it and its default, and last the expression itself."""
+    """The expressions that a variable is assigned, its default if it is a parameter, and last the node itself."""
     variable = scope.find(node.id, node.lineno) if isinstance(node, ast.Name) else None
     for bound, _ in variable.bindings[:_MAX_BINDINGS] if variable else ():
         owner = job.parents[bound]
@@ -85,7 +85,7 @@ def _is_input_of_layer(job: Job, bound: ast.AST) -> bool:
 
 
 def sources_of(job: Job, node: ast.expr, scope: Scope) -> Iterator[tuple[ast.expr, Scope]]:
-    """The values that make this one a tensor if they are."""
+    """The expressions that this value comes from. If one of them is a tensor, this one probably is too."""
     if isinstance(node, ast.Name) and (variable := scope.find(node.id, node.lineno)):
         for bound, where in variable.bindings[:_MAX_BINDINGS]:
             if isinstance(bound, ast.arg):

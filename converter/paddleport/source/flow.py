@@ -8,7 +8,7 @@ from typing import Any
 
 from .scopes import Outline, Scope, Variable
 
-# Beyond this, each read would cost as much as the function is long. All of them count then.
+# With more bindings than this, the analysis would take quadratic time, so each is assumed to reach every read.
 _MOST_BINDINGS = 64
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
@@ -27,7 +27,7 @@ class _Paths:
         # The statements that hold a binding, by the statement around them, the last one first.
         self.children: dict[ast.AST, list[Any]] = defaultdict(list)
         self.parameters = [each for each in variable.bindings if type(each[0]) is ast.arg]
-        self.are_sure: set[ast.AST] = set()
+        self.always_binding: set[ast.AST] = set()
         for binding in variable.bindings:
             node, is_target = binding[0], type(binding[0]) is ast.Name
             while node is not self.owner:
@@ -36,27 +36,32 @@ class _Paths:
                     self.children[parent] += [] if node in self.within else [node]
                     self.within[node].append(binding)
                     is_assigned = isinstance(node, _ASSIGNMENTS) and node.value
-                    self.are_sure.update([node] if is_target and (is_assigned or isinstance(node, ast.For)) else ())
+                    self.always_binding.update(
+                        [node] if is_target and (is_assigned or isinstance(node, ast.For)) else ()
+                    )
                 is_target, node = is_target and type(node) in (ast.Name, ast.Tuple, ast.List), parent
                 is_target = is_target and type(parent) is not ast.NamedExpr
         for statements in self.children.values():
             statements.sort(key=_start, reverse=True)
 
     def _before(self, parent: ast.AST, block: list[Any], end: tuple[int, int], found: set[Binding]) -> bool:
-        """Collect what reaches that place in a block. Whether that is all, so that nothing earlier can."""
+        """Add to `found` the bindings in the block that reach `end`.
+
+        True if one always runs, and so hides earlier ones.
+        """
         first = _start(block[0])
         return any(first <= _start(each) < end and self._after(each, found) for each in self.children.get(parent, ()))
 
     def _after(self, statement: ast.stmt, found: set[Binding]) -> bool:
-        if type(statement) is not ast.If or self._has_own(statement):
+        if type(statement) is not ast.If or self._binds_in_header(statement):
             found.update(self.within[statement])
-            return statement in self.are_sure and type(statement) is not ast.For
+            return statement in self.always_binding and type(statement) is not ast.For
         branches = [each for each in (statement.body, statement.orelse) if not each or type(each[-1]) not in _EXITS]
-        are_sure = [each and self._before(statement, each, _end(each[-1]), found) for each in branches]
-        return all(are_sure)
+        always_binding = [each and self._before(statement, each, _end(each[-1]), found) for each in branches]
+        return all(always_binding)
 
-    def _has_own(self, statement: ast.AST) -> bool:
-        """A binding in its heading, as with `for x in` or `if x := ...`."""
+    def _binds_in_header(self, statement: ast.AST) -> bool:
+        """Whether the statement binds the variable outside its body, as in `for x in` or `if x := ...`."""
         inner = sum(len(self.within[each]) for each in self.children.get(statement, ()))
         return len(self.within.get(statement, ())) > inner
 
@@ -66,9 +71,9 @@ class _Paths:
             part, node = node, self.parents[node]
         # In `x = x[0] = y` the second target reads what the first has bound.
         is_bound_later = (
-            node in self.are_sure and len(self.within[node]) == 1 and part not in getattr(node, "targets", ())
+            node in self.always_binding and len(self.within[node]) == 1 and part not in getattr(node, "targets", ())
         )
-        if type(node) is ast.While or (not is_bound_later and self._has_own(node)):
+        if type(node) is ast.While or (not is_bound_later and self._binds_in_header(node)):
             found.update(self.within.get(node, ()))
         while node is not self.owner:
             parent = self.parents[node]
@@ -77,12 +82,12 @@ class _Paths:
             if block and isinstance(node, ast.stmt) and self._before(parent, block, _start(node), found):
                 return found
             is_in_body = block is not None and block is parent.body and isinstance(node, ast.stmt)
-            if is_in_body and type(parent) is ast.For and parent in self.are_sure:
+            if is_in_body and type(parent) is ast.For and parent in self.always_binding:
                 return found | (
                     set(self.within[parent]) - {b for each in self.children[parent] for b in self.within[each]}
                 )
             is_first_pass = type(parent) is ast.If or (is_in_body and not isinstance(parent, _LOOPS))
-            if not is_first_pass or self._has_own(parent):
+            if not is_first_pass or self._binds_in_header(parent):
                 found.update(self.within.get(parent, ()))
             node = parent
         return found | set(self.parameters)

@@ -1,4 +1,4 @@
-"""What each imported name becomes, as a share of an import statement."""
+"""What each name in an import statement becomes."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseExcept
 
 
 class Line(NamedTuple):
-    """One name's share of a statement. Lines of the same form and source make one statement."""
+    """The import of one name. Lines with the same `form` and `source` are joined into one statement."""
 
     form: Literal["import", "from", "assign", "other"]
     text: str
@@ -53,7 +53,7 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     local = bound_name(alias)
     written, meaning = imported_name(statement, alias), job.names.bound_by(alias)
     variable = job.names.variable_of(alias, scope)
-    if variable in job.kept or job.is_skipped(statement):
+    if variable in job.kept_imports or job.is_skipped(statement):
         return None
     named = variable if alias.name != "*" else None
     may_go = job.context.is_torch(meaning) and (job.context.native or named)

@@ -11,7 +11,7 @@ from paddleport_mappings.libraries import RUNTIME
 
 from .import_lines import Line, Statement, aliased, as_written, plan, render
 from .job import LAYERS, PACKAGES, PADDLE, RT, Job, Need, Package
-from .project import REACHED
+from .project import MAY_GET_TENSORS_COMMENT
 from .scopes import Scope, Variable, bound_name, imported_name
 
 _UNUSED_ON_PURPOSE = "  # noqa: F401 (adds torch's methods to Paddle's tensor)"
@@ -21,7 +21,7 @@ _FROM_MODULE = re.compile(rb"from[ \t]+[\w.]+(?=[ \t]+import)")
 def keep_skipped_imports(job: Job) -> None:
     for statement, scope in job.outline.imports if job.text.skipped_lines else ():
         if job.is_skipped(statement):
-            job.kept.update(filter(None, (job.names.variable_of(alias, scope) for alias in statement.names)))
+            job.kept_imports.update(filter(None, (job.names.variable_of(alias, scope) for alias in statement.names)))
 
 
 class ImportEditor:
@@ -34,8 +34,8 @@ class ImportEditor:
         self._planned: dict[Statement, list[list[Line] | None]] = {}
         self._provides: dict[Statement, set[Package]] = defaultdict(set)
         self._replacing: dict[Variable, list[Statement]] = defaultdict(list)
-        # Functions that rely on an outer import, which one of their own would hide.
-        self._borrowed: set[tuple[Scope, Package]] = set()
+        # Functions that use a package imported outside them. Importing it again inside would make the name local.
+        self._uses_outer_import: set[tuple[Scope, Package]] = set()
         self._at_top: dict[Package, int] = {}
         self._anchors: dict[Scope, list[Statement]] = defaultdict(list)
         self._emptied: set[Statement] = set()
@@ -71,7 +71,7 @@ class ImportEditor:
             packages = [
                 package
                 for package in sorted(self._provides.get(statement, ()), key=self._place)
-                if (scope, package, cell) not in provided and (scope, package) not in self._borrowed
+                if (scope, package, cell) not in provided and (scope, package) not in self._uses_outer_import
             ]
             if self._is_unconditional(statement, scope):
                 provided |= {(scope, package, cell) for package in (*packages, *self._already_imports(statement))}
@@ -85,8 +85,8 @@ class ImportEditor:
         """The runtime prepares Paddle's start, so exact output imports it first."""
         return -1 if package == RT and not self._job.context.native else PACKAGES.index(package)
 
-    def _is_only_reached(self) -> bool:
-        return not (self._planned or self._job.claimed or self._job.kept or PADDLE in self._at_top)
+    def _has_no_torch_import(self) -> bool:
+        return not (self._planned or self._job.claimed or self._job.kept_imports or PADDLE in self._at_top)
 
     def _is_unconditional(self, statement: Statement, scope: Scope) -> bool:
         return self._job.parents[statement] is scope.node and scope.sort != "class"
@@ -102,7 +102,7 @@ class ImportEditor:
                 self._provides[statement].add(need.package)
             inner: Scope | None = need.scope
             while inner and inner is not variable.scope:  # an import of their own would hide this one
-                self._borrowed.add((inner, need.package))
+                self._uses_outer_import.add((inner, need.package))
                 inner = inner.parent
             return
         scope: Scope | None = need.scope
@@ -110,12 +110,12 @@ class ImportEditor:
             if anchor := self._anchor(scope, need):
                 self._provides[anchor] |= set() if need.package in self._already_imports(anchor) else {need.package}
                 return
-            self._borrowed |= {(scope, need.package)} if scope.parent else set()
+            self._uses_outer_import |= {(scope, need.package)} if scope.parent else set()
             scope = scope.parent
         self._at_top[need.package] = min(need.line, self._at_top.get(need.package, need.line))
 
     def _anchor(self, scope: Scope, need: Need) -> Statement | None:
-        """An import that is sure to have run, and that has the package or can take it."""
+        """An earlier import that always runs, and that already imports the package or is being rewritten anyway."""
         earlier = [each for each in self._anchors.get(scope, ()) if each.lineno <= need.line]
         having = (each for each in earlier if need.package in self._already_imports(each))
         return next(having, None) or next((each for each in earlier if each in self._planned), None)
@@ -205,7 +205,8 @@ class ImportEditor:
         body = [each for each in self._job.outline.tree.body if text.start(each) >= floor]
         unnamed = f"import {RUNTIME}" if self._job.context.native and not self._runtime_is_named else ""
         commented = [
-            each + _UNUSED_ON_PURPOSE * (each == unnamed) + REACHED * self._is_only_reached() for each in statements
+            each + _UNUSED_ON_PURPOSE * (each == unnamed) + MAY_GET_TENSORS_COMMENT * self._has_no_torch_import()
+            for each in statements
         ]
         last = None
         for index, each in enumerate(body):

@@ -1,4 +1,4 @@
-"""What kind of value an expression can have. It errs towards UNKNOWN, which is always safe."""
+"""Type inference: which kinds of value an expression can have. When in doubt it answers UNKNOWN, which is safe."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def _arithmetic(left: int, op: ast.operator, right: int) -> int:
     both = left | right
     if not left or not right:
         return 0
-    # A fraction is floating whatever it is made of; so is anything that has met a floating tensor.
+    # True division always gives floats, and so does any operation with a floating tensor.
     floating = isinstance(op, ast.Div) or any(
         side & TENSOR == FLOAT_TENSOR and only(side, TENSOR) for side in (left, right)
     )
@@ -149,7 +149,8 @@ class Inference:
 
     def bind(self, name: str, call: ast.Call, scope: Scope) -> list[signatures.Binding]:
         keywords = {each.arg: self.argument(each.value, scope) for each in call.keywords if each.arg}
-        # A long list of arguments is nearly always sizes, and what they are made of decides nothing.
+        # A long argument list nearly always holds sizes, whose kinds do not choose the overload, so skip inferring
+        # them.
         is_long = len(call.args) > 2
         positional = [
             _ANYTHING
@@ -160,7 +161,7 @@ class Inference:
         return signatures.bind(name, positional, keywords, len(keywords) < len(call.keywords))
 
     def _variable(self, variable: Variable) -> int:
-        """The union over all its bindings, grown from nothing until no variable that it depends on changes."""
+        """The union of the kinds of its bindings, found by fixed-point iteration over the variables that they read."""
         if variable.settled:
             return variable.kind
         if variable not in self._readers:
@@ -243,7 +244,10 @@ class Inference:
         return scope.parent if loop is first and scope.parent else scope
 
     def _declared(self, annotation: ast.expr | None, scope: Scope) -> int:
-        """Programs pass a tensor for a number, a sequence or an array, and the other way round. Not for a dict."""
+        """The kind that an annotation proves.
+
+        Programs pass tensors where they declare numbers, sequences or arrays, and the reverse.
+        """
         kind = self._annotation(annotation, scope)
         if self._may_assume or only(kind, STRING | NONE | DTYPE | OBJECT):
             return kind
@@ -294,7 +298,10 @@ class Inference:
 
     @functools.cached_property
     def _stores(self) -> dict[tuple[Scope | None, object], list[tuple[ast.AST, Scope]]]:
-        """Where each class sets each attribute of `self`, and under None where anything else has it set."""
+        """The assignments to each attribute of `self`, by class and name.
+
+        The class is None for those to other objects.
+        """
         stores: dict[tuple[Scope | None, object], list[tuple[ast.AST, Scope]]] = defaultdict(list)
         for scope in self._names.outline.scopes:
             for node in scope.attributes:
@@ -314,10 +321,14 @@ class Inference:
                 found[getattr(base, "id", "")].append(scope)
         return found
 
-    def _heirs(self, owner: Scope) -> list[Scope]:
+    def _descendants(self, owner: Scope) -> list[Scope]:
         family = [owner]
         for each in family:
-            family += [heir for heir in self._subclasses.get(getattr(each.node, "name", ""), ()) if heir not in family]
+            family += [
+                subclass
+                for subclass in self._subclasses.get(getattr(each.node, "name", ""), ())
+                if subclass not in family
+            ]
         return family[1:]
 
     def _field_of(self, owner: Scope, name: str) -> Variable:
@@ -327,8 +338,8 @@ class Inference:
             field.bindings += owner.variables[name].bindings if name in owner.variables else []
             # What the file stores on other objects may be stored on this one.
             field.bindings += self._stores[None, name] if field.bindings else []
-            for heir in self._heirs(owner) if field.bindings else ():
-                field.bindings += self._stores[heir, name]
+            for subclass in self._descendants(owner) if field.bindings else ():
+                field.bindings += self._stores[subclass, name]
         return self._fields[owner, name]
 
     def is_layer(self, node: ast.expr, scope: Scope) -> bool:

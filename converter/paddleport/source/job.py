@@ -35,7 +35,7 @@ class Need(NamedTuple):
     package: Package
     scope: Scope
     line: int
-    # The variable that the edit no longer mentions, if its import can be replaced with this one.
+    # The variable that the edit removes from this line. Its import statement can become the package's import.
     instead_of: Variable | None = None
 
 
@@ -52,7 +52,7 @@ class Job:
         # Attributes that are part of a torch name, and so not a tensor's.
         self.claimed: set[ast.AST] = set()
         # Imports that a skipped line depends on.
-        self.kept: set[Variable] = set()
+        self.kept_imports: set[Variable] = set()
         self.meanings: dict[Origin, str] = {}
         self._local_names: dict[Package, str] = dict(_SHORTHANDS)
         # In native output: the receivers of methods that have become arguments.
@@ -71,7 +71,7 @@ class Job:
 
     @functools.cached_property
     def imports_paddle(self) -> bool:
-        """Then a member that only Paddle's tensor has is meant as Paddle's."""
+        """In such a file, a member that only Paddle's tensor has, such as `astype`, is used on purpose."""
         return any(name.partition(".")[0] in (PADDLE, RT) for name in self.names.imported.values())
 
     @functools.cached_property
@@ -85,10 +85,10 @@ class Job:
             for statement, scope in self.outline.imports
             for alias in statement.names
         ]
-        if any(self.context.is_torch(name) and variable not in self.kept for name, variable in imports):
+        if any(self.context.is_torch(name) and variable not in self.kept_imports for name, variable in imports):
             return True
         roots = {name.partition(".")[0] for name, _ in imports}
-        return (self.context.tensors_reach or bool(self.kept)) and not roots & {PADDLE, RT, HELPERS}
+        return (self.context.may_get_tensors or bool(self.kept_imports)) and not roots & {PADDLE, RT, HELPERS}
 
     @property
     def holds_torch_tensors(self) -> bool:
@@ -130,7 +130,7 @@ class Job:
         return all(self.names.imported.get(variable) == package for variable in variables)
 
     def _is_free_shorthand(self, package: Package, scope: Scope, line: int) -> bool:
-        """Whether `nn` or `F` means nothing here but what its import of torch is about to give up."""
+        """Whether `nn` or `F` is free here: unused, or bound only by an import of torch that will be removed."""
         name = _SHORTHANDS[package]
         variables = {scope.find(name, line), self.outline.module.variables.get(name)} - {None}
         meanings = [(each, self.names.imported.get(each, "")) for each in variables if each]
@@ -145,7 +145,7 @@ class Job:
         return self.local_name(package)
 
     def is_replaced(self, name: str, variable: Variable | None) -> bool:
-        """Whether importing it gives way to importing Paddle and the runtime, so that each use is spelled anew."""
+        """Whether its import is replaced by imports of Paddle and the runtime, so that each use must be rewritten."""
         if name in ("torch", "torchvision"):
             return True
         is_native = (
@@ -154,7 +154,7 @@ class Job:
             and resolve(name).exists
             and not resolve(name).why_marked
         )
-        return bool(is_native) and not (variable and (variable in self.kept or self.is_still_bound(variable)))
+        return bool(is_native) and not (variable and (variable in self.kept_imports or self.is_still_bound(variable)))
 
     def is_still_bound(self, variable: Variable) -> bool:
         """Whether an imported name has to stay: it is also assigned, is listed in `__all__`, or `eval` may need it."""
@@ -183,7 +183,7 @@ class Job:
         self.uses.append(Use(name, outcome, *self.text.position(offset), reason))
 
     def mark(self, name: str, why: str, offset: int) -> str:
-        """Leave the comment, and give the call that makes the placeholder."""
+        """Add the TODO comment, and return the source text of the call that makes the placeholder."""
         self.record(name, "marked", offset, why)
         self.text.add_mark(offset, f"# {MARK}: {name}: {why}")
         arguments = json.dumps([name, why], ensure_ascii=False)[1:-1]

@@ -18,7 +18,9 @@ PLACEHOLDER = "<placeholder>"
 
 def replaceable(job: Job, origin: Origin) -> Variable | None:
     return (
-        origin.variable if job.is_replaced(origin.name, origin.variable) and origin.variable not in job.kept else None
+        origin.variable
+        if job.is_replaced(origin.name, origin.variable) and origin.variable not in job.kept_imports
+        else None
     )
 
 
@@ -48,7 +50,7 @@ def _new_meaning(job: Job, origin: Origin) -> str:
         meaning = counterpart(origin.name)
         listed = origin.name.count(".") > 1 and meaning == RUNTIME + origin.name.removeprefix("torch")
         return meaning if listed and not is_runtime_module(meaning) else ""
-    if variable in job.kept or (
+    if variable in job.kept_imports or (
         job.is_replaced(origin.name, variable) and not (variable and job.is_still_bound(variable))
     ):
         return ""

@@ -5,23 +5,23 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes, methods, why_marked
-from paddleport_mappings.index import method_support, paddles_own_members
+from paddleport_mappings.index import method_support, paddle_only_members
 from paddleport_mappings.kinds import ANNOTATED_TENSOR, NONE, TENSOR, is_tensor, only
 from paddleport_mappings.methods import differs as differs
 from paddleport_mappings.rows import Call, Plain, Runtime
 from paddleport_mappings.signatures import Binding, tensor_members
 
 from .evidence import looks_like_tensor
+from .introspection import edit_access_by_name, edit_paddle_only_member, is_inspected
 from .job import Job
 from .operators import through_proxy
-from .probes import edit_access_by_name, edit_paddles_member, is_probed
 from .scopes import Scope
 from .shapes import attribute_to_call, method_to_call
-from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, paddle_shape_serves
+from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, list_shape_is_enough
 
 
 def edit_members(job: Job) -> None:
-    (method_names, attribute_names), only_paddles = tensor_members(), paddles_own_members()
+    (method_names, attribute_names), paddle_only = tensor_members(), paddle_only_members()
     names_attributes = b"etattr" in job.text.data or b"hasattr" in job.text.data
     for scope in job.outline.scopes:
         for node in scope.attributes:
@@ -29,8 +29,8 @@ def edit_members(job: Job) -> None:
                 edit = edit_method
             elif node.attr in attribute_names:
                 edit = edit_attribute
-            elif node.attr in only_paddles:
-                edit = edit_paddles_member
+            elif node.attr in paddle_only:
+                edit = edit_paddle_only_member
             else:
                 continue
             if node not in job.claimed and not job.is_skipped(node):
@@ -81,7 +81,7 @@ def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         receiver = job.inference.kind(node.value, scope)
         is_handed_on = isinstance(job.parents[node], (ast.Dict, ast.List, ast.Tuple, ast.Call, ast.Return))
         is_likely = _is_annotated_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
-        if is_likely or (receiver & TENSOR and (is_probed(job, node) or is_called_later(job, node, scope))):
+        if is_likely or (receiver & TENSOR and (is_inspected(job, node) or is_called_later(job, node, scope))):
             job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
             through_proxy(job, node.value, node, scope)
 
@@ -105,7 +105,7 @@ def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding]
         receiver=job.inference.kind(node.value, scope) & TENSOR,
         unpacked=is_unpacked(job, call),
         guarded=is_guarded(job, call),
-        any_shape_serves=node.attr == "size" and paddle_shape_serves(job, call, scope),
+        any_shape_serves=node.attr == "size" and list_shape_is_enough(job, call, scope),
     )
     calls = [facts._replace(arguments=each.arguments, complete=each.complete) for each in bindings]
     return bool(calls) and all(map(row.when.holds, calls))
@@ -124,7 +124,7 @@ def edit_attribute(job: Job, node: ast.Attribute, scope: Scope) -> None:
     if not row:
         if _is_annotated_tensor(job.inference.kind(node.value, scope)):
             job.record(name, "runtime", offset)
-    elif not isinstance(row, Runtime) or (node.attr == "shape" and paddle_shape_serves(job, node, scope)):
+    elif not isinstance(row, Runtime) or (node.attr == "shape" and list_shape_is_enough(job, node, scope)):
         job.record(name, "paddle", offset)
     elif reading:
         job.record(name, "runtime", offset)

@@ -46,9 +46,12 @@ class Names:
         origin = self.context.origins.get(written, PROJECT_MODULE)
         if origin != PROJECT_MODULE:
             return origin
-        # A module that was converted earlier no longer shows that it passed torch on.
+        # For `from .base import torch`: once `base` has been converted, its source no longer shows that it re-exports
+        # torch.
         passed_on = alias.name == "torch" and written not in self.context.origins and not library_of(written)
-        return "torch" if passed_on and self.context.tensors_reach and "." not in written[:-6].lstrip(".") else written
+        return (
+            "torch" if passed_on and self.context.may_get_tensors and "." not in written[:-6].lstrip(".") else written
+        )
 
     def _sole_import(self, variable: Variable) -> str:
         found = set()

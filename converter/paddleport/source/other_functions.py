@@ -35,7 +35,7 @@ def edit_other_functions(job: Job) -> None:
             if _is_parsed(job, job.parents[job.parents[field]]) and _is_dtype(job, field, scope):
                 _wrap(job, field, "dtype_str", "torch.dtype.__str__", scope)
         for name in scope.loads:
-            if name.id == "str" and _spells_dtype(job, name, scope):
+            if name.id == "str" and _is_str_of_dtype(job, name, scope):
                 job.record("torch.dtype.__str__", "runtime", job.text.start(name))
                 job.text.replace(job.text.start(name), job.text.end(name), job.runtime("dtype_str", scope, name))
             elif name.id == "type" and (given := _first_argument(job, name)) and len(job.parents[name].args) == 1:
@@ -56,7 +56,7 @@ def _edit_numpy_function(job: Job, function: ast.Attribute, scope: Scope) -> Non
 
 
 def _may_be_tensor(job: Job, node: ast.expr, scope: Scope) -> bool:
-    """Native output would need the runtime for it, and so asks for evidence."""
+    """Native output asks for evidence, because each rewrite there brings in the runtime."""
     return looks_like_tensor(job, node, scope) if job.context.native else bool(job.inference.kind(node, scope) & TENSOR)
 
 
@@ -72,13 +72,18 @@ def _edit_operator_functions(job: Job) -> None:
     for scope in job.outline.scopes:
         for node in (*scope.loads, *(each for each in scope.attributes if isinstance(each.ctx, ast.Load))):
             name = _OPERATOR_FUNCTIONS.get(job.names.dotted(node, scope))
-            if name and not job.is_skipped(node) and not is_pattern(job, node) and not _names_no_member(job, node):
+            if (
+                name
+                and not job.is_skipped(node)
+                and not is_pattern(job, node)
+                and not _names_only_plain_members(job, node)
+            ):
                 job.record(f"torch.Tensor.__{name.rpartition('.')[2]}__", "runtime", job.text.start(node))
                 job.text.replace(job.text.start(node), job.text.end(node), job.runtime(name, scope, node))
 
 
-def _names_no_member(job: Job, function: ast.expr) -> bool:
-    """As in `attrgetter("name")`."""
+def _names_only_plain_members(job: Job, function: ast.expr) -> bool:
+    """Whether a call such as `attrgetter("name")` names only members that Paddle and torch agree on."""
     names = [getattr(each, "value", None) for each in getattr(job.parents[function], "args", ())]
     if callee(job.parents[function]) == "methodcaller":
         names = names[:1]
@@ -95,7 +100,7 @@ def _first_argument(job: Job, function: ast.expr) -> ast.expr | None:
     return None if isinstance(given, ast.Starred) else given
 
 
-def _spells_dtype(job: Job, name: ast.Name, scope: Scope) -> bool:
+def _is_str_of_dtype(job: Job, name: ast.Name, scope: Scope) -> bool:
     """Programs compare and parse `str(x.dtype)`, so it has to begin with "torch." as their own strings do."""
     given = _first_argument(job, name)
     if not given or scope.find("str", name.lineno) or callee(job.parents[job.parents[name]]) == "print":
@@ -110,10 +115,10 @@ def _is_parsed(job: Job, string: ast.expr) -> bool:
 
 def _is_dtype(job: Job, given: ast.expr, scope: Scope) -> bool:
     kind, label = job.inference.kind(given, scope), getattr(given, "id", "") or getattr(given, "attr", "")
-    return kind == DTYPE or (bool(kind & DTYPE) and (label.endswith("dtype") or _expects_torchs_text(job, given)))
+    return kind == DTYPE or (bool(kind & DTYPE) and (label.endswith("dtype") or _is_used_with_dtype_text(job, given)))
 
 
-def _expects_torchs_text(job: Job, node: ast.expr) -> bool:
+def _is_used_with_dtype_text(job: Job, node: ast.expr) -> bool:
     """Whether its expression holds the start of a dtype's name, as in `str(kind).removeprefix("torch.")`."""
     while isinstance(parent := job.parents[node], ast.expr):
         node = parent

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # Stands for any module of the project, where only "not a tensor" matters.
 PROJECT_MODULE = "<module>"
 # On the import that a file without torch gets. It tells the next run that no tensor starts there.
-REACHED = "  # tensors may reach this file"
+MAY_GET_TENSORS_COMMENT = "  # tensors may reach this file"
 _MAX_HOPS = 200
 _NEVER_LIBRARIES = {"", "__main__", "numpy", "paddle", RUNTIME, *sys.stdlib_module_names}
 
@@ -46,8 +46,8 @@ class NativeContext(NamedTuple):
 
 @dataclass(frozen=True)
 class ModuleContext:
-    # For a file that does not import torch: whether its tensors are torch's.
-    tensors_reach: bool = False
+    # For a file that does not import torch: whether converted code may pass tensors to it.
+    may_get_tensors: bool = False
     # Names taken from the project, as written (".layers.nn"), that are really torch's ("torch.nn") or are modules.
     origins: Mapping[str, str] = field(default_factory=dict)
     # Packages that would count as torch's, but are the project's own or are to be kept.
@@ -64,7 +64,7 @@ class ModuleContext:
 
     @property
     def fingerprint(self) -> str:
-        facts = self.tensors_reach, sorted(self.origins.items()), sorted(self.left_alone), sorted(self.need_torch)
+        facts = self.may_get_tensors, sorted(self.origins.items()), sorted(self.left_alone), sorted(self.need_torch)
         native = self.native and json.dumps(self.native, default=sorted, sort_keys=True)
         return hashlib.sha256(repr((facts, native)).encode()).hexdigest()[:16]
 
@@ -168,10 +168,13 @@ class ProjectIndex:
         return ModuleContext(reach, dict(self._origins(path)), left_alone, base.need_torch, native)
 
     def _holds_no_torch_code(self, path: str) -> bool:
-        """For a file that does not import torch. Tensors can reach any file, so it takes a proof to leave one."""
+        """For a file that does not import torch.
+
+        Any file may be passed a tensor, so it is left alone only when that is ruled out.
+        """
         if posixpath.basename(path) == "setup.py" and "setup(" in self._text(path):
             return True  # pip runs it where the runtime cannot be imported
-        return path in self._serves_only_paddle
+        return path in self._paddle_only_files
 
     def _uses_paddle(self, path: str) -> bool:
         roots = {each.written.partition(".")[0] for each in self._imports(path)}
@@ -180,7 +183,9 @@ class ProjectIndex:
     def _uses_torch(self, path: str) -> bool:
         base = self._base_context(path)
         written = [each.written for each in self._imports(path)]
-        was_converted = (count := sum(map(_is_runtime, written))) > 0 and count > self._text(path).count(REACHED)
+        was_converted = (count := sum(map(_is_runtime, written))) > 0 and count > self._text(path).count(
+            MAY_GET_TENSORS_COMMENT
+        )
         return was_converted or any(map(base.is_torch, written))
 
     def _place(self, path: str) -> str:
@@ -224,7 +229,7 @@ class ProjectIndex:
         return self._files.get(f"{folder}/{tail}".strip("/"), "")
 
     @functools.cached_property
-    def _serves_only_paddle(self) -> set[str]:
+    def _paddle_only_files(self) -> set[str]:
         """The files that imports connect with hand-written Paddle code or native output, and not with torch code."""
         paddles = [path for path in self._paths if "paddle" in self._text(path) and self._uses_paddle(path)]
         if not paddles:

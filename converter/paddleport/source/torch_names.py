@@ -43,8 +43,8 @@ def edit_torch_names(job: Job) -> None:
 
 def _passes_module(job: Job, use: Use) -> bool:
     parent = job.parents[use.node]
-    is_probed = getattr(getattr(parent, "func", None), "id", "") in ("getattr", "hasattr")
-    return is_runtime_module(use.found.path) and getattr(parent, "attr", "__name__") == "__name__" and not is_probed
+    is_inspected = getattr(getattr(parent, "func", None), "id", "") in ("getattr", "hasattr")
+    return is_runtime_module(use.found.path) and getattr(parent, "attr", "__name__") == "__name__" and not is_inspected
 
 
 def edit_strings(job: Job, others: list[tuple[ast.Name, Scope]], passes_modules: bool = False) -> None:
@@ -75,7 +75,7 @@ def find_uses(job: Job) -> tuple[list[Use], list[tuple[ast.Name, Scope]]]:
                 else:
                     others.append((node, scope))
     skipped = [use for use in uses if job.is_skipped(use.node)]
-    job.kept |= {use.origin.variable for use in skipped if use.origin.variable}
+    job.kept_imports |= {use.origin.variable for use in skipped if use.origin.variable}
     return uses, others
 
 
@@ -106,7 +106,7 @@ def edit_use(job: Job, use: Use) -> None:
         _edit_tensor_class(job, use)
     elif found.why_marked:
         _mark_use(job, use)
-    elif isinstance(row := found.row, Plain) and not _keeps_its_name(job, use) and _is_plain(job, use, row):
+    elif isinstance(row := found.row, Plain) and not _is_imported_by_name(job, use) and _is_plain(job, use, row):
         job.record(found.name, "paddle", start)
         _respell(job, use, found.paddle_path(row))
     else:
@@ -129,7 +129,7 @@ def _would_become_method(job: Job, use: Use) -> bool:
     return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.sort == "builtin"
 
 
-def _keeps_its_name(job: Job, use: Use) -> bool:
+def _is_imported_by_name(job: Job, use: Use) -> bool:
     """A function imported by name, as in `from torch import cat`, is the runtime's wherever it is used."""
     return use.node is use.root and new_meaning(job, use.origin).startswith(RUNTIME)
 
@@ -148,7 +148,7 @@ def _is_plain(job: Job, use: Use, row: Plain) -> bool:
 
 
 def _respell(job: Job, use: Use, path: str) -> None:
-    """Make the use mean `path`, with no edit if the converted import sees to that."""
+    """Make the use refer to `path`. No edit is needed if the converted import already binds the name to it."""
     meaning = new_meaning(job, use.origin)
     if meaning and use.origin.name.startswith(f"{use.found.written}."):
         return  # imported from a module that a function hides: the name is already bound to that function's attribute
@@ -173,7 +173,10 @@ def is_used_as_type(job: Job, use: Use) -> bool:
 
 
 def _edit_tensor_class(job: Job, use: Use) -> None:
-    """Paddle's class serves as a type; calling it, extending it or taking a method from it needs the runtime's."""
+    """`torch.Tensor` as a type becomes `paddle.Tensor`.
+
+    Calling it, subclassing it or taking a method needs the runtime's.
+    """
     if isinstance(parent := job.parents[use.node], ast.Compare):
         _compare_by_equality(job, parent)
     if is_used_as_type(job, use):
@@ -187,7 +190,7 @@ def _edit_tensor_class(job: Job, use: Use) -> None:
 
 
 def _compare_by_equality(job: Job, compare: ast.Compare) -> None:
-    """A variable may hold the runtime's class, which equals Paddle's but is another object."""
+    """`is` becomes `==`: a variable may hold the runtime's class, which equals Paddle's but is another object."""
     left, right = compare.left, compare.comparators[0]
     if not any(callee(each) == "type" or getattr(each, "attr", "") == "__class__" for each in (left, right)):
         gap = _IS.fullmatch(job.text.data, job.text.end(left), job.text.start(right))
@@ -212,7 +215,7 @@ def _mark_use(job: Job, use: Use) -> None:
 
 
 def _role_of_placeholder(job: Job, node: ast.expr) -> str:
-    """Uses that must not raise where they stand: decorating, catching, and asking for a member."""
+    """The placeholder's attribute for a use that must not raise: as a decorator, in `except`, or in `hasattr`."""
     parent = job.parents[node]
     called = isinstance(parent, ast.Call) and parent.func is node
     decorator = parent if called else node
@@ -220,14 +223,14 @@ def _role_of_placeholder(job: Job, node: ast.expr) -> str:
         return "as_decorator_with" if called else "as_decorator"
     if isinstance(parent, ast.Call):
         if called:
-            return "as_wrapper" if _stands_for_its_argument(job, parent) else ""
-        is_probe = (getattr(parent.func, "id", ""), len(parent.args)) in (("hasattr", 2), ("getattr", 3))
-        return "as_empty" if is_probe and parent.args[0] is node else ""
+            return "as_wrapper" if _is_decorator_applied_by_hand(job, parent) else ""
+        is_inspection = (getattr(parent.func, "id", ""), len(parent.args)) in (("hasattr", 2), ("getattr", 3))
+        return "as_empty" if is_inspection and parent.args[0] is node else ""
     catcher = job.parents[parent] if isinstance(parent, ast.Tuple) else parent
     return "as_class" if isinstance(catcher, ast.ExceptHandler) else ""
 
 
-def _stands_for_its_argument(job: Job, call: ast.Call) -> bool:
+def _is_decorator_applied_by_hand(job: Job, call: ast.Call) -> bool:
     """A decorator applied by hand: `return wrap(f)`, or `f = wrap(f)`."""
     user = job.parents[call]
     user = job.parents[user] if isinstance(user, ast.IfExp) and user.test is not call else user

@@ -1,4 +1,4 @@
-"""What becomes of a value after it is computed, as far as that decides whether a difference can show."""
+"""How a value is used after it is computed. That decides whether a difference between Paddle and torch can be seen."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def callee(node: ast.AST) -> str:
 
 
 def is_unpacked(job: Job, node: ast.expr) -> bool:
-    """Whether a sequence is at once unpacked, iterated, indexed or handed to torch, so that any sequence serves."""
+    """Whether a sequence is only unpacked, iterated, indexed or passed to torch, so that a list works too."""
     parent = job.parents[node]
     if isinstance(parent, ast.Subscript):
         return parent.value is node and not isinstance(parent.slice, ast.Slice)
@@ -69,7 +69,7 @@ def is_container(job: Job, node: ast.expr, scope: Scope) -> bool:
 
 
 def is_guarded(job: Job, node: ast.AST) -> bool:
-    """Whether an error here may be expected: by a `try`, by `pytest.raises` and its like, or by who calls a thunk."""
+    """Whether an error here may be caught: under `try` or `pytest.raises`, or in a lambda with no parameters."""
     while parent := job.parents.get(node):
         if isinstance(parent, ast.Try) and parent.handlers and node in parent.body:
             return True
@@ -90,8 +90,8 @@ def is_pattern(job: Job, node: ast.expr) -> bool:
     return isinstance(job.parents[node], ast.pattern)
 
 
-def paddle_shape_serves(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
-    """Paddle's shape compares, slices and joins as torch's does. It shows itself only when hashed or type-checked."""
+def list_shape_is_enough(job: Job, node: ast.expr, scope: Scope, steps: int = 0) -> bool:
+    """Whether Paddle's shape, a list, works here. It differs from torch's tuple only when hashed or type-checked."""
     parent = job.parents[node]
     if is_unpacked(job, node) or isinstance(parent, ast.FormattedValue):
         return True
@@ -103,9 +103,9 @@ def paddle_shape_serves(job: Job, node: ast.expr, scope: Scope, steps: int = 0) 
         return False
     is_slice = isinstance(parent, ast.Subscript) and parent.value is node
     if is_slice or isinstance(parent, ast.IfExp) or (isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add)):
-        return paddle_shape_serves(job, parent, scope, steps + 1)
+        return list_shape_is_enough(job, parent, scope, steps + 1)
     reads = later_reads(job, node, scope)
-    return reads is not None and all(paddle_shape_serves(job, read, scope, steps + 1) for read in reads)
+    return reads is not None and all(list_shape_is_enough(job, read, scope, steps + 1) for read in reads)
 
 
 def later_reads(job: Job, node: ast.expr, scope: Scope) -> list[ast.Name] | None:

@@ -40,13 +40,13 @@ class Version:
         return "\n".join(self.lines[line - 1] for line in self.span(number))
 
     def outline(self, number: int) -> Hashable:
-        """What conversion leaves alone: where a statement stands, its kind and what it assigns."""
+        """The parts of a statement that conversion does not change: its position, its kind and what it assigns."""
         node, scope, _ = self.statements[number]
         assigns = not isinstance(node, ast.For) and targets(node)
         return scope, "assignment" if assigns else type(node).__name__, tuple(map(holder, targets(node)))
 
     def meaning(self, number: int) -> Hashable:
-        """The same for statements that differ only in layout and comments."""
+        """A value that is equal for statements that differ only in layout and comments."""
         node = self.statements[number].node
         return self.outline(number), type(getattr(node, "op", None)).__name__, *map(ast.dump, own_expressions(node))
 
@@ -65,7 +65,7 @@ def _each(
 
 
 class Alignment:
-    """Through a fresh conversion of the original, which also shows the statements that were edited since."""
+    """Pairs statements by converting the original again. That also shows which statements were edited by hand."""
 
     def __init__(self, original: Path, converted: Path, convert: Callable[[str], str]) -> None:
         self.original, self.converted = Version.read(original), Version.read(converted)

@@ -68,7 +68,7 @@ class Comparison:
     def _failures(self, ended: Ended, roots: list[str], timeout: float) -> Iterator[Facts]:
         """Where the conversion stopped, and the tests that ended in another way."""
         if (result := ended.result) is None:
-            yield _death(ended, roots, timeout)
+            yield _crash_or_timeout(ended, roots, timeout)
             return
         for test, expected in (self._summary["tests"] or {}).items():
             if (actual := result["tests"].get(test, "did not run")) != expected and not result["failed"]:
@@ -125,7 +125,7 @@ class Comparison:
                 found.divergences.append(Divergence("file", f"in the saved file {path}, {problem}"))
 
 
-def _death(ended: Ended, roots: list[str], timeout: float) -> Facts:
+def _crash_or_timeout(ended: Ended, roots: list[str], timeout: float) -> Facts:
     files, frames = ProjectFiles(*roots), re.findall(r'File "(.*)", line (\d+)', ended.stack)
     lines = [(relative, int(line)) for path, line in frames if (relative := files.relative(path))]
     if not lines and not ended.timed_out:

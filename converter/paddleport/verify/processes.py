@@ -45,7 +45,7 @@ class Ended(NamedTuple):
 
     @property
     def written_outside(self) -> list[str]:
-        """Without new folders, and the temporary files that the program made and removed."""
+        """The files written outside both trees, without folders, or temporary files that were removed again."""
         first_notes = dict(self.journal["outside"][::-1])
         return sorted(path for path, existed in first_notes.items() if existed or os.path.isfile(path))
 

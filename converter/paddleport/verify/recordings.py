@@ -71,7 +71,7 @@ def store(recording: Path, file: Path) -> None:
 
 
 def open_recording(file: str, source: Path, command: Sequence[str]) -> Reader:
-    """Once it is known to be of this source and command."""
+    """Open a recording, after checking that it was made from this source and command."""
     try:
         summary: dict[str, Any] = (reader := Reader(file)).read(END)[0]
     except (OSError, ValueError) as error:

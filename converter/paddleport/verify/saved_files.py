@@ -30,7 +30,7 @@ _STATE = re.compile(r"\bstate\.\d")
 _PRINTED_OBJECT = re.compile(r"[tT]ensor\(|torch|paddle| at 0x", re.IGNORECASE)
 
 
-class Sameness(NamedTuple):
+class FileComparison(NamedTuple):
     is_compared: bool
     problem: str | None = None
 
@@ -44,7 +44,7 @@ def _digest(file: Path) -> str:
 
 
 def _arrays(file: Path) -> dict[str, tuple[str, Array]]:
-    """Each with its dtype's name. None for a file of another kind, or one that the end of the run cut short."""
+    """The file's arrays, each with its dtype's name. None for another kind of file, or one that is incomplete."""
     try:
         if file.suffix not in (".npy", ".npz"):
             return arrays_in(file)
@@ -106,42 +106,42 @@ def _lines(data: bytes, roots: Sequence[str]) -> list[str]:
     return _MOMENT.sub("", text).splitlines()
 
 
-def _in_text(expected: list[str], actual: list[str], excused: Sequence[Sequence[float]]) -> Sameness:
+def _in_text(expected: list[str], actual: list[str], excused: Sequence[Sequence[float]]) -> FileComparison:
     for number, pair in enumerate(zip(expected, actual), 1):
         if pair[0] != pair[1]:
             wanted, got = map(_NUMBER.split, pair)
             if wanted[::2] != got[::2] and any(map(_PRINTED_OBJECT.search, pair)):
-                return Sameness(False)
+                return FileComparison(False)
             numbers = zip(wanted[1::2], got[1::2])
             if wanted[::2] != got[::2] or not all(a == b or _is_same_number(a, b, excused) for a, b in numbers):
-                return Sameness(True, f"line {number} is {sides(repr(pair[1][:120]), repr(pair[0][:120]))}")
-    return Sameness(
+                return FileComparison(True, f"line {number} is {sides(repr(pair[1][:120]), repr(pair[0][:120]))}")
+    return FileComparison(
         True, f"its lines number {sides(len(actual), len(expected))}" if len(expected) != len(actual) else None
     )
 
 
-def _in_picture(expected: bytes, file: Path) -> Sameness:
+def _in_picture(expected: bytes, file: Path) -> FileComparison:
     from PIL import Image
 
     try:
         wanted, got = (np.asarray(Image.open(each).convert("RGBA"), np.int16) for each in (io.BytesIO(expected), file))
     except (OSError, ValueError, Image.DecompressionBombError):
-        return Sameness(False)
+        return FileComparison(False)
     if wanted.shape != got.shape:
-        return Sameness(True, f"its size is {sides(got.shape[1::-1], wanted.shape[1::-1])}")
+        return FileComparison(True, f"its size is {sides(got.shape[1::-1], wanted.shape[1::-1])}")
     distance = float(np.abs(wanted - got).mean())  # rounding tips a few pixels by one level
-    return Sameness(True, f"its pixels differ by {distance:.2g} of 255 on average" if distance > 0.25 else None)
+    return FileComparison(True, f"its pixels differ by {distance:.2g} of 255 on average" if distance > 0.25 else None)
 
 
 def compare_file(
     reader: Reader, path: str, file: Path, roots: Sequence[str], excused: Sequence[Sequence[float]], is_native: bool
-) -> Sameness:
+) -> FileComparison:
     """`excused` has pairs of torch's number and Paddle's that are known to be no divergence."""
     if ("file", path) not in reader:
-        return Sameness(False)
+        return FileComparison(False)
     facts, sketched = reader.read(("file", path))
     if facts["digest"] == _digest(file):
-        return Sameness(True)
+        return FileComparison(True)
     if facts["arrays"]:
         pairs = zip(facts["arrays"].items(), sketched[::2], sketched[1::2])
         recorded = {name: Recorded(each, sample, blocks) for (name, each), sample, blocks in pairs}
@@ -151,9 +151,9 @@ def compare_file(
             recorded = {
                 name: each for (name, each), skip in zip(recorded.items(), is_state) if name in arrays or not skip
             }
-        return Sameness(bool(recorded), next(_in_arrays(recorded, arrays), None))
+        return FileComparison(bool(recorded), next(_in_arrays(recorded, arrays), None))
     if not sketched:
-        return Sameness(False)
+        return FileComparison(False)
     if file.suffix.lower() in _PICTURES:
         return _in_picture(sketched[0].tobytes(), file)
     return _in_text(_lines(sketched[0].tobytes(), facts["roots"]), _lines(file.read_bytes(), roots), excused)

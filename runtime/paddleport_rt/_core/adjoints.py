@@ -36,7 +36,10 @@ def _as_tuple(result: Any) -> tuple[Tensor, ...]:
 
 
 def _held(tensor: Tensor) -> Tensor:
-    """Another object for the same values. A PyLayer saves the object, and a write in place gives that new values."""
+    """A second tensor object on the same values.
+
+    A PyLayer saves the object itself, which a later in-place write would change.
+    """
     if 0 in tensor.shape or (tensor.is_leaf and not tensor.stop_gradient):
         return tensor
     return paddle._C_ops.reshape(tensor, tensor.shape)

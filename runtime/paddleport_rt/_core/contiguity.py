@@ -31,7 +31,7 @@ def positions_in(root: Tensor, links: Sequence[Link]) -> Tensor:
 
 
 def keep_layout(copy: Tensor, source: Tensor) -> None:
-    """torch lays out the copy of a permuted tensor as that tensor is, and Paddle in order."""
+    """In torch the copy of a permuted tensor keeps the permuted strides. Paddle's copy is row-major."""
     by_stride = sorted(range(source.ndim), key=source.strides.__getitem__, reverse=True)
     if lies_in_order(source, by_stride) and not lies_in_order(source, range(source.ndim)):
         copy._is_permuted_in_torch = True

@@ -29,12 +29,12 @@ def is_open(*sizes: Any) -> bool:
 
 
 def surely(condition: Any) -> bool:
-    """For a check or a short cut: False where it depends on an open size."""
+    """The condition as a bool, or False if it depends on a size that is unknown while tracing."""
     return condition is True or (condition is not False and not is_open(condition) and bool(condition))
 
 
 def at_least_one(size: Any) -> Any:
-    """The open size itself, by way of a division that stops the program unless it is positive."""
+    """The same traced size, computed so that the exported program fails at run time unless it is positive."""
     return size // min(max(size, 0), 1) if is_open(size) else size
 
 

@@ -1,6 +1,7 @@
-"""Reshapes of an expanded tensor, which torch has to copy.
+"""Reshapes of an expanded tensor, which torch copies and Paddle does not.
 
-Paddle's `expand` is dense, so its reshapes are all views. Only a write can tell, and they get their own memory then.
+Paddle's `expand` makes a dense copy, so any reshape of it is a view. Only a write shows the difference, so such a
+reshape gets its own memory at the first write.
 """
 
 from __future__ import annotations

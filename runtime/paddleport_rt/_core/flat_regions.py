@@ -1,6 +1,7 @@
-"""Where a function is flat, torch passes on a gradient of 0, and Paddle multiplies the incoming one by 0.
+"""Gradients where a function is constant, as `relu` is below 0.
 
-They differ when that is infinite or NaN, as it is in `sqrt(relu(x))`.
+torch gives a gradient of 0 there. Paddle multiplies the incoming gradient by 0, which gives NaN if that is infinite, as
+in `sqrt(relu(x))`.
 """
 
 from __future__ import annotations
@@ -25,7 +26,8 @@ def zeroed_where_zero(gradient: Tensor, values: Tensor) -> Tensor:
 
 def guard_relu(output: Tensor) -> Tensor:
     """For the output of Paddle's own relu."""
-    # Given up after one pass, as Paddle's saved tensors are: the hook lives as long as the loss does.
+    # Released after one backward pass, like Paddle's saved tensors. Otherwise the hook would keep it alive with the
+    # loss.
     held = [native_detach(output)]
 
     def guard(gradient: Tensor) -> Tensor | None:

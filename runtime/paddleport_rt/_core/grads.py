@@ -12,8 +12,8 @@ from .aliases import native_is_contiguous
 from .dtypes import Tensor
 from .writes import store
 
-# By the owner's id, which a live gradient keeps in use. A dead entry is replaced when Python uses the id again: a
-# WeakValueDictionary would make each read three times as slow.
+# Keyed by the id of the gradient's owner, which stays alive while the gradient does. A stale entry is overwritten when
+# the id is reused. A WeakValueDictionary would make each read three times as slow.
 _last_read: dict[int, weakref.ref[Tensor]] = {}
 _make_contiguous = paddle.Tensor.contiguous  # Paddle's own
 
@@ -67,7 +67,8 @@ def untracked_grad(native: Any) -> property:
             gradient.stop_gradient = True
         if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
             _make_contiguous(gradient)  # in place, so that `p.grad.view(-1)` is a view, as it is in torch
-        # Paddle makes another Python object for each read. The last one serves for as long as it is this gradient.
+        # Paddle makes a new Python object for each read of `.grad`. Reuse the last one while it is still the same
+        # gradient.
         last = reference() if (reference := _last_read.get(id(self))) else None
         if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:
             return last

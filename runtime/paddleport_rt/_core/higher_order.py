@@ -1,7 +1,7 @@
 """Paddle's `square`, `clip` and `softplus` have no third derivative, which a loss on a Laplacian needs.
 
-The forward pass runs before anything asks for one. So their slower forms take over from the first sign that a
-program differentiates by its inputs: a tensor other than a parameter is made to require a gradient.
+The forward pass cannot know whether one will be asked for. So slower forms that have every derivative are used once the
+program makes a tensor other than a parameter require a gradient.
 """
 
 from __future__ import annotations
@@ -17,7 +17,8 @@ from .dtypes import FLOATING, Tensor, kind
 from .second_order import fused_kernel, is_recording
 
 expected = False
-# Either gives `conv2d` a form that has every derivative, and is too slow for a plain gradient penalty.
+# When either flag is set, `conv2d` takes a form that has every derivative. It is too slow to use for a gradient
+# penalty.
 likely = False
 in_inner_loop = False  # from a step on some of the weights, until the next `backward()`
 
@@ -44,7 +45,7 @@ def choices() -> tuple[bool, bool, bool]:
 
 @contextlib.contextmanager
 def as_when(earlier: tuple[bool, bool, bool]) -> Iterator[None]:
-    """Operations take the forms that they took then, as a checkpoint's recomputation must."""
+    """Restore earlier flags, so that a checkpoint recomputes its block with the same operations."""
     global expected, likely, in_inner_loop
     before, (expected, likely, in_inner_loop) = choices(), earlier
     try:

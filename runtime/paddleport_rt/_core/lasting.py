@@ -1,7 +1,7 @@
-"""Tensors that serve more than one backward pass, as `torch.linspace(0, 1, 9, requires_grad=True).view(-1, 1)` may.
+"""Tensors that are used in several backward passes, such as `torch.linspace(0, 1, 9, requires_grad=True).view(-1, 1)`.
 
-A view, copy or cast saves nothing for its gradient, so torch can pass through it again and again. Paddle spends every
-node. So those made from a leaf are remembered while they live, and a pass that meets one keeps its graph.
+A view, copy or cast saves nothing for its gradient, so torch can pass through it many times. Paddle frees every node
+after one pass. So we track such results of leaves while they live, and a pass that reaches one retains its graph.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ _LASTING: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary
 
 
 def note(result: Tensor, *sources: Tensor) -> Tensor:
-    """The result was made from the sources by an operation that saves nothing."""
+    """Track a result that an operation which saves no tensors made from these sources."""
     if type(result) is not Tensor or result.stop_gradient or result.is_leaf:
         return result
     for source in sources:

@@ -1,4 +1,4 @@
-"""The live tensors that require a gradient and have no history. Paddle's graph does not lead back to them."""
+"""A weak set of the live leaf tensors that require a gradient. Paddle's graph has no references back to them."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """The `meta` device: tensors that have a shape and a dtype, and no memory.
 
-Paddle's kernels raise on such a tensor, so other tensors pay for no test. The operation that failed then runs again
-on stand-ins, to learn the shapes and dtypes of its results.
+Paddle's kernels raise on such a tensor, so ordinary calls need no check for it. The failed operation then runs again on
+small stand-in tensors, to find the shapes and dtypes of its results.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from .places import CPU, call_on
 _NEED_VALUES = frozenset(
     {"argwhere", "bincount", "masked_select", "nonzero", "one_hot", "repeat_interleave", "unique", "unique_consecutive"}
 )
-# These keep the shape, so one element shows the rest. A model's weights go through them whole.
+# These keep the shape, so they run on a single element. Otherwise casting a large model would allocate all its weights.
 _CASTS = frozenset({"bfloat16", "clone", "double", "float", "half"})
 _RESHAPING_IN_PLACE = frozenset(
     {"as_strided_", "resize_", "resize_as_", "squeeze_", "swapaxes_", "swapdims_", "t_", "transpose_", "unsqueeze_"}

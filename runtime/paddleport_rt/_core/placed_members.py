@@ -1,4 +1,4 @@
-"""What Paddle's tensor needs in place of its own members that ask for, or change, the device."""
+"""Replacements for the members of Paddle's tensor that read or change its device."""
 
 from __future__ import annotations
 

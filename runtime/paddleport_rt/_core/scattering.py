@@ -131,7 +131,7 @@ def _multiply_along(input: Tensor, dim: int, index: Tensor, source: Tensor) -> T
         return paddle.complex(size * paddle.cos(angle), size * paddle.sin(angle))
     if not is_recording(input, source):
         return put_along(input, dim, index, source, "mul")
-    # The kernel's gradient divides by each factor, so zeros go round it: a lone zero is a factor of the rest.
+    # The kernel's gradient divides by each factor, so zeros are replaced by 1 here and multiplied in separately.
     rest = put_along(choose(input != 0, input, 1), dim, index, choose(source != 0, source, 1), "mul")
     zeros = count_along(input.shape, dim, index, source == 0) + cast(input == 0, paddle.int32)
     lone = add_along(choose(input == 0, input, 0), dim, index, choose(source == 0, source, 0))

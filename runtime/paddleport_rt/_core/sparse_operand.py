@@ -6,7 +6,10 @@ from typing import Any
 
 
 class SparseOperand:
-    """No Paddle kernel accepts one, so an operation fails on it, and then hands the call over."""
+    """Base class of sparse tensors.
+
+    No Paddle kernel accepts one, so the dense operation fails and then delegates to it.
+    """
 
     def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError

@@ -10,7 +10,7 @@ listeners: list[Callable[[str], object]] = []
 
 
 class Unavailable(BaseException):
-    """No Exception: the runtime answers those with torch's operation, as it should only where Paddle refuses."""
+    """Not an Exception: the runtime catches those and falls back, which it should do only where real Paddle raises."""
 
 
 def stop(what: str) -> NoReturn:

@@ -58,7 +58,7 @@ def _unwrapped(value: Any) -> Any:
 
 
 def _called(name: str, function: Primitive, args: Any, kwargs: dict[str, Any]) -> Any:
-    """Paddle takes more forms of a call than the engine knows, so an unknown one is no refusal."""
+    """Paddle accepts more forms of a call than the engine, so an unknown form stops the check and does not raise."""
     try:
         with np.errstate(all="ignore"):
             return function(*args, **kwargs)

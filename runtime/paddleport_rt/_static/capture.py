@@ -23,7 +23,7 @@ from .._core.kernels import map_tensors, tensors_in
 from .._core.tracing import read_traced
 from . import graphs
 from .sizes import OpenNumber, Sizes, ValueNeededError
-from .state import MISSING, Change, Snapshot, Unkept
+from .state import MISSING, Change, NotStored, Snapshot
 from .values import like_eager_tensors
 from .views import Views
 
@@ -159,7 +159,7 @@ class Trace:
             self.state.restore()
         for change in stored:
             if not isinstance(change.container, list) and not isinstance(change.after, OpenNumber):
-                change.container[change.key] = Unkept(change.name, change.before)
+                change.container[change.key] = NotStored(change.name, change.before)
         return outputs
 
 
@@ -200,7 +200,10 @@ def _as_raised(error: Exception) -> Exception:
 
 
 def capture(build: Any, func_spec: Any, class_instance: Any, **options: Any) -> Any:
-    """Run the code as the Python that it is. Only if that fails, as it does at `if x.sum() > 0`, have it rewritten."""
+    """Trace the code unchanged.
+
+    Only if that fails, as it does at `if x.sum() > 0`, let Paddle rewrite its control flow.
+    """
     try:
         return _capture(build, func_spec, class_instance, options, rewriting=False)
     except Exception as error:

@@ -19,7 +19,7 @@ def _operations(block: Any) -> Iterator[Any]:
 
 
 def _operands(op: Any) -> list[Any]:
-    """With what its branches or its loop's body give."""
+    """An operation's operands, including the results of its branches or of its loop body."""
     given = [value for inner in op.blocks() for value in inner.back().operands_source()]
     return [value for value in (*op.operands_source(), *given) if value.initialized()]
 
@@ -45,7 +45,7 @@ def fingerprints(block: Any, *groups: list[Any]) -> list[list[Any]]:
 
 
 def depends_on_arguments(value: Any) -> bool:
-    """On their elements, not just on their shapes."""
+    """Whether a value depends on the elements of the arguments, and not only on their shapes."""
     waiting, seen = [value], set()
     for each in waiting:
         if (op := each.get_defining_op()) is None or op.name() == "pd_op.data":

@@ -31,7 +31,7 @@ def leaves(structure: Any) -> list[Tensor]:
 
 @contextlib.contextmanager
 def undisturbed(model: Any) -> Iterator[None]:
-    """Calls inside leave no mark on the model or on the random stream."""
+    """Restores the model's state and the random generator on exit."""
     snapshot, generators = Snapshot(), paddle.get_rng_state()
     for layer in paddle.nn.Layer.sublayers(model, include_self=True) if isinstance(model, paddle.nn.Layer) else ():
         snapshot.add(layer)
@@ -83,7 +83,7 @@ def made_for(model: Any, specs: Any) -> list[Any]:
 
 
 def answers(model: Any, calls: list[Any]) -> list[Probe]:
-    """One call after another, so that state shows."""
+    """The outputs of consecutive calls, so that state that one call leaves affects the next."""
     with undisturbed(model):
         return [Probe(arguments, run(model, arguments)) for arguments in calls]
 

@@ -1,4 +1,4 @@
-"""What modules hold in Python: a trace must not disturb it, and a program must not freeze what goes on changing."""
+"""The Python attributes of modules. Tracing must restore them, and must not store a changing one as a constant."""
 
 from __future__ import annotations
 
@@ -18,8 +18,11 @@ _CONTAINERS = (list, dict, OrderedDict, defaultdict)
 _PLAIN = (bool, int, float, complex, str)
 
 
-class Unkept(Placeholder):
-    """Stands where a forward pass stored a tensor, which a traced program does not do."""
+class NotStored(Placeholder):
+    """The placeholder for an attribute to which a traced forward pass assigned a tensor.
+
+    Programs store no attributes.
+    """
 
     def __init__(self, name: str, before: Any) -> None:
         super().__init__(name, "a traced forward pass does not store tensors on its module; return this one instead")
@@ -59,7 +62,7 @@ class Snapshot:
             if id(container) in self._held:
                 continue
             for key, item in _entries(container).items():
-                if isinstance(item, Unkept):
+                if isinstance(item, NotStored):
                     container.pop(key) if item.before is MISSING else container.update({key: item.before})
             entries = _entries(container)
             self._held[id(container)] = name, container, entries
@@ -74,7 +77,7 @@ class Snapshot:
             now = _entries(container)
             for key in {**entries, **now}:
                 before, after = entries.get(key, MISSING), now.get(key, MISSING)
-                if before is after or key in LAZY_FIELDS or isinstance(after, Unkept) or _is_same(before, after):
+                if before is after or key in LAZY_FIELDS or isinstance(after, NotStored) or _is_same(before, after):
                     continue
                 if not isinstance(before, (Tensor, tuple)) or not _is_same(map_tensors(stand_in, before), after):
                     yield Change(f"{name}.{key}", container, key, before, after)

@@ -1,4 +1,4 @@
-"""Sizes as products of unknowns, so that `batch * 64 // batch` is known to be 64."""
+"""Symbolic sizes, as products of unknowns, so that `batch * 64 // batch` is known to be 64."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def product(terms: Iterable[Term]) -> Term:
 
 
 class Unknowns:
-    """Gives the same unknown whenever it is asked about the same thing."""
+    """Makes symbols for unknown sizes. The same key always gets the same symbol."""
 
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}

@@ -1,4 +1,4 @@
-"""`x[i]`: Paddle's own, with views tracked, indices checked, and torch's indexing where Paddle refuses."""
+"""`x[i]`: Paddle's indexing with tracked views and checked indices, and torch's indexing where Paddle's fails."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__
 
 
 def _check_bounds(tensor: Tensor, index: Any) -> bool:
-    """Paddle would read or write other memory. Returns whether the index is one that it can be trusted to take."""
+    """Raise for an index out of range, where Paddle would touch other memory.
+
+    Returns whether Paddle handles the index correctly.
+    """
     if not native_is_contiguous(tensor):
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
     items = [

@@ -33,7 +33,7 @@ def _nearest_leaf(start: Any) -> Tensor:
 
 
 def leaves_to_reach(partial: PartialPass) -> Iterator[Tensor]:
-    """Further ends for the pass, which make it take the input's gradient wherever it takes the weight's."""
+    """Extra leaves to ask for, so that Paddle computes a convolution's input gradient along with its weight's."""
     for node in graph_nodes(partial.outputs):
         if node.name().startswith("Conv2dGradNode") and node.node_ptr() not in partial.cut_nodes:
             source = node.next_functions[0]
@@ -66,7 +66,7 @@ def takes_second_derivative(partial: PartialPass) -> bool:
 
 
 def as_last(gradient: Tensor | None, outputs: Sequence[Tensor], call_back: Callable[..., Any]) -> Any:
-    """The gradient of `outputs`, which can be read but not differentiated."""
+    """Wrap a gradient of `outputs` so that it can be read, and raises if it is differentiated again."""
     if gradient is None:
         return None
     return _LastDerivative.apply(functools.partial(call_back, _no_third_derivative), gradient.detach(), *outputs)

@@ -47,7 +47,11 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
         return gradient.clone() if old is None else old + gradient
 
     def retain(self, tensor: Tensor) -> None:
-        """Paddle's hook overwrites `.grad`, so it is shown the sum, and the next hook puts the gradient back."""
+        """`retain_grad`.
+
+        Paddle's hook overwrites `.grad`, so one hook before it adds the old value and one after it restores the
+        gradient.
+        """
         if self.retaining is None:
             self.retaining = weakref.ref(tensor)
             tensor.retain_grads()

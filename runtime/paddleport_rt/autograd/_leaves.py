@@ -11,7 +11,7 @@ from .._core.py_layers import graph_nodes
 
 
 def leaf_addresses(outputs: Sequence[Tensor]) -> set[int]:
-    """Those of the nodes at which the graph ends."""
+    """The addresses of the accumulation nodes, at which the graph ends."""
     return {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
 
 
@@ -20,7 +20,7 @@ def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:
 
 
 def leaves_at(addresses: Iterable[int]) -> Iterator[Tensor]:
-    """Those that the program still holds."""
+    """The leaves with these accumulation nodes, as far as they are still alive."""
     wanted = set(addresses)
     for leaf in live_leaves():
         if (node := node_of(leaf)) is not None and node.node_ptr() in wanted:

@@ -1,4 +1,4 @@
-"""Process groups: joining, leaving, and who is who."""
+"""Process groups: creating them, destroying them, and looking up ranks."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ class World:
         return "/".join(map(str, (self.name, *what, self.counts[what])))
 
     def numbered(self, *what: Any) -> str:
-        """A fresh key, which is the same in each process that asks for it equally often."""
+        """A new key for the store. The nth call gives the same key in every process."""
         key = self.upcoming(*what)
         self.counts[what] += 1
         return key
@@ -89,7 +89,7 @@ _world: World | None = None
 
 def world() -> World:
     if _world is None:
-        raise ValueError("Default process group has not been initialized, please make sure to call init_process_group.")
+        raise ValueError("Default process group has not been initialized. Call init_process_group first.")
     return _world
 
 
@@ -172,7 +172,7 @@ def init_process_group(
 ) -> None:
     global _world
     if _world is not None:
-        raise ValueError("trying to initialize the default process group twice!")
+        raise ValueError("init_process_group was called twice; the default group already exists")
     if pg_options is not None:
         refuse("torch.distributed.init_process_group", "Paddle's groups do not take torch's pg_options")
     backend, timeout, owns_store = _choose_backend(backend), timeout or default_pg_timeout, store is None
@@ -229,7 +229,7 @@ def new_subgroups(
 ) -> tuple[Any, list[Any]]:
     ranks = get_process_group_ranks(group)
     if not group_size or group_size < 0 or len(ranks) % group_size:
-        raise ValueError("The world size must be divisible by 'group_size'")
+        raise ValueError("group_size does not divide the world size")
     groups = [
         new_group(ranks[at : at + group_size], timeout, backend, pg_options, group_desc=group_desc)
         for at in range(0, len(ranks), group_size)

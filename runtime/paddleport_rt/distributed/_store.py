@@ -22,7 +22,7 @@ _STOP_WAIT, _READY, _NOT_READY = range(1, 4)
 
 
 def is_loopback(host: str) -> bool:
-    """By its spelling: a machine's own name often resolves to loopback there, and yet is meant for other machines."""
+    """Without DNS: a machine's own name often resolves to loopback, yet other machines must reach it."""
     return host == "localhost" or host.startswith("127.")
 
 

@@ -55,7 +55,7 @@ def to_bytes(tensor: Tensor) -> Tensor:
 
 
 def fill(target: Tensor, value: Tensor) -> None:
-    """Collectives write their results unknown to autograd."""
+    """Write a collective's result into the tensor without autograd recording it, as torch does."""
     if 0 not in target.shape:
         with paddle.no_grad():
             write(target, paddle.reshape(value, target.shape)._copy_to(target.place, True))

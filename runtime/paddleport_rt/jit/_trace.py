@@ -1,4 +1,4 @@
-"""`torch.jit.trace`. A traced module runs as the Python that it is, and becomes a Paddle program when it is saved."""
+"""`torch.jit.trace`. A traced module runs as ordinary Python, and becomes a Paddle program when it is saved."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ class TracedModule(ScriptModule):
 
 
 def _named_tensors(module: Module) -> list[tuple[str, Tensor]]:
-    """In reverse, so that the first weight, which meets the input, has the last word."""
+    """In reverse order, so that in a dict by dtype the first weight wins: it is the one that the input meets."""
     return [*module.named_parameters(), *module.named_buffers()][::-1]
 
 

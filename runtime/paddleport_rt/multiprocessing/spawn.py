@@ -1,4 +1,4 @@
-"""Starting several processes that stand or fall together."""
+"""Starting several processes. If one fails, all are stopped."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Adam that trusts its second moment only once that has seen enough steps."""
+"""RAdam: Adam that uses the second moment only after enough steps."""
 
 from __future__ import annotations
 

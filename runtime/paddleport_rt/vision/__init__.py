@@ -14,7 +14,7 @@ def get_image_backend() -> str:
 
 
 def disable_beta_transforms_warning() -> None:
-    """There is no such warning, here or in torchvision."""
+    """Does nothing, as in torchvision."""
 
 
 def _is_tracing() -> bool:

@@ -1,6 +1,7 @@
-"""Results that rounding may tip: near-ties in an ordering, and values beside a threshold.
+"""Results that a rounding error can change: near-ties in a sort, and values next to a threshold.
 
-torch's side records which elements are close calls. Where Paddle's answer is as good there, it goes on from torch's.
+The torch run records which elements are that close. If Paddle's answer is equally valid there, the Paddle run continues
+with torch's.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ class Choice(NamedTuple):
 
 
 def _slack(operand: Snapshot | float) -> tuple[float, float]:
-    """The share of its size and the amount by which Paddle's element may be off."""
+    """The relative and the absolute error that Paddle's element may have."""
     if not isinstance(operand, Snapshot) or operand.shadow is None:
         return 0.0, 0.0
     values, shadow = (sketches.sample(each, 2**12) for each in (operand.values, operand.shadow))
@@ -69,12 +70,12 @@ def beside_threshold(choice: Choice, result: Array) -> Record | None:
 def past_threshold(kind: str, arrays: list[Array], result: Array) -> list[Array]:
     """Paddle's result with torch's answers at the close calls, or nothing if they are the same."""
     (positions, expected), flat = arrays, result.reshape(-1).copy()
-    is_tipped = np.abs(sketches.widened(flat[positions]) - expected) <= 2  # from one sign to the other
+    is_flipped = np.abs(sketches.widened(flat[positions]) - expected) <= 2  # from one sign to the other
     if kind == "angle":
-        is_tipped = np.abs(flat[positions] + expected) <= _BESIDE_PI
+        is_flipped = np.abs(flat[positions] + expected) <= _BESIDE_PI
     if (flat[positions] == expected).all():
         return []
-    flat[positions[is_tipped]] = expected[is_tipped]
+    flat[positions[is_flipped]] = expected[is_flipped]
     return [flat]
 
 

@@ -30,7 +30,7 @@ from .sketches import Snapshot
 from .tolerance import Bound
 from .training import TrainingChecks
 
-# The share of integers that rounding may tip where no close calls were recorded.
+# The fraction of integers that may differ through rounding, where no near-ties were recorded.
 _RARE = 1e-4
 _COUNTED_AS = {"module": "module outputs", "batch": "tensors in batches"}
 
@@ -87,7 +87,7 @@ class Comparer(Observer):
         if key in self._reader:
             return True
         if where and not where[2] and where[:2] in self._findings.diverged:
-            self._findings.is_spoiled = True
+            self._findings.holds_wrong_value = True
         return False
 
     def is_expected(self, key: Key) -> bool:
@@ -116,7 +116,7 @@ class Comparer(Observer):
         kind: str,
         text: str,
         where: Where | None = None,
-        is_mended: bool = False,
+        is_replaced: bool = False,
         cause: Verdict | None = None,
         **facts: Any,
     ) -> Verdict | None:
@@ -124,15 +124,15 @@ class Comparer(Observer):
         where, findings.edit_since_agreement = where or findings.edit_since_agreement, None
         if kind in ("value", "form") and (self.in_backward or self.in_grad):
             # The two sides may take independent branches in another order. The gradients will tell.
-            findings.spoiled_gradient = findings.spoiled_gradient or where
+            findings.wrong_gradient_at = findings.wrong_gradient_at or where
             return None
-        return findings.add(self._facts(kind, text, where) | facts, is_mended, cause)
+        return findings.add(self._facts(kind, text, where) | facts, is_replaced, cause)
 
     def _is_edited(self, where: Where | None) -> bool:
         return bool(where and self._plan[where[0]][where[1]][2])
 
     def _suspect(self, where: Where | None) -> Where | None:
-        """An edit since the last agreement is the likelier cause, and None leaves the place to it."""
+        """The place to blame, or None if a statement that was edited by hand has run since the last agreement."""
         return where if not self._findings.edit_since_agreement or self._is_edited(where) else None
 
     def _read(self, event: Event) -> tuple[dict[str, Recorded], Facts]:
@@ -164,16 +164,16 @@ class Comparer(Observer):
         if "draws" in about and not self.in_backward and (self._lost_draws or findings.is_exempt()):
             self.counts["draw"], self._lost_draws = about["draws"], False
         if kind == "step" or (kind == "loss" and event.key[2] and not self.counts["step"]):
-            findings.is_spoiled = False
+            findings.holds_wrong_value = False
         if event.key == self._last_key:
             self._stop()
         return substitutes
 
     def _compare_item(self, event: Event, label: str, expected: Recorded, about: Facts) -> float | None:
-        """torch's number, if Paddle is to go on from it."""
+        """Compare one item. Returns torch's number if the Paddle run should continue with it."""
         kind, item, facts = event.key[1], event.items.get(label), expected.facts
         where, name = self._suspect(event.where), (f"value{label}" if kind == "value" else label).replace(FIELD, ".")
-        # What a statement lacks is a difference. A tensor that is there and cannot be read is not.
+        # A missing value is a difference. A tensor that exists but cannot be read is not.
         is_sure = kind == "batch" or (kind == "value" and isinstance(event.key[4], int))
         is_lacking = is_sure and label not in event.tensors and (FIELD not in label or label in event.items)
         if "setting" in facts:
@@ -236,22 +236,22 @@ class Comparer(Observer):
         if problem:
             cause, measures = findings.other_settings.get(id(event.owner)), differences.measures(item, found)
             if verdict := self._fail("value", f"{name} {problem}", where, expected.is_whole, cause, **measures):
-                self._go_on_from(expected, tensor, expected.sample)
+                self._continue_with(expected, tensor, expected.sample)
                 if item.requires_grad and not tensor.is_leaf:
                     findings.other_gradients = findings.other_gradients or verdict
             return
         if found.absolute and expected.is_whole and type(tensor) is not np.ndarray:
             mended = differences.without_rounding(expected.sample, item.values, bound) if is_float else expected.sample
-            self._go_on_from(expected, tensor, mended)
+            self._continue_with(expected, tensor, mended)
         if is_float:
             self.largest_error = max(self.largest_error, found.relative)
             if {item.requires_grad, expected.facts["tracked"]} == {True, False}:
-                findings.spoiled_gradient = findings.spoiled_gradient or where or findings.edit_since_agreement
+                findings.wrong_gradient_at = findings.wrong_gradient_at or where or findings.edit_since_agreement
         if event.key[1] == "value" and not event.key[4]:
             findings.edit_since_agreement = None
         self.compared["arrays" if type(tensor) is np.ndarray else _COUNTED_AS.get(event.key[1], "tensors")] += 1
 
-    def _go_on_from(self, expected: Recorded, tensor: Any, values: Array) -> None:
+    def _continue_with(self, expected: Recorded, tensor: Any, values: Array) -> None:
         if expected.is_whole and type(tensor) is not np.ndarray:
             self.framework.overwrite(tensor, values)
         elif expected.is_whole and tensor.flags.writeable:
@@ -291,7 +291,7 @@ class Comparer(Observer):
             value, problem = following.follow_factors(self.framework, facts, arrays, value)
             self.compared["decompositions"] += 1
             if problem:
-                self._fail("value", problem, self._suspect(where), is_mended=True)
+                self._fail("value", problem, self._suspect(where), is_replaced=True)
         return value
 
     def draw(self, distribution: str, parameters: Facts, shape: list[int], dtype: str) -> Array | None:

@@ -14,7 +14,7 @@ from .tolerance import Bound
 
 Facts = dict[str, Any]
 
-# With fewer elements, a gradient that rounding tipped over a kink can look like a multiple of the right one.
+# With fewer elements, a gradient that rounding moved across a kink (as at 0 in ReLU) can look like a scaled one.
 _ELEMENTS_FOR_GAIN = 64
 
 
@@ -88,7 +88,7 @@ def in_floats(expected: Recorded, values: Array, bound: Bound) -> tuple[Error, s
     actual = sketches.sample(values, expected.sample.size)
     if expected.is_whole and actual.tobytes() == expected.sample.tobytes():
         return Error(), None
-    scale = sketches.modest_size(expected.sample)
+    scale = sketches.lower_typical_size(expected.sample)
     pairs = [("one element", actual, expected.sample)]
     if not expected.is_whole:
         pairs.append(("the mean of one block", sketches.block_means(values), expected.blocks))
@@ -100,7 +100,10 @@ def in_floats(expected: Recorded, values: Array, bound: Bound) -> tuple[Error, s
 
 
 def without_rounding(expected: Array, values: Array, bound: Bound) -> Array:
-    """torch's values, except for a small element whose error passed only beside larger ones. It may matter later."""
+    """torch's values, to continue with.
+
+    A small element keeps Paddle's value if it passed only because its neighbours are large.
+    """
     actual = values.reshape(-1)
     with np.errstate(all="ignore"):
         is_rounding = np.abs(actual - expected) <= np.float32(bound.relative) * np.abs(expected) + np.float64(
@@ -110,7 +113,7 @@ def without_rounding(expected: Array, values: Array, bound: Bound) -> Array:
 
 
 def in_integers(expected: Recorded, values: Array, rare: float = 0.0) -> tuple[Error, str | None]:
-    """`rare` is the share of elements that rounding may have tipped out of sight."""
+    """`rare` is the fraction of elements that may differ because of a near-tie that was not recorded."""
     actual = sketches.sample(values, expected.sample.size)
     found = sketches.error(expected.sample, actual, 0.0)
     if found.relative and np.count_nonzero(actual != expected.sample) > rare * actual.size:
@@ -126,7 +129,10 @@ def in_integers(expected: Recorded, values: Array, rare: float = 0.0) -> tuple[E
 def in_update(
     before: tuple[Array, Array], after: tuple[Array, Array], dtype: str, allowed: float
 ) -> tuple[Error, str | None]:
-    """Each pair is torch's sample of a parameter and Paddle's. The move shows a fault that the value would hide."""
+    """Compare how far a step moved a parameter, which shows faults that its value would hide.
+
+    Each pair is (torch's, Paddle's).
+    """
     expected, actual = (now - then for now, then in zip(after, before))
     floor = 4 * sketches.epsilon(dtype) * float(np.nan_to_num(np.abs(after[0]).max(initial=0)))
     found = sketches.error(expected, actual, sketches.typical_size(expected), floor)
@@ -134,7 +140,7 @@ def in_update(
 
 
 def in_gradient(expected: Recorded | None, item: Snapshot | None, floor: float) -> tuple[float, str]:
-    """The distance as a share of the gradient's norm plus `floor`, and what to call it if that is too much."""
+    """The error relative to the gradient's norm plus `floor`, and the message to show if it is too large."""
     if not item or not expected:
         size = sketches.norm(expected.sample) if expected else sketches.norm(item.values) if item else 0.0
         return size / (size + floor), f"is None on {'Paddle' if expected else 'torch'} only"
@@ -149,7 +155,7 @@ def in_gradient(expected: Recorded | None, item: Snapshot | None, floor: float) 
 
 
 def gradient_factor(expected: Array, values: Array, precision: float, floor: float) -> str | None:
-    """A gradient that is a multiple of torch's is wrong, even by less than a kink could do."""
+    """Finds a gradient that is torch's times a factor. That is a fault even when it is within the usual tolerance."""
     if expected.size < _ELEMENTS_FOR_GAIN or (size := sketches.norm(expected)) < floor:
         return None
     expected = sketches.widened(expected)

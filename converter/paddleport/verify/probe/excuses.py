@@ -46,7 +46,7 @@ def _names(file: str, scope: str, node: ast.AST, is_read: bool) -> Iterator[Name
 
 
 class Excuses:
-    """An excused value passes its excuse on, by the names that it is given and by its value."""
+    """Tracks values that may differ. So may the variables that they are assigned to, and equal numbers elsewhere."""
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
@@ -74,7 +74,10 @@ class Excuses:
         return [[a.real, b.real] for (a, b), verdict in self.verdicts.items() if verdict is not Verdict.DIVERGES]
 
     def _read_file(self, file: str) -> None:
-        """What the machine answers may be an object, whose difference shows only in a later statement."""
+        """Marks the names that hold an answer of the machine.
+
+        It may be an object, which differs only in a later statement.
+        """
         self._files_read.add(file)
         for statement in filter(_asks_the_machine, self._files.statements(file)):
             for target in targets(statement.node):

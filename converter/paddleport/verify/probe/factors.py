@@ -17,7 +17,7 @@ def _adjoint(matrix: Array) -> Array:
 
 
 def invariants(name: str, layout: str, factors: list[Array]) -> dict[str, Array]:
-    """What any right answer has in common, by the words for it."""
+    """The values that every valid decomposition shares, keyed by their description."""
     given = [(kind, sketches.widened(each)) for kind, each in zip(layout, factors)]
     bases = [each if kind == "c" else _adjoint(each) for kind, each in given if kind != "s"]
     scales = next((each for kind, each in given if kind == "s"), None)
@@ -33,7 +33,7 @@ def invariants(name: str, layout: str, factors: list[Array]) -> dict[str, Array]
 
 
 def phases(kind: str, expected: Array, actual: Array) -> Array:
-    """What turns each of Paddle's vectors into torch's."""
+    """The sign or complex phase that turns each of Paddle's vectors into torch's."""
     overlap = (actual.conj() * expected).sum(-2 if kind == "c" else -1, keepdims=True)
     turned: Array = np.where(overlap == 0, 1, overlap / np.maximum(np.abs(overlap), 1e-30))
     return turned.astype(actual.dtype)

@@ -32,16 +32,16 @@ class Findings:
     def enter_scope(self, scope: str) -> None:
         self._scope = scope
         # Whether Paddle holds a wrong value that could not be replaced by torch's. It lasts to the end of the step.
-        self.is_spoiled = False
+        self.holds_wrong_value = False
         # What is known to differ, so that its effects are no new divergence: statements, layers and optimizers
         # with another setting (by id), and the gradients.
         self.diverged: set[Any] = set()
         self.other_settings: dict[int, Verdict] = {}
         self.other_gradients: Verdict | None = None
-        # What is no divergence by itself, but says where a later one began.
+        # These are not divergences, but they show where a later one began.
         self.edit_since_agreement: Where | None = None
         self.edits_run: dict[tuple[str, int], None] = {}
-        self.spoiled_gradient: Where | None = None
+        self.wrong_gradient_at: Where | None = None
 
     def is_exempt(self, line: Any = None) -> bool:
         return bool(self._exempt_lines) and (line or self._files.current_line()) in self._exempt_lines
@@ -58,18 +58,18 @@ class Findings:
         self._note("exempted", facts | {"reason": reason.value})
         return reason
 
-    def add(self, facts: Facts, is_mended: bool, cause: Verdict | None = None) -> Verdict:
-        """`is_mended` if Paddle goes on from torch's value. `cause` is the verdict on what this follows from."""
+    def add(self, facts: Facts, is_replaced: bool, cause: Verdict | None = None) -> Verdict:
+        """`is_replaced` if Paddle continues with torch's value. `cause` is the verdict on what this follows from."""
         if cause not in (None, Verdict.DIVERGES):
             return self.excuse(facts, Verdict.AFTER_EXEMPT)
         if self.is_exempt(facts.get("line")):
             return self.excuse(facts, Verdict.EXEMPT)
-        if not cause and self.is_spoiled:
+        if not cause and self.holds_wrong_value:
             self.unlisted += facts["statement"] not in self.diverged
         elif not cause:
             self._note("divergence", facts)
             self.diverged.add(facts["statement"])
-        self.is_spoiled = self.is_spoiled or not is_mended
+        self.holds_wrong_value = self.holds_wrong_value or not is_replaced
         if not self._keeps_going:
             self._give_up()
         return Verdict.DIVERGES

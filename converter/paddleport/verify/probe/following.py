@@ -1,4 +1,4 @@
-"""Paddle's side of a choice: checking what is defined, and going on from torch's answer."""
+"""Results with several valid answers: checking that Paddle's is valid, and then continuing with torch's."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .tolerance import Bound
 
 
 def follow_close_calls(framework: Framework, facts: Facts, arrays: list[Array], value: Any) -> None:
-    """An answer that is not as good stays, so that it shows as a difference."""
+    """If Paddle's answer is not equally valid it is kept, so that it is reported as a difference."""
     tensors = [*value[::-1]] if isinstance(value, tuple) else [value]
     result, *rest = (item.values if (item := framework.snapshot(each)) else None for each in tensors)
     if result is None or list(result.shape) != facts["shape"]:

@@ -1,4 +1,4 @@
-"""Hooking torch, or the runtime that stands for it, up to an observer."""
+"""Connecting torch, or the runtime in its place, to an observer."""
 
 from __future__ import annotations
 

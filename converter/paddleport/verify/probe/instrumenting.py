@@ -18,14 +18,14 @@ HOOKS = {roles.CHOICE: "choose", roles.READING: "read", roles.UNINITIALISED: "cl
 HOOKS[roles.ITERATED] = "in_order"
 PREFIX = "_paddleport_"
 
-# Each framework calls these as often as it likes.
+# The two frameworks call these methods a different number of times.
 _PROTOCOL = """__getattr__ __getattribute__ __setattr__ __delattr__ __del__ __hash__ __eq__ __len__ __repr__ __str__
 __copy__ __deepcopy__ __getstate__ __setstate__ __reduce__ __reduce_ex__ __torch_function__ _apply extra_repr"""
 _CALLED_AT_WILL = frozenset(_PROTOCOL.split())
 
 
 def placed(node: Any, place: Any, kept: ast.AST | None = None) -> Any:
-    """The node, with all that is new in it put at that line."""
+    """The node, with the line number of `place` on each of its new nodes."""
     if node is not kept:
         ast.copy_location(node, place)
         for child in ast.iter_child_nodes(node):

@@ -52,7 +52,7 @@ class Observer:
         self.enter_scope("")
 
     def enter_scope(self, scope: str) -> None:
-        """Start afresh, as for each test of a suite."""
+        """Reset all counts and state, as at the start of each test in a suite."""
         self.scope, self._thread = scope, threading.get_ident()
         self.counts: Counter[Any] = Counter()
         self.module_path: list[str] = []
@@ -74,7 +74,7 @@ class Observer:
         self.enter_scope(scope)
 
     def handle(self, event: Event) -> dict[str, Any] | None:
-        """It may give torch's numbers, by label, to go on with."""
+        """May return torch's numbers, by label, for the program to continue with."""
         raise NotImplementedError
 
     def is_wanted(self, key: Key, where: Where | None = None, value: Any = None) -> bool:
@@ -122,7 +122,7 @@ class Observer:
 
     @contextlib.contextmanager
     def reading_values(self) -> Iterator[None]:
-        """Reading values must count neither as the program's doing nor as its time."""
+        """A context for reading tensors. What happens inside is not observed, and is not counted in the step time."""
         with self._lock:
             start, watched = perf_counter(), self.stopwatch.watching
             outer, self._is_reading = self._is_reading, True
@@ -274,7 +274,7 @@ class Observer:
         return self._call_with("_in_mapped_call", True, call)
 
     def call_unwatched(self, _: Any, call: Callable[[], Any]) -> Any:
-        """Each side checks gradients with calls and draws of its own choice. Only the verdict counts."""
+        """For `gradcheck`, whose calls and draws differ between the frameworks. Only its result is compared."""
         return self._call_with("active", False, call)
 
     def differentiate(self, _: Any, call: Callable[[], Any]) -> Any:

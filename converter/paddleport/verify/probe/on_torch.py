@@ -124,7 +124,7 @@ class Torch(Framework):
             return call()
 
     def catch_exits(self, on_exit: Callable[[Any], None]) -> None:
-        """Tell of each tensor with a shadow whose values Python or NumPy takes."""
+        """Call `on_exit` when Python or NumPy reads the values of a tensor that has a shadow."""
 
         def leaving(usual: Callable[..., Any]) -> Callable[..., Any]:
             @functools.wraps(usual)
@@ -139,7 +139,7 @@ class Torch(Framework):
             setattr(torch.Tensor, name, leaving(getattr(torch.Tensor, name)))
 
     def choice_behind(self, tensor: Any) -> Choice | None:
-        """The operation that just gave this tensor, if rounding or a tie could tip it."""
+        """The operation that just made this tensor, if a rounding error or a tie could change its result."""
         if not self.last_choice:
             return None
         (operator, args, kwargs, result), self.last_choice = self.last_choice, None

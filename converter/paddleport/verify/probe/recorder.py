@@ -27,7 +27,7 @@ _STEPS_BETWEEN_WEIGHTS = 64
 
 
 def _is_kept(occurrence: int, first: int = 8) -> bool:
-    """All of the first 2**first, then half as many in each doubling, so that a long loop needs little room."""
+    """The first 2**first occurrences, then a fixed number in each doubling, so that a long loop stays small."""
     return occurrence % (1 << max(occurrence.bit_length() - first, 0)) == 0
 
 
@@ -56,7 +56,7 @@ class Recorder(Observer):
         self.learner: Learner | None = None
         self.scopes: dict[str, Any] = {}
         self.stopped: tuple[Key, str] | None = None
-        # The largest rounding that has reached Python's numbers, where Paddle could not be given torch's values.
+        # The largest rounding error in a value that became a Python number without Paddle being given torch's value.
         self.leaked = 0.0
         super().__init__(framework)
         framework.catch_draws(self.draw)
@@ -95,13 +95,13 @@ class Recorder(Observer):
             return True
         if key[1] == "before step":
             return self._is_thorough or self._is_rough(value)
-        # What Python reads steers the program, so Paddle must get torch's values for much longer.
+        # Values that Python reads decide the control flow, so they are recorded for many more occurrences.
         is_leaving = where and where[3] in (roles.LEAVING, roles.TEST) and isinstance(value, self.framework.tensor_type)
         return bool(is_leaving and value.numel() <= 16 and shadows.has_shadow(value) and _is_kept(key[-1], 16))
 
     @staticmethod
     def _is_rough(optimizer: Any) -> bool:
-        """Whether the two sides' weights would soon be further apart than shadows allow for."""
+        """Whether this optimizer makes the two runs' weights drift apart faster than the shadows account for."""
         parameters = (parameter for group in optimizer.param_groups for parameter in group["params"])
         return type(optimizer).__name__ in ("LBFGS", "Muon") or any(each.element_size() < 4 for each in parameters)
 
@@ -133,7 +133,7 @@ class Recorder(Observer):
             if event.key[1] != "gradient":
                 shadows.forget(tensor)
         elif item.shadow is not None:
-            bound = self._steadied(_bound(item, count), (*event.key[1:-1], label), item.values.size)
+            bound = self._at_least_last_floor(_bound(item, count), (*event.key[1:-1], label), item.values.size)
             facts["bound"] = bound
             if item.values.size > count:
                 count = self._count_for_drifting(item, bound, count)
@@ -144,8 +144,8 @@ class Recorder(Observer):
         blocks = sketches.block_means(item.values) if item.values.size > count else np.empty(0)
         return facts, [sketches.sample(item.values, count), blocks]
 
-    def _steadied(self, bound: Bound, site: Key, size: int) -> Bound:
-        """A few values can lie on their shadow by chance, so they may keep the floor that they last had."""
+    def _at_least_last_floor(self, bound: Bound, site: Key, size: int) -> Bound:
+        """A small tensor can equal its shadow by chance, so it keeps the tolerance that it had last time."""
         if size >= 8:
             return bound
         floor = max(bound.floor, min(self._last_floors.get(site, 0.0), 100 * bound.floor))
@@ -204,7 +204,10 @@ class Recorder(Observer):
         return {"draws": self.counts["draw"]} if kind in ("value", "module") and event.tensors else {}
 
     def backward(self, loss: Any, call: Callable[[], Any]) -> Any:
-        """Shadows would double its time. It has them in half precision, where torch can lose a fifth of a sum."""
+        """The backward pass has shadows only in half precision, where torch can lose a fifth of a sum.
+
+        They double its time.
+        """
         framework = self.framework
         if self.in_backward or tolerance.is_half(framework.coarsest):
             return super().backward(loss, call)

@@ -32,7 +32,7 @@ _MOVING = """_to_copy clone copy cat stack index index_select gather embedding w
 masked_scatter fill zero roll flip repeat tril triu constant_pad_nd take _unsafe_view neg abs relu clamp clamp_min
 clamp_max sort topk max min amax amin maximum minimum median index_copy pixel_shuffle im2col scalar_tensor full zeros
 ones eye lift_fresh_copy"""
-# Their results are taken from torch where rounding could tip them, or do not depend on their operands' values.
+# Operations with no shadow: near a threshold their result is taken from torch, or it does not depend on the values.
 _EXACT = """floor ceil round trunc sign heaviside floor_divide histc unique_consecutive _unique2 unique_dim
 zeros_like ones_like full_like new_zeros new_ones new_full _efficientzerotensor"""
 _WRAPPING = ("remainder", "fmod", "frac", "angle", "atan2")
@@ -131,7 +131,7 @@ def forget(*tensors: Any) -> None:
 
 
 def settle(tensor: Any) -> None:
-    """Both sides hold the same values again."""
+    """Reset the tensor's shadow, because Paddle has just been given the same values."""
     if shadow := shadow_of(tensor):
         with contextlib.suppress(RuntimeError):  # an expanded tensor cannot be written to
             if tensor.numel() * tensor.element_size() < tensor.untyped_storage().nbytes():

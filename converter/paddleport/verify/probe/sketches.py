@@ -1,4 +1,4 @@
-"""A tensor in bounded space: a sample of its values, and sums that every value counts towards."""
+"""A fixed-size summary of a tensor: a sample of its values, and block means that cover all of them."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def block_means(values: Array) -> Array:
 
 
 def ordinary(values: Array) -> Array:
-    """Which values tell of the tensor's scale."""
+    """A mask of the values that indicate the tensor's scale, which huge fill values do not."""
     mask: Array = np.abs(values) < np.float32(_ORDINARY)
     return mask
 
@@ -79,7 +79,7 @@ def typical_size(values: Array) -> float:
     return float(np.sqrt(sizes @ sizes / sizes.size)) if sizes.size else 0.0
 
 
-def modest_size(values: Array) -> float:
+def lower_typical_size(values: Array) -> float:
     """The typical size, unless large values stand among many small ones, as prices do in a table of features."""
     if (typical := typical_size(values)) <= 1:
         return typical
@@ -117,5 +117,8 @@ def norm(values: Array) -> float:
 
 
 def gain(expected: Array, difference: Array) -> float:
-    """By what share the difference scales all values alike. Rounding has little of that, and a wrong factor much."""
+    """The part of the difference that is a common factor.
+
+    It is small for rounding errors, and large for a wrong scale.
+    """
     return abs(complex(np.vdot(expected, difference))) / max(float(np.vdot(expected, expected).real), 1e-300)

@@ -1,4 +1,4 @@
-"""Numbering a module's statements, and the parts of each that are worth seeing."""
+"""Numbering a module's statements, and the sub-expressions of each whose values are compared."""
 
 from __future__ import annotations
 

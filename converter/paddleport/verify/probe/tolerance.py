@@ -1,4 +1,4 @@
-"""Telling rounding from a fault: how far a value may be from torch's, given how torch computed it."""
+"""Tolerances: how far a value may be from torch's through rounding alone, given how torch computed it."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _finite_pairs(values: Array, shadow: Array) -> tuple[Array, Array]:
 
 
 def measured_bound(dtype: str, values: Array, shadow: Array, precision: float) -> Bound:
-    """From the distance between torch's values and their shadow. The fewer they are, the less one run says of it."""
+    """The tolerance from the distance between torch's values and their shadow. A small tensor gets a wider margin."""
     with np.errstate(all="ignore"):
         values, noise = _finite_pairs(values, shadow)
         count, own = max(values.size, 1), sketches.epsilon(dtype)
@@ -56,7 +56,7 @@ def measured_bound(dtype: str, values: Array, shadow: Array, precision: float) -
             relative, margin = max(ROUNDINGS * max(precision, own), _LEAST), 16 + 240 / count
         else:
             relative, margin = 3 * own if is_half(own) else precision / (1 if count >= _MANY else 4), 6 + 10 / count
-        # What is only the usual share of an element's size is left to `relative`.
+        # `relative` already covers errors in proportion to an element's size, so `floor` covers only the rest.
         floor = margin * float(
             (np.abs(noise) - relative / (margin if is_half(precision) else 16) * np.abs(values)).max(initial=0)
         )
@@ -74,10 +74,13 @@ def measured_bound(dtype: str, values: Array, shadow: Array, precision: float) -
 
 
 def gradient_bound(precision: float, noise: float) -> float:
-    """In norm. Rounding moves that share of values across a kink, such as ReLU's, and each flips a whole gradient."""
+    """The tolerance of a gradient's norm.
+
+    Rounding moves some values across a kink, such as 0 in ReLU, which changes their whole gradient.
+    """
     return min(max(10 * max(noise, precision) ** 0.5, 1e-6), 0.2)
 
 
 def update_bound(is_rough: bool) -> float:
-    """Rough are steps in half precision, as Muon's are, and LBFGS, which divides differences of gradients."""
+    """`is_rough` is for half-precision steps, such as Muon's, and for LBFGS, which divides gradient differences."""
     return 0.1 if is_rough else 2e-3

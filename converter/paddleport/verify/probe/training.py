@@ -22,7 +22,7 @@ class _Gradient(NamedTuple):
     relative: float = 0.0
     name: str = ""
     problem: str = ""
-    is_mended: bool = True
+    is_replaced: bool = True
 
 
 class TrainingChecks:
@@ -45,40 +45,41 @@ class TrainingChecks:
         self._freed |= {name for name, each in recorded.items() if each.facts.get("setting") == FREED.value}
         self._freed |= {name for name, item in event.items.items() if item is FREED}
         recorded = {name: each for name, each in recorded.items() if "dtype" in each.facts and name not in self._freed}
-        # A gradient that is zero in theory, such as a bias's before a normalisation, is all rounding.
+        # A gradient that is zero in theory, such as that of a bias before a normalisation, consists only of rounding
+        # error.
         largest = max((sketches.norm(each.sample) for each in recorded.values()), default=0)
         floor = largest / 100 + 1e-30
         for name in (*recorded, *sorted(event.items.keys() - recorded.keys() - self._freed)):
             item, expected = event.items.get(name), recorded.get(name)
             relative, problem = differences.in_gradient(expected, item, floor)
             noise = expected.facts.get("noise", 0) / (sketches.norm(expected.sample) + floor) if expected else 0
-            differs, is_mended = relative > max(about["bound"], 4 * noise), False
+            differs, is_replaced = relative > max(about["bound"], 4 * noise), False
             if item and expected and not differences.in_form(expected.facts, item):
                 if not differs and relative > max(5e-4, 1.5 * noise) and "precision" in about:
                     factor = differences.gradient_factor(expected.sample, item.values, about["precision"], largest / 10)
                     differs, problem = bool(factor), factor or problem
                 self._framework.overwrite(event.tensors[name], expected.sample)
-                is_mended = True
+                is_replaced = True
             self._compared["gradients"] += 1
-            yield _Gradient(differs, relative, name, problem, is_mended or not differs)
+            yield _Gradient(differs, relative, name, problem, is_replaced or not differs)
 
     def compare_gradients(self, event: Event, recorded: dict[str, Recorded], about: Facts, step: int) -> None:
         gradients, findings = list(self._gradients(event, recorded, about)), self._findings
         worst, self._missing_gradient = max(gradients, default=_Gradient()), None
-        # A value that rounding tips over a kink spoils one pass; a fault spoils the next one too.
+        # A value that rounding moves across a kink affects one backward pass. A real fault affects the next one too.
         if worst.differs and (self._differed or worst.relative > _ISOLATED_ERROR):
             facts = recorded[worst.name].facts if worst.name in recorded else {}
             details = {"dtype": facts.get("dtype"), "shape": facts.get("shape"), "relative": worst.relative}
-            if not (where := findings.spoiled_gradient):
+            if not (where := findings.wrong_gradient_at):
                 least = min(about["bound"], worst.relative / 2)
                 origin = next((at for error, at in self._inner_errors if error > least), None)
                 details |= {"gradient_of": origin and origin[:2], "edits": list(findings.edits_run)}
             text = f"the gradient of {worst.name} {worst.problem}"
             verdict = self._fail("gradient", text, where, True, findings.other_gradients, step=step, **details)
-            self._missing_gradient = None if all(each.is_mended for each in gradients) else verdict
+            self._missing_gradient = None if all(each.is_replaced for each in gradients) else verdict
         self._differed = worst.differs
         if not worst.differs:
-            findings.spoiled_gradient, self._inner_errors = None, []
+            findings.wrong_gradient_at, self._inner_errors = None, []
 
     def compare_update(self, event: Event, label: str, expected: Recorded, about: Facts) -> None:
         item = event.items[label]

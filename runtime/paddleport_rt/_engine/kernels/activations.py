@@ -49,7 +49,7 @@ for _name, _function in _ACTIVATIONS.items():
 
 @kernel(FLOATS)
 def softmax(x: Array, axis: int) -> Array:
-    """Paddle raises each score to 64 below the highest."""
+    """Paddle clamps each score to at least 64 below the highest."""
     axes = (wrapped(axis, x.ndim),)[: x.ndim]
     weights = np.exp(np.maximum(x - np.max(x, axes, keepdims=True, initial=-np.inf), x.dtype.type(-64)))
     return weights / np.sum(weights, axes, keepdims=True)

@@ -49,7 +49,7 @@ def unstack(x: Tensor, axis: int = 0) -> list[Tensor]:
 
 @public(refused="dim split_size_or_sections tensor")
 def split(x: Tensor, num_or_sections: Any, axis: int = 0) -> list[Tensor]:
-    """A number is that of the pieces."""
+    """An integer gives the number of pieces, not their size."""
     if not x._values.size or not x.ndim or x._values.dtype.name in INT16 | COMPLEXES:
         stop("split of no elements or dimensions, or of int16 or complex numbers")
     cuts = num_or_sections

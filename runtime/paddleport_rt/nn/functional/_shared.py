@@ -77,7 +77,7 @@ def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
 
 
 def thawed(*tensors: Tensor | None) -> Sequence[Any]:
-    """For gradient kernels that go wrong when only some of their inputs want a gradient: stand-ins that all do."""
+    """Copies that all require a gradient, for backward kernels that are wrong when only some of their inputs do."""
     if not is_recording(*tensors):
         return tensors
     found = list(tensors)

@@ -1,4 +1,4 @@
-"""Twins in `torch` itself whose signatures differ from those in `torch.nn.functional`."""
+"""Functions such as `torch.batch_norm`, whose signatures differ from those in `torch.nn.functional`."""
 
 from __future__ import annotations
 

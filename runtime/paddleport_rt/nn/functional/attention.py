@@ -23,8 +23,8 @@ from .padding import pad
 _MASKED_WEIGHT = math.exp(-63.9)
 
 
-def _barring(barred: Tensor, dtype: DType) -> Tensor:
-    """By way of float32, since Paddle's `where` has no half precision on the CPU."""
+def _additive_mask(barred: Tensor, dtype: DType) -> Tensor:
+    """A bool mask as 0 and -inf. It is built in float32, since Paddle's `where` has no half precision on the CPU."""
     return cast(fill_where(barred, -math.inf, paddle.zeros([], paddle.float32)), dtype)
 
 
@@ -106,7 +106,7 @@ def scaled_dot_product_attention(
     blind = None
     if attn_mask is not None:
         if kind(attn_mask.dtype) == BOOL:
-            attn_mask = _barring(~attn_mask, wide.dtype)
+            attn_mask = _additive_mask(~attn_mask, wide.dtype)
         elif attn_mask.dtype not in (query.dtype, paddle.float32):
             raise RuntimeError(f"Expected attn_mask dtype to be bool, float or {query.dtype}, got {attn_mask.dtype}")
         bias = cast(attn_mask, wide.dtype) if bias is None else bias + cast(attn_mask, wide.dtype)
@@ -123,7 +123,7 @@ def scaled_dot_product_attention(
 def additive_mask(mask: Tensor, dtype: DType, name: str) -> Tensor:
     if kind(mask.dtype) not in (BOOL, FLOATING):
         raise AssertionError(f"{name} must be bool or floating")
-    return _barring(mask, dtype) if kind(mask.dtype) == BOOL else cast(mask, dtype)
+    return _additive_mask(mask, dtype) if kind(mask.dtype) == BOOL else cast(mask, dtype)
 
 
 def _joined_masks(

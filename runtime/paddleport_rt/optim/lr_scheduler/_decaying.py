@@ -168,7 +168,8 @@ class CosineAnnealingLR(LRScheduler):
             return rates
         if self._step_count == 1 and epoch > 0:
             return self._get_closed_form_lr()
-        if (epoch - 1 - self.T_max) % (2 * self.T_max) == 0:  # leaving the floor, where no ratio can lift it
+        # Just after the minimum, where scaling the last rate cannot raise it.
+        if (epoch - 1 - self.T_max) % (2 * self.T_max) == 0:
             return [rate + (base - floor) * (1 - self._height(1)) for rate, base in zip(rates, self.base_lrs)]
         return [floor + (rate - floor) * self._height(epoch) / self._height(epoch - 1) for rate in rates]
 

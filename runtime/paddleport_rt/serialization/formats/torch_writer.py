@@ -30,7 +30,7 @@ class Global:
 
 @dataclass
 class _Record:
-    """The stretch of one memory that the saved tensors cover."""
+    """The range of one storage that the saved tensors use."""
 
     key: str
     memory: Memory

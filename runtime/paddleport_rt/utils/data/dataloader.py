@@ -181,7 +181,7 @@ class _MultiProcessingDataLoaderIter(_BaseDataLoaderIter):
         super().__init__(loader)
         self._persistent = loader.persistent_workers
         self._pool: list[Worker] = []
-        self._awaited: deque[Worker] = deque()  # who owes each of the coming batches
+        self._awaited: deque[Worker] = deque()  # the worker that will deliver each of the next batches
         self._stop = weakref.finalize(self, _stop_workers, self._pool, self._awaited, os.getpid())
         context = loader.multiprocessing_context or multiprocessing
         for number in range(loader.num_workers):

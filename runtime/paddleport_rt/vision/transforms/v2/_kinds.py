@@ -1,4 +1,7 @@
-"""Telling images from other tensors. An attribute stands for `tv_tensors.Image`; like it, any operation loses it."""
+"""Telling images from other tensors.
+
+An attribute marks what would be a `tv_tensors.Image`; operations drop it, as there.
+"""
 
 from __future__ import annotations
 

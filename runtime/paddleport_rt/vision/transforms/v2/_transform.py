@@ -35,7 +35,10 @@ class Transform(nn.Module):
         return any(isinstance(leaf, each) if isinstance(each, type) else each(leaf) for each in self._transformed_types)
 
     def _places(self, leaves: list[Any]) -> list[int]:
-        """Those to transform. A plain tensor is taken for the image only if it is the first and there is no other."""
+        """The positions of the items to transform.
+
+        A plain tensor counts as the image only if it is first and there is no other.
+        """
         plain = [n for n, leaf in enumerate(leaves) if is_pure_tensor(leaf)]
         has_image = sum(isinstance(leaf, IMAGES) for leaf in leaves) > len(plain)
         passed = plain if has_image else plain[1:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.index import paddles_own_members
+from paddleport_mappings.index import paddle_only_members
 from paddleport_mappings.kinds import TENSOR
 from paddleport_mappings.methods import differs
 
@@ -15,7 +15,7 @@ from .scopes import Scope
 from .usage import callee, is_pattern
 
 
-def is_probed(job: Job, node: ast.expr) -> bool:
+def is_inspected(job: Job, node: ast.expr) -> bool:
     """Whether the program asks what a value is, as in `isinstance(data.size, int)`."""
     call = job.parents[node]
     return callee(call) in ("isinstance", "callable", "type") and call.args[:1] == [node]
@@ -31,14 +31,24 @@ def _catches_missing_attribute(job: Job, node: ast.AST) -> bool:
     return False
 
 
-def edit_paddles_member(job: Job, node: ast.Attribute, scope: Scope) -> None:
-    """A program's own tag hides a method of Paddle's, such as `scale`, but would be sent to a property."""
+def edit_paddle_only_member(job: Job, node: ast.Attribute, scope: Scope) -> None:
+    """For a name that only Paddle's tensor has.
+
+    `x.scale = 2` just hides a method, but `x.name = "a"` would set Paddle's property.
+    """
     if job.imports_paddle:
         return
-    is_property = paddles_own_members()[node.attr]
-    is_met = (is_property and callee(job.parents[node]) != node.attr) or _catches_missing_attribute(job, node)
+    is_property = paddle_only_members()[node.attr]
+    could_hit_paddles_member = (is_property and callee(job.parents[node]) != node.attr) or _catches_missing_attribute(
+        job, node
+    )
     is_simple = not isinstance(node.ctx, ast.Del) and not isinstance(job.parents[node], ast.AugAssign)
-    if is_met and is_simple and job.inference.kind(node.value, scope) & TENSOR and not is_pattern(job, node):
+    if (
+        could_hit_paddles_member
+        and is_simple
+        and job.inference.kind(node.value, scope) & TENSOR
+        and not is_pattern(job, node)
+    ):
         job.record("torch.Tensor.__getattr__", "runtime", job.text.start(node))
         through_proxy(job, node.value, node, scope)
 
@@ -51,13 +61,13 @@ def edit_access_by_name(job: Job, function: ast.Name, scope: Scope) -> None:
     if not job.inference.kind(call.args[0], scope) & TENSOR or job.is_skipped(call):
         return
     name = call.args[1].value if isinstance(call.args[1], ast.Constant) else None
-    if name is None or (isinstance(name, str) and _shows_paddle(job, function.id, name)):
+    if name is None or (isinstance(name, str) and _differs_on_paddle(job, function.id, name)):
         job.record(f"torch.Tensor.{name or '__getattr__'}", "runtime", job.text.start(call))
         through_proxy(job, call.args[0], call, scope)
 
 
-def _shows_paddle(job: Job, function: str, name: str) -> bool:
-    own = {} if job.imports_paddle else paddles_own_members()
+def _differs_on_paddle(job: Job, function: str, name: str) -> bool:
+    own = {} if job.imports_paddle else paddle_only_members()
     if function == "setattr":
         return name in attributes.ASSIGNED or own.get(name, False)
     return name in own or (function == "getattr" and differs(name))
