@@ -9,7 +9,13 @@ import warnings
 # Importing Paddle warns about a tool that only its C++ extensions use.
 warnings.filterwarnings("ignore", "No ccache found", UserWarning, r"paddle\.")
 
-import paddle  # noqa: E402
+try:
+    import paddle
+except ModuleNotFoundError as error:
+    if error.name != "paddle":
+        raise
+    advice = "install the build of Paddle 3.3 for your device. For a CPU: pip install 'paddlepaddle==3.3.*'"
+    raise ModuleNotFoundError(f"No module named 'paddle': {advice}", name="paddle") from None
 
 _TESTED = (3, 3)
 # Holds the release that was warned about, so that worker processes do not repeat the warning.

@@ -3,9 +3,8 @@ import os
 
 import pytest
 
+from paddleport.formats.requirements import NOTE as PADDLE
 from tests.cli.programs import ROLL
-
-PADDLE = "paddlepaddle>=3.3.1,<3.4"
 
 
 def test_stubs_and_scripts_convert_and_all_else_is_copied(work):
@@ -107,9 +106,10 @@ def test_broken_notebooks_are_reported(work):
 
 REQUIREMENTS = {
     "numpy\nTorch >= 2.0  # why\ntorchvision==0.1\ntorchmetrics\n": f"numpy\n{PADDLE}  # why\ntorchmetrics\n",
-    "torch[opt]==2.1+cu118 ; python_version < '3.12'\r\n-r x.txt": f"{PADDLE}; python_version < '3.12'\r\n-r x.txt",
+    "torch[opt]==2.1+cu118 ; python_version < '3.12'\r\n-r x.txt": f"{PADDLE}\r\n-r x.txt",
     "torch==2.0 \\\n  --hash=sha256:aa \\\n  --hash=sha256:bb\nsix\n": f"{PADDLE}\nsix\n",
     "\ufefftorch @ https://example.com/t.whl#sha256=aa\n# torch\n": f"\ufeff{PADDLE}\n# torch\n",
+    "torch==2.1.0+cu121\n": f"{PADDLE}\n",
     "paddlepaddle-gpu\ntorch\npytorch-lightning\n": "paddlepaddle-gpu\npytorch-lightning\n",
 }
 
@@ -124,19 +124,27 @@ def test_requirements_are_parsed_and_the_rest_is_kept(work):
 
 def test_pyproject_dependencies(work):
     template = (
-        '[project]\nname = "torch"  # ours\ndependencies = [\n    "{}",  # first\n{}    "torch-fidelity",\n]\n'
-        "[project.optional-dependencies]\nextra = ['{}']\n[tool.poetry.dependencies]\n{}\n"
+        '[project]\nname = "torch"  # ours\ndependencies = [\n{}    "torch-fidelity",  # last\n]\n'
+        "[project.optional-dependencies]\nextra = [{}]\n[tool.poetry.dependencies]\n{}six = '*'\n"
+        "[tool.poetry.extras]\nml = [{}]\n"
     )
-    work.write({"src/pyproject.toml": template.format("torch>=2", '    "torchvision",\n', "torch", 'torch = "^2"')})
+    poetry = 'torch = { version = "2.1.0+cu121", optional = true }\n'
+    work.write({"src/pyproject.toml": template.format('    "torchvision>=0.2",\n', "'torch'", poetry, '"torch"')})
     assert "PP101" not in work.convert()
-    assert work.read("out/pyproject.toml") == template.format(PADDLE, "", PADDLE, 'paddlepaddle = ">=3.3.1,<3.4"')
+    assert work.read("out/pyproject.toml") == f"{PADDLE}\n" + template.format("", "", "", "")
+
+
+def test_no_build_of_paddle_is_required():
+    """Installing one would write over the user's own."""
+    assert PADDLE.startswith("#")
+    assert "\n" not in PADDLE
 
 
 def test_torch_left_elsewhere_is_reported_with_advice(work):
     files = {
-        "setup.py": ("setup(\n    install_requires=['torch>=2'])\n", "2:23", "require paddlepaddle"),
+        "setup.py": ("setup(\n    install_requires=['torch>=2'])\n", "2:23", "remove it"),
         "run.sh": ("# torch\ntorchrun train.py\n", "2:1", "paddle.distributed.launch"),
-        "Dockerfile": ("FROM pytorch/pytorch\n", "1:6", "install paddlepaddle"),
+        "Dockerfile": ("FROM pytorch/pytorch\n", "1:6", "build of Paddle"),
         "conf.yaml": ("name: torchlight\n_target_: torch.optim.Adam\n", "2:11", "paddleport_rt"),
         "op.cu": ("#include <torch/extension.h>\n", "1:1", "custom operator"),
     }

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from paddleport.formats.requirements import NOTE
+
 
 def _distribution(name, version, files, requires=()):
     info = f"site/{name}-{version}.dist-info"
@@ -69,12 +71,12 @@ def test_auto_follows_imports_and_the_output_runs_from_any_folder(work):
         (
             "requirements.txt",
             "top[pretty]==1.0  # ours\r\nnumpy",
-            "numpy\r\n# What the converted libraries need\r\npaddlepaddle>=3.3.1,<3.4\r\nplain<9,>=1\r\nrich\r\n",
+            f"numpy\r\n# What the converted libraries need\r\n{NOTE}\r\nplain<9,>=1\r\nrich\r\n",
         ),
         (
             "pyproject.toml",
             '[project]\ndependencies = ["middle", "plain==1.0", "torch"]\n',
-            '[project]\ndependencies = ["plain==1.0", "paddlepaddle>=3.3.1,<3.4"]\n',
+            f'{NOTE}\n[project]\ndependencies = ["plain==1.0"]\n',
         ),
     ],
 )

@@ -12,7 +12,7 @@ _TORCH = re.compile(r"(?<![\w-])(?:py)?torch(?:vision|audio|text|run)?(?![\w-])"
 _TORCH_HEADER = re.compile(r"#\s*include\s*[<\"](?:torch|ATen|c10|THC?)/|find_package\(Torch")
 _QUOTED_REQUIREMENT = re.compile(r"""["']torch(?:vision|audio|text)?\s*(?:["'<>=~!;@\[])""")
 
-INSTALL = "install paddlepaddle in place of torch"
+INSTALL = "install your device's build of Paddle in place of torch"
 _NATIVE = "a C++/CUDA extension is not converted; rebuild it as a Paddle custom operator"
 _LAUNCH = "launch with `python -m paddle.distributed.launch`"
 _NAME_IN_TEXT = "if code imports this name from text, write paddleport_rt in place of torch"
@@ -55,7 +55,7 @@ def report(data: bytes, result: FileResult, project: Project) -> bytes:
 
 
 def in_setup_script(path: str, text: str) -> list[Finding]:
-    return scan(path, text, "require paddlepaddle in place of torch", _QUOTED_REQUIREMENT)
+    return scan(path, text, "remove it, and install your device's build of Paddle yourself", _QUOTED_REQUIREMENT)
 
 
 def in_notebook_commands(path: str, source: str, cell: int) -> list[Finding]:

@@ -1,4 +1,8 @@
-"""Requirement lists and pyproject.toml: torch's packages become Paddle, and the rest stays as written."""
+"""Requirement lists and pyproject.toml: torch's packages leave, and the rest stays as written.
+
+A comment takes their place. Paddle's builds have different names and the same files, so to require any one of them
+would make the installer write over the build that the user has.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +15,10 @@ from ..results import FileResult
 from ..source.result import UnreadableSource
 from . import leftovers
 
-PADDLE, PADDLE_VERSIONS = "paddlepaddle", ">=3.3.1,<3.4"
+NOTE = "# Install Paddle 3.3 yourself, in the build for your device. For a CPU: pip install 'paddlepaddle>=3.3.1,<3.4'"
 _REPLACED = ("torch", "torchvision")
+
+_PADDLE_LISTED = re.compile(r"""(?im)(?:^|[\[,])[ \t]*["']?paddlepaddle\b""")
 
 # The requirement, pip's options for it, the comment and the line end; a backslash continues the line.
 _LINE = re.compile(
@@ -20,27 +26,19 @@ _LINE = re.compile(
 )
 
 
-def _replacement(text: str, seen: set[str]) -> str | None:
-    """The requirement that replaces this one: None if it stays, and empty if Paddle is already listed."""
-    if "torch" not in text.lower():
-        return None
+def _is_replaced(text: Any) -> bool:
+    if not isinstance(text, str) or "torch" not in text.lower():
+        return False
     from packaging.requirements import InvalidRequirement, Requirement
 
     try:
-        requirement = Requirement(re.sub(r"\\\r?\n", "", text))
+        return Requirement(re.sub(r"\\\r?\n", "", text)).name.lower() in _REPLACED
     except InvalidRequirement:
-        return None
-    if requirement.name.lower() not in _REPLACED:
-        return None
-    marker = f"; {text.rpartition(';')[2].strip()}" if requirement.marker else ""
-    if seen & {"", marker}:
-        return ""
-    seen.add(marker)
-    return f"{PADDLE}{PADDLE_VERSIONS}{marker}"
+        return False
 
 
-def _paddle_listed(requirements: list[Any]) -> set[str]:
-    return {""} if any(re.match(rf"\s*{PADDLE}\b", str(each), re.IGNORECASE) for each in requirements) else set()
+def _names_paddle(text: str) -> bool:
+    return NOTE in text or bool(_PADDLE_LISTED.search(text))
 
 
 def convert_list(data: bytes, result: FileResult, project: Project) -> bytes:
@@ -51,14 +49,14 @@ def convert_list(data: bytes, result: FileResult, project: Project) -> bytes:
         text = data[len(bom) :].decode(encoding)
     except UnicodeDecodeError as error:
         raise UnreadableSource(str(error)) from None
-    seen = _paddle_listed(text.splitlines())
+    notes = iter([] if _names_paddle(text) else [NOTE])
 
     def replace(line: re.Match[str]) -> str:
         indent, requirement, _hashes, comment, end = line.groups()
-        new = _replacement(requirement, seen)
-        if new is None:
+        if not _is_replaced(requirement):
             return line[0]
-        return f"{indent}{new}{comment}{end}" if new else f"{indent}{comment.strip()}{end}" * bool(comment.strip())
+        kept = "  ".join(filter(None, [next(notes, ""), comment.strip()]))
+        return f"{indent}{kept}{end}" if kept else ""
 
     converted = _LINE.sub(replace, text)
     result.findings += leftovers.scan(
@@ -67,22 +65,14 @@ def convert_list(data: bytes, result: FileResult, project: Project) -> bytes:
     return data if converted == text else bom + converted.encode(encoding)
 
 
-def _convert_array(array: Any) -> None:
-    import tomlkit
-
-    seen = _paddle_listed(array)
-    replacements = [(n, _replacement(item, seen)) for n, item in enumerate(array) if isinstance(item, str)]
-    for position, new in reversed(replacements):
-        if new:
-            array[position] = tomlkit.string(new, literal='"' in new or array[position].as_string().startswith("'"))
-        elif new is not None:
-            del array[position]
+def _remove_from_array(array: Any) -> None:
+    for position in reversed([n for n, item in enumerate(array) if _is_replaced(item)]):
+        del array[position]
 
 
-def _convert_poetry_table(table: Any) -> None:
+def _remove_from_table(table: Any) -> None:
     for name in [name for name in table if name.lower() in _REPLACED]:
         del table[name]
-        table.setdefault(PADDLE, PADDLE_VERSIONS)
 
 
 def convert_pyproject(data: bytes, result: FileResult, project: Project) -> bytes:
@@ -92,17 +82,19 @@ def convert_pyproject(data: bytes, result: FileResult, project: Project) -> byte
 
     encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     try:
-        document: Any = tomlkit.parse(data.decode(encoding))
+        document: Any = tomlkit.parse(text := data.decode(encoding))
         metadata, poetry = document.get("project", {}), document.get("tool", {}).get("poetry", {})
         groups = (*metadata.get("optional-dependencies", {}).values(), *document.get("dependency-groups", {}).values())
-        for array in (metadata.get("dependencies", []), *groups):
-            _convert_array(array)
+        for array in (metadata.get("dependencies", []), *groups, *poetry.get("extras", {}).values()):
+            _remove_from_array(array)
         for holder in (poetry, *poetry.get("group", {}).values()):
-            _convert_poetry_table(holder.get("dependencies", {}))
-            _convert_poetry_table(holder.get("dev-dependencies", {}))
+            _remove_from_table(holder.get("dependencies", {}))
+            _remove_from_table(holder.get("dev-dependencies", {}))
     except (ValueError, AttributeError, TypeError, tomlkit.exceptions.TOMLKitError) as error:
         raise UnreadableSource(f"not a valid pyproject.toml: {error}", getattr(error, "line", 1)) from None
     converted = tomlkit.dumps(document)
+    if converted != text and not _names_paddle(text):
+        converted = NOTE + ("\r\n" if "\r\n" in text else "\n") + converted
     settings_only = re.sub(r"(?m)^\s*?(name|description|keywords)\s*=.*$", "", converted)
     result.findings += leftovers.scan(result.path, settings_only)
     return converted.encode(encoding)
