@@ -11,6 +11,7 @@ import ctypes
 import functools
 import hashlib
 import importlib.util
+import itertools
 import os
 import platform
 import shutil
@@ -37,7 +38,7 @@ def why_unavailable():
 def build():
     """The folder of the plugin, which is compiled once for each Paddle."""
     home, sources = Path(importlib.util.find_spec("paddle").origin).parent, sorted(HERE.glob("*.cc"))
-    recipe = [home / "version/__init__.py", HERE / "stand_in.h", *sources]
+    recipe = [home / "version/__init__.py", *sorted(HERE.glob("*.h")), *sources]
     folder = CACHE / "stand_in" / hashlib.sha256(b"".join(map(Path.read_bytes, recipe))).hexdigest()[:12]
     if not (folder / _LIBRARY).exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,11 +61,13 @@ def environment(mode):
 
 
 def _line():
-    """The innermost line outside Paddle, as a path within the runtime or a file's name."""
-    for frame, number in traceback.walk_stack(sys._getframe(2)):
-        if "site-packages/paddle/" not in (file := frame.f_code.co_filename) and "stand_in" not in file:
-            return f"{file.partition('paddleport_rt/')[2] or Path(file).name}:{number}"
-    return ""
+    """The innermost three lines outside Paddle, each as a path within the runtime or a file's name."""
+    lines = (
+        f"{file.partition('paddleport_rt/')[2] or Path(file).name}:{number}"
+        for frame, number in traceback.walk_stack(sys._getframe(2))
+        if "site-packages/paddle/" not in (file := frame.f_code.co_filename) and "stand_in" not in file
+    )
+    return " < ".join(itertools.islice(lines, 3))
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@
 #include "paddle/phi/core/dense_tensor.h"
 #include "paddle/phi/core/kernel_factory.h"
 #include "paddle/utils/optional.h"
+#include "halves.h"
 #include "stand_in.h"
 
 namespace {
@@ -28,6 +29,7 @@ struct Kernel {
   std::string name;
   void* function;
   std::vector<Role> roles;  // of the integer and pointer arguments after the context
+  bool widens = false;      // whether it stands for a half-precision kernel that the CPU lacks
 };
 
 constexpr size_t IN_REGISTERS = 5, ON_STACK = 40;
@@ -74,6 +76,11 @@ class Loan {
     }
   }
 
+  void widen(Widening& widening) {
+    for (auto* tensor : inputs_) widening.add(const_cast<DenseTensor*>(tensor), false);
+    for (auto* tensor : outputs_) widening.add(tensor, true);
+  }
+
   void label_outputs() {
     for (auto* tensor : outputs_)
       if (tensor->Holder() && !has(on_host_, tensor->Holder())) Label::of(tensor->Holder()) = card_;
@@ -87,8 +94,9 @@ class Loan {
   }
 
   void lend(const DenseTensor* tensor) {
-    if (!tensor || !tensor->Holder() || has(lent_, tensor->Holder())) return;
+    if (!tensor || !tensor->Holder()) return;
     inputs_.push_back(tensor);
+    if (has(lent_, tensor->Holder())) return;
     auto& place = Label::of(tensor->Holder());
     if (place.GetType() != phi::AllocationType::CUSTOM) return on_host_.push_back(tensor->Holder());
     if (place != card_ && tensor->numel())
@@ -152,7 +160,10 @@ void run(phi::DeviceContext* context, long a0, long a1, long a2, long a3, long a
   for (size_t n = 0; n < kernel->roles.size(); n++)
     loan.take(kernel->roles[n], n < IN_REGISTERS ? registers[n] : stack.words[n - IN_REGISTERS]);
   try {
+    Widening widening;
+    if (kernel->widens) loan.widen(widening);
     function(BorrowedContext(context).cpu, a0, a1, a2, a3, a4, f0, f1, f2, f3, f4, f5, f6, stack);
+    widening.round_outputs();
   } catch (...) {
     note(KERNEL_FAILED, kernel->name.c_str());
     throw;
@@ -206,9 +217,18 @@ void register_kernels() {
       auto arguments = cpu_kernel.args_def();
       if (!kernel.function || !describe(arguments, backend, kernel.roles)) continue;
       auto in_a_program = [cpu_kernel = cpu_kernel](phi::KernelContext* context) { cpu_kernel(context); };
-      phi::Kernel card_kernel(in_a_program, entry_for(&kernels.emplace_back(kernel)));
-      *card_kernel.mutable_args_def() = arguments;
-      by_key[{backend, key.layout(), key.dtype()}] = card_kernel;
+      auto add = [&](phi::DataType dtype) {
+        kernel.widens = dtype != key.dtype();
+        phi::Kernel card_kernel(in_a_program, entry_for(&kernels.emplace_back(kernel)));
+        *card_kernel.mutable_args_def() = arguments;
+        for (auto& input : card_kernel.mutable_args_def()->input_defs())
+          if (input.dtype == key.dtype()) input.dtype = dtype;
+        by_key[{backend, key.layout(), dtype}] = card_kernel;
+      };
+      add(key.dtype());
+      if (key.dtype() != phi::DataType::FLOAT32 || name.rfind("rnn", 0) == 0) continue;  // CUDA's has no half either
+      for (auto half : {phi::DataType::FLOAT16, phi::DataType::BFLOAT16})
+        if (!by_key.count({phi::Backend::CPU, key.layout(), half})) add(half);
     }
   }
 }
