@@ -158,7 +158,7 @@ def test_receivers_and_layout(before, after):
     print(str(x.dtype))
     y = str(x.dtype)  ->  y = rt.dtype_str(x.dtype)
     y = "torch" in str(type(x))  ->  y = "torch" in str(rt.named_as_in_torch(type(x)))
-    y = x.__class__.__module__  ->  y = rt.module_of(rt.named_as_in_torch(x.__class__))
+    y = x.__class__.__module__  ->  y = rt.module_of(x.__class__)
     """)
 def test_functions_of_numpy_and_python(before, after):
     assert convert_body(before) == after

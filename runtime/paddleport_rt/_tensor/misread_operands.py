@@ -39,6 +39,9 @@ def _in_power(tensor: Tensor, other: Any) -> bool:
 
 
 def _in_floor_division(tensor: Tensor, other: Any) -> bool:
+    """It gives a 0-d tensor a dimension, and a result that needs no gradient."""
+    if not tensor.stop_gradient or not getattr(other, "stop_gradient", True):
+        return True
     return not tensor.shape or (
         not other.shape if isinstance(other, TENSOR_TYPES) else is_misread_number(tensor, other)
     )

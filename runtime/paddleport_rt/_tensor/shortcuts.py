@@ -37,10 +37,10 @@ def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
 
 def _flatten(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     shape = tensor.shape
-    if not dims and 0 not in shape:
+    if not dims and len(shape) > 1 and 0 not in shape:
         return _C_ops.reshape(tensor, [-1])
     first, last = (range(len(shape))[dim] for dim in dims + (0, -1)[len(dims) :])
-    if first > last or 0 in shape:
+    if first >= last or 0 in shape:  # for one dimension, torch gives the tensor itself
         raise ValueError
     return _C_ops.reshape(tensor, [*shape[:first], -1, *shape[last + 1 :]])
 

@@ -28,7 +28,8 @@ Tensors: TypeAlias = Tensor | Sequence[Tensor]
 
 _SAVING_NOTHING = (
     *("AddGrad", "Subtract", "SumGrad", "MeanGrad", "Concat", "Stack", "Reshape", "View", "Transpose", "Slice"),
-    *("Assign", "Cast", "Expand", "GradNodeAccumulation"),
+    *("Assign", "Cast", "Expand", "Squeeze", "Unsqueeze", "Split", "Roll", "Flip", "Tile", "Pad", "Tril", "Diagonal"),
+    "GradNodeAccumulation",
 )
 _SEVERAL_RESULTS = (
     *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
@@ -166,12 +167,16 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
                 "tensor anew for each pass, or give the first one retain_graph=True",
             )
         raise RuntimeError(
-            "Trying to backward through the graph a second time. Specify retain_graph=True the first time."
+            "cannot run backward through the graph a second time; give the first pass retain_graph=True. Paddle frees "
+            "every operation, even one that torch could pass through again"
         ) from None
     if "modified by an inplace operation" in text:
         raise RuntimeError(
             "one of the variables needed for gradient computation has been modified by an inplace operation"
         ) from error
+    if missing := re.search(r"(\w+)\) of kernel `(\w+)` is not registered", text):
+        why = f"Paddle has no {missing[1]} kernel for {missing[2]} on this device; use float32, or torch.autocast"
+        refuse("torch.Tensor.backward", why)
     if "doesn't have any grad op" in text:
         name = text.partition("The Op ")[2].split()[0]
         refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")
