@@ -25,6 +25,7 @@ demo: .venv/demo/ready
 # After adding a name to the runtime.
 index: .venv/test/ready
 	$(TEST)/python scripts/index_runtime.py
+	$(TEST)/python scripts/write_stubs.py
 
 # All of op_db, and the page that reports it.
 coverage: .venv/test/ready

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from paddleport.source.shapes import COMMON_SHAPES, FUNCTION, METHOD, Reshape, generalized, key_of, transformed
+from paddleport.source.shapes import COMMON_SHAPES, FUNCTION, METHOD, generalized, key_of, transformed
+from paddleport.source.skeleton import Reshape
 
 OPERANDS = ("_", "(_)", "(\n_\n)")
 SPACES = ("", "\n", "  #\n", " \\\n")

@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, cast
 from .errors import CannotStart
 from .project.converting import Progress, convert_files
 from .project.facts import Facts
-from .project.project import Project, existing
+from .project.project import Project, StrPath, existing
 from .project.settings import Options
 from .results import TORCH_LEFT, Report
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-StrPath = str | os.PathLike[str]
 
 
 def _checked(options: Options) -> Options:

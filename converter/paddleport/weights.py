@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from .api import StrPath
 from .output.runtime_copy import runtime_folder
+from .project.project import StrPath
 
 _SUFFIXES = {
     **dict.fromkeys((".pt", ".pth", ".bin", ".ckpt", ".tar"), "torch"),

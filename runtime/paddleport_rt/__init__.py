@@ -8,20 +8,21 @@ from typing import Any
 from . import _paddle_version  # noqa: F401
 
 # isort: split
-from . import _importlib_bootstrap, _ops, _static, _tensor
+from . import _functions, _importlib_bootstrap, _late_ops, _static  # noqa: F401
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.launcher import set_torchrun_variables
 from ._core.registry import FUNCTIONS
 from ._core.stack import make_room_for_deep_graphs
-from ._core.submodules import lazy_submodules
+from ._core.submodules import import_all, lazy_submodules
 from ._core.tracebacks import name_failed_calls
 from ._core.tracing import exempt_from_rewriting
 from ._lazy_names import LAZY_NAMES
+from ._tensor import installing
 
-_ops.load()
-_tensor.install()
+import_all(_late_ops)
+installing.install()
 exempt_from_rewriting(__file__)
 _static.install()
 root_logger.hand_back()
@@ -29,7 +30,7 @@ make_room_for_deep_graphs()
 set_torchrun_variables()
 _importlib_bootstrap.install()
 name_failed_calls()
-globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **_tensor.top_level_names()})
+globals().update(_NAMES := {**NAMED_DTYPES, **FUNCTIONS, **installing.top_level_names()})
 
 __all__ = ["unsupported"]
 __all__ += [name for name in _NAMES if not name.startswith("_")]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from . import cat, numel, split
 from ._core.dtypes import Tensor
+from ._functions import cat, numel, split
 
 __all__ = ["_flatten_dense_tensors", "_unflatten_dense_tensors"]
 

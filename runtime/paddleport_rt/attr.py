@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from . import _functions as ops
+from . import method
 from ._core import constants
 from ._core.devices import device_of
 from ._core.dtypes import TENSOR_TYPES, Tensor
 from ._core.nodes import node_of
-from ._core.registry import FUNCTIONS, METHODS
 
 __all__ = ["device", "grad_fn", "imag", "is_sparse", "is_sparse_csr", "layout", "real", "shape"]
 
@@ -18,10 +19,10 @@ def _reader(name: str, on_tensor: Callable[[Tensor], Any]) -> Callable[[Any], An
     return lambda receiver, /: on_tensor(receiver) if isinstance(receiver, TENSOR_TYPES) else getattr(receiver, name)
 
 
-shape = _reader("shape", METHODS["size"])
+shape = _reader("shape", method.size)
 device = _reader("device", device_of)
-real = _reader("real", FUNCTIONS["real"])
-imag = _reader("imag", FUNCTIONS["imag"])
+real = _reader("real", ops.real)
+imag = _reader("imag", ops.imag)
 grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else node_of(tensor))
 is_sparse = _reader("is_sparse", lambda tensor: tensor.is_sparse_coo())
 is_sparse_csr = _reader("is_sparse_csr", lambda tensor: tensor.is_sparse_csr())

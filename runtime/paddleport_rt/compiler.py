@@ -6,8 +6,6 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from ._root import rt
-
 __all__ = [
     "allow_in_graph",
     "assume_constant_result",
@@ -25,9 +23,10 @@ __all__ = [
 def compile(model: Any = None, *, disable: bool = False, **options: Any) -> Any:
     if model is None:
         return lambda model: compile(model, disable=disable)
-    if isinstance(model, rt.nn.Module) and not disable:
-        return rt._dynamo.eval_frame.OptimizedModule(model)
-    return model
+    from ._dynamo.eval_frame import OptimizedModule
+    from .nn.modules.module import Module
+
+    return OptimizedModule(model) if isinstance(model, Module) and not disable else model
 
 
 def unchanged(fn: Any = None, *args: Any, **kwargs: Any) -> Any:

@@ -8,14 +8,17 @@ from typing import Any
 
 import paddle
 
+from . import _functions as ops
 from ._core import higher_order
 from ._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ._core.errors import refuse
 from ._core.nodes import node_of
-from ._root import rt
 from .autograd._leaves import leaf_addresses
 from .autograd._linearization import Linearization, track
 from .autograd.grad_mode import enable_grad, is_grad_enabled
+from .autograd.variable import Variable
+from .nn.utils import stateless
+from .random import get_rng_state, set_rng_state
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
 
 __all__ = [
@@ -139,9 +142,9 @@ def jacrev(func: Function, argnums: Argnums = 0, *, has_aux: bool = False, chunk
 def jacfwd(func: Function, argnums: Argnums = 0, has_aux: bool = False, *, randomness: str = "error") -> Function:
     @functools.wraps(func)
     def without_draws(*args: Any, **kwargs: Any) -> Any:
-        stream = rt.get_rng_state()
+        stream = get_rng_state()
         result = func(*args, **kwargs)
-        if not rt.equal(stream, rt.get_rng_state()):
+        if not ops.equal(stream, get_rng_state()):
             refuse("torch.func.jacfwd", "the function runs once, so all columns share a draw; pass randomness='same'")
         return result
 
@@ -175,18 +178,18 @@ def vmap(
             raise ValueError(f"vmap: Expected all tensors to have the same size in the mapped dimension, got {sizes}")
         if not (count := sizes.pop()):
             refuse("torch.vmap", "the mapped dimension is empty")
-        stream, results = rt.get_rng_state() if randomness == "same" else None, []
+        stream, results = get_rng_state() if randomness == "same" else None, []
         for index in range(count):
             if stream is not None:
-                rt.set_rng_state(stream)
-            sample = (each if dim is None else rt.select(each, dim, index) for each, dim in zip(inputs, dims))
+                set_rng_state(stream)
+            sample = (each if dim is None else ops.select(each, dim, index) for each, dim in zip(inputs, dims))
             outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
             results.append(outputs)
         targets = _dim_of_each_leaf(
             out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec
         )
         columns = zip(zip(*results), targets)
-        return output_spec.unflatten(column[0] if dim is None else rt.stack(column, dim) for column, dim in columns)
+        return output_spec.unflatten(column[0] if dim is None else ops.stack(column, dim) for column, dim in columns)
 
     return call
 
@@ -208,12 +211,12 @@ def functional_call(
         raise ValueError("a name appeared in multiple dictionaries; behavior of functional call is ambiguous")
     tensors = tables[0] if len(tables) == 1 else merged
     args = () if args is None else args
-    return rt.nn.utils.stateless.functional_call(module, tensors, args, kwargs, tie_weights=tie_weights, strict=strict)
+    return stateless.functional_call(module, tensors, args, kwargs, tie_weights=tie_weights, strict=strict)
 
 
 def stack_module_state(models: Sequence[Any]) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     def stack(*tensors: Tensor) -> Tensor:
-        return rt.autograd.Variable(paddle.stack(tensors), not tensors[0].stop_gradient)
+        return Variable(paddle.stack(tensors), not tensors[0].stop_gradient)
 
     parameters = tree_map(stack, *(dict(model.named_parameters()) for model in models))
     return parameters, tree_map(stack, *(dict(model.named_buffers()) for model in models))

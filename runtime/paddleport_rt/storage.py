@@ -6,7 +6,7 @@ import io
 from typing import Any
 
 from ._core.dtypes import NAMED_DTYPES
-from ._ops.storage import TypedStorage, UntypedStorage
+from ._late_ops.storage import TypedStorage, UntypedStorage
 from .serialization._loading import unpickle
 from .serialization.formats.pickles import refuse_global
 from .serialization.formats.stored import ELEMENTS

@@ -94,7 +94,8 @@ def verdicts(programs):
         if isinstance(expected, str):
             yield "invalid", expected
         elif isinstance(actual, str):
-            yield "stopped" if actual.startswith("UnsupportedError") or "Paddle frees every" in actual else "crashed", actual
+            says_why = actual.startswith("UnsupportedError") or "Paddle frees every" in actual
+            yield "stopped" if says_why else "crashed", actual
         else:
             yield ("wrong", why) if (why := difference(expected, actual)) else ("match", "")
 

@@ -65,7 +65,8 @@ def _filled(form, draw, tensors):
     if "hook" in form and tensors[x]._is_view() and tensors[x]._version:  # on which torch itself crashes
         return "pass"
     # torch then says that the older views require a gradient too, but sends none through them.
-    if "requires_grad_" in form and (tensors[x]._is_view() or any(each._base is tensors[x] for each in tensors.values())):
+    is_shared = tensors[x]._is_view() or any(each._base is tensors[x] for each in tensors.values())
+    if "requires_grad_" in form and is_shared:
         return "pass"
     ndim = max(tensors[x].dim(), 1)
     # A write from memory that it also changes has no defined result.

@@ -10,7 +10,7 @@ from inspect import Parameter
 
 import torch
 
-from paddleport_rt._core import factories
+from paddleport_rt._core import factory_options
 from paddleport_rt._core.registry import DEFINITIONS, FUNCTIONS, METHODS, OTHER_KEYWORDS
 from tests.runtime.torch_signatures import UNSTATED, overloads
 from tests.support import ROOT
@@ -53,7 +53,7 @@ ACCEPTED = {
 
 BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 BY_NAME = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
-FACTORY_OPTIONS = set(inspect.signature(factories._call_with_options).parameters) - {"function", "args", "kwargs"}
+FACTORY_OPTIONS = set(inspect.signature(factory_options._call_with_options).parameters) - {"function", "args", "kwargs"}
 
 
 def members(path, ours, theirs):
@@ -91,7 +91,7 @@ def definition(path, function):
     if inspect.isfunction(function) and function.__code__.co_name in ("call", "update") and name.endswith("_"):
         function = function if hasattr(function, "__wrapped__") else table.get(name[:-1], function)
     added = {"out", *OTHER_KEYWORDS} if function in DEFINITIONS else set()
-    if inspect.isfunction(function) and function.__code__.co_filename == factories.__file__:
+    if inspect.isfunction(function) and function.__code__.co_filename == factory_options.__file__:
         added = FACTORY_OPTIONS
     return function, added
 

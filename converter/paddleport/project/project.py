@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 _SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
 
 
+StrPath = str | os.PathLike[str]
+
+
 def _exact(path: str) -> None:
     return None
 

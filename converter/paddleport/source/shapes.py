@@ -12,13 +12,12 @@ import functools
 import json
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from paddleport_mappings.index import GENERATED
 
+from .skeleton import OPERAND, Reshape
 from .text import Edit, SourceText
 
-OPERAND = "_paddleport_operand_"
 # These stand for any name, so that calls of the same shape share a skeleton.
 FUNCTION, METHOD = "function", "method"
 COMMON_SHAPES = Path(GENERATED, "shapes.json")
@@ -28,15 +27,6 @@ _LAYOUT = re.compile(r"#[^\r\n]*|(?:\r\n?|\n)[ \t\f]*")
 _OPENING = re.compile(rb"(?:[\s)\\]|#[^\r\n]*[\r\n])*\((?:[\s\\]|#[^\r\n]*)*")
 
 Span = tuple[int, int]
-
-
-class Reshape(NamedTuple):
-    # What to call, with the receiver as its first argument; "" leaves the callee as it is.
-    function: str = ""
-    bracket_receiver: bool = False
-    # For a new list of arguments: the old one whose layout each takes, or None.
-    rearranges: bool = False
-    places: tuple[int | None, ...] = ()
 
 
 def key_of(gaps: tuple[str, ...], reshape: Reshape) -> str:

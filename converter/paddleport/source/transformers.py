@@ -6,7 +6,7 @@ from typing import Any
 
 import libcst as cst
 
-from .shapes import OPERAND, Reshape
+from .skeleton import OPERAND, Reshape
 
 _TIGHT = cst.SimpleWhitespace("")
 _SPACE = cst.SimpleWhitespace(" ")

@@ -11,10 +11,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..api import StrPath
 from ..errors import CannotStart
 from ..output.runtime_copy import ENGINE, runtime_folder
-from ..project.project import Project, existing
+from ..project.project import Project, StrPath, existing
 from .comparisons import Comparison
 from .exemptions import Exemptions
 from .outcome import Traces, Verification

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from .. import _functions as ops
 from .._core.dtypes import is_tensor
 from .._core.factories import destination
-from .._root import rt
 
 __all__ = ["_parse_to"]
 
@@ -22,4 +22,4 @@ def _parse_to(
     like = next(filter(is_tensor, (*args, tensor)), None)
     device, dtype = destination(args, device, dtype) if like is None else (like.device, like.dtype)
     non_blocking = next((each for each in args if isinstance(each, bool)), non_blocking)
-    return None if device is None else rt.device(device), dtype, non_blocking, memory_format
+    return None if device is None else ops.device(device), dtype, non_blocking, memory_format

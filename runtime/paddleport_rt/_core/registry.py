@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from . import meta
 from .cuda_autocast import cast_on_cuda
@@ -16,6 +16,7 @@ from .sparse_operand import sparse_among
 from .writes import call_in_place, write_out
 
 Operation = Callable[..., Any]
+Definition = TypeVar("Definition", bound=Operation)  # a decorator that keeps this type keeps the signature for editors
 
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
@@ -104,16 +105,16 @@ def register(name: str, implementation: Operation, *, function: bool = True, met
 
 def op(
     *, name: str = "", aliases: Sequence[str] = (), function: bool = True, method: bool = True, inplace: bool = False
-) -> Callable[[Operation], Operation]:
+) -> Callable[[Definition], Definition]:
     """Register `torch.NAME` and `Tensor.NAME`; with `inplace`, `NAME_` too."""
 
-    def decorate(definition: Operation) -> Operation:
+    def decorate(definition: Definition) -> Definition:
         definition.__name__ = name or definition.__name__
         implementation = operation(definition)
         for each in (definition.__name__, *aliases):
             register(each, implementation, function=function, method=method)
             if inplace:
                 register(f"{each}_", in_place(implementation), function=function, method=method)
-        return implementation
+        return cast(Definition, implementation)
 
     return decorate

@@ -1,10 +1,11 @@
-"""Loading a package's submodules on first use, as in `torch.utils.data`."""
+"""Loading a package's submodules: all at once, or each on first use, as in `torch.utils.data`."""
 
 from __future__ import annotations
 
 import functools
 import importlib
 import importlib.util
+import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +19,12 @@ def _torch_names() -> frozenset[str]:
     """scripts/index_torch.py writes the file: one of torch's packages on each line, and then its members."""
     lines = map(str.split, Path(__file__).with_name("torch_names.txt").read_text("utf-8").splitlines())
     return frozenset(f"{package}.{member}" for package, *members in lines for member in members)
+
+
+def import_all(package: ModuleType) -> None:
+    """Import each module of a package of operations, which registers them."""
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
 
 
 def lazy_submodules(package: str) -> Callable[[str], Any]:

@@ -27,7 +27,8 @@ def _public_objects() -> Iterator[tuple[str, Any]]:
     for module in sorted((name for name in list(sys.modules) if _is_within(name, _RUNTIME)), key=len):
         path = f"torch{module.removeprefix(_RUNTIME)}"
         path = path.replace("torch.method", "torch.Tensor").replace("torch.vision", "torchvision")
-        members = list(vars(sys.modules[module]).items()) if "._" not in path else []
+        names = vars(sys.modules[module]) if "._" not in path else {}
+        members = [(name, names[name]) for name in names.get("__all__", list(names)) if name in names]
         members.sort(key=lambda member: inspect.isfunction(member[1]) and member[1].__name__ != member[0])
         yield from ((f"{path}.{name}", value) for name, value in members if not name.startswith("_"))
     yield from ((f"torch.Tensor.{name}", value) for name, value in vars(paddle.Tensor).items())

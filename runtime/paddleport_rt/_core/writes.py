@@ -22,6 +22,7 @@ from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
 from .promotion import can_cast
+from .scattering import joined, put_along, take_slices
 from .splicing import spliced
 from .tracing import traced_views
 from .values import ONLY_CPU
@@ -70,8 +71,6 @@ def _shaped_like(flat: Tensor, tensor: Tensor) -> Tensor:
 
 def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tensor:
     """The root's new value. Making the same view of a tensor of positions shows where each element goes."""
-    from .scattering import joined, put_along, take_slices
-
     if root.dtype in (paddle.float32, paddle.float64) and (quickly := spliced(links, value)) is not None:
         return quickly
     old = _as_real(root)

@@ -105,20 +105,6 @@ def cuda(input: Tensor, device: Any = None, non_blocking: bool = False, memory_f
 
 
 @op(function=False)
-def share_memory_(input: Tensor) -> Tensor:
-    from ..multiprocessing import _sharing
-
-    return _sharing.share(input)
-
-
-@op(function=False)
-def is_shared(input: Tensor) -> bool:
-    from ..multiprocessing import _sharing
-
-    return _sharing.is_shared(input)
-
-
-@op(function=False)
 def pin_memory(input: Tensor, device: Any = None) -> Tensor:
     """Where the memory lies changes no value."""
     return input

@@ -14,9 +14,11 @@ from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
 from .._core.moves import beside
-from .._core.registry import FUNCTIONS, METHODS, op
+from .._core.registry import op
 from .._core.scattering import flat, reshaped
 from .._core.writes import gradient_owner, replace_memory, store, write
+from .conversions import tolist
+from .creation.data import tensor
 from .elementwise.operands import REAL_NUMBERS
 from .elementwise.updates import is_direct
 from .views.strides import as_strided
@@ -137,8 +139,8 @@ def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None
 def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     if not input.stop_gradient:
         raise RuntimeError("Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead.")
-    values = [callable(each) for each in METHODS["tolist"](flat(input))]
-    return write(input, reshaped(FUNCTIONS["tensor"](values, dtype=input.dtype, device=input.place), input.shape))
+    values = [callable(each) for each in tolist(flat(input))]
+    return write(input, reshaped(tensor(values, dtype=input.dtype, device=input.place), input.shape))
 
 
 @op(function=False)

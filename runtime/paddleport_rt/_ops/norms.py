@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import paddle
 from paddle import _C_ops
 
 from .._core import higher_order
 from .._core.autocast import autocasts_to_float32
-from .._core.dims import Dims, as_ints, broadcast_shape, empty_result, is_empty, is_open, surely, wrap_dim
+from .._core.dims import broadcast_shape, empty_result, is_empty, is_open, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
 from .._core.promotion import check_same_dtype, promote, promote_types
 from .._core.registry import op
 from .._core.second_order import is_recording
 from .._core.values import FEW
-from .._core.writes import write_out
 from .elementwise.complex_numbers import absolute
 from .elementwise.operands import is_wide_float
 from .elementwise.transcendental import sqrt
@@ -95,48 +93,14 @@ def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tenso
     return _power(paddle.sum(_power(magnitude, order), dims, keepdim=keepdim), 1 / order)
 
 
-@op()
-def norm(
-    input: Tensor,
-    p: Any = "fro",
-    dim: Dims = None,
-    keepdim: bool = False,
-    out: Tensor | None = None,
-    dtype: DType | None = None,
-) -> Tensor:
-    if isinstance(out, paddle.dtype):  # the method has no `out`, so there `dtype` stands in its place
-        out, dtype = None, out
-    if out is not None:
-        return write_out(out, norm(input, p, dim, keepdim, dtype=dtype))
-    input = in_norm_dtype("norm", input, dtype)
-    if isinstance(p, str):
-        if p == "nuc":
-            from ..linalg import matrix_norm
-
-            if dim is None and input.ndim != 2:
-                raise RuntimeError(f"Expected a tensor with 2 dimensions, but got {input.ndim} dimensions instead.")
-            return matrix_norm(input, p, (0, 1) if dim is None else dim, keepdim)
-        if p != "fro":
-            raise RuntimeError(f"norm: only 'fro' and 'nuc' are valid string values of p, but got {p!r}")
-        if dim is not None and len(as_ints(dim)) > 2:
-            raise RuntimeError(f"Expected at most 2 dimensions, but got {len(as_ints(dim))} dimensions instead.")
-    return p_norm(input, 2 if p is None or isinstance(p, str) else float(p), axes_of(input, dim), bool(keepdim))
-
-
-@op(method=False)
-def frobenius_norm(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
-    return norm(input, "fro", dim, keepdim)
-
-
-@op(method=False)
-def nuclear_norm(input: Tensor, dim: Dims = None, keepdim: bool = False) -> Tensor:
-    return norm(input, "nuc", None, dim) if isinstance(dim, bool) else norm(input, "nuc", dim, keepdim)
+def _norm_of_all(input: Tensor, p: float) -> Tensor:
+    return p_norm(in_norm_dtype("norm", input, None), float(p), axes_of(input, None), False)
 
 
 @op(method=False)
 def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
     if dim == -1:
-        return norm(v, pow)
+        return _norm_of_all(v, pow)
     others = [axis for axis in range(v.ndim) if axis != wrap_dim(dim, v.ndim)]
     return p_norm(v, pow, others, True) if others else p_norm(paddle.unsqueeze(v, 1), pow, [1], False)
 
@@ -144,7 +108,7 @@ def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
 @op()
 def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     broadcast_shape(input.shape, other.shape)
-    return norm(paddle.subtract(*promote(input, other)), p)
+    return _norm_of_all(paddle.subtract(*promote(input, other)), p)
 
 
 def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:

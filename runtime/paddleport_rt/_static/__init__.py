@@ -6,35 +6,32 @@ Only this file loads with the runtime. It hands converted models to the rest, an
 from __future__ import annotations
 
 import functools
-import importlib
 import inspect
 from typing import Any
 
 import paddle
 from paddle.jit.dy2static.program_translator import ConcreteProgram, ProgramCache, SymbolicStaticFunction
 
-from .._root import rt
+from .._core.registry import RUNTIME
 
 
 def _comes_from_runtime(value: Any) -> bool:
     name = value.__name__ if inspect.ismodule(value) else type(value).__module__
-    return f"{name}.".startswith(f"{rt.__name__}.")
+    return f"{name}.".startswith(f"{RUNTIME}.")
 
 
 def is_converted(function: Any, owner: Any = None) -> bool:
     """Whether it is a layer that holds one of the runtime's modules, or code from a file that imports the runtime."""
+    from ..nn.modules.module import Module
+
     if isinstance(function, paddle.nn.Layer):
         function, owner = function.forward, function
     if isinstance(owner, paddle.nn.Layer) and any(
-        isinstance(layer, rt.nn.Module) for layer in paddle.nn.Layer.sublayers(owner, include_self=True)
+        isinstance(layer, Module) for layer in paddle.nn.Layer.sublayers(owner, include_self=True)
     ):
         return True
     names = getattr(inspect.unwrap(getattr(function, "dygraph_function", function)), "__globals__", {})
     return any(map(_comes_from_runtime, names.values()))
-
-
-def _part(name: str) -> Any:
-    return importlib.import_module(f".{name}", __name__)
 
 
 def install() -> None:
@@ -43,7 +40,9 @@ def install() -> None:
 
     def build_program(func_spec: Any, class_instance: Any, **options: Any) -> Any:
         if is_converted(func_spec.dygraph_function, class_instance):
-            return _part("capture").capture(build, func_spec, class_instance=class_instance, **options)
+            from .capture import capture
+
+            return capture(build, func_spec, class_instance=class_instance, **options)
         return build(func_spec=func_spec, class_instance=class_instance, **options)
 
     def current_program(cache: Any, key: Any) -> Any:
@@ -65,8 +64,12 @@ def install() -> None:
 
     @functools.wraps(paddles_save)
     def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
-        chosen = _part("saving").save if is_converted(layer) else paddles_save
-        chosen(layer, path, input_spec, **configs)
+        if not is_converted(layer):
+            paddles_save(layer, path, input_spec, **configs)
+            return
+        from . import saving
+
+        saving.save(layer, path, input_spec, **configs)
 
     ConcreteProgram.pir_from_func_spec = staticmethod(build_program)
     ProgramCache.__getitem__ = current_program

@@ -10,7 +10,7 @@ from typing import Any
 import paddle
 from paddle.jit import dy2static
 
-from .._core.registry import FUNCTIONS
+from .. import _functions as ops
 from .sizes import OpenNumber, value_needed
 
 Value = paddle.pir.Value
@@ -26,7 +26,7 @@ def _short_circuit(keep_if: bool) -> Callable[..., Any]:
         if not isinstance(right := second(), (Value, numbers.Real)):
             value_needed()
         left, right = (Value(each) if isinstance(each, Value) else each for each in (left, right))
-        return FUNCTIONS["where"](paddle.cast(left, paddle.bool), *((left, right) if keep_if else (right, left)))
+        return ops.where(paddle.cast(left, paddle.bool), *((left, right) if keep_if else (right, left)))
 
     return combine
 

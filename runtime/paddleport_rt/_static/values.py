@@ -11,6 +11,8 @@ from typing import Any
 import paddle
 from paddle.jit import dy2static
 
+from .. import _functions as ops
+from .. import method
 from .._core import tracing
 from .._core.devices import device_of
 from .._core.dtypes import INTEGER, kind
@@ -39,7 +41,7 @@ def _attribute(value: Any, name: str) -> Any:
     if name == "shape":
         return tracing.current.sizes.shape(value)
     if name == "size":
-        return functools.partial(METHODS["size"], value)
+        return functools.partial(method.size, value)
     # isinstance falls back on __class__, so a model takes the branch that it takes eagerly.
     return _EAGER_TYPES[type(value)] if who == MODEL else type(value)
 
@@ -125,8 +127,8 @@ _MEMBERS = {
     "place": property(lambda value: paddle.framework._current_expected_place_()),
     "device": property(device_of),
     "data": property(_detach, _assign_data),
-    "T": property(lambda value: METHODS["permute"](value, range(value.ndim)[::-1])),
-    "mT": property(lambda value: METHODS["transpose"](value, -1, -2)),
+    "T": property(lambda value: ops.permute(value, range(value.ndim)[::-1])),
+    "mT": property(lambda value: ops.transpose(value, -1, -2)),
     "__getitem__": _getitem,
     "__setitem__": _setitem,
     "__len__": length,

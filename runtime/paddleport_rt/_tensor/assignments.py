@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from paddle.pir import Value
 
-from .. import attr
+from .. import attr, method
 from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
@@ -93,7 +93,7 @@ class at:
         elif isinstance(held, Tensor) and name == "grad":
             assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):
-            METHODS["copy_"](getattr(attr, name)(held), value)
+            method.copy_(getattr(attr, name)(held), value)
         elif is_only_paddles(name) and isinstance(held, Tensor) and not _is_redefined(type(held), name):
             vars(held)[name] = value
         else:

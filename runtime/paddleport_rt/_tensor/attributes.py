@@ -8,16 +8,17 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core import aliases, higher_order
 from .._core.devices import device_of
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
 from .._core.grads import assign_grad
 from .._core.meta import is_meta
-from .._core.registry import METHODS, RUNTIME
+from .._core.registry import RUNTIME
 
 _ADDED = {
-    "H": lambda self: METHODS["conj"](METHODS["t"](self)),
-    "mH": lambda self: METHODS["adjoint"](self),
+    "H": lambda self: ops.conj(ops.t(self)),
+    "mH": lambda self: ops.adjoint(self),
     "nbytes": lambda self: math.prod(self.shape) * self.itemsize,
     "is_cpu": lambda self: device_of(self).type == "cpu",
     "is_meta": is_meta,
@@ -61,7 +62,7 @@ def transposing(name: str, native: Any) -> property:
             return aliases.track(aliases.whole_view(self) if view is self else view, self, get, ())
         except (ValueError, RuntimeError):
             ndim = self.ndim
-            return METHODS["permute"](self, [*range(ndim - 2), -1, -2] if name == "mT" and ndim else range(ndim)[::-1])
+            return ops.permute(self, [*range(ndim - 2), -1, -2] if name == "mT" and ndim else range(ndim)[::-1])
 
     return property(get)
 

@@ -9,8 +9,7 @@ import paddle
 
 from .._core import lasting
 from .._core.dtypes import Tensor
-from .._ops.gradients import backward
-from .._root import rt
+from .._late_ops.gradients import backward
 
 _paddle_backward = paddle.Tensor.backward
 
@@ -23,7 +22,8 @@ def run(self: Tensor, *args: Any, **kwargs: Any) -> None:
     retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
     if not retain_graph and lasting.are_behind([self]):
         retain_graph, args, kwargs = True, args[:1], kwargs | {"retain_graph": True}
-    engine = rt.autograd._engine
+    from ..autograd import _engine as engine
+
     if retain_graph and engine.has_py_layers([self]):
         seed = args[0] if args else kwargs.get("grad_tensor")
         backward(self, paddle.ones_like(self) if seed is None else seed, True)

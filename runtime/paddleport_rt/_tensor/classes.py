@@ -6,12 +6,13 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import NAMED_DTYPES, TENSOR_TYPES, cast, default_dtype
 from .._core.errors import refuse
-from .._core.registry import FUNCTIONS, METHODS, RUNTIME
+from .._core.registry import METHODS, RUNTIME
 from .._core.sizes import Size
+from .._late_ops.storage import Storage
 from .._ops.conversions import TYPE_NAMES
-from .._ops.storage import Storage
 
 _added: set[str] = set()  # the members that the program has given to every tensor
 
@@ -67,8 +68,8 @@ class _TensorType(type):
         if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
             return (args[0] if cls.dtype is None else cast(args[0], cls.dtype))[...]  # another tensor, on its memory
         if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):
-            return FUNCTIONS["as_tensor"](args[0], **options)  # an array of the same dtype is shared
-        return FUNCTIONS["zeros"](*(args or [0]), **options)
+            return ops.as_tensor(args[0], **options)  # an array of the same dtype is shared
+        return ops.zeros(*(args or [0]), **options)
 
 
 class Tensor(metaclass=_TensorType):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import _functions as ops
 from .._core import contiguity, lasting
 from .._core.aliases import lies_in_array, native_is_contiguous, track, whole_view
 from .._core.dtypes import Tensor
@@ -89,7 +90,7 @@ def tracked_pieces(name: str, native: Operation) -> Operation:
     def unbind(self: Any, *args: Any, **kwargs: Any) -> Any:
         pieces = native(self, *args, **kwargs)
         dim = next(iter((*args, *kwargs.values())), 0)
-        return [track(piece, self, METHODS["select"], (dim, n)) for n, piece in enumerate(pieces)]
+        return [track(piece, self, ops.select, (dim, n)) for n, piece in enumerate(pieces)]
 
     return completed(name, unbind)
 

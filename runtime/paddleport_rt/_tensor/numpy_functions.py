@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from .. import _functions as ops
+from .. import method
 from .._core.dtypes import Tensor
-from .._core.registry import FUNCTIONS, METHODS
 
 
 def _wrapped(array: Any) -> Tensor:
     array = np.asarray(array)
-    return FUNCTIONS["from_numpy"](array.astype(np.uint8) if array.dtype == bool else array)  # as torch does
+    return ops.from_numpy(array.astype(np.uint8) if array.dtype == bool else array)  # as torch does
 
 
 def _wrap_for_ufunc(self: Tensor, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
@@ -27,14 +28,14 @@ class _SeenByNumpy:
         self._tensor = tensor
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return np.asarray(METHODS["numpy"](self._tensor), dtype)
+        return np.asarray(method.numpy(self._tensor), dtype)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Tensor:
         return _wrapped(array)
 
     def nonzero(self) -> Tensor:
         """NumPy prefers an object's own method, and this one differs from NumPy's."""
-        return METHODS["nonzero"](self._tensor)
+        return ops.nonzero(self._tensor)
 
 
 def for_numpy(value: Any, /) -> Any:

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import _functions as ops
 from .._core.autocast import state as autocast
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
-from .._core.registry import FUNCTIONS, METHODS, Operation
+from .._core.registry import FUNCTIONS, Operation
+from .._ops.conversions import item
 from .._ops.products import with_equal_batch_ranks
 from .._ops.queries import is_nonzero
 from .methods import with_fallback
@@ -48,7 +50,7 @@ def _promoted_by_numpy(tensor: Tensor, array: Any, function: Operation) -> tuple
     """torch leaves an operator with an array to NumPy, so float32 with int64 gives float64."""
     if tensor.dtype != paddle.bfloat16:  # which NumPy lacks
         common = np.result_type(str(tensor.dtype).rpartition(".")[2].lower(), array.dtype)
-        is_quotient = function is FUNCTIONS["true_divide"] and common.kind in "biu"
+        is_quotient = function is ops.true_divide and common.kind in "biu"
         other = from_array(array.astype(np.float64 if is_quotient else common, copy=False))
         return cast(tensor, other.dtype), other
     return tensor, from_array(array)
@@ -108,11 +110,11 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
 
 
 def _matmul(native: Operation) -> Operation:
-    torchs, int32, int64 = binary(None, FUNCTIONS["matmul"]), paddle.int32, paddle.int64
+    torchs, int32, int64 = binary(None, ops.matmul), paddle.int32, paddle.int64
 
     def multiply(self: Tensor, other: Any) -> Any:
         if autocast.enabled:  # only converted code enters torch's autocast
-            return FUNCTIONS["matmul"](self, other)
+            return ops.matmul(self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)
         if not ((dtype := self.dtype) is int64 or dtype is int32 or type(other) is np.ndarray):
@@ -140,13 +142,13 @@ def _as_python(convert: Callable[[Any], Any]) -> Operation:
     def method(self: Tensor) -> Any:
         if any(size != 1 for size in self.shape):
             raise ValueError("only one element tensors can be converted to Python scalars")
-        return convert(METHODS["item"](self))
+        return convert(item(self))
 
     return method
 
 
 def _index(self: Tensor) -> int:
-    if any(size != 1 for size in self.shape) or not isinstance(value := METHODS["item"](self), int):
+    if any(size != 1 for size in self.shape) or not isinstance(value := item(self), int):
         raise TypeError("only integer tensors of a single element can be converted to an index")
     return int(value)
 
@@ -179,6 +181,6 @@ def completed_conversion(name: str, native: Operation) -> Operation:
 # The special methods that Paddle's tensor lacks.
 MISSING: dict[str, Operation] = {
     "__iter__": rows,
-    "__reversed__": lambda self: METHODS["flip"](self, 0) if self.ndim else self,
-    "__contains__": lambda self, element: bool(METHODS["any"](METHODS["eq"](self, element))),
+    "__reversed__": lambda self: ops.flip(self, 0) if self.ndim else self,
+    "__contains__": lambda self, element: bool(ops.any(ops.eq(self, element))),
 }

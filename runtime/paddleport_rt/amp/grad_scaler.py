@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import Tensor, cast, is_tensor
 from .._core.places import ONLY_CPU
 from .._core.writes import write
 from .._ops.creation.constants import new_full
-from .._root import rt
 from ..autograd.grad_mode import no_grad
 
 __all__ = ["GradScaler", "OptState"]
@@ -55,7 +55,7 @@ class GradScaler:
         if not self._enabled:
             return outputs
         if is_tensor(outputs):
-            return rt.mul(outputs, new_full(outputs, [], self._scale, dtype=paddle.float32))
+            return ops.mul(outputs, new_full(outputs, [], self._scale, dtype=paddle.float32))
         if not isinstance(outputs, Iterable):
             raise ValueError("outputs must be a Tensor or an iterable of Tensors")
         scaled = map(self.scale, outputs)
@@ -72,9 +72,9 @@ class GradScaler:
         gradients = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
         if any(gradient.dtype == paddle.float16 for gradient in gradients):
             raise ValueError("Attempting to unscale FP16 gradients.")
-        finite = [paddle.all(rt.isfinite(gradient)) for gradient in gradients]
+        finite = [paddle.all(ops.isfinite(gradient)) for gradient in gradients]
         for gradient in gradients:
-            write(gradient, cast(rt.mul(gradient, 1 / self._scale), gradient.dtype))
+            write(gradient, cast(ops.mul(gradient, 1 / self._scale), gradient.dtype))
         self._stages[id(optimizer)] = OptState.UNSCALED
         if finite and not paddle.all(paddle.stack(finite)).item():
             self._overflowed.add(id(optimizer))

@@ -8,19 +8,20 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.promotion import to_floating
-from .._root import rt
 from ._engine import grad
 from .grad_mode import enable_grad
+from .variable import Variable
 
 
 def track(tensor: Tensor, keep_history: bool) -> Tensor:
     """The same values as a new point in the graph."""
     if keep_history and not tensor.stop_gradient:
         return paddle.assign(tensor)
-    return rt.autograd.Variable(tensor, requires_grad=True)
+    return Variable(tensor, requires_grad=True)
 
 
 def _pull_back(outputs: Sequence[Tensor], inputs: Sequence[Tensor], vectors: Any, graph: bool, strict: bool) -> Any:
@@ -59,7 +60,7 @@ class Linearization:
             refuse("a Jacobian in forward mode", "it takes real tensors only; use view_as_real and view_as_complex")
 
         def block(rows: Tensor, output: Tensor) -> Tensor:
-            return rt.reshape(cast(rows, output.dtype) if forward_mode else rows, [*output.shape, *rows.shape[1:]])
+            return ops.reshape(cast(rows, output.dtype) if forward_mode else rows, [*output.shape, *rows.shape[1:]])
 
         return tuple(tuple(block(rows, output) for rows in self.rows_of(output)) for output in self.outputs)
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import COMPLEX, FLOATING, Tensor, is_tensor, kind
 from .._core.writes import write
-from .._root import rt
 from ._engine import as_tuple, grad
 from ._linearization import Linearization
 from .grad_mode import no_grad
@@ -28,7 +28,7 @@ def _trained(values: Any) -> list[Tensor]:
 
 def _real_outputs(func: Callable[..., Any], inputs: Any) -> list[Tensor]:
     outputs = [each for each in as_tuple(func(*inputs)) if is_tensor(each) and kind(each.dtype) >= FLOATING]
-    return [rt.view_as_real(each) if kind(each.dtype) == COMPLEX else each for each in outputs]
+    return [ops.view_as_real(each) if kind(each.dtype) == COMPLEX else each for each in outputs]
 
 
 def _differences(evaluate: Callable[[], list[Tensor]], tensor: Tensor, step: complex) -> Iterator[list[Any]]:
@@ -87,7 +87,7 @@ def gradcheck(
 def gradgradcheck(func: Callable[..., Any], inputs: Any, grad_outputs: Any = None, **options: Any) -> bool:
     inputs = as_tuple(inputs)
     if grad_outputs is None:
-        grad_outputs = [rt.randn_like(output, requires_grad=True) for output in _trained(func(*inputs))]
+        grad_outputs = [ops.randn_like(output, requires_grad=True) for output in _trained(func(*inputs))]
 
     def gradients(*values: Any) -> Any:
         own, seeds = values[: len(inputs)], values[len(inputs) :]

@@ -9,8 +9,8 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import Tensor
-from .._root import rt
 from ._groups import ProcessGroup, member_of, rank_in
 from ._messages import Receipt, isend
 from ._transport import (
@@ -208,7 +208,7 @@ def all_to_all_single(
         return None
 
     def pieces(tensor: Tensor, sizes: Sequence[int] | None) -> list[Tensor]:
-        return list(rt.split(tensor, list(sizes or [tensor.shape[0] // group.size()] * group.size())))
+        return list(ops.split(tensor, list(sizes or [tensor.shape[0] // group.size()] * group.size())))
 
     with paddle.no_grad():
         received = [paddle.empty_like(piece) for piece in pieces(output, output_split_sizes)]

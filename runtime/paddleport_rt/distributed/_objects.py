@@ -8,19 +8,19 @@ from typing import Any
 import paddle
 
 from .._core.dtypes import Tensor
-from .._root import rt
+from ..serialization import load, save
 from ._groups import ProcessGroup, member_of, rank_in
 from ._messages import recv, send
 from ._transport import as_tensor, broadcast_bytes, gather_bytes, gather_numbers
 
 
 def _dump(value: Any) -> Tensor:
-    rt.save(value, buffer := io.BytesIO())  # Paddle's own pickling loses dtypes and `requires_grad`
+    save(value, buffer := io.BytesIO())  # Paddle's own pickling loses dtypes and `requires_grad`
     return as_tensor(buffer.getvalue())
 
 
 def _load(data: Tensor) -> Any:
-    return rt.load(io.BytesIO(data.numpy().tobytes()), weights_only=False)
+    return load(io.BytesIO(data.numpy().tobytes()), weights_only=False)
 
 
 def _from_source(group: ProcessGroup, value: Any, source: int) -> Any:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .. import cholesky_inverse, eye, flip, linalg, transpose
+from .. import linalg
 from .._core.dtypes import Tensor
+from .._functions import cholesky_inverse, eye, flip, transpose
 from . import constraints
 from ._tensors import Shape, gram, spread
 from .distribution import Distribution

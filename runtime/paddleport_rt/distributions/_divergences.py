@@ -7,8 +7,23 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import as_tensor, diag_embed, digamma, erf, exp, expm1, full, lgamma, log, log1p, sqrt, square, where, xlogy
 from .._core.dtypes import Tensor
+from .._functions import (
+    as_tensor,
+    diag_embed,
+    digamma,
+    erf,
+    exp,
+    expm1,
+    full,
+    lgamma,
+    log,
+    log1p,
+    sqrt,
+    square,
+    where,
+    xlogy,
+)
 from ..nn.functional import logsigmoid
 from ._tensors import EULER_GAMMA, everywhere, log_beta, whitened_square
 from .bernoulli import Bernoulli

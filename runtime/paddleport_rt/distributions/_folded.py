@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from .. import ge, where
 from .._core.dtypes import Tensor
+from .._functions import ge, where
 from . import constraints
 from ._tensors import constant
 from .transformed_distribution import TransformedDistribution

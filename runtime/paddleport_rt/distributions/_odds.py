@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import Size
 from .._core.dtypes import Tensor, cast
+from .._core.sizes import Size
 from . import constraints
 from .distribution import Distribution
 from .utils import broadcast_all, lazy_property, logits_to_probs, probs_to_logits

@@ -8,7 +8,11 @@ from typing import Any, TypeAlias
 
 import paddle
 
-from .. import (
+from .. import linalg
+from .._core.dtypes import Tensor, cast, is_tensor
+from .._core.promotion import to_floating
+from .._core.random import draw
+from .._functions import (
     broadcast_to,
     clamp,
     diagonal,
@@ -16,7 +20,6 @@ from .. import (
     flatten,
     full,
     lgamma,
-    linalg,
     log,
     matmul,
     movedim,
@@ -24,9 +27,6 @@ from .. import (
     square,
     transpose,
 )
-from .._core.dtypes import Tensor, cast, is_tensor
-from .._core.promotion import to_floating
-from .._core.random import draw
 from ..nn.functional import logsigmoid
 
 Shape: TypeAlias = Sequence[int]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import arange, bernoulli, exp, log1p, logit, where
 from .._core.dtypes import Tensor, cast
+from .._functions import arange, bernoulli, exp, log1p, logit, where
 from ..nn.functional import binary_cross_entropy_with_logits
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds

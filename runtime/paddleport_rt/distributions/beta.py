@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import stack
 from .._core.dtypes import Tensor
+from .._functions import stack
 from . import constraints
 from ._tensors import Shape, log_beta
 from .dirichlet import Dirichlet

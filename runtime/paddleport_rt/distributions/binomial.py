@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import amax, arange, binomial, exp, floor, lgamma, minimum
 from .._core.dtypes import Tensor
+from .._functions import amax, arange, binomial, exp, floor, lgamma, minimum
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds
 from ._tensors import Shape, everywhere, log_one_plus_exp, spread

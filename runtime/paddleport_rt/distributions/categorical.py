@@ -7,9 +7,9 @@ from typing import Any
 
 import paddle
 
-from .. import arange, argmax, clamp, finfo, full, gather, logsumexp, multinomial, reshape, transpose
 from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor, cast
+from .._functions import arange, argmax, clamp, finfo, full, gather, logsumexp, multinomial, reshape, transpose
 from . import constraints
 from ._odds import Odds
 from ._tensors import Shape, normalized, spread

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import atan, log, log1p, square, tan
 from .._core.dtypes import Tensor
 from .._core.random import draw
+from .._functions import atan, log, log1p, square, tan
 from . import constraints
 from ._tensors import Shape, constant
 from .distribution import Distribution

@@ -7,10 +7,11 @@ from typing import Any
 
 import paddle
 
-from .. import all as all_over
-from .. import concat, eq, finfo, frac, full, ge, gt, isclose, le, linalg, lt, norm, split, transpose, tril, unbind
-from .. import sum as sum_over
+from .. import linalg
 from .._core.dtypes import FLOATING, Tensor, cast, kind
+from .._functions import all as all_over
+from .._functions import concat, eq, finfo, frac, full, ge, gt, isclose, le, lt, norm, split, transpose, tril, unbind
+from .._functions import sum as sum_over
 from ._tensors import diagonal_of, everywhere
 
 __all__ = [

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .. import expm1, log, log1p, sigmoid, square, where
 from .._core.dtypes import Tensor
+from .._functions import expm1, log, log1p, sigmoid, square, where
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds
 from ._tensors import Shape, log_one_plus_exp, uniform

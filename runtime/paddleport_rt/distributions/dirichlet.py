@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import _dirichlet_grad, _sample_dirichlet, arange, clamp, digamma, lgamma, where, xlogy
-from .. import all as all_over
 from .._core.adjoints import no_derivative, with_adjoint
 from .._core.dtypes import Tensor, cast
+from .._functions import _dirichlet_grad, _sample_dirichlet, arange, clamp, digamma, lgamma, where, xlogy
+from .._functions import all as all_over
 from . import constraints
 from ._tensors import Shape, spread
 from .exp_family import ExponentialFamily

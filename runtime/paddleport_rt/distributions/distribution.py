@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .. import Size, as_tensor, exp, reshape, sqrt
 from .._core.dtypes import Tensor, is_tensor
+from .._core.sizes import Size
+from .._functions import as_tensor, exp, reshape, sqrt
 from . import constraints
 from ._tensors import Shape, everywhere, spread
 from .utils import broadcast_all, lazy_property

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import expm1, log, log1p, reciprocal, square
 from .._core.dtypes import Tensor
 from .._core.random import draw
+from .._functions import expm1, log, log1p, reciprocal, square
 from . import constraints
 from ._tensors import Shape, constant
 from .exp_family import ExponentialFamily

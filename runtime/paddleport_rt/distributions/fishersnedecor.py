@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import log, log1p, square, where
 from .._core.dtypes import Tensor
+from .._functions import log, log1p, square, where
 from . import constraints
 from ._tensors import Shape, above_zero, log_beta
 from .distribution import Distribution

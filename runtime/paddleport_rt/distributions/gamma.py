@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import _standard_gamma, as_tensor, clamp, digamma, igamma, lgamma, log, square, xlogy
 from .._core.dtypes import Tensor
+from .._functions import _standard_gamma, as_tensor, clamp, digamma, igamma, lgamma, log, square, xlogy
 from . import constraints
 from ._tensors import Shape, above_zero, spread
 from .exp_family import ExponentialFamily

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .. import exp, expm1, log, log1p, square, where
 from .._core.dtypes import Tensor
+from .._functions import exp, expm1, log, log1p, square, where
 from . import constraints
 from ._tensors import Shape, uniform
 from .distribution import Distribution

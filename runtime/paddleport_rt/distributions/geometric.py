@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import eq, finfo, floor, log, log1p, reciprocal, where
 from .._core.dtypes import Tensor
+from .._functions import eq, finfo, floor, log, log1p, reciprocal, where
 from ..nn.functional import binary_cross_entropy_with_logits
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds

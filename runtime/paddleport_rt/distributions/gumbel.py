@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import exp, finfo, log, square
 from .._core.dtypes import Tensor
+from .._functions import exp, finfo, log, square
 from . import constraints
 from ._tensors import EULER_GAMMA, constant
 from .transformed_distribution import TransformedDistribution

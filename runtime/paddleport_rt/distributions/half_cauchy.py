@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import as_tensor
 from .._core.dtypes import Tensor
+from .._functions import as_tensor
 from ._folded import Folded
 from ._tensors import constant
 from .cauchy import Cauchy

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import square
+from .._functions import square
 from ._folded import Folded
 from .normal import Normal
 from .transforms import AbsTransform

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import digamma, lgamma, log, square, where
 from .._core.dtypes import Tensor
 from .._core.promotion import as_dtype
+from .._functions import digamma, lgamma, log, square, where
 from . import constraints
 from .gamma import Gamma
 from .transformed_distribution import TransformedDistribution

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import digamma, exp, log, log1p, reciprocal, square, where
 from .._core.dtypes import Tensor
+from .._functions import digamma, exp, log, log1p, reciprocal, square, where
 from . import constraints
 from ._tensors import EULER_GAMMA, constant, log_beta
 from .transformed_distribution import TransformedDistribution

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import expm1, finfo, log, log1p, sign, square
 from .._core.dtypes import Tensor
+from .._functions import expm1, finfo, log, log1p, sign, square
 from . import constraints
 from ._tensors import Shape, uniform
 from .distribution import Distribution

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import arange, clamp, diag_embed, lgamma, log, mvlgamma, norm, sqrt, square, tril
 from .._core.dtypes import Tensor
+from .._functions import arange, clamp, diag_embed, lgamma, log, mvlgamma, norm, sqrt, square, tril
 from . import constraints
 from ._tensors import Shape, above_zero, diagonal_of
 from .beta import Beta

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import exp, expm1, square
 from .._core.dtypes import Tensor
+from .._functions import exp, expm1, square
 from . import constraints
 from .normal import Normal
 from .transformed_distribution import TransformedDistribution

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import diag_embed, eye, linalg, log, matmul, rsqrt, sqrt, square, transpose
+from .. import linalg
 from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor
+from .._functions import diag_embed, eye, log, matmul, rsqrt, sqrt, square, transpose
 from . import constraints
 from ._tensors import LOG_2PI, Shape, gram, half_log_det, matrix_times, spread
 from .distribution import Distribution

@@ -6,8 +6,8 @@ from typing import Any
 
 import paddle
 
-from .. import gather, log_softmax, logsumexp, reshape, square
 from .._core.dtypes import Tensor
+from .._functions import gather, log_softmax, logsumexp, reshape, square
 from . import constraints
 from ._tensors import Shape, spread
 from .categorical import Categorical

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import eq, exp, lgamma, movedim, scatter_add, where, zeros
 from .._core.dtypes import Tensor, cast
+from .._functions import eq, exp, lgamma, movedim, scatter_add, where, zeros
 from . import constraints
 from ._odds import OverCategories
 from ._tensors import Shape, constant

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import square
 from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor
+from .._functions import square
 from . import constraints
 from ._covariance import COVARIANCE_CONSTRAINTS, WithCovariance, one_matrix
 from ._tensors import LOG_2PI, Shape, half_log_det, matrix_times, spread, whitened_square

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import clamp, exp, floor, lgamma, poisson, sigmoid, where
 from .._core.dtypes import Tensor
+from .._functions import clamp, exp, floor, lgamma, poisson, sigmoid, where
 from ..nn.functional import logsigmoid
 from . import constraints
 from ._odds import Odds

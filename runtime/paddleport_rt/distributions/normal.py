@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import erf, erfinv, log, normal, square
 from .._core.dtypes import Tensor
+from .._functions import erf, erfinv, log, normal, square
 from . import constraints
 from ._tensors import LOG_2PI, Shape, spread
 from .exp_family import ExponentialFamily

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import arange, argmax, eye
 from .._core.dtypes import Tensor, cast
+from .._functions import arange, argmax, eye
 from . import constraints
 from ._odds import OverCategories
 from ._tensors import Shape

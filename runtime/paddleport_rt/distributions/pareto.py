@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import clamp, log, reciprocal, square
 from .._core.dtypes import Tensor
+from .._functions import clamp, log, reciprocal, square
 from . import constraints
 from .exponential import Exponential
 from .transformed_distribution import TransformedDistribution

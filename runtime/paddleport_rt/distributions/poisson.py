@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import exp, floor, lgamma, log, poisson, xlogy
 from .._core.dtypes import Tensor
+from .._functions import exp, floor, lgamma, log, poisson, xlogy
 from . import constraints
 from ._tensors import Shape, spread
 from .exp_family import ExponentialFamily

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import log
 from .._core.dtypes import Tensor
+from .._functions import log
 from ..nn.functional import logsigmoid
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds

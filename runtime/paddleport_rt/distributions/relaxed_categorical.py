@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import log, logsumexp
 from .._core.dtypes import Tensor
+from .._functions import log, logsumexp
 from . import constraints
 from ._odds import OverCategories
 from ._tensors import Shape, uniform

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import digamma, lgamma, log, log1p, rsqrt, square, where
 from .._core.dtypes import Tensor
+from .._functions import digamma, lgamma, log, log1p, rsqrt, square, where
 from . import constraints
 from ._tensors import Shape
 from .chi2 import Chi2

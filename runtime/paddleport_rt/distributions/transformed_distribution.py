@@ -8,8 +8,8 @@ from typing import Any
 
 import paddle
 
-from .. import Size
 from .._core.dtypes import Tensor
+from .._core.sizes import Size
 from . import constraints
 from ._tensors import Shape
 from .distribution import Distribution

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import clamp, ge, log, lt, square
 from .._core.dtypes import Tensor, cast
+from .._functions import clamp, ge, log, lt, square
 from . import constraints
 from ._tensors import Shape, uniform
 from .distribution import Distribution

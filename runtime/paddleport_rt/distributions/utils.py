@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .. import (
+from .._core.dtypes import DType, Tensor, default_dtype, is_tensor
+from .._core.promotion import as_dtype
+from .._functions import (
     broadcast_tensors,
     clamp,
     finfo,
@@ -24,9 +26,7 @@ from .. import (
     unflatten,
     zeros,
 )
-from .. import sum as sum_over
-from .._core.dtypes import DType, Tensor, default_dtype, is_tensor
-from .._core.promotion import as_dtype
+from .._functions import sum as sum_over
 from ._tensors import Shape
 
 __all__ = [

@@ -7,8 +7,9 @@ from typing import Any
 
 import paddle
 
-from .. import acos, cos, isnan, log, remainder, sign, special, sqrt, square, unbind, where, zeros
+from .. import special
 from .._core.dtypes import Tensor, cast
+from .._functions import acos, cos, isnan, log, remainder, sign, sqrt, square, unbind, where, zeros
 from . import constraints
 from ._tensors import Shape, everywhere, uniform
 from .distribution import Distribution

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import exp, lgamma, log, reciprocal, square
-from .. import pow as power
 from .._core.dtypes import Tensor
+from .._functions import exp, lgamma, log, reciprocal, square
+from .._functions import pow as power
 from . import constraints
 from ._tensors import EULER_GAMMA, constant
 from .exponential import Exponential

@@ -5,8 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .. import all as all_over
-from .. import (
+from .. import linalg
+from .._core.dims import broadcast_shape
+from .._core.dtypes import Tensor, is_tensor
+from .._core.promotion import as_dtype
+from .._functions import all as all_over
+from .._functions import (
     arange,
     cholesky_solve,
     clamp,
@@ -14,7 +18,6 @@ from .. import (
     digamma,
     finfo,
     index_copy,
-    linalg,
     masked_select,
     matmul,
     mvlgamma,
@@ -24,9 +27,6 @@ from .. import (
     square,
     where,
 )
-from .._core.dims import broadcast_shape
-from .._core.dtypes import Tensor, is_tensor
-from .._core.promotion import as_dtype
 from . import constraints
 from ._covariance import COVARIANCE_CONSTRAINTS, WithCovariance, one_matrix
 from ._tensors import Shape, diagonal_of, everywhere, gram, half_log_det, spread

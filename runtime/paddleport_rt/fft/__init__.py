@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import Dims, as_int, as_ints, wrap_dim
 from .._core.dtypes import FLOATING, DType, Tensor, kind
-from .._core.factories import or_default, with_options
+from .._core.factories import or_default
+from .._core.factory_options import with_options
 from .._core.registry import Operation, operation
 from .._ops.creation.sequences import arange
 from .._ops.rearrange import roll

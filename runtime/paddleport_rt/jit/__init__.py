@@ -4,6 +4,7 @@ from typing import Final
 
 from .._core.submodules import lazy_submodules
 from .._future import Future
+from ..nn.modules.module.members import SCRIPTED_METHODS
 from ._script import (
     Attribute,
     Error,
@@ -31,6 +32,8 @@ from ._script import (
 )
 from ._serialization import load, save
 from ._trace import TracedModule, TracerWarning, trace, trace_module
+
+SCRIPTED_METHODS["save"] = save
 
 __all__ = [
     "Attribute",

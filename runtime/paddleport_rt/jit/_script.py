@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Any
 
 from .._future import Future
-from .._root import rt
 from ..compiler import is_compiling, set_stance, unchanged
 from ..nn.modules.module import Module
+from ..nn.modules.module.members import SCRIPTED_METHODS
 
 script_method = script_if_tracing = _script_if_tracing = unchanged
 export = ignore = unused = interface = _overload = _overload_method = unchanged
@@ -33,7 +33,7 @@ class ScriptModule(Module):
         super().__setattr__(name, value.value if type(value) is Attribute else value)
 
     def save(self, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
-        rt.jit.save(self, f, _extra_files)
+        SCRIPTED_METHODS["save"](self, f, _extra_files)
 
 
 def script(obj: Any, *args: Any, **kwargs: Any) -> Any:

@@ -14,10 +14,10 @@ from typing import Any
 
 import paddle
 
+from .. import serialization
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .._core.kernels import map_tensors
-from .._root import rt
 from .._static import probes
 from .._static.saving import save_checked
 from ..nn.modules.module import Module
@@ -130,7 +130,7 @@ def save(m: Any, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
         refuse("torch.jit.save", "a loaded program cannot be saved again; copy its file, or save its state_dict()")
     elif isinstance(m, ScriptModule) or (isinstance(m, Module) and "_is_scripted" in vars(m)):
         # There are no example inputs to build a program from.
-        rt.save(m, pickled := io.BytesIO())
+        serialization.save(m, pickled := io.BytesIO())
         files = {_MANIFEST: json.dumps({"format": _FORMAT}).encode(), _PICKLED: pickled.getvalue()}
     else:
         raise AttributeError(f"{type(m).__name__!r} object has no attribute 'save'; pass it to torch.jit.trace first")

@@ -17,9 +17,10 @@ from einops._backends import AbstractBackend
 from einops.layers import RearrangeMixin, ReduceMixin
 from einops.layers._einmix import _EinmixMixin
 
-from .. import nn
+from .. import _functions as ops
+from .. import method, nn
 from .._core.dtypes import TENSOR_TYPES, Tensor
-from .._core.registry import FUNCTIONS, METHODS
+from .._core.registry import METHODS
 
 __all__ = [
     "EinMix",
@@ -72,31 +73,31 @@ class _Backend(AbstractBackend):
         return tuple(x.tensor.shape)
 
     def reshape(self, x: _Box, shape: Sequence[int]) -> _Box:
-        return _Box(METHODS["reshape"](x.tensor, shape))
+        return _Box(ops.reshape(x.tensor, shape))
 
     def transpose(self, x: _Box, axes: Sequence[int]) -> _Box:
-        return _Box(METHODS["permute"](x.tensor, axes))
+        return _Box(ops.permute(x.tensor, axes))
 
     def reduce(self, x: _Box, operation: str, axes: Sequence[int]) -> _Box:
         tensor = x.tensor
         if operation != "prod":
             return _Box(METHODS[{"max": "amax", "min": "amin"}.get(operation, operation)](tensor, axes))
         for dim in sorted(axes, reverse=True):
-            tensor = METHODS["prod"](tensor, dim)
+            tensor = ops.prod(tensor, dim)
         return _Box(tensor)
 
     def add_axes(self, x: _Box, n_axes: int, pos2len: dict[int, int]) -> _Box:
         tensor = x.tensor[tuple(None if dim in pos2len else slice(None) for dim in range(n_axes))]
-        return _Box(METHODS["expand"](tensor, [pos2len.get(dim, -1) for dim in range(n_axes)]))
+        return _Box(method.expand(tensor, [pos2len.get(dim, -1) for dim in range(n_axes)]))
 
     def stack_on_zeroth_dimension(self, tensors: list[_Box]) -> _Box:
-        return _Box(FUNCTIONS["stack"]([_unbox(each) for each in tensors]))
+        return _Box(ops.stack([_unbox(each) for each in tensors]))
 
     def concat(self, tensors: list[_Box], axis: int) -> _Box:
-        return _Box(FUNCTIONS["cat"]([_unbox(each) for each in tensors], axis))
+        return _Box(ops.cat([_unbox(each) for each in tensors], axis))
 
     def einsum(self, pattern: str, *x: _Box) -> _Box:
-        return _Box(FUNCTIONS["einsum"](pattern, *map(_unbox, x)))
+        return _Box(ops.einsum(pattern, *map(_unbox, x)))
 
 
 def reduce(tensor: Any, pattern: str, reduction: str | Callable[..., Any], **axes_lengths: Any) -> Any:
@@ -128,7 +129,7 @@ def unpack(tensor: Any, packed_shapes: list[Any], pattern: str) -> list[Any]:
 
 
 def asnumpy(tensor: Any) -> Any:
-    return METHODS["numpy"](tensor.detach().cpu()) if isinstance(tensor, TENSOR_TYPES) else einops.asnumpy(tensor)
+    return method.numpy(tensor.detach().cpu()) if isinstance(tensor, TENSOR_TYPES) else einops.asnumpy(tensor)
 
 
 def allow_ops_in_compiled_graph() -> None:
@@ -146,7 +147,7 @@ class Reduce(ReduceMixin, nn.Module):
 
 
 def _uniform(shape: Sequence[int], bound: float) -> Tensor:
-    return nn.Parameter(METHODS["uniform_"](paddle.empty(shape), -bound, bound))
+    return nn.Parameter(method.uniform_(paddle.empty(shape), -bound, bound))
 
 
 class EinMix(_EinmixMixin, nn.Module):
@@ -160,6 +161,6 @@ class EinMix(_EinmixMixin, nn.Module):
 
     def forward(self, input: Tensor) -> Tensor:
         split = self.pre_rearrange(input) if self.pre_rearrange else input
-        mixed = FUNCTIONS["einsum"](self.einsum_pattern, split, self.weight)
-        mixed = mixed if self.bias is None else METHODS["add_"](mixed, self.bias)
+        mixed = ops.einsum(self.einsum_pattern, split, self.weight)
+        mixed = mixed if self.bias is None else ops.add_(mixed, self.bias)
         return self.post_rearrange(mixed) if self.post_rearrange else mixed

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import builtins
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from .._core.dtypes import TENSOR_TYPES
-from .._root import rt
+from .._core.registry import RUNTIME
 
 _OPERATIONS = """
     add add_at all any argmax argmin argsort count_nonzero divide dot equal flip floor_divide get_at greater
@@ -27,7 +28,7 @@ def _backend() -> Any:
     from einx._src.frontend.impl.torch import create_backend_numpylike
 
     devices = adapter.TorchDeviceStack()
-    module = tracer.signature.python.constant(rt)
+    module = tracer.signature.python.constant(sys.modules[RUNTIME])
     torch = tracer.signature.torch(module)
     classical = adapter.classical_from_torch.ops(torch, get_device=devices.get_device)
     # einx's own recipe, without the wrapper that imports torch.

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import method
 from .._core.dtypes import Tensor
-from .._root import rt
+from .._tensor.assignments import at
 from ..serialization._tensors import Loader, Saver
 from ..serialization.formats import safetensors as file_format
 from ..serialization.formats.stored import FormatError, Stored, replacing
@@ -47,7 +48,7 @@ def _naming(name: Any) -> Iterator[None]:
 
 
 def _tensor(stored: Stored, device: Any = "cpu") -> Tensor:
-    return Loader(lambda tensor, _: tensor if str(device) == "cpu" else rt.method.to(tensor, device)).tensor(stored)
+    return Loader(lambda tensor, _: tensor if str(device) == "cpu" else method.to(tensor, device)).tensor(stored)
 
 
 class _Slice:
@@ -61,7 +62,7 @@ class _Slice:
         return self.file.reader.table[self.name]["dtype"]
 
     def __getitem__(self, index: Any) -> Any:
-        return rt.at(self.file.get_tensor(self.name))[index]
+        return at(self.file.get_tensor(self.name))[index]
 
 
 class safe_open:

@@ -1,6 +1,7 @@
 """`torch.linalg`."""
 
 from .._ops.products import matmul
+from ._determinants import det, slogdet
 from ._eigen import eig, eigh, eigvals, eigvalsh
 from ._ldl import ldl_factor, ldl_factor_ex, ldl_solve
 from ._lu import lu, lu_factor, lu_factor_ex, lu_solve
@@ -9,7 +10,7 @@ from ._norms import cond, matrix_norm, norm, vector_norm
 from ._orthogonal import householder_product, qr
 from ._products import cross, diagonal, matrix_exp, matrix_power, multi_dot, vander, vecdot
 from ._singular import lstsq, matrix_rank, pinv, svd, svdvals
-from ._systems import det, inv, inv_ex, slogdet, solve, solve_ex, tensorinv, tensorsolve
+from ._systems import inv, inv_ex, solve, solve_ex, tensorinv, tensorsolve
 from ._triangular import cholesky, cholesky_ex, solve_triangular
 
 __all__ = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import paddle
 
 from .._core.dtypes import Tensor
-from .._core.registry import FUNCTIONS
+from .._core.random import draw
 from ._matrices import adjoint, times
 from ._orthogonal import qr
 from ._singular import svd
@@ -18,7 +18,7 @@ def svd_lowrank(
     A = A if M is None else A - M
     wide = A.shape[-2] < A.shape[-1]
     A = adjoint(A) if wide else A
-    basis = qr(times(A, FUNCTIONS["randn"](A.shape[-1], 6 if q is None else q, dtype=A.dtype))).Q
+    basis = qr(times(A, draw("normal", [A.shape[-1], 6 if q is None else q], A.dtype, mean=0.0, std=1.0))).Q
     for _ in range(2 if niter is None else niter):
         basis = qr(times(A, qr(times(adjoint(A), basis)).Q)).Q
     U, S, Vh = svd(times(adjoint(basis), A), full_matrices=False)

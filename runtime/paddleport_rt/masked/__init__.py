@@ -7,10 +7,11 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core.dims import Dims
 from .._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
 from .._core.promotion import to_floating
-from .._core.registry import FUNCTIONS, Operation
+from .._core.registry import Operation
 from .._ops.elementwise import arithmetic, selection, transcendental
 from .._ops.elementwise.comparison import isnan
 from .._ops.reductions import extremes, scans, sums
@@ -105,7 +106,7 @@ def median(
     input: Tensor, dim: int = -1, *, keepdim: bool = False, dtype: DType | None = None, mask: Tensor | None = None
 ) -> Tensor:
     dtype = input.dtype if dtype is None else dtype
-    values = FUNCTIONS["nanmedian"](_filled(to_floating(input), mask, math.nan), dim, keepdim).values
+    values = ops.nanmedian(_filled(to_floating(input), mask, math.nan), dim, keepdim).values
     if kind(input.dtype) == FLOATING:
         return values
     if sums.any_true(isnan(values)):

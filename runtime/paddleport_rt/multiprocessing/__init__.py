@@ -2,9 +2,11 @@
 
 import multiprocessing
 from multiprocessing import *  # noqa: F403
-from multiprocessing import pool, queues
+from multiprocessing import pool, queues, reduction
 
-from . import _sharing  # noqa: F401 (it registers how tensors are sent)
+from .._core.dtypes import Tensor
+from .._tensor.sending import reduce_for_sending
+from . import _sharing  # noqa: F401 (it registers how parameters are sent)
 from .spawn import (
     ProcessContext,
     ProcessExitedException,
@@ -13,6 +15,8 @@ from .spawn import (
     spawn,
     start_processes,
 )
+
+reduction.ForkingPickler.register(Tensor, reduce_for_sending)
 
 __all__ = [
     "ProcessContext",

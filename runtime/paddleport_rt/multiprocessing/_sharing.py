@@ -15,7 +15,6 @@ from paddle import _C_ops
 from .._core import aliases
 from .._core.dtypes import DType, Tensor
 from .._core.writes import store
-from .._tensor.sending import reduce_for_sending
 from ..nn.parameter import Parameter
 
 
@@ -104,5 +103,4 @@ def reduce_tensor(tensor: Tensor) -> Any:
     return _rebuild, (mapping, tensor.dtype, *layout, not tensor.stop_gradient)
 
 
-ForkingPickler.register(paddle.Tensor, reduce_for_sending)
 ForkingPickler.register(Parameter, reduce_tensor)

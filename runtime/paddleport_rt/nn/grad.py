@@ -7,8 +7,8 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
 from .._core.dtypes import Tensor
-from .._root import rt
 from . import functional as F
 from .modules.utils import _ntuple
 
@@ -51,7 +51,7 @@ def _to_weight(
         )
         for x, g in zip(paddle.split(input, groups, 1), paddle.split(grad_output, groups, 1))
     ]
-    return rt.cat(parts)[tuple(map(slice, weight_size))].clone()
+    return ops.cat(parts)[tuple(map(slice, weight_size))].clone()
 
 
 conv1d_input = conv2d_input = conv3d_input = _to_input

@@ -11,9 +11,10 @@ from typing import Any
 
 import paddle
 
+from .. import _functions as ops
+from .. import linalg, method
 from .._core.dtypes import Tensor
 from .._core.meta import is_meta
-from .._root import rt
 
 __all__ = [
     "_calculate_correct_fan", "_calculate_fan_in_and_fan_out", "_no_grad_fill_", "_no_grad_normal_",
@@ -80,12 +81,12 @@ def _calculate_correct_fan(tensor: Tensor, mode: str) -> int:
 
 @_initializer
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Any = None) -> None:
-    rt.method.uniform_(tensor, a, b, generator=generator)
+    method.uniform_(tensor, a, b, generator=generator)
 
 
 @_initializer
 def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any = None) -> None:
-    rt.method.normal_(tensor, mean, std, generator=generator)
+    method.normal_(tensor, mean, std, generator=generator)
 
 
 @_initializer
@@ -98,22 +99,22 @@ def trunc_normal_(
 
     def propose() -> tuple[Tensor, Tensor]:
         if high - low > 0.3:
-            draw = normal_(rt.empty_like(tensor), mean, std, generator)
+            draw = normal_(ops.empty_like(tensor), mean, std, generator)
             return draw, (draw < a) | (draw > b)
-        draw = uniform_(rt.empty_like(tensor), a, b, generator)
-        luck = uniform_(rt.empty_like(tensor), generator=generator)
-        return draw, rt.log(luck) > (peak - ((draw - mean) / std) ** 2) / 2
+        draw = uniform_(ops.empty_like(tensor), a, b, generator)
+        luck = uniform_(ops.empty_like(tensor), generator=generator)
+        return draw, ops.log(luck) > (peak - ((draw - mean) / std) ** 2) / 2
 
     values, rejected = propose()
-    while rt.any(rejected):
+    while ops.any(rejected):
         draw, rejected_again = propose()
-        values, rejected = rt.where(rejected, draw, values), rejected & rejected_again
-    rt.method.copy_(tensor, values)
+        values, rejected = ops.where(rejected, draw, values), rejected & rejected_again
+    method.copy_(tensor, values)
 
 
 @_initializer
 def constant_(tensor: Tensor, val: float) -> None:
-    rt.method.fill_(tensor, val)
+    method.fill_(tensor, val)
 
 
 def ones_(tensor: Tensor) -> Tensor:
@@ -132,7 +133,7 @@ def _require_matrix(tensor: Tensor) -> tuple[int, int]:
 
 @_initializer
 def eye_(tensor: Tensor) -> None:
-    rt.method.copy_(tensor, rt.eye(*_require_matrix(tensor)))
+    method.copy_(tensor, ops.eye(*_require_matrix(tensor)))
 
 
 @_initializer
@@ -144,7 +145,7 @@ def dirac_(tensor: Tensor, groups: int = 1) -> None:
         raise ValueError("dim 0 must be divisible by groups")
     kernel = paddle.zeros(tensor.shape)
     kernel[(..., *(size // 2 for size in window))] = paddle.tile(paddle.eye(outputs // groups, inputs), [groups, 1])
-    rt.method.copy_(tensor, kernel)
+    method.copy_(tensor, kernel)
 
 
 def _xavier_std(tensor: Tensor, gain: float) -> float:
@@ -188,19 +189,19 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> None:
     if 0 in tensor.shape:
         return
     rows, columns = tensor.shape[0], math.prod(tensor.shape[1:])
-    draw = normal_(rt.empty(rows, columns, dtype=tensor.dtype, device=tensor.place), generator=generator)
-    q, r = rt.linalg.qr(draw.T if rows < columns else draw)
+    draw = normal_(ops.empty(rows, columns, dtype=tensor.dtype, device=tensor.place), generator=generator)
+    q, r = linalg.qr(draw.T if rows < columns else draw)
     # Fixing the signs of R's diagonal makes Q uniformly distributed.
-    q = q * rt.sign(rt.diagonal(r)) * gain
-    rt.method.copy_(tensor, rt.reshape(q.T if rows < columns else q, tensor.shape))
+    q = q * ops.sign(ops.diagonal(r)) * gain
+    method.copy_(tensor, ops.reshape(q.T if rows < columns else q, tensor.shape))
 
 
 @_initializer
 def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any = None) -> None:
     rows, columns = _require_matrix(tensor)
     normal_(tensor, 0, std, generator)
-    dropped = paddle.stack([rt.randperm(rows)[: math.ceil(sparsity * rows)] for _ in range(columns)], axis=1)
-    rt.method.scatter_(tensor, 0, dropped, 0.0)
+    dropped = paddle.stack([ops.randperm(rows)[: math.ceil(sparsity * rows)] for _ in range(columns)], axis=1)
+    method.scatter_(tensor, 0, dropped, 0.0)
 
 
 _no_grad_uniform_, _no_grad_normal_, _no_grad_trunc_normal_ = uniform_, normal_, trunc_normal_

@@ -10,9 +10,9 @@ import paddle
 from paddle.base.core import VarDesc
 from paddle.base.framework import EagerParamBase
 
+from .. import _functions as ops
 from .._core.devices import device_of
 from .._core.dtypes import FLOATING, Tensor, kind
-from .._root import rt
 from .._tensor.paddles_members import hide_functions
 
 __all__ = [
@@ -62,7 +62,7 @@ class Parameter(EagerParamBase, metaclass=_ParameterType):
 
     # As in torch, all the work is in __new__: that is the method which subclasses override.
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
-        return _tensor_sharing(cls, rt.empty(0) if data is None else data, requires_grad)
+        return _tensor_sharing(cls, ops.empty(0) if data is None else data, requires_grad)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -74,7 +74,7 @@ class Parameter(EagerParamBase, metaclass=_ParameterType):
         return _tensor_sharing(cls, data, require_grad)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        return memo.setdefault(id(self), type(self)(rt.clone(self.detach()), not self.stop_gradient))
+        return memo.setdefault(id(self), type(self)(ops.clone(self.detach()), not self.stop_gradient))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return Parameter, (self.detach(), not self.stop_gradient), vars(self) or None
@@ -99,7 +99,7 @@ class Buffer(metaclass=_BufferType):
     persistent: bool
 
     def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Any:
-        data = rt.empty(0) if data is None else data
+        data = ops.empty(0) if data is None else data
         buffer = data.detach()
         buffer.stop_gradient = data.stop_gradient
         buffer.persistent, buffer._is_buffer = persistent, True
@@ -115,7 +115,7 @@ class UninitializedTensorMixin:
     cls_to_become: Any
 
     def materialize(self: Any, shape: Any, device: Any = None, dtype: Any = None) -> None:
-        self._set_impl(rt.empty(shape, device=device or device_of(self), dtype=dtype or self.dtype))
+        self._set_impl(ops.empty(shape, device=device or device_of(self), dtype=dtype or self.dtype))
         self.__class__ = self.cls_to_become
 
     @property
@@ -140,7 +140,7 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
     cls_to_become = Parameter
 
     def __new__(cls, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> Any:
-        return _tensor_sharing(cls, rt.empty(0, device=device, dtype=dtype), requires_grad)
+        return _tensor_sharing(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
 
 
 class _MaterializedBuffer(paddle.Tensor):
@@ -153,7 +153,7 @@ class UninitializedBuffer(UninitializedTensorMixin, _MaterializedBuffer):
     def __new__(
         cls, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> Any:
-        buffer = _tensor_sharing(cls, rt.empty(0, device=device, dtype=dtype), requires_grad)
+        buffer = _tensor_sharing(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
         buffer.persistent, buffer._is_buffer = persistent, True
         return buffer
 

@@ -9,15 +9,22 @@ import importlib
 import io
 import os
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import paddle
 
+from .. import _functions as ops
+from .. import cuda, method
 from .._core import constants
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._root import rt
+from .._core.registry import RUNTIME
+from .._core.sizes import Size
+from .._tensor import classes
+from ..nn.parameter import Parameter
+from ..sparse import sparse_coo_tensor
 from ._tensors import Loader
 from .formats import safetensors, torch_reader
 from .formats.pickles import UnsafeGlobal, refuse_global, skim
@@ -52,7 +59,7 @@ def runtime_global(module: str, name: str) -> Any:
     path = ("torch.nn.functional" if module == "torch._C._nn" else module).split(".")[1:]
     for depth in range(len(path), -1, -1):
         with contextlib.suppress(ModuleNotFoundError, AttributeError):
-            home = importlib.import_module(".".join([rt.__name__, *path[:depth]]))
+            home = importlib.import_module(".".join([RUNTIME, *path[:depth]]))
             return functools.reduce(getattr, name.split("."), home)
     refuse(f"{module}.{name}", "the checkpoint refers to it, and the runtime does not have it")
 
@@ -64,7 +71,7 @@ def _python_3_name(module: str, name: str) -> tuple[str, str]:
 
 def _any_global(pickle_module: Any, module: str, name: str) -> Any:
     if (module, name) == ("torch._C", "_VariableFunctionsClass"):
-        return rt
+        return sys.modules[RUNTIME]
     if module.partition(".")[0] == "torch":
         return runtime_global(module, name)
     return pickle_module.Unpickler(io.BytesIO(), fix_imports=False).find_class(*_python_3_name(module, name))
@@ -76,7 +83,7 @@ def allowed_global(module: str, name: str) -> Any:
         allowed, path = each if isinstance(each, tuple) else (each, f"{each.__module__}.{each.__qualname__}")
         if path == "{}.{}".format(*_python_3_name(module, name)):
             return allowed
-        if in_torch and path.startswith(f"{rt.__name__}.") and path.endswith(f".{name}"):
+        if in_torch and path.startswith(f"{RUNTIME}.") and path.endswith(f".{name}"):
             return allowed
     return refuse_global(module, name)
 
@@ -94,33 +101,35 @@ def _with_fields(tensor: Tensor, state: Any) -> Tensor:
 
 
 def _parameter(data: Tensor, requires_grad: bool, hooks: Any, state: Any = None) -> Tensor:
-    return _with_fields(rt.nn.Parameter(data, requires_grad), state)
+    return _with_fields(Parameter(data, requires_grad), state)
 
 
 def _of_type(rebuild: Any, kind: Any, arguments: Any, state: Any) -> Tensor:
     tensor = rebuild(*arguments)
-    if kind is not rt.Tensor:
-        tensor = rt.nn.Parameter._make_subclass(kind, tensor, not tensor.stop_gradient)
+    if kind is not classes.Tensor:
+        tensor = Parameter._make_subclass(kind, tensor, not tensor.stop_gradient)
     return _with_fields(tensor, state)
 
 
 def _layout(name: str) -> Any:
-    return next((each for each in vars(constants).values() if isinstance(each, rt.layout) and str(each) == name), name)
+    return next(
+        (each for each in vars(constants).values() if isinstance(each, constants.layout) and str(each) == name), name
+    )
 
 
 def _sparse(layout: Any, parts: Any) -> Tensor:
-    if layout is not rt.sparse_coo:
+    if layout is not constants.sparse_coo:
         refuse("torch.load", f"tensors of layout {layout} are not supported")
-    return rt.sparse_coo_tensor(*parts[:3], is_coalesced=parts[3] if len(parts) > 3 else None)
+    return sparse_coo_tensor(*parts[:3], is_coalesced=parts[3] if len(parts) > 3 else None)
 
 
 def _known_globals(loader: Loader) -> dict[str, Any]:
     return {
         **torch_reader.tensor_globals(loader.tensor),
         **{f"torch.{name}": getattr(paddle, name, name) for name in ELEMENTS},
-        "torch.Size": lambda sizes: rt.Size(sizes),
-        "torch.Tensor": rt.Tensor,
-        "torch.device": lambda *parts: rt.device(*parts),
+        "torch.Size": lambda sizes: Size(sizes),
+        "torch.Tensor": classes.Tensor,
+        "torch.device": lambda *parts: ops.device(*parts),
         "torch._tensor._rebuild_from_type_v2": _of_type,
         "torch._utils._rebuild_parameter": _parameter,
         "torch._utils._rebuild_parameter_with_state": _parameter,
@@ -135,12 +144,12 @@ def _place(map_location: Any, tensor: Tensor, location: str) -> Tensor:
             return placed
     elif map_location is not None:
         location = str(map_location.get(location, location) if isinstance(map_location, dict) else map_location)
-    if location.startswith("cuda") and not rt.cuda.is_available():
+    if location.startswith("cuda") and not cuda.is_available():
         raise RuntimeError(
             "Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False. "
             "Use map_location='cpu' to load it on the CPU."
         )
-    return tensor if location == "cpu" else rt.method.to(tensor, location)
+    return tensor if location == "cpu" else method.to(tensor, location)
 
 
 def unpickle(file: IO[bytes], map_location: Any, find_other: Callable[[str, str], Any], **options: Any) -> Any:

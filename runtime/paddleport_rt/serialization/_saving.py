@@ -14,10 +14,14 @@ from typing import Any
 import paddle
 from paddle.base.framework import EagerParamBase
 
+from .. import _functions as ops
 from .._core import aliases
+from .._core.constants import layout, sparse_coo
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._root import rt
+from .._core.registry import RUNTIME
+from .._core.sizes import Size
+from ..nn.parameter import is_lazy
 from ._tensors import Saver
 from .formats import torch_writer
 from .formats.stored import writing
@@ -29,12 +33,12 @@ _BOOKKEEPING = aliases.BOOKKEEPING | {"_gradient_hooks", "_accumulation_hooks", 
 
 def _torch_name(definition: Any) -> Any:
     """A class or function of the runtime, by its shortest torch name; that one outlasts any move of its file."""
-    root, *path = (definition.__module__ or "").replace(rt.__name__, "torch", 1).split(".")
+    root, *path = (definition.__module__ or "").replace(RUNTIME, "torch", 1).split(".")
     if root != "torch":
         return NotImplemented
     name = definition.__name__
     for depth in range(len(path) + 1):
-        home = sys.modules[".".join([rt.__name__, *path[:depth]])]
+        home = sys.modules[".".join([RUNTIME, *path[:depth]])]
         if (depth == len(path) or name in getattr(home, "__all__", ())) and getattr(home, name, None) is definition:
             return Global(".".join([root, *path[:depth]]), name)
     return NotImplemented
@@ -45,7 +49,7 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
         if not tensor.is_sparse_coo():
             refuse("torch.save", "of the sparse layouts, only COO is supported")
         parts = tensor._indices(), tensor._values(), tensor.shape, tensor.is_coalesced()
-        return Global("torch._utils", "_rebuild_sparse_tensor"), (rt.sparse_coo, parts)
+        return Global("torch._utils", "_rebuild_sparse_tensor"), (sparse_coo, parts)
     fields = {name: value for name, value in vars(tensor).items() if name not in _BOOKKEEPING}
     stored = saver.stored(tensor)
     if isinstance(tensor, EagerParamBase):
@@ -60,16 +64,16 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
 
 def _translate(value: Any, saver: Saver) -> Any:
     if isinstance(value, paddle.Tensor):
-        return NotImplemented if rt.nn.parameter.is_lazy(value) else _reduce_tensor(value, saver)
+        return NotImplemented if is_lazy(value) else _reduce_tensor(value, saver)
     if isinstance(value, (type, types.FunctionType)):
         return _torch_name(value)
     if isinstance(value, paddle.dtype):
         return Global("torch", str(value).rpartition(".")[2])
-    if isinstance(value, (paddle.Size, rt.Size)):
+    if isinstance(value, (paddle.Size, Size)):
         return Global("torch", "Size"), (tuple(value),)
-    if isinstance(value, rt.layout):
+    if isinstance(value, layout):
         return Global("torch.serialization", "_get_layout"), (str(value),)
-    if isinstance(value, rt.device):
+    if isinstance(value, ops.device):
         return Global("torch", "device"), (str(value),)
     return NotImplemented
 

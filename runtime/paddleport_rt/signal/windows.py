@@ -10,7 +10,8 @@ import paddle
 
 from .._core.dims import as_int
 from .._core.dtypes import DType, Tensor, cast
-from .._core.factories import counting, filled, or_default, with_options
+from .._core.factories import counting, filled, or_default
+from .._core.factory_options import with_options
 
 __all__ = [
     "bartlett",

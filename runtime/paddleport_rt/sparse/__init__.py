@@ -6,11 +6,11 @@ from typing import Any
 
 import paddle
 
-from .. import amax, amin, as_tensor, zeros
+from .. import _functions as ops
 from .._core.dims import Dims, as_ints, wrap_dim
 from .._core.dtypes import DType
 from .._core.errors import refuse
-from .._core.registry import FUNCTIONS
+from .._functions import amax, amin, as_tensor, zeros
 from ._kernels import softmax_of_groups
 from ._tensor import SparseTensor, addmm, matmul
 
@@ -73,14 +73,14 @@ FloatTensor, DoubleTensor, IntTensor, LongTensor = map(
 def mm(sparse: Any, dense: Any, reduce: str = "sum") -> Any:
     if reduce != "sum":
         refuse("torch.sparse.mm", "`reduce` needs the CSR layout, and only COO is supported")
-    return matmul(sparse, dense) if isinstance(sparse, SparseTensor) else FUNCTIONS["mm"](sparse, dense)
+    return matmul(sparse, dense) if isinstance(sparse, SparseTensor) else ops.mm(sparse, dense)
 
 
 def softmax(input: SparseTensor, dim: int, dtype: DType | None = None) -> SparseTensor:
     """Over the stored elements only."""
     input, dim = (input if dtype is None else input.to(dtype)).coalesce(), wrap_dim(dim, input.ndim)
     if dim >= input.sparse_dim():
-        return input._with(FUNCTIONS["softmax"](input._data, dim - input.sparse_dim() + 1))
+        return input._with(ops.softmax(input._data, dim - input.sparse_dim() + 1))
     return input._with(softmax_of_groups(input._positions, input._data, input.shape, dim))
 
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 import paddle
 
-from .. import exp, index_add, index_reduce, index_select, reshape, zeros
 from .._core.adjoints import with_adjoint
 from .._core.dims import empty_result, is_empty
 from .._core.dtypes import FLOATING, Tensor, conjugate, kind
+from .._functions import exp, index_add, index_reduce, index_select, reshape, zeros
 
 
 def flat_positions(indices: Tensor, sizes: Sequence[int]) -> Tensor:

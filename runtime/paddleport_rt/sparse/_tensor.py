@@ -11,30 +11,18 @@ from typing import Any, NoReturn
 
 import paddle
 
-from .. import (
-    Size,
-    add,
-    cat,
-    div,
-    index_select,
-    method,
-    mul,
-    ne,
-    nonzero,
-    reshape,
-    sparse_coo,
-    stack,
-    transpose,
-    unbind,
-)
-from .. import any as any_over
+from .. import _functions as ops
+from .. import method
+from .._core.constants import sparse_coo
 from .._core.dims import Dims, broadcast_shape, reduction_dims, wrap_dim
 from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
 from .._core.promotion import check_same_dtype
-from .._core.registry import FUNCTIONS
 from .._core.scattering import check_indices
+from .._core.sizes import Size
 from .._core.sparse_operand import SparseOperand
+from .._functions import add, cat, div, index_select, mul, ne, nonzero, reshape, stack, transpose, unbind
+from .._functions import any as any_over
 from .._ops.reductions.axes import accumulator_dtype
 from ._kernels import coalesced, densified, flat_positions, matching_pairs, times_dense
 
@@ -202,7 +190,7 @@ class SparseTensor(SparseOperand):
         if (dim := wrap_dim(dim, self.ndim)) >= self.sparse_dim():
             refuse("Tensor.index_select", f"along a dense dimension {_ADVICE}")
         check_indices(index, self.shape[dim], dim, IndexError, negative=True)
-        wanted, order = FUNCTIONS["sort"](FUNCTIONS["remainder"](cast(index, paddle.int64), self.shape[dim]))
+        wanted, order = ops.sort(ops.remainder(cast(index, paddle.int64), self.shape[dim]))
         mine, theirs = matching_pairs(self._positions[dim], wanted)
         rows = [*unbind(index_select(self._positions, 1, mine))]
         rows[dim] = index_select(order, 0, theirs)
@@ -252,8 +240,8 @@ class SparseTensor(SparseOperand):
             [axis - rank + 1 for axis in dims if axis >= rank],
         )
         if not kept:
-            return FUNCTIONS["sum"](self._data, [0, *within], dtype=dtype)
-        values = FUNCTIONS["sum"](self._data.unsqueeze(-1), [*within, self._data.ndim], dtype=dtype or self.dtype)
+            return ops.sum(self._data, [0, *within], dtype=dtype)
+        values = ops.sum(self._data.unsqueeze(-1), [*within, self._data.ndim], dtype=dtype or self.dtype)
         shape = [size for axis, size in enumerate(self.shape) if axis not in dims]
         return SparseTensor(index_select(self._positions, 0, paddle.to_tensor(kept)), values, shape).coalesce()
 

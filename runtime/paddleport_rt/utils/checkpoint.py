@@ -11,16 +11,19 @@ from typing import Any
 
 import paddle
 
+from .. import cuda
 from .._core import higher_order
 from .._core.dtypes import Tensor, is_tensor
 from .._core.kernels import tensors_in
 from .._core.places import tensor_card
-from .._root import rt
 from ..amp.autocast_mode import as_now
 from ..autograd import Function, backward, enable_grad
 from ..autograd._engine import call_back, current_pass
 from ..autograd.grad_mode import is_grad_enabled
 from ..autograd.graph import active_hooks, saved_tensors_hooks
+from ..autograd.variable import Variable
+from ..nn.modules import Sequential
+from ..random import fork_rng, get_rng_state, set_rng_state
 
 __all__ = [
     "CheckpointError",
@@ -40,7 +43,7 @@ class CheckpointError(RuntimeError):
 
 
 def detach_variable(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(rt.autograd.Variable(each, not each.stop_gradient) if is_tensor(each) else each for each in inputs)
+    return tuple(Variable(each, not each.stop_gradient) if is_tensor(each) else each for each in inputs)
 
 
 def check_backward_validity(inputs: Sequence[Any]) -> None:
@@ -50,12 +53,12 @@ def check_backward_validity(inputs: Sequence[Any]) -> None:
 
 def get_device_states(*args: Any) -> tuple[list[int], list[Tensor]]:
     devices = sorted({card for each in tensors_in(args) if (card := tensor_card(each)) is not None})
-    return devices, [rt.cuda.get_rng_state(device) for device in devices]
+    return devices, [cuda.get_rng_state(device) for device in devices]
 
 
 def set_device_states(devices: Sequence[int], states: Sequence[Tensor], *, device_type: str | None = None) -> None:
     for device, state in zip(devices, states):
-        rt.cuda.set_rng_state(state, device)
+        cuda.set_rng_state(state, device)
 
 
 def noop_context_fn() -> tuple[Any, Any]:
@@ -65,13 +68,13 @@ def noop_context_fn() -> tuple[Any, Any]:
 def _present_conditions(args: Any, preserve_rng_state: bool) -> Callable[[], Any]:
     """Makes contexts in which a function runs as it would now, recording gradients."""
     precisions, forms = (as_now("cpu"), as_now("cuda")), higher_order.choices()
-    streams = (rt.get_rng_state(), get_device_states(args)) if preserve_rng_state else None
+    streams = (get_rng_state(), get_device_states(args)) if preserve_rng_state else None
 
     @contextlib.contextmanager
     def conditions() -> Iterator[None]:
-        with rt.random.fork_rng(streams[1][0] if streams else [], enabled=preserve_rng_state):
+        with fork_rng(streams[1][0] if streams else [], enabled=preserve_rng_state):
             if streams:
-                rt.set_rng_state(streams[0])
+                set_rng_state(streams[0])
                 set_device_states(*streams[1])
             with enable_grad(), precisions[0], precisions[1], higher_order.as_when(forms):
                 yield
@@ -187,7 +190,7 @@ def checkpoint(
 def checkpoint_sequential(
     functions: Any, segments: int, input: Any, use_reentrant: bool | None = None, **kwargs: Any
 ) -> Any:
-    stages = list(functions.children() if isinstance(functions, rt.nn.Sequential) else functions)
+    stages = list(functions.children() if isinstance(functions, Sequential) else functions)
     size = len(stages) // segments
 
     def run(part: list[Any], value: Any) -> Any:

@@ -14,7 +14,8 @@ from paddleport_mappings.native.rules import FIELD, Form, Parameter
 from paddleport_mappings.rows import Argument
 
 from ..job import Job
-from ..shapes import Reshape, Span, new_gaps
+from ..shapes import Span, new_gaps
+from ..skeleton import Reshape
 from ..text import Edit
 
 # New text, and stretches of the old.

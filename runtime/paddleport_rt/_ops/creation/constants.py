@@ -9,7 +9,8 @@ import paddle
 
 from ..._core.dims import as_ints, wrap_dims
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, complex_dtype, kind
-from ..._core.factories import as_number, as_shape, check_fits, factory, filled, or_default, shape_of
+from ..._core.factories import as_number, as_shape, check_fits, filled, or_default, shape_of
+from ..._core.factory_options import factory
 from ..._core.promotion import number_dtype
 
 _NUMBER_TYPES = {BOOL: bool, INTEGER: int, FLOATING: float, COMPLEX: complex}

@@ -13,7 +13,8 @@ import paddle
 from ..._core.aliases import pin
 from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
-from ..._core.factories import as_shape, check_fits, factory, filled, from_array, or_default, with_options
+from ..._core.factories import as_shape, check_fits, filled, from_array, or_default
+from ..._core.factory_options import factory, with_options
 from ..._core.promotion import as_dtype, number_dtype, promote_types
 from ..._core.registry import op
 from ..._core.sizes import Size

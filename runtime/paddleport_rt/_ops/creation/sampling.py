@@ -9,7 +9,8 @@ import paddle
 
 from ..._core.dims import as_int, broadcast_shape, is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, is_tensor, kind
-from ..._core.factories import as_number, as_shape, factory, or_default, shape_of, with_options
+from ..._core.factories import as_number, as_shape, or_default, shape_of
+from ..._core.factory_options import factory, with_options
 from ..._core.meta import is_meta
 from ..._core.random import Generator, draw
 from ..._core.registry import op

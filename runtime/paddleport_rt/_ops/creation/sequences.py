@@ -10,7 +10,8 @@ import paddle
 
 from ..._core.dims import as_int
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, complex_dtype, default_dtype, is_tensor, kind
-from ..._core.factories import as_number, as_shape, counting, factory, filled, or_default
+from ..._core.factories import as_number, as_shape, counting, filled, or_default
+from ..._core.factory_options import factory
 
 
 def _progression(length: int, start: Any, step: Any, dtype: DType) -> Tensor:

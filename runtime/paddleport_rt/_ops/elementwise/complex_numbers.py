@@ -53,7 +53,6 @@ def _abs_in_place(input: Tensor) -> Tensor:
 register("abs_", _abs_in_place)
 register("absolute_", _abs_in_place, function=False)
 
-_modulus = with_adjoint(lambda z, _, grad: cast(grad, z.dtype) * sgn(z))(lambda z: _C_ops.abs(z))
 _sign = with_slopes(lambda x: cast(x > 0, x.dtype) - cast(x < 0, x.dtype) if may_have_nan(x) else _C_ops.sign(x), None)
 _abs_with_sign = with_slopes(_C_ops.abs, _sign)
 
@@ -121,3 +120,6 @@ def _polar(size: Tensor, phase: Tensor) -> Tensor:
 @op(method=False)
 def polar(abs: Tensor, angle: Tensor) -> Tensor:
     return _polar(*_parts(abs, angle))
+
+
+_modulus = with_adjoint(lambda z, _, grad: cast(grad, z.dtype) * sgn(z))(lambda z: _C_ops.abs(z))

@@ -59,10 +59,6 @@ def erfinv(input: Tensor) -> Tensor:
     return real_pointwise(_erfinv, input)
 
 
-_lgamma = with_slopes(_C_ops.lgamma, lambda x: digamma(x))
-_digamma = with_slopes(_C_ops.digamma, lambda x: polygamma(1, x))
-
-
 @op(inplace=True)
 def lgamma(input: Tensor) -> Tensor:
     return real_pointwise(_lgamma, input)
@@ -162,3 +158,7 @@ bessel_i1e: Formula = with_slopes(
 @op(inplace=True)
 def i0(input: Tensor) -> Tensor:
     return real_pointwise(bessel_i0, input)
+
+
+_lgamma = with_slopes(_C_ops.lgamma, lambda x: digamma(x))
+_digamma = with_slopes(_C_ops.digamma, lambda x: polygamma(1, x))

@@ -13,9 +13,10 @@ from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, check_fits
 from ..._core.flat_regions import guard_relu
 from ..._core.kernels import by_parts
-from ..._core.registry import FUNCTIONS, op
+from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..._core.values import may_have_nan
+from ..gathering.masks import nonzero
 from .operands import (
     REAL_NUMBERS,
     Operand,
@@ -39,7 +40,7 @@ def _choose(condition: Tensor, chosen: Any, other: Any, dtype: Any) -> Tensor:
 @op(method=False)
 def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
     if input is None and other is None:
-        return FUNCTIONS["nonzero"](condition, as_tuple=True)
+        return nonzero(condition, as_tuple=True)
     if condition.dtype is not paddle.bool:
         if condition.dtype not in (paddle.bool, paddle.uint8):
             raise RuntimeError(f"where expected condition to be a boolean tensor, but got {condition.dtype}")

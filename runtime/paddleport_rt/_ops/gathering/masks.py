@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import paddle
 
@@ -22,7 +23,7 @@ def _positions(input: Tensor) -> Tensor:
 
 
 @op()
-def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, ...]:
+def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     rows = _positions(at_least_1d(input))
     if not as_tuple:
         return rows if input.ndim else filled([rows.shape[0], 0], 0, paddle.int64)

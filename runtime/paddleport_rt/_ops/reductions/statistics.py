@@ -12,11 +12,12 @@ from ..._core.dims import is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, Tensor, cast, conjugate, is_tensor, kind, real_dtype
 from ..._core.kernels import by_parts
 from ..._core.promotion import to_floating
-from ..._core.registry import FUNCTIONS, Operation, op
+from ..._core.registry import Operation, op
 from ..elementwise.arithmetic import div, mul, sub
 from ..elementwise.operands import is_zero, select, working_dtype
 from ..elementwise.selection import clamp
 from ..elementwise.transcendental import sqrt
+from ..products import mm
 from ..views.strides import diagonal
 from .axes import axes_of, count_of
 from .sums import mean, total
@@ -102,7 +103,7 @@ def cov(
         warnings.warn("cov(): degrees of freedom is <= 0.", stacklevel=3)
         freedom = paddle.zeros_like(freedom)
     centred = sub(x, div(total(mul(x, weights), 1, True), weight))
-    product = FUNCTIONS["mm"](centred, paddle.transpose(conjugate(mul(centred, weights)), [1, 0]))
+    product = mm(centred, paddle.transpose(conjugate(mul(centred, weights)), [1, 0]))
     result = div(product, freedom)
     return paddle.reshape(result, []) if x.shape[0] == 1 else result
 

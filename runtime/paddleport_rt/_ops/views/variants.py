@@ -50,6 +50,7 @@ def _in_place(view: Operation) -> Operation:
     return call
 
 
+_view: Operation
 for _view in (
     *(shapes.view, shapes.expand, shapes.permute, shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t),
     *(pieces.narrow, pieces.select, pieces.split, pieces.split_with_sizes, pieces.unbind),

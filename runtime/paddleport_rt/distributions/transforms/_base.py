@@ -6,8 +6,8 @@ import copy
 import weakref
 from typing import Any
 
-from ... import eq
 from ..._core.dtypes import Tensor, is_tensor
+from ..._functions import eq
 from .. import constraints
 from .._tensors import Shape, everywhere
 

@@ -8,8 +8,8 @@ import weakref
 from collections.abc import Sequence
 from typing import Any
 
-from ... import concat, split, stack, unbind
 from ..._core.dtypes import Tensor
+from ..._functions import concat, split, stack, unbind
 from .. import constraints
 from .._tensors import Shape, constant
 from ..utils import _sum_rightmost

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ... import Size, add, atanh, div, exp, expm1, log, log1p, mul, reciprocal, sigmoid, sign, sub, tanh
-from ... import pow as power
 from ..._core.dims import broadcast_shape
 from ..._core.dtypes import Tensor, is_tensor
+from ..._core.sizes import Size
+from ..._functions import add, atanh, div, exp, expm1, log, log1p, mul, reciprocal, sigmoid, sign, sub, tanh
+from ..._functions import pow as power
 from ...nn.functional import logsigmoid, softplus
 from .. import constraints
 from .._tensors import Shape, constant, inside_unit_interval, spread

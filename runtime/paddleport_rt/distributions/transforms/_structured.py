@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ... import (
-    Size,
+from ... import linalg
+from ..._core.dtypes import Tensor
+from ..._core.sizes import Size
+from ..._functions import (
     arange,
     atanh,
     clamp,
@@ -17,7 +19,6 @@ from ... import (
     exp,
     eye,
     finfo,
-    linalg,
     log,
     reshape,
     sigmoid,
@@ -28,7 +29,6 @@ from ... import (
     tril,
     zeros,
 )
-from ..._core.dtypes import Tensor
 from ...nn.functional import logsigmoid
 from .. import constraints
 from .._tensors import Shape, constant, diagonal_of, gram, inside_unit_interval

@@ -10,9 +10,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import paddle
+
+from ... import _functions as ops
+from ... import method
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
-from ..._root import rt
+from ...nn import functional as F
 
 __all__ = [
     "flash_attn_func",
@@ -28,23 +32,23 @@ def _bias(queries: int, keys: int, left: int, right: int, slopes: Tensor | None)
     if left < 0 and right < 0 and slopes is None:
         return None
     # The last query lines up with the last key, where torch's `is_causal` lines up the first.
-    ahead = rt.arange(keys) - rt.arange(keys - queries, keys)[:, None]
+    ahead = ops.arange(keys) - ops.arange(keys - queries, keys)[:, None]
     barred = (ahead < (-left if left >= 0 else -keys - queries)) | (ahead > (right if right >= 0 else keys + queries))
     bias = (
-        rt.zeros(queries, keys, dtype=rt.float32)
+        ops.zeros(queries, keys, dtype=paddle.float32)
         if slopes is None
-        else -slopes.detach()[..., None, None] * rt.abs(ahead)
+        else -slopes.detach()[..., None, None] * ops.abs(ahead)
     )
-    return rt.masked_fill(bias, barred, -math.inf)
+    return ops.masked_fill(bias, barred, -math.inf)
 
 
 def _capped(q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None, dropout_p: float, scale: float, cap: float) -> Tensor:
-    k, v = (rt.repeat_interleave(each.float(), q.shape[1] // k.shape[1], 1) for each in (k, v))
-    scores = cap * rt.tanh(rt.matmul(q.float(), k.mT) * (scale / cap))
+    k, v = (ops.repeat_interleave(each.float(), q.shape[1] // k.shape[1], 1) for each in (k, v))
+    scores = cap * ops.tanh(ops.matmul(q.float(), k.mT) * (scale / cap))
     scores = scores if bias is None else scores + bias
-    blind = rt.all(rt.isneginf(scores), -1, keepdim=True)
-    weights = rt.masked_fill(rt.softmax(rt.masked_fill(scores, blind, 0), -1), blind, 0)
-    return rt.matmul(rt.nn.functional.dropout(weights, dropout_p), v).astype(q.dtype)
+    blind = ops.all(ops.isneginf(scores), -1, keepdim=True)
+    weights = ops.masked_fill(ops.softmax(ops.masked_fill(scores, blind, 0), -1), blind, 0)
+    return ops.matmul(F.dropout(weights, dropout_p), v).astype(q.dtype)
 
 
 def flash_attn_func(
@@ -66,16 +70,16 @@ def flash_attn_func(
         raise RuntimeError("q, k and v must be (batch, length, heads, width), with k's heads dividing q's")
     bias = _bias(q.shape[1], k.shape[1], window_size[0], 0 if causal else window_size[1], alibi_slopes)
     scale = q.shape[-1] ** -0.5 if softmax_scale is None else softmax_scale
-    q, k, v = (rt.transpose(each, 1, 2) for each in (q, k, v))
+    q, k, v = (ops.transpose(each, 1, 2) for each in (q, k, v))
     if softcap > 0:
         output = _capped(q, k, v, bias, dropout_p, scale, softcap)
     else:
-        output = rt.nn.functional.scaled_dot_product_attention(q, k, v, bias, dropout_p, scale=scale, enable_gqa=True)
-    return rt.method.contiguous(rt.transpose(output, 1, 2))
+        output = F.scaled_dot_product_attention(q, k, v, bias, dropout_p, scale=scale, enable_gqa=True)
+    return method.contiguous(ops.transpose(output, 1, 2))
 
 
 def flash_attn_kvpacked_func(q: Tensor, kv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    k, v = rt.unbind(kv, 2)
+    k, v = ops.unbind(kv, 2)
     return flash_attn_func(q, k, v, *args, **kwargs)
 
 
@@ -84,7 +88,7 @@ def flash_attn_qkvpacked_func(qkv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
 
 
 def _sequences(packed: Tensor, ends: Tensor) -> Sequence[Tensor]:
-    return rt.split(packed[None], [end - start for start, end in itertools.pairwise(ends.tolist())], 1)
+    return ops.split(packed[None], [end - start for start, end in itertools.pairwise(ends.tolist())], 1)
 
 
 def flash_attn_varlen_func(
@@ -113,11 +117,11 @@ def flash_attn_varlen_func(
         slopes = alibi_slopes[n] if alibi_slopes is not None and alibi_slopes.ndim == 2 else alibi_slopes
         options = dropout_p, softmax_scale, causal, window_size, softcap, slopes, deterministic, return_attn_probs
         outputs.append(flash_attn_func(queries, keys, values, *options)[0])
-    return rt.cat(outputs)
+    return ops.cat(outputs)
 
 
 def flash_attn_varlen_kvpacked_func(q: Tensor, kv: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-    k, v = rt.unbind(kv, 1)
+    k, v = ops.unbind(kv, 1)
     return flash_attn_varlen_func(q, k, v, *args, **kwargs)
 
 

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
-from ..._root import rt
+from ...autograd.grad_mode import no_grad
 
 __all__ = [
     "AuxOutput",
@@ -40,24 +41,24 @@ class AuxOutput(NamedTuple):
 
 def _everywhere(modification: Modification, shape: Sequence[int], *scores: Tensor) -> Tensor:
     """A function written for one position, applied to all at once by giving it indices that broadcast."""
-    indices = [rt.arange(size).reshape([-1] + [1] * (3 - dim)) for dim, size in enumerate(shape)]
-    values = rt.broadcast_to(modification(*scores, *indices), shape)
+    indices = [ops.arange(size).reshape([-1] + [1] * (3 - dim)) for dim, size in enumerate(shape)]
+    values = ops.broadcast_to(modification(*scores, *indices), shape)
     # One that reduces, or indexes twice, means something else for such indices. Single positions show that.
-    with rt.no_grad():
+    with no_grad():
         for position in ([size - 1 for size in shape], [size // (dim + 1) % size for dim, size in enumerate(shape)]):
-            alone = modification(*(each[tuple(position)] for each in scores), *map(rt.tensor, position))
-            if not rt.allclose(alone.astype("float32"), values[tuple(position)].astype("float32"), 1e-2, 1e-4, True):
+            alone = modification(*(each[tuple(position)] for each in scores), *map(ops.tensor, position))
+            if not ops.allclose(alone.astype("float32"), values[tuple(position)].astype("float32"), 1e-2, 1e-4, True):
                 refuse("flex_attention", "this score_mod or mask_mod is not elementwise in its indices")
     return values
 
 
 def noop_mask(batch: Tensor, head: Tensor, token_q: Tensor, token_kv: Tensor) -> Tensor:
-    return rt.ones((), dtype=paddle.bool)
+    return ops.ones((), dtype=paddle.bool)
 
 
 def _combined(combine: Modification, start: bool, mask_mods: Sequence[Modification]) -> Modification:
     def mask_mod(b: Tensor, h: Tensor, q_idx: Tensor, kv_idx: Tensor) -> Tensor:
-        result = rt.tensor(start)
+        result = ops.tensor(start)
         for each in mask_mods:
             result = combine(result, each(b, h, q_idx, kv_idx))
         return result
@@ -66,11 +67,11 @@ def _combined(combine: Modification, start: bool, mask_mods: Sequence[Modificati
 
 
 def and_masks(*mask_mods: Modification) -> Modification:
-    return _combined(rt.logical_and, True, mask_mods)
+    return _combined(ops.logical_and, True, mask_mods)
 
 
 def or_masks(*mask_mods: Modification) -> Modification:
-    return _combined(rt.logical_or, False, mask_mods)
+    return _combined(ops.logical_or, False, mask_mods)
 
 
 def create_mask(
@@ -79,7 +80,7 @@ def create_mask(
     shape = [B or 1, H or 1, Q_LEN, KV_LEN]
     required = [each for each in inspect.signature(mod_fn).parameters.values() if each.default is each.empty]
     if len(required) == 5:
-        return ~rt.isneginf(_everywhere(mod_fn, shape, rt.zeros(shape)))
+        return ~ops.isneginf(_everywhere(mod_fn, shape, ops.zeros(shape)))
     return _everywhere(mod_fn, shape)
 
 
@@ -132,22 +133,22 @@ def flex_attention(
     if heads != key_heads:
         if not enable_gqa or heads % key_heads:
             raise ValueError(f"Expect query and key/value to have the same number of heads: {heads} and {key_heads}")
-        key, value = (rt.repeat_interleave(each, heads // key_heads, 1) for each in (key, value))
-    working = rt.promote_types(query.dtype, paddle.float32)
-    scores = rt.matmul(query.astype(working), rt.transpose(key.astype(working), -2, -1))
+        key, value = (ops.repeat_interleave(each, heads // key_heads, 1) for each in (key, value))
+    working = ops.promote_types(query.dtype, paddle.float32)
+    scores = ops.matmul(query.astype(working), ops.transpose(key.astype(working), -2, -1))
     scores = scores * (1 / math.sqrt(query.shape[-1]) if scale is None else scale)
     if score_mod is not None:
         scores = _everywhere(score_mod, scores.shape, scores).astype(working)
     if block_mask is not None:
         if block_mask.seq_lengths != tuple(scores.shape[2:]):
             raise ValueError(f"block_mask was created for {block_mask.shape}, but the scores are {scores.shape}")
-        scores = rt.where(_everywhere(block_mask.mask_mod, scores.shape), scores, -math.inf)
-    hidden = rt.all(rt.isneginf(scores), -1, keepdim=True)
-    visible = rt.where(hidden, 0.0, scores)
-    output = rt.matmul(rt.where(hidden, 0.0, rt.softmax(visible, -1)).astype(query.dtype), value)
+        scores = ops.where(_everywhere(block_mask.mask_mod, scores.shape), scores, -math.inf)
+    hidden = ops.all(ops.isneginf(scores), -1, keepdim=True)
+    visible = ops.where(hidden, 0.0, scores)
+    output = ops.matmul(ops.where(hidden, 0.0, ops.softmax(visible, -1)).astype(query.dtype), value)
     if not return_lse and return_aux is None:
         return output
-    lse = rt.where(hidden[..., 0], -math.inf, rt.logsumexp(visible, -1))
+    lse = ops.where(hidden[..., 0], -math.inf, ops.logsumexp(visible, -1))
     if return_aux is None:
         return output, lse
-    return output, AuxOutput(lse if return_aux.lse else None, rt.amax(scores, -1) if return_aux.max_scores else None)
+    return output, AuxOutput(lse if return_aux.lse else None, ops.amax(scores, -1) if return_aux.max_scores else None)

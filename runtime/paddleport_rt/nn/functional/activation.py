@@ -9,6 +9,7 @@ from collections.abc import Callable
 import paddle
 from paddle import _C_ops
 
+from ... import _functions as ops
 from ..._core import aliases, higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
@@ -16,7 +17,7 @@ from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
 from ..._core.flat_regions import guard_relu, is_all_finite, zeroed_where_zero
 from ..._core.promotion import check_same_dtype
 from ..._core.random import Generator, draw
-from ..._core.registry import FUNCTIONS, in_place, operation
+from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
 from ._shared import apply, check_floating, fill_where, per_channel, widened
@@ -66,7 +67,7 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
         # New memory, as for any recorded write, with one copy less in each pass.
         input._set_impl(_C_ops.assign(aliases.native_detach(input)))
         return guard_relu(_C_ops.relu_(input))
-    return FUNCTIONS["relu_" if inplace else "relu"](input)
+    return ops.relu_(input) if inplace else ops.relu(input)
 
 
 def relu_(input: Tensor) -> Tensor:
@@ -282,12 +283,12 @@ def rough_logsigmoid(input: Tensor) -> Tensor:
 
 @operation
 def softsign(input: Tensor) -> Tensor:
-    return FUNCTIONS["div"](input, FUNCTIONS["abs"](input) + 1)
+    return ops.div(input, ops.abs(input) + 1)
 
 
 @operation
 def tanhshrink(input: Tensor) -> Tensor:
-    return FUNCTIONS["sub"](input, tanh(input))
+    return ops.sub(input, tanh(input))
 
 
 @operation
@@ -325,11 +326,11 @@ def glu(input: Tensor, dim: int = -1) -> Tensor:
 
 
 def tanh(input: Tensor) -> Tensor:
-    return FUNCTIONS["tanh"](input)
+    return ops.tanh(input)
 
 
 def sigmoid(input: Tensor) -> Tensor:
-    return FUNCTIONS["sigmoid"](input)
+    return ops.sigmoid(input)
 
 
 def _softmax_dim(name: str, input: Tensor, dim: int | None, stacklevel: int) -> int:
@@ -343,15 +344,15 @@ def _softmax_dim(name: str, input: Tensor, dim: int | None, stacklevel: int) -> 
 
 
 def softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
-    return FUNCTIONS["softmax"](input, _softmax_dim("softmax", input, dim, _stacklevel), dtype)
+    return ops.softmax(input, _softmax_dim("softmax", input, dim, _stacklevel), dtype)
 
 
 def softmin(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
-    return softmax(FUNCTIONS["neg"](input), _softmax_dim("softmin", input, dim, _stacklevel), dtype=dtype)
+    return softmax(ops.neg(input), _softmax_dim("softmin", input, dim, _stacklevel), dtype=dtype)
 
 
 def log_softmax(input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None) -> Tensor:
-    return FUNCTIONS["log_softmax"](input, _softmax_dim("log_softmax", input, dim, _stacklevel), dtype)
+    return ops.log_softmax(input, _softmax_dim("log_softmax", input, dim, _stacklevel), dtype)
 
 
 @operation

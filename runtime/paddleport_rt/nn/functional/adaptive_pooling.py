@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ... import _functions as ops
 from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ._shared import Sizes, check_floating, is_unbatched, named, per_axis, widened_by_cpu_autocast
 from ._windows import check_poolable, max_over_positions, take_maxima
 from .pooling import average_kernel, max_kernel, suits_max_kernel
@@ -46,7 +47,7 @@ def _adaptive_avg_pool(axes: int) -> Callable[..., Tensor]:
         if axes == 3:
             input = widened_by_cpu_autocast(input)
         if axes > 1 and max(sizes) == 1 and (input.ndim > axes + 2 or _is_large_plane(input, axes)):
-            return FUNCTIONS["mean"](input, list(range(-axes, 0)), True)
+            return ops.mean(input, list(range(-axes, 0)), True)
         is_unbatched(input, axes, name)
         check_floating(input, name)
         if is_empty(input) or 0 in sizes:
@@ -114,7 +115,7 @@ def _fractional_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
             output_size = [int(size * ratio) for size, ratio in zip(sizes, np.broadcast_to(output_ratio, axes))]
         counts, kernel = per_axis(output_size, axes, "output_size"), per_axis(kernel_size, axes, "kernel_size")
         if _random_samples is None:
-            _random_samples = FUNCTIONS["rand"]([1, *leading][-2:] + [axes], dtype=input.dtype)
+            _random_samples = ops.rand([1, *leading][-2:] + [axes], dtype=input.dtype)
         input, _random_samples = map(widened_by_cpu_autocast, (input, _random_samples))
         if is_empty(input) or 0 in counts:
             values = empty_result([*leading, *counts], input.dtype, input)

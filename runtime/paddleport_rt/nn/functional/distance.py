@@ -6,18 +6,19 @@ import math
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dims import empty_result, wrap_dim
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
-from ..._core.registry import FUNCTIONS, operation
-from ..._ops.norms import norm
+from ..._core.registry import operation
 from ..._ops.reductions.sums import total
+from ...linalg._top_level import norm
 from ._shared import check_floating, widened
 
 
 @operation
 def pairwise_distance(x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-6, keepdim: bool = False) -> Tensor:
-    return norm(FUNCTIONS["add"](FUNCTIONS["sub"](x1, x2), eps), p, -1, keepdim)
+    return norm(ops.add(ops.sub(x1, x2), eps), p, -1, keepdim)
 
 
 @operation
@@ -25,7 +26,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
     x1, x2 = promote(x1, x2)
     check_floating(x1, "cosine_similarity")
     if x1.shape != x2.shape:
-        x1, x2 = FUNCTIONS["broadcast_tensors"](x1, x2)
+        x1, x2 = ops.broadcast_tensors(x1, x2)
     dim = wrap_dim(dim, x1.ndim)
 
     def unit(x: Tensor) -> Tensor:

@@ -7,12 +7,13 @@ import warnings
 
 import paddle
 
+from ... import _functions as ops
 from ..._core import higher_order
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor, cast, is_tensor, kind
 from ..._core.promotion import promote, to_floating
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._ops.elementwise.complex_numbers import absolute
 from ..._ops.reductions.sums import mean
@@ -28,7 +29,7 @@ def _difference(input: Tensor, target: Tensor) -> Tensor:
             "This will likely lead to incorrect results due to broadcasting. Please ensure they have the same size."
         )
         warnings.warn(message, stacklevel=5)
-        input, target = FUNCTIONS["broadcast_tensors"](input, target)
+        input, target = ops.broadcast_tensors(input, target)
     input, target = promote(input, target)
     return input - target
 
@@ -193,9 +194,7 @@ def kl_div(
     check_floating(input, "kl_div")
     check_floating(target, "kl_div")
     input, target = promote(input, target)
-    losses = (
-        paddle.exp(target) * (target - input) if log_target else FUNCTIONS["xlogy"](target, target) - target * input
-    )
+    losses = paddle.exp(target) * (target - input) if log_target else ops.xlogy(target, target) - target * input
     if reduction != "batchmean":
         return reduced(losses, size_average, reduce, reduction)
     total = reduced(losses, size_average, reduce, "sum")

@@ -12,7 +12,7 @@ from ..._core.registry import operation
 from ..._core.scattering import index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
-from ..._ops.norms import norm
+from ...linalg._top_level import norm
 from ._shared import fill_where, flatten
 
 

@@ -7,11 +7,12 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from ... import _functions as ops
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
 from ..._core.promotion import check_same_dtype
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ..._ops.integer_products import integer_product
 from ._shared import flatten
 
@@ -64,19 +65,19 @@ def grouped_mm(
         raise RuntimeError("Grouped gemm output dtype must match `mat_a` dtype")
     if (offs is None) != (mat_a.ndim == mat_b.ndim == 3):
         raise RuntimeError("Have to provide offsets if there is a 2d matrix, or no offset if both matrices are 3d")
-    matmul = FUNCTIONS["matmul"]
+    matmul = ops.matmul
     if offs is None:
         return matmul(mat_a, mat_b)
     ends = offs.tolist()
 
     def groups(matrix: Tensor, dim: int) -> Any:
-        return FUNCTIONS["unbind"](matrix) if matrix.ndim == 3 else FUNCTIONS["tensor_split"](matrix, ends, dim)[:-1]
+        return ops.unbind(matrix) if matrix.ndim == 3 else ops.tensor_split(matrix, ends, dim)[:-1]
 
     if mat_a.ndim == mat_b.ndim:
-        return FUNCTIONS["stack"]([matmul(a, b) for a, b in zip(groups(mat_a, 1), groups(mat_b, 0))])
+        return ops.stack([matmul(a, b) for a, b in zip(groups(mat_a, 1), groups(mat_b, 0))])
     dim = mat_a.ndim - 2
     products = [matmul(a, b) for a, b in zip(groups(mat_a, 0), groups(mat_b, 1), strict=True)]
     # What lies beyond the last group is left unwritten by torch.
     shape = [mat_a.shape[-2], mat_b.shape[-1]]
     shape[dim] -= ends[-1]
-    return FUNCTIONS["cat"]([*products, paddle.zeros(shape, mat_a.dtype)], dim)
+    return ops.cat([*products, paddle.zeros(shape, mat_a.dtype)], dim)

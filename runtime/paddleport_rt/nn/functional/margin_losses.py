@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote, to_floating
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ..._ops.reductions.sums import mean, total
 from ._reduction import chosen_reduction, reduced
 from ._shared import fill_where, flatten
@@ -18,7 +19,7 @@ from .distance import pairwise_distance
 
 
 def _hinge(values: Tensor) -> Tensor:
-    return FUNCTIONS["clamp_min"](values, 0)
+    return ops.clamp_min(values, 0)
 
 
 @operation
@@ -91,8 +92,8 @@ def triplet_margin_with_distance_loss(
     distance = pairwise_distance if distance_function is None else distance_function
     near, far = distance(anchor, positive), distance(anchor, negative)
     if swap:
-        far = FUNCTIONS["minimum"](far, distance(positive, negative))
-    return reduced(_hinge(FUNCTIONS["sub"](FUNCTIONS["add"](near, margin), far)), None, None, reduction)
+        far = ops.minimum(far, distance(positive, negative))
+    return reduced(_hinge(ops.sub(ops.add(near, margin), far)), None, None, reduction)
 
 
 @operation

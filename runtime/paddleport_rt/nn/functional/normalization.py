@@ -8,15 +8,16 @@ from collections.abc import Sequence
 import paddle
 from paddle import _C_ops
 
+from ... import _functions as ops
 from ..._core import higher_order
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write, write_out
 from ..._ops.elementwise.updates import is_direct
-from ..._ops.norms import norm
+from ...linalg._top_level import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened, widened_by_cpu_autocast
 from .padding import pad_constant
 from .pooling import avg_pool2d
@@ -237,8 +238,8 @@ def instance_norm(
     _check_channels(input, running_mean=running_mean, running_var=running_var)
     if running_mean is not None and running_var is not None and not is_empty(input):
         planes = flatten(widened(input).detach(), 2)
-        _blend(running_mean, FUNCTIONS["mean"](planes, [0, 2]), momentum)
-        _blend(running_var, paddle.mean(FUNCTIONS["var"](planes, 2), 0), momentum)
+        _blend(running_mean, ops.mean(planes, [0, 2]), momentum)
+        _blend(running_var, paddle.mean(ops.var(planes, 2), 0), momentum)
     return _normalize_groups(input, input.shape[1], weight, bias, eps)
 
 
@@ -324,8 +325,8 @@ def rms_norm(
     axes, wide = normalized_axes(input, normalized_shape, weight), widened(input)
     if eps is None:
         eps = paddle.finfo(wide.dtype).eps
-    mean_square = FUNCTIONS["mean"](wide * wide, list(range(-axes, 0)), keepdim=True)
-    rsqrt = FUNCTIONS["rsqrt"] if kind(input.dtype) == COMPLEX else paddle.rsqrt
+    mean_square = ops.mean(wide * wide, list(range(-axes, 0)), keepdim=True)
+    rsqrt = ops.rsqrt if kind(input.dtype) == COMPLEX else paddle.rsqrt
     output = wide * rsqrt(mean_square + eps)
     return cast(output if weight is None else output * widened(weight), input.dtype)
 
@@ -340,7 +341,7 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
     if input.ndim > 3:  # torch pools these in three dimensions
         squares = widened_by_cpu_autocast(squares)
     mean = paddle.reshape(avg_pool2d(squares, (size, 1), 1), input.shape)
-    return FUNCTIONS["div"](input, paddle.pow(to_floating(mean) * alpha + k, beta))
+    return ops.div(input, paddle.pow(to_floating(mean) * alpha + k, beta))
 
 
 @operation

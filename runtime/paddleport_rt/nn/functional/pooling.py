@@ -11,10 +11,11 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
+from ... import _functions as ops
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.flat_regions import is_all_finite
-from ..._core.registry import FUNCTIONS, operation
+from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, linear_kernel
 from ._shared import Sizes, flatten, is_unbatched, named, per_axis, widened_by_cpu_autocast
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
@@ -169,9 +170,9 @@ def _lp_pool(axes: int, avg_pool: Callable[..., Tensor], max_pool: Callable[...,
         if math.isinf(norm_type):
             sign = math.copysign(1, norm_type)
             return max_pool(paddle.abs(input) * sign, kernel_size, stride, ceil_mode=ceil_mode) * sign
-        means = avg_pool(FUNCTIONS["pow"](input, norm_type), kernel_size, stride, 0, ceil_mode)
+        means = avg_pool(ops.pow(input, norm_type), kernel_size, stride, 0, ceil_mode)
         sums = paddle.where(means == 0, means.detach(), means) * math.prod(per_axis(kernel_size, axes, "kernel_size"))
-        return FUNCTIONS["pow"](sums, 1.0 / norm_type)
+        return ops.pow(sums, 1.0 / norm_type)
 
     return operation(named(lp_pool, f"lp_pool{axes}d"))
 

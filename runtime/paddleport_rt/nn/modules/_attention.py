@@ -6,8 +6,8 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from .. import init
 from ._shared import new_parameter, store
@@ -105,12 +105,12 @@ class MultiheadAttention(Module):
         batch, length, _ = query.shape
         shape = batch, self.num_heads, length, length
         merged = (
-            rt.reshape(attn_mask, (batch, -1, length, length))
+            ops.reshape(attn_mask, (batch, -1, length, length))
             if attn_mask.ndim == 3
-            else rt.broadcast_to(attn_mask, shape)
+            else ops.broadcast_to(attn_mask, shape)
         )
         if key_padding_mask is not None:
-            merged = rt.add(merged, rt.broadcast_to(rt.reshape(key_padding_mask, (batch, 1, 1, length)), shape))
+            merged = ops.add(merged, ops.broadcast_to(ops.reshape(key_padding_mask, (batch, 1, 1, length)), shape))
         return merged, 2
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import init
 from ..parameter import Parameter
 
@@ -26,7 +26,7 @@ def describe_changed(module: Any, **defaults: Any) -> str:
 
 
 def new_parameter(*shape: int, device: Any, dtype: Any, present: bool = True) -> Any:
-    return Parameter(rt.empty(shape, device=device, dtype=dtype)) if present else None
+    return Parameter(ops.empty(shape, device=device, dtype=dtype)) if present else None
 
 
 def add_weight_and_bias(module: Any, shape: Any, weight: bool, bias: bool, device: Any, dtype: Any) -> None:

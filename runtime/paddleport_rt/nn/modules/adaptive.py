@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from ._shared import store
 from .container import ModuleList, Sequential
@@ -56,28 +56,28 @@ class AdaptiveLogSoftmaxWithLoss(Module):
     def forward(self, input_: Tensor, target_: Tensor) -> _ASMoutput:
         if target_.ndim > 1 or list(input_.shape[:-1]) != list(target_.shape):
             raise RuntimeError(f"input of size {list(input_.shape)} does not fit target of size {list(target_.shape)}")
-        input, target = rt.atleast_2d(input_), rt.atleast_1d(target_)
-        if rt.any((target < 0) | (target >= self.n_classes)):
+        input, target = ops.atleast_2d(input_), ops.atleast_1d(target_)
+        if ops.any((target < 0) | (target >= self.n_classes)):
             raise RuntimeError(f"Target values should be in [0, {self.n_classes - 1}]")
-        head_class, output = target, rt.zeros(target.shape, dtype=input.dtype)
+        head_class, output = target, ops.zeros(target.shape, dtype=input.dtype)
         for cluster, (low, high) in enumerate(itertools.pairwise(self.cutoffs)):
             inside = (target >= low) & (target < high)
             rows = paddle.flatten(paddle.nonzero(inside))
             if rows.shape[0]:
-                head_class = rt.where(inside, self.shortlist_size + cluster, head_class)
-                logits = self.tail[cluster](rt.index_select(input, 0, rows))
-                output = rt.index_add(output, 0, rows, _log_probability(logits, target[rows] - low))
+                head_class = ops.where(inside, self.shortlist_size + cluster, head_class)
+                logits = self.tail[cluster](ops.index_select(input, 0, rows))
+                output = ops.index_add(output, 0, rows, _log_probability(logits, target[rows] - low))
         output = output + _log_probability(self.head(input), head_class)
-        return _ASMoutput(rt.reshape(output, target_.shape), -rt.mean(output))
+        return _ASMoutput(ops.reshape(output, target_.shape), -ops.mean(output))
 
     def log_prob(self, input: Tensor) -> Tensor:
         head = F.log_softmax(self.head(input), 1)
-        clusters = rt.split(head[:, self.shortlist_size :], 1, 1)
+        clusters = ops.split(head[:, self.shortlist_size :], 1, 1)
         tails = [F.log_softmax(tail(input), 1) + cluster for tail, cluster in zip(self.tail, clusters)]
-        return rt.cat([head[:, : self.shortlist_size], *tails], 1)
+        return ops.cat([head[:, : self.shortlist_size], *tails], 1)
 
     def predict(self, input: Tensor) -> Tensor:
-        return rt.argmax(self.log_prob(input), 1)
+        return ops.argmax(self.log_prob(input), 1)
 
 
 def _log_probability(logits: Tensor, classes: Tensor) -> Tensor:

@@ -6,8 +6,8 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from .. import init
 from ..parameter import UninitializedBuffer, UninitializedParameter, is_lazy
@@ -45,9 +45,9 @@ class _NormBase(Module):
         self.track_running_stats = track_running_stats
         add_weight_and_bias(self, [num_features], affine, bias, device, dtype)
         statistics = {
-            "running_mean": rt.zeros(num_features, device=device, dtype=dtype),
-            "running_var": rt.ones(num_features, device=device, dtype=dtype),
-            "num_batches_tracked": rt.zeros((), device=device, dtype=paddle.int64),
+            "running_mean": ops.zeros(num_features, device=device, dtype=dtype),
+            "running_var": ops.ones(num_features, device=device, dtype=dtype),
+            "num_batches_tracked": ops.zeros((), device=device, dtype=paddle.int64),
         }
         for name, statistic in statistics.items():
             self.register_buffer(name, statistic if track_running_stats else None)
@@ -132,7 +132,9 @@ class SyncBatchNorm(_BatchNorm):
             raise ValueError(f"expected at least 2D input (got {input.ndim}D input)")
 
     def _normalize(self, input: Tensor, *settings: Any) -> Tensor:
-        if self.training and rt.distributed.is_initialized() and rt.distributed.get_world_size(self.process_group) > 1:
+        from ... import distributed  # most programs never need it
+
+        if self.training and distributed.is_initialized() and distributed.get_world_size(self.process_group) > 1:
             from ...distributed._batch_norm import synchronized_batch_norm
 
             return synchronized_batch_norm(self.process_group, input, *settings)

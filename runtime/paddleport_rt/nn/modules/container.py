@@ -11,7 +11,7 @@ from typing import Any
 import paddle
 from paddle.nn import Layer
 
-from ..._root import rt
+from ... import method
 from ..parameter import Parameter
 from .module import Module, _addindent
 
@@ -43,7 +43,7 @@ def _describe_entries(entries: Iterable[tuple[Any, Any]], tensor_format: str) ->
             return f"Object of type: {type(value).__name__}"
         dtype = str(value.dtype).replace("paddle", "torch")
         size = "x".join(map(str, value.shape))
-        summary = tensor_format.format(dtype=dtype, type=rt.method.type(value), size=size)
+        summary = tensor_format.format(dtype=dtype, type=method.type(value), size=size)
         return f"{'Parameter' if isinstance(value, Parameter) else 'Tensor'} containing: [{summary}]"
 
     return "\n".join(f"  ({key}): {describe(value)}" for key, value in entries)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from .._reduction import legacy_get_string
 from ._shared import describe, store
@@ -340,9 +340,9 @@ class LinearCrossEntropyLoss(_WeightedLoss):
         classes, bias = [self.num_classes, *self.out_features], self.linear.bias
         return F.linear_cross_entropy(
             input,
-            rt.reshape(self.linear.weight, [*classes, self.linear.in_features]),
+            ops.reshape(self.linear.weight, [*classes, self.linear.in_features]),
             target,
-            linear_bias=None if bias is None else rt.reshape(bias, classes),
+            linear_bias=None if bias is None else ops.reshape(bias, classes),
             **{name: getattr(self, name) for name in ("weight", *self._settings)},
         )
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.errors import refuse
 from ..._core.scattering import joined
-from ..._root import rt
 from .. import functional as F
 from ..utils.rnn import PackedSequence
 from ._recurrence import Stack, State, Weights, scan, scan_packed, step
@@ -49,7 +49,7 @@ def _check_state(state: Tensor, shape: list[int], message: str = _WRONG_STATE) -
 def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: int, batched: bool) -> State:
     """The tensors of `hx`, checked and with a batch dimension."""
     if hx is None:
-        return [rt.zeros(shape, dtype=input.dtype) for shape in shapes]
+        return [ops.zeros(shape, dtype=input.dtype) for shape in shapes]
     state = list(hx) if len(shapes) > 1 else [hx]
     if len(state) != len(shapes) or not all(map(is_tensor, state)):
         raise RuntimeError(f"Expected the hidden state to be {len(shapes)} tensor(s)")
@@ -65,7 +65,7 @@ def _as_result(state: State, batch_dim: int, batched: bool) -> Any:
 
 
 def _reordered(state: State, order: Tensor | None) -> State:
-    return state if order is None else [rt.index_select(each, 1, order) for each in state]
+    return state if order is None else [ops.index_select(each, 1, order) for each in state]
 
 
 class RNNBase(Module):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from .. import init
 from ..parameter import Parameter
@@ -36,7 +36,7 @@ class _Table(Module):
             raise AssertionError("Shape of weight does not match num_embeddings and embedding_dim")
         store(self, num_embeddings=rows, embedding_dim=width, **settings)
         self.padding_idx = padding_idx % rows if padding_idx else padding_idx
-        table = rt.empty(rows, width, device=device, dtype=dtype) if weight is None else weight
+        table = ops.empty(rows, width, device=device, dtype=dtype) if weight is None else weight
         self.weight = Parameter(table, not frozen)
         if weight is None:
             self.reset_parameters()

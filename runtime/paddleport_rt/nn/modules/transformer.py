@@ -9,9 +9,9 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import FLOATING, Tensor, kind
-from ..._root import rt
 from ...backends.mha import get_fastpath_enabled
 from .. import functional as F
 from .. import init
@@ -54,7 +54,7 @@ def _causal_hint(layer: Module, mask: Mask, is_causal: bool | None) -> bool:
     """The stock layers give one result with or without the hint, so only other layers pay for reading the mask."""
     if is_causal is not None or mask is None or type(layer) in (TransformerEncoderLayer, TransformerDecoderLayer):
         return bool(is_causal)
-    return rt.equal(mask, Transformer.generate_square_subsequent_mask(mask.shape[-2], dtype=mask.dtype))
+    return ops.equal(mask, Transformer.generate_square_subsequent_mask(mask.shape[-2], dtype=mask.dtype))
 
 
 class _TransformerLayer(Module):
@@ -184,7 +184,7 @@ class TransformerEncoder(Module):
             padded = padding != 0
             if self.mask_check:  # only when all padding comes at the end
                 padded = padded & ~paddle.any(padded[:, :-1] & ~padded[:, 1:])
-            output = rt.masked_fill(output, paddle.unsqueeze(padded, -1), 0.0)
+            output = ops.masked_fill(output, paddle.unsqueeze(padded, -1), 0.0)
         return output if self.norm is None else self.norm(output)
 
     def _skips_padding(self, src: Tensor) -> bool:
@@ -292,4 +292,4 @@ class Transformer(Module):
 
     @staticmethod
     def generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Tensor:
-        return rt.triu(rt.full((sz, sz), -math.inf, dtype=dtype, device=device), diagonal=1)
+        return ops.triu(ops.full((sz, sz), -math.inf, dtype=dtype, device=device), diagonal=1)

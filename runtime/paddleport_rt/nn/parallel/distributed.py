@@ -11,7 +11,6 @@ import paddle
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
 from ..._core.places import ONLY_CPU
-from ..._root import rt
 from ...cuda._devices import index_of
 from ..modules.module import Module
 from ..parameter import is_lazy
@@ -44,7 +43,9 @@ class DistributedDataParallel(Module):
         super().__init__()
         if chosen := [name for name, value in options.items() if value]:
             refuse(_NAME, f"{chosen[0]} has no counterpart in Paddle")
-        self.process_group = process_group or rt.distributed._get_default_group()
+        from ... import distributed
+
+        self.process_group = process_group or distributed._get_default_group()
         self.module, self.output_device, self.dim = module, output_device, dim
         if device_ids and len(device_ids) > 1:
             raise ValueError("device_ids can only be None or contain a single element.")
@@ -62,7 +63,9 @@ class DistributedDataParallel(Module):
             parameters = self._shared(module.named_parameters())
             layouts = [None] * self.process_group.size()
             layout = [(tuple(each.shape), str(each.dtype)) for each in parameters]
-            rt.distributed.all_gather_object(layouts, layout, self.process_group)
+            from ... import distributed
+
+            distributed.all_gather_object(layouts, layout, self.process_group)
             if any(other != layout for other in layouts):
                 raise RuntimeError("DDP expects same model across all ranks, but their parameters' shapes differ.")
             self._copy_from_first(parameters + self._shared(module.named_buffers()) * self.broadcast_buffers)
@@ -125,5 +128,7 @@ class DistributedDataParallel(Module):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        self.process_group = rt.distributed._get_default_group()
+        from ... import distributed
+
+        self.process_group = distributed._get_default_group()
         self._watch_gradients()

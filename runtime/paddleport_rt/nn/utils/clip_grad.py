@@ -6,8 +6,9 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
+from ... import linalg, method
 from ..._core.dtypes import Tensor, is_tensor
-from ..._root import rt
 
 __all__ = ["clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "clip_grads_with_norm_", "get_total_norm"]
 
@@ -27,9 +28,9 @@ def get_total_norm(
 ) -> Tensor:
     order = float(norm_type)
     with paddle.no_grad():
-        norms = [rt.linalg.vector_norm(tensor, order) for tensor in _listed(tensors)]
-        total = rt.linalg.vector_norm(rt.stack(norms), order) if norms else rt.zeros(())
-    if error_if_nonfinite and not rt.isfinite(total):
+        norms = [linalg.vector_norm(tensor, order) for tensor in _listed(tensors)]
+        total = linalg.vector_norm(ops.stack(norms), order) if norms else ops.zeros(())
+    if error_if_nonfinite and not ops.isfinite(total):
         raise RuntimeError(f"The total norm of order {order} for gradients is non-finite, so it cannot be clipped.")
     return total
 
@@ -38,9 +39,9 @@ def clip_grads_with_norm_(
     parameters: Tensors, max_norm: float, total_norm: Tensor, foreach: bool | None = None
 ) -> None:
     with paddle.no_grad():
-        factor = rt.clamp(float(max_norm) / (total_norm + 1e-6), max=1.0)
+        factor = ops.clamp(float(max_norm) / (total_norm + 1e-6), max=1.0)
         for grad in _gradients(parameters):
-            rt.method.mul_(grad, factor)
+            method.mul_(grad, factor)
 
 
 def clip_grad_norm_(
@@ -62,4 +63,4 @@ clip_grad_norm = clip_grad_norm_
 def clip_grad_value_(parameters: Tensors, clip_value: float, foreach: bool | None = None) -> None:
     with paddle.no_grad():
         for grad in _gradients(parameters):
-            rt.method.clamp_(grad, -float(clip_value), float(clip_value))
+            method.clamp_(grad, -float(clip_value), float(clip_value))

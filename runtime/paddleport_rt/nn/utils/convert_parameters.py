@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.writes import replace_memory
-from ..._root import rt
 
 __all__ = ["parameters_to_vector", "vector_to_parameters"]
 
 
 def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
-    return rt.cat([rt.reshape(parameter, [-1]) for parameter in parameters])
+    return ops.cat([ops.reshape(parameter, [-1]) for parameter in parameters])
 
 
 def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
@@ -23,5 +23,5 @@ def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
     start = 0
     for parameter in parameters:
         stop = start + math.prod(parameter.shape)
-        replace_memory(parameter, rt.reshape(vec.detach()[start:stop], parameter.shape))
+        replace_memory(parameter, ops.reshape(vec.detach()[start:stop], parameter.shape))
         start = stop

@@ -7,8 +7,8 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor, cast
-from ..._root import rt
 from ..parameter import Parameter
 
 __all__ = ["fuse_conv_bn_eval", "fuse_conv_bn_weights", "fuse_linear_bn_eval", "fuse_linear_bn_weights"]
@@ -24,7 +24,7 @@ def fuse_conv_bn_weights(
     bn_b: Tensor | None,
     transpose: bool = False,
 ) -> tuple[Any, Any]:
-    scale = rt.rsqrt(bn_rv + bn_eps) * (1 if bn_w is None else bn_w)
+    scale = ops.rsqrt(bn_rv + bn_eps) * (1 if bn_w is None else bn_w)
     weight = conv_w * paddle.reshape(scale, [-1 if dim == int(transpose) else 1 for dim in range(conv_w.ndim)])
     bias = ((0 if conv_b is None else conv_b) - bn_rm) * scale + (0 if bn_b is None else bn_b)
     return (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._root import rt
+from ..modules.conv import _ConvNd
 from ..modules.module import Module
 
 __all__ = ["convert_conv2d_weight_memory_format", "convert_conv3d_weight_memory_format"]
@@ -12,7 +12,7 @@ __all__ = ["convert_conv2d_weight_memory_format", "convert_conv3d_weight_memory_
 
 def _convert(module: Module, memory_format: Any, ndim: int) -> Module:
     for layer in module.modules():
-        if isinstance(layer, rt.nn.modules.conv._ConvNd) and layer.weight.ndim == ndim:
+        if isinstance(layer, _ConvNd) and layer.weight.ndim == ndim:
             layer.to(memory_format=memory_format)
     return module
 

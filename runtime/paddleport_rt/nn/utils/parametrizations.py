@@ -6,9 +6,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from ... import _functions as ops
+from ... import linalg
 from ..._core.dims import wrap_dim
 from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
-from ..._root import rt
 from .. import functional as F
 from ..modules.module import Module
 from .parametrize import register_parametrization
@@ -84,19 +85,19 @@ def spectral_norm(
 
 def _nearest_orthogonal(matrix: Tensor) -> Tensor:
     """The Q of the QR decomposition whose R has a positive diagonal."""
-    q, r = rt.linalg.qr(matrix)
-    return q * rt.unsqueeze(rt.sgn(rt.diagonal(r, 0, -2, -1)), -2)
+    q, r = linalg.qr(matrix)
+    return q * ops.unsqueeze(ops.sgn(ops.diagonal(r, 0, -2, -1)), -2)
 
 
 def _is_orthogonal(matrix: Tensor) -> bool:
-    gram, rows = rt.matmul(rt.adjoint(matrix), matrix), matrix.shape[-2]
-    return rt.allclose(gram, rt.eye(gram.shape[-1], dtype=gram.dtype), atol=10 * rows * rt.finfo(gram.dtype).eps)
+    gram, rows = ops.matmul(ops.adjoint(matrix), matrix), matrix.shape[-2]
+    return ops.allclose(gram, ops.eye(gram.shape[-1], dtype=gram.dtype), atol=10 * rows * ops.finfo(gram.dtype).eps)
 
 
 def _on_tall(function: Callable[[Tensor], Tensor], matrix: Tensor) -> Tensor:
     if matrix.shape[-2] >= matrix.shape[-1]:
         return function(matrix)
-    return rt.transpose(function(rt.transpose(matrix, -2, -1)), -2, -1)
+    return ops.transpose(function(ops.transpose(matrix, -2, -1)), -2, -1)
 
 
 class _Orthogonal(Module):
@@ -119,32 +120,32 @@ class _Orthogonal(Module):
     def _map(self, free: Tensor) -> Tensor:
         rows, columns = free.shape[-2:]
         if self.orthogonal_map == "householder":
-            below = rt.tril(free, -1)
-            q = rt.linalg.householder_product(below, 2 / (1 + rt.sum(below * below, -2)))
-            q = q * rt.unsqueeze(rt.trunc(rt.diagonal(free.detach(), 0, -2, -1)), -2)  # the diagonal holds signs
+            below = ops.tril(free, -1)
+            q = linalg.householder_product(below, 2 / (1 + ops.sum(below * below, -2)))
+            q = q * ops.unsqueeze(ops.trunc(ops.diagonal(free.detach(), 0, -2, -1)), -2)  # the diagonal holds signs
         else:
-            lower = F.pad(rt.tril(free), (0, rows - columns))
-            skew, identity = lower - rt.adjoint(lower), rt.eye(rows, dtype=free.dtype)
+            lower = F.pad(ops.tril(free), (0, rows - columns))
+            skew, identity = lower - ops.adjoint(lower), ops.eye(rows, dtype=free.dtype)
             by_exponential = self.orthogonal_map == "matrix_exp"
-            q = rt.matrix_exp(skew) if by_exponential else rt.linalg.solve(identity - skew / 2, identity + skew / 2)
+            q = ops.matrix_exp(skew) if by_exponential else linalg.solve(identity - skew / 2, identity + skew / 2)
             q = q[..., :columns]
-        return rt.matmul(self.base, q) if hasattr(self, "base") else q
+        return ops.matmul(self.base, q) if hasattr(self, "base") else q
 
     def _reflectors(self, q: Tensor) -> Tensor:
         if self.orthogonal_map != "householder":
             raise NotImplementedError("With use_trivialization=False only the householder map can be assigned to.")
-        packed, scales = rt.geqrf(q)
-        signs = rt.sign(rt.diagonal(packed, 0, -2, -1))
-        return rt.diagonal_scatter(packed, rt.where(scales == 0, -signs, signs), 0, -2, -1)
+        packed, scales = ops.geqrf(q)
+        signs = ops.sign(ops.diagonal(packed, 0, -2, -1))
+        return ops.diagonal_scatter(packed, ops.where(scales == 0, -signs, signs), 0, -2, -1)
 
     def _rebase(self, q: Tensor) -> Tensor:
         """Keep `q`, completed to a square, as the base, and return the point that maps to the identity."""
         *batch, rows, columns = q.shape
         if rows > columns:
-            self.base = _nearest_orthogonal(rt.cat([q, rt.randn(*batch, rows, rows - columns, dtype=q.dtype)], -1))
+            self.base = _nearest_orthogonal(ops.cat([q, ops.randn(*batch, rows, rows - columns, dtype=q.dtype)], -1))
         else:
             self.base = q.clone() if _is_orthogonal(q) else _nearest_orthogonal(q)
-        return rt.zeros_like(q) - rt.eye(rows, columns, dtype=q.dtype)
+        return ops.zeros_like(q) - ops.eye(rows, columns, dtype=q.dtype)
 
 
 def orthogonal(

@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dims import wrap_dim
 from ..._core.dtypes import Tensor, cast
 from ..._core.writes import replace_memory
-from ..._root import rt
 from ..modules.module import Module
 from ._weight_hooks import find_hook, take_hook
 from .convert_parameters import parameters_to_vector
@@ -52,7 +52,7 @@ class BasePruningMethod(ABC):
         if scores.shape != tensor.shape:
             raise AssertionError(f"importance_scores should have the same shape as parameter {name}")
         if earlier is None:
-            mask = method.compute_mask(scores, default_mask=rt.ones_like(tensor))
+            mask = method.compute_mask(scores, default_mask=ops.ones_like(tensor))
             module.register_parameter(f"{name}_orig", tensor)
             delattr(module, name)
         else:
@@ -66,7 +66,7 @@ class BasePruningMethod(ABC):
 
     def prune(self, t: Tensor, default_mask: Tensor | None = None, importance_scores: Tensor | None = None) -> Tensor:
         scores = t if importance_scores is None else importance_scores
-        return t * self.compute_mask(scores, default_mask=rt.ones_like(t) if default_mask is None else default_mask)
+        return t * self.compute_mask(scores, default_mask=ops.ones_like(t) if default_mask is None else default_mask)
 
     def remove(self, module: Module) -> None:
         name = self._tensor_name
@@ -104,21 +104,21 @@ class PruningContainer(BasePruningMethod):
             return method.compute_mask(t, default_mask=mask)
         if method.PRUNING_TYPE == "structured":
             dim = wrap_dim(method.dim, t.ndim)
-            left = rt.any(_by_channel(mask, dim) != 0, 1)
+            left = ops.any(_by_channel(mask, dim) != 0, 1)
         elif method.PRUNING_TYPE == "unstructured":
-            dim, t, mask = 0, rt.flatten(t), rt.flatten(mask)
+            dim, t, mask = 0, ops.flatten(t), ops.flatten(mask)
             left = mask == 1
         else:
             raise ValueError(f"Unrecognized PRUNING_TYPE {method.PRUNING_TYPE}")
-        index = rt.flatten(rt.nonzero(left))
-        part = method.compute_mask(rt.index_select(t, dim, index), default_mask=rt.index_select(mask, dim, index))
-        return rt.reshape(rt.index_copy(mask, dim, index, cast(part, mask.dtype)), default_mask.shape)
+        index = ops.flatten(ops.nonzero(left))
+        part = method.compute_mask(ops.index_select(t, dim, index), default_mask=ops.index_select(mask, dim, index))
+        return ops.reshape(ops.index_copy(mask, dim, index, cast(part, mask.dtype)), default_mask.shape)
 
 
 def _by_channel(tensor: Tensor, dim: int) -> Tensor:
     if tensor.ndim < 2:
         raise ValueError("Structured pruning can only be applied to multidimensional tensors.")
-    return rt.flatten(rt.movedim(tensor, dim, 0), 1)
+    return ops.flatten(ops.movedim(tensor, dim, 0), 1)
 
 
 class _ByAmount(BasePruningMethod):
@@ -135,22 +135,22 @@ class _ByAmount(BasePruningMethod):
         count = self.amount if self._is_count else round(self.amount * size)
         if count > size:
             raise ValueError(f"amount={count} should be smaller than the number of parameters to prune={size}")
-        return rt.index_fill(mask, dim, rt.topk(scores(), count, largest=False).indices, 0) if count else mask.clone()
+        return ops.index_fill(mask, dim, ops.topk(scores(), count, largest=False).indices, 0) if count else mask.clone()
 
 
 class L1Unstructured(_ByAmount):
     PRUNING_TYPE = "unstructured"
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        return rt.reshape(self._without_lowest(rt.flatten(default_mask), 0, lambda: rt.flatten(rt.abs(t))), t.shape)
+        return ops.reshape(self._without_lowest(ops.flatten(default_mask), 0, lambda: ops.flatten(ops.abs(t))), t.shape)
 
 
 class RandomUnstructured(_ByAmount):
     PRUNING_TYPE = "unstructured"
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        mask = self._without_lowest(rt.flatten(default_mask), 0, lambda: -rt.flatten(rt.rand_like(t)))
-        return rt.reshape(mask, t.shape)
+        mask = self._without_lowest(ops.flatten(default_mask), 0, lambda: -ops.flatten(ops.rand_like(t)))
+        return ops.reshape(mask, t.shape)
 
 
 class RandomStructured(_ByAmount):
@@ -161,7 +161,7 @@ class RandomStructured(_ByAmount):
         self.dim = dim
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        return self._without_lowest(default_mask, self.dim, lambda: rt.rand(_by_channel(t, self.dim).shape[0]))
+        return self._without_lowest(default_mask, self.dim, lambda: ops.rand(_by_channel(t, self.dim).shape[0]))
 
 
 class LnStructured(_ByAmount):
@@ -172,7 +172,7 @@ class LnStructured(_ByAmount):
         self.n, self.dim = n, dim
 
     def compute_mask(self, t: Tensor, default_mask: Tensor) -> Tensor:
-        return self._without_lowest(default_mask, self.dim, lambda: rt.norm(_by_channel(t, self.dim), self.n, 1))
+        return self._without_lowest(default_mask, self.dim, lambda: ops.norm(_by_channel(t, self.dim), self.n, 1))
 
 
 class Identity(BasePruningMethod):
@@ -237,10 +237,12 @@ def global_unstructured(
         raise TypeError(f'Only "unstructured" PRUNING_TYPE is supported, but found {method.PRUNING_TYPE}')
     method._tensor_name = ""
     scores = [(importance_scores or {}).get((module, name), getattr(module, name)) for module, name in parameters]
-    masks = [getattr(module, f"{name}_mask", rt.ones_like(getattr(module, name))) for module, name in parameters]
+    masks = [getattr(module, f"{name}_mask", ops.ones_like(getattr(module, name))) for module, name in parameters]
     joined = PruningContainer(method).compute_mask(parameters_to_vector(scores), parameters_to_vector(masks))
-    for (module, name), old, new in zip(parameters, masks, rt.split(joined, [math.prod(mask.shape) for mask in masks])):
-        custom_from_mask(module, name, rt.reshape(new, old.shape))
+    for (module, name), old, new in zip(
+        parameters, masks, ops.split(joined, [math.prod(mask.shape) for mask in masks])
+    ):
+        custom_from_mask(module, name, ops.reshape(new, old.shape))
 
 
 def remove(module: Module, name: str) -> Module:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import paddle
 
+from ... import _functions as ops
+from ... import method
 from ..._core.dtypes import Tensor, cast, is_tensor
-from ..._root import rt
 
 __all__ = [
     "PackedSequence", "invert_permutation", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence",
@@ -39,12 +40,12 @@ class PackedSequence(_PackedFields):
         return super().__new__(cls, data, batch_sizes, sorted_indices, unsorted_indices)
 
     def to(self, *args: Any, **kwargs: Any) -> PackedSequence:
-        return self._with_data(rt.method.to(self.data, *args, **kwargs))
+        return self._with_data(method.to(self.data, *args, **kwargs))
 
     def _with_data(self, data: Tensor) -> PackedSequence:
         if data is self.data:
             return self
-        orders = (None if order is None else rt.method.to(order, device=data.place) for order in self[2:])
+        orders = (None if order is None else method.to(order, device=data.place) for order in self[2:])
         return type(self)(data, self.batch_sizes, *orders)
 
     @property
@@ -53,7 +54,7 @@ class PackedSequence(_PackedFields):
 
 
 def _on_data(name: str) -> Callable[..., PackedSequence]:
-    return lambda self, *args, **kwargs: self._with_data(getattr(rt.method, name)(self.data, *args, **kwargs))
+    return lambda self, *args, **kwargs: self._with_data(getattr(method, name)(self.data, *args, **kwargs))
 
 
 for _name in ("cpu", "cuda", "pin_memory", "double", "float", "half", "long", "int", "short", "char", "byte"):
@@ -86,7 +87,7 @@ def pack_padded_sequence(
     order = np.argsort(-lengths, kind="stable")
     step, rank = np.nonzero(np.arange(lengths.max())[:, None] < lengths[order])
     rows = order[rank] * steps + step if batch_first else step * batch + order[rank]
-    data = rt.index_select(rt.flatten(input, 0, 1), 0, paddle.to_tensor(rows))
+    data = ops.index_select(ops.flatten(input, 0, 1), 0, paddle.to_tensor(rows))
     return PackedSequence(data, _on_cpu(np.bincount(step)), None if enforce_sorted else paddle.to_tensor(order))
 
 
@@ -102,9 +103,9 @@ def pad_packed_sequence(
     rows = np.where(present, present.cumsum().reshape(present.shape) - 1, data.shape[0])  # the last row is the padding
     order = slice(None) if sequence.unsorted_indices is None else _as_lengths(sequence.unsorted_indices)
     rows = rows[:, order].T if batch_first else rows[:, order]
-    source = rt.cat([data, rt.full([1, *data.shape[1:]], padding_value, dtype=data.dtype)])
-    padded = rt.index_select(source, 0, paddle.to_tensor(rows.ravel()))
-    return rt.reshape(padded, [*rows.shape, *data.shape[1:]]), _on_cpu(present.sum(0)[order])
+    source = ops.cat([data, ops.full([1, *data.shape[1:]], padding_value, dtype=data.dtype)])
+    padded = ops.index_select(source, 0, paddle.to_tensor(rows.ravel()))
+    return ops.reshape(padded, [*rows.shape, *data.shape[1:]]), _on_cpu(present.sum(0)[order])
 
 
 def pad_sequence(
@@ -116,17 +117,17 @@ def pad_sequence(
     if padding_side not in ("left", "right"):
         raise RuntimeError(f"Expected padding_side to be one of left or right, but got {padding_side}.")
     first, longest = sequences[0], max(sequence.shape[0] for sequence in sequences)
-    filler = rt.full([longest, *first.shape[1:]], padding_value, dtype=first.dtype)
+    filler = ops.full([longest, *first.shape[1:]], padding_value, dtype=first.dtype)
     pieces = []
     for sequence in sequences:
         pair = [cast(sequence, first.dtype), filler[sequence.shape[0] :]]
         pieces += pair if padding_side == "right" else pair[::-1]
-    padded = rt.reshape(rt.cat(pieces), [len(sequences), *filler.shape])
-    return padded if batch_first else rt.method.contiguous(rt.transpose(padded, 0, 1))
+    padded = ops.reshape(ops.cat(pieces), [len(sequences), *filler.shape])
+    return padded if batch_first else method.contiguous(ops.transpose(padded, 0, 1))
 
 
 def unpad_sequence(padded_sequences: Tensor, lengths: Tensor, batch_first: bool = False) -> list[Tensor]:
-    sequences = rt.unbind(padded_sequences, 0 if batch_first else 1)
+    sequences = ops.unbind(padded_sequences, 0 if batch_first else 1)
     return [sequence[:length].clone() for sequence, length in zip(sequences, _as_lengths(lengths).tolist())]
 
 

@@ -6,10 +6,12 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
+from ... import method
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from .. import functional as F
 from .. import init
+from ..modules.conv import _ConvTransposeNd
 from ..modules.module import Module
 from ._weight_hooks import bake, take_hook, take_parameter
 
@@ -17,28 +19,28 @@ __all__ = ["SpectralNorm", "remove_spectral_norm", "spectral_norm"]
 
 
 def output_dim(module: Module, dim: int | None) -> int:
-    return int(isinstance(module, rt.nn.modules.conv._ConvTransposeNd)) if dim is None else dim
+    return int(isinstance(module, _ConvTransposeNd)) if dim is None else dim
 
 
 def as_matrix(weight: Tensor, dim: int) -> Tensor:
-    return paddle.reshape(rt.movedim(weight, dim, 0) if dim else weight, [weight.shape[dim], -1])
+    return paddle.reshape(ops.movedim(weight, dim, 0) if dim else weight, [weight.shape[dim], -1])
 
 
 def random_directions(matrix: Tensor, eps: float) -> list[Tensor]:
-    return [F.normalize(init.normal_(rt.empty(size, dtype=matrix.dtype)), dim=0, eps=eps) for size in matrix.shape]
+    return [F.normalize(init.normal_(ops.empty(size, dtype=matrix.dtype)), dim=0, eps=eps) for size in matrix.shape]
 
 
 def iterate(matrix: Tensor, first: Tensor, second: Tensor, count: int, eps: float) -> None:
     """Improve the left singular vector `first`, then the right one, in place."""
     with paddle.no_grad():
         for _ in range(count):
-            rt.method.copy_(first, F.normalize(rt.mv(matrix, second), dim=0, eps=eps))
-            rt.method.copy_(second, F.normalize(rt.mv(matrix.T, first), dim=0, eps=eps))
+            method.copy_(first, F.normalize(ops.mv(matrix, second), dim=0, eps=eps))
+            method.copy_(second, F.normalize(ops.mv(matrix.T, first), dim=0, eps=eps))
 
 
 def singular_value(matrix: Tensor, u: Tensor, v: Tensor) -> Tensor:
     # Copies, because a second call before the backward pass updates the vectors.
-    return rt.vdot(u.clone(), rt.mv(matrix, v.clone()))
+    return ops.vdot(u.clone(), ops.mv(matrix, v.clone()))
 
 
 class SpectralNorm:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ... import _functions as ops
+from ... import linalg
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..modules.module import Module
 from ..parameter import Parameter
 from ._weight_hooks import bake, take_hook, take_parameter
@@ -16,9 +17,9 @@ __all__ = ["WeightNorm", "remove_weight_norm", "weight_norm"]
 def magnitude(weight: Tensor, dim: int) -> Tensor:
     """The norm of each slice along `dim`; for -1, as in torch, of the whole weight."""
     if dim == -1:
-        return rt.linalg.vector_norm(weight)
+        return linalg.vector_norm(weight)
     others = [other for other in range(weight.ndim) if other != dim % weight.ndim]
-    return rt.linalg.vector_norm(weight, dim=others, keepdim=True) if others else rt.abs(weight)
+    return linalg.vector_norm(weight, dim=others, keepdim=True) if others else ops.abs(weight)
 
 
 def rescaled(g: Tensor, v: Tensor, dim: int) -> Tensor:

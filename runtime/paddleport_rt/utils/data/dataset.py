@@ -10,8 +10,9 @@ from typing import Any, Generic, TypeVar
 
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
+from ..._tensor.assignments import at
 
 __all__ = [
     "ChainDataset",
@@ -55,7 +56,7 @@ class TensorDataset(Dataset[tuple[Tensor, ...]]):
     def __getitem__(self, index: Any) -> tuple[Tensor, ...]:
         if type(index) is int and 0 <= index < len(self.tensors[0]):
             return tuple([tensor[index] for tensor in self.tensors])
-        return tuple(rt.at(tensor)[index] for tensor in self.tensors)
+        return tuple(at(tensor)[index] for tensor in self.tensors)
 
     def __len__(self) -> int:
         return len(self.tensors[0])
@@ -131,7 +132,7 @@ class Subset(Dataset[T_co]):
 
     def __getitem__(self, idx: Any) -> T_co:
         index = [self.indices[each] for each in idx] if isinstance(idx, list) else self.indices[idx]
-        return rt.at(self.dataset)[index] if isinstance(self.dataset, paddle.Tensor) else self.dataset[index]
+        return at(self.dataset)[index] if isinstance(self.dataset, paddle.Tensor) else self.dataset[index]
 
     def __getitems__(self, indices: list[int]) -> list[T_co]:
         if type(self).__getitem__ is not Subset.__getitem__:
@@ -151,5 +152,5 @@ def random_split(dataset: Any, lengths: Sequence[Any], generator: Any = None) ->
         lengths = [length + each + (position < extra) for position, length in enumerate(whole)]
     if sum(lengths) != len(dataset):
         raise ValueError("Sum of input lengths does not equal the length of the input dataset!")
-    order = rt.randperm(len(dataset), generator=generator).tolist()
+    order = ops.randperm(len(dataset), generator=generator).tolist()
     return [Subset(dataset, order[end - length : end]) for length, end in zip(lengths, itertools.accumulate(lengths))]

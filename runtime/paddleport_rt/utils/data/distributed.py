@@ -6,7 +6,9 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from ..._root import rt
+from ... import _functions as ops
+from ... import distributed
+from ...random import Generator
 from .sampler import Sampler, T_co, batch_count
 
 __all__ = ["DistributedSampler"]
@@ -22,8 +24,8 @@ class DistributedSampler(Sampler[T_co]):
         seed: int = 0,
         drop_last: bool = False,
     ) -> None:
-        self.num_replicas = rt.distributed.get_world_size() if num_replicas is None else num_replicas
-        self.rank = rt.distributed.get_rank() if rank is None else rank
+        self.num_replicas = distributed.get_world_size() if num_replicas is None else num_replicas
+        self.rank = distributed.get_rank() if rank is None else rank
         if not 0 <= self.rank < self.num_replicas:
             raise ValueError(f"Invalid rank {self.rank}, rank should be in the interval [0, {self.num_replicas - 1}]")
         self.dataset, self.shuffle, self.seed, self.drop_last, self.epoch = dataset, shuffle, seed, drop_last, 0
@@ -33,7 +35,7 @@ class DistributedSampler(Sampler[T_co]):
     def __iter__(self) -> Iterator[T_co]:
         order: Any = range(len(self.dataset))
         if self.shuffle:
-            order = rt.randperm(len(order), generator=rt.Generator().manual_seed(self.seed + self.epoch)).tolist()
+            order = ops.randperm(len(order), generator=Generator().manual_seed(self.seed + self.epoch)).tolist()
         return iter(list(itertools.islice(itertools.cycle(order), self.rank, self.total_size, self.num_replicas)))
 
     def __len__(self) -> int:

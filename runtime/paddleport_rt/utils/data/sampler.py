@@ -8,7 +8,9 @@ from typing import Any, Generic, TypeVar
 
 import paddle
 
-from ..._root import rt
+from ... import _functions as ops
+from ... import method
+from ...random import Generator
 
 __all__ = [
     "BatchSampler",
@@ -25,7 +27,7 @@ _DRAWN_TOGETHER = 32
 
 
 def draw_seed(generator: Any = None) -> int:
-    return rt.method.random_(rt.empty((), dtype=paddle.int64), generator=generator).item()
+    return method.random_(ops.empty((), dtype=paddle.int64), generator=generator).item()
 
 
 def _check_count(name: str, value: Any) -> None:
@@ -69,14 +71,14 @@ class RandomSampler(Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         size = len(self.data_source)
-        generator = self.generator or rt.Generator().manual_seed(draw_seed())
+        generator = self.generator or Generator().manual_seed(draw_seed())
         chunk = _DRAWN_TOGETHER if self.replacement else size
         full, rest = divmod(self.num_samples, chunk)
         for count in itertools.chain(itertools.repeat(chunk, full), [rest]):
             if self.replacement:
-                yield from rt.randint(size, (count,), generator=generator).tolist()
+                yield from ops.randint(size, (count,), generator=generator).tolist()
             else:
-                yield from rt.randperm(size, generator=generator).numpy()[:count].tolist()
+                yield from ops.randperm(size, generator=generator).numpy()[:count].tolist()
 
     def __len__(self) -> int:
         return self.num_samples
@@ -87,7 +89,7 @@ class SubsetRandomSampler(Sampler[int]):
         self.indices, self.generator = indices, generator
 
     def __iter__(self) -> Iterator[int]:
-        for position in rt.randperm(len(self.indices), generator=self.generator).tolist():
+        for position in ops.randperm(len(self.indices), generator=self.generator).tolist():
             yield self.indices[position]
 
     def __len__(self) -> int:
@@ -100,7 +102,7 @@ class WeightedRandomSampler(Sampler[int]):
     ) -> None:
         _check_count("num_samples", num_samples)
         _check_flag("replacement", replacement)
-        self.weights = rt.as_tensor(weights, dtype=paddle.float64)
+        self.weights = ops.as_tensor(weights, dtype=paddle.float64)
         if self.weights.ndim != 1:
             raise ValueError(
                 f"weights should be a 1d sequence but given weights have shape {tuple(self.weights.shape)}"
@@ -108,7 +110,7 @@ class WeightedRandomSampler(Sampler[int]):
         self.num_samples, self.replacement, self.generator = num_samples, replacement, generator
 
     def __iter__(self) -> Iterator[int]:
-        yield from rt.multinomial(self.weights, self.num_samples, self.replacement, generator=self.generator).tolist()
+        yield from ops.multinomial(self.weights, self.num_samples, self.replacement, generator=self.generator).tolist()
 
     def __len__(self) -> int:
         return self.num_samples

@@ -6,6 +6,7 @@ import io
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image
 from tensorboard.compat.proto.summary_pb2 import HistogramProto, Summary, SummaryMetadata
 from tensorboard.plugins.hparams import api_pb2, metadata, plugin_data_pb2
@@ -13,14 +14,13 @@ from tensorboard.plugins.pr_curve import metadata as pr_metadata
 from tensorboard.util.tensor_util import make_tensor_proto
 
 from ..._core.dtypes import is_tensor
-from ..._root import rt
 
 Array = np.ndarray[Any, Any]
 
 
 def as_array(value: Any) -> Array:
     if is_tensor(value):
-        return (value.float() if value.dtype == rt.bfloat16 else value).detach().numpy()
+        return (value.float() if value.dtype == paddle.bfloat16 else value).detach().numpy()
     if not isinstance(value, np.ndarray) and not np.isscalar(value):
         raise NotImplementedError(f"Got {type(value)}, but numpy array or torch tensor are expected.")
     return np.asarray(value)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._root import rt
+from ... import _functions as ops
+from ...random import Generator
 from ..transforms.functional import to_pil_image
 from .vision import Transform, VisionDataset, transformed
 
@@ -27,9 +28,9 @@ class FakeData(VisionDataset):
     def __getitem__(self, index: int) -> tuple[Any, Any]:
         if index >= len(self):
             raise IndexError(f"{type(self).__name__} index out of range")
-        own = rt.Generator().manual_seed(index + self.random_offset)
-        image = to_pil_image(rt.randn(*self.image_size, generator=own))
-        image, target = transformed(self, image, rt.randint(0, self.num_classes, (1,), generator=own)[0])
+        own = Generator().manual_seed(index + self.random_offset)
+        image = to_pil_image(ops.randn(*self.image_size, generator=own))
+        image, target = transformed(self, image, ops.randint(0, self.num_classes, (1,), generator=own)[0])
         return image, target.item()
 
     def __len__(self) -> int:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image
 
-from ..._root import rt
+from ... import _functions as ops
 from ._published import StoredDataset, published
 from .utils import download_and_extract_archive
 from .vision import Transform, transformed
@@ -22,7 +23,7 @@ def _read_idx(path: Path, ndim: int) -> Any:
     header, values = raw[: 4 + 4 * ndim], raw[4 + 4 * ndim :]
     if not len(values) or list(header[:4]) != [0, 0, 8, ndim] or len(values) != header[4:].view(">u4").prod():
         raise RuntimeError(f"{path} is damaged: it is not a whole IDX file of bytes with {ndim} dimensions")
-    return rt.tensor(values.reshape(header[4:].view(">u4")))
+    return ops.tensor(values.reshape(header[4:].view(">u4")))
 
 
 @published
@@ -53,7 +54,7 @@ class MNIST(StoredDataset):
         for path in (images, labels):
             if not path.is_file():
                 raise self._missing(path)
-        self.data, self.targets = _read_idx(images, 3), _read_idx(labels, 1).astype(rt.int64)
+        self.data, self.targets = _read_idx(images, 3), _read_idx(labels, 1).astype(paddle.int64)
 
     def _is_unpacked(self, name: str) -> bool:
         return Path(self.raw_folder, name).with_suffix("").is_file()

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image, ImageOps, ImageSequence
 
+from ... import _functions as ops
+from ... import method
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.errors import refuse
-from ..._root import rt
 from ..transforms.functional import pil_to_tensor, to_pil_image
 
 __all__ = [
@@ -43,7 +45,7 @@ _UNCHANGED = ImageReadMode.UNCHANGED
 
 
 def _as_tensor(data: bytes) -> Tensor:
-    return rt.tensor(np.frombuffer(data, np.uint8))
+    return ops.tensor(np.frombuffer(data, np.uint8))
 
 
 def read_file(path: Any) -> Tensor:
@@ -72,7 +74,7 @@ def _decode(data: Tensor, mode: Any, upright: bool, formats: tuple[str, ...]) ->
         kind = image.format
         if kind == "GIF":
             frames = [pil_to_tensor(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
-            return rt.stack(frames) if len(frames) > 1 else frames[0]
+            return ops.stack(frames) if len(frames) > 1 else frames[0]
         if wanted == "L":
             image.draft("L", None)  # a JPEG's own luminance
         image.load()
@@ -102,11 +104,11 @@ def decode_png(input: Tensor, mode: Any = _UNCHANGED, apply_exif_orientation: bo
 def decode_jpeg(input: Any, mode: Any = _UNCHANGED, device: Any = "cpu", apply_exif_orientation: bool = False) -> Any:
     if isinstance(input, list):
         return [decode_jpeg(each, mode, device, apply_exif_orientation) for each in input]
-    return rt.method.to(_decode(input, mode, apply_exif_orientation, ("JPEG",)), device)
+    return method.to(_decode(input, mode, apply_exif_orientation, ("JPEG",)), device)
 
 
 def _encode(input: Tensor, kind: str, **options: int) -> Tensor:
-    if input.dtype != rt.uint8 or input.ndim != 3 or input.shape[0] not in (1, 3):
+    if input.dtype != paddle.uint8 or input.ndim != 3 or input.shape[0] not in (1, 3):
         raise RuntimeError(
             f"expected a uint8 image of 1 or 3 channels, got {input.dtype} of shape {tuple(input.shape)}"
         )

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from ... import hub
-from ..._root import rt
+from ... import hub, serialization
 from ..published import table
 from ..transforms._presets import ImageClassification
 from ..transforms.functional import InterpolationMode
@@ -82,7 +81,7 @@ def _builder(make: Builder, choices: Any, load: Builder) -> Builder:
         if weights is None:
             return make(**options)
         if isinstance(weights, (str, os.PathLike)) and os.path.isfile(weights):
-            return load(make, rt.load(weights, "cpu", weights_only=True), options)
+            return load(make, serialization.load(weights, "cpu", weights_only=True), options)
         weights = choices.verify(weights)
         if options.get("num_classes", 1000) != 1000:
             raise ValueError(

@@ -6,9 +6,9 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 
 __all__ = ["IntermediateLayerGetter", "_make_divisible"]
 
@@ -61,14 +61,14 @@ def named(**layers: nn.Module) -> nn.Sequential:
 
 
 def pooled(x: Tensor) -> Tensor:
-    return rt.flatten(nn.functional.adaptive_avg_pool2d(x, 1), 1)
+    return ops.flatten(nn.functional.adaptive_avg_pool2d(x, 1), 1)
 
 
 class Classifier(nn.Module):
     """A model of `features`, `avgpool` and `classifier`."""
 
     def _forward_impl(self, x: Tensor) -> Tensor:
-        return self.classifier(rt.flatten(self.avgpool(self.features(x)), 1))
+        return self.classifier(ops.flatten(self.avgpool(self.features(x)), 1))
 
     def forward(self, x: Tensor) -> Tensor:
         return self._forward_impl(x)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..ops.misc import Conv2dNormActivation, Layer, Permute
 from ..ops.stochastic_depth import StochasticDepth
 from ._api import Builder, publish
@@ -24,7 +24,7 @@ _SIZES = {"tiny": (96, 9, 0.1), "small": (96, 27, 0.4), "base": (128, 27, 0.5), 
 
 class LayerNorm2d(nn.LayerNorm):
     def forward(self, x: Tensor) -> Tensor:
-        return rt.permute(super().forward(rt.permute(x, (0, 2, 3, 1))), (0, 3, 1, 2))
+        return ops.permute(super().forward(ops.permute(x, (0, 2, 3, 1))), (0, 3, 1, 2))
 
 
 class CNBlock(nn.Module):
@@ -41,7 +41,7 @@ class CNBlock(nn.Module):
             nn.Linear(4 * dim, dim),
             Permute([0, 3, 1, 2]),
         )
-        self.layer_scale = nn.Parameter(rt.full((dim, 1, 1), float(layer_scale)))
+        self.layer_scale = nn.Parameter(ops.full((dim, 1, 1), float(layer_scale)))
         self.stochastic_depth = StochasticDepth(stochastic_depth_prob, "row")
 
     def forward(self, input: Tensor) -> Tensor:

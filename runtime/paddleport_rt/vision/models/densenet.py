@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn import functional as F
+from ...utils.checkpoint import checkpoint
 from ._api import Builder, load_into, publish
 from ._utils import initialise, named, pooled
 
@@ -30,12 +31,12 @@ class _DenseLayer(nn.Module):
         self.drop_rate, self.memory_efficient = float(drop_rate), memory_efficient
 
     def _squeeze(self, *earlier: Tensor) -> Tensor:
-        return self.conv1(self.relu1(self.norm1(rt.cat(earlier, 1))))
+        return self.conv1(self.relu1(self.norm1(ops.cat(earlier, 1))))
 
     def forward(self, input: Any) -> Tensor:
-        earlier = [input] if rt.is_tensor(input) else input
+        earlier = [input] if ops.is_tensor(input) else input
         if self.memory_efficient and any(each.requires_grad for each in earlier):
-            x = rt.utils.checkpoint.checkpoint(self._squeeze, *earlier, use_reentrant=False)
+            x = checkpoint(self._squeeze, *earlier, use_reentrant=False)
         else:
             x = self._squeeze(*earlier)
         return F.dropout(self.conv2(self.relu2(self.norm2(x))), self.drop_rate, self.training)
@@ -60,7 +61,7 @@ class _DenseBlock(nn.ModuleDict):
         features = [init_features]
         for layer in self.values():
             features.append(layer(features))
-        return rt.cat(features, 1)
+        return ops.cat(features, 1)
 
 
 class _Transition(nn.Sequential):

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn import functional as F
 from ._api import Builder, load_into, publish
 from ._utils import initialise
@@ -54,7 +54,7 @@ def conv(inputs: int, outputs: int, kernel: Any = 1, stride: int = 1, same: bool
 def renormalised(x: Tensor) -> Tensor:
     """From ImageNet's mean and deviation to the range -1 to 1, on which these weights were trained."""
     mean, std = (
-        rt.tensor(each, dtype=x.dtype)[:, None, None] for each in ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
+        ops.tensor(each, dtype=x.dtype)[:, None, None] for each in ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
     )
     return x * (2 * std) + (2 * mean - 1)
 
@@ -71,7 +71,7 @@ class Inception(nn.Module):
         self.branch4 = nn.Sequential(nn.MaxPool2d(3, 1, 1, ceil_mode=True), conv(in_channels, pool_proj))
 
     def forward(self, x: Tensor) -> Tensor:
-        return rt.cat([branch(x) for branch in (self.branch1, self.branch2, self.branch3, self.branch4)], 1)
+        return ops.cat([branch(x) for branch in (self.branch1, self.branch2, self.branch3, self.branch4)], 1)
 
 
 class InceptionAux(nn.Module):
@@ -81,7 +81,7 @@ class InceptionAux(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        x = rt.flatten(self.conv(F.adaptive_avg_pool2d(x, 4)), 1)
+        x = ops.flatten(self.conv(F.adaptive_avg_pool2d(x, 4)), 1)
         return self.fc2(self.dropout(F.relu(self.fc1(x), inplace=True)))
 
 
@@ -126,7 +126,7 @@ class GoogLeNet(nn.Module):
             x = getattr(self, name)(x)
             if self.training and (head := heads.get(name)) is not None:
                 early[name] = head(x)
-        x = self.fc(self.dropout(rt.flatten(self.avgpool(x), 1)))
+        x = self.fc(self.dropout(ops.flatten(self.avgpool(x), 1)))
         return (
             GoogLeNetOutputs(x, early.get("inception4d"), early.get("inception4a"))
             if self.training and self.aux_logits

@@ -6,9 +6,9 @@ import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn import functional as F
 from ._api import Builder, load_into, publish
 from ._utils import pooled
@@ -51,7 +51,7 @@ class _Mixed(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         outputs = [functools.reduce(lambda y, name: getattr(self, name)(y), names, x) for names in self._chains]
         pool = F.max_pool2d(x, 3, 2) if self.branch_pool is None else self.branch_pool(F.avg_pool2d(x, 3, 1, 1))
-        return rt.cat([*outputs, pool], 1)
+        return ops.cat([*outputs, pool], 1)
 
 
 class InceptionA(_Mixed):
@@ -96,7 +96,7 @@ class InceptionE(nn.Module):
         outputs += [self.branch3x3_2a(single), self.branch3x3_2b(single)]
         double = self.branch3x3dbl_2(self.branch3x3dbl_1(x))
         outputs += [self.branch3x3dbl_3a(double), self.branch3x3dbl_3b(double)]
-        return rt.cat([*outputs, self.branch_pool(F.avg_pool2d(x, 3, 1, 1))], 1)
+        return ops.cat([*outputs, self.branch_pool(F.avg_pool2d(x, 3, 1, 1))], 1)
 
 
 class InceptionAux(nn.Module):
@@ -149,7 +149,7 @@ class Inception3(nn.Module):
         for name in self._trunk:
             x = getattr(self, name)(x)
         early = self.AuxLogits(x) if self.training and self.AuxLogits is not None else None
-        x = self.fc(rt.flatten(self.dropout(self.avgpool(self.Mixed_7c(self.Mixed_7b(self.Mixed_7a(x))))), 1))
+        x = self.fc(ops.flatten(self.dropout(self.avgpool(self.Mixed_7c(self.Mixed_7b(self.Mixed_7a(x))))), 1))
         return InceptionOutputs(x, early) if self.training and self.aux_logits else x
 
 

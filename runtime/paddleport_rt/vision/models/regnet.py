@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..ops.misc import Conv2dNormActivation, Layer, SqueezeExcitation
 from ._api import publish
 from ._utils import Classifier, by_fan_out, initialise, named, narrow_normal
@@ -76,7 +76,7 @@ class RegNet(Classifier):
         initialise(self.fc, linear=narrow_normal)
 
     def _forward_impl(self, x: Tensor) -> Tensor:
-        return self.fc(rt.flatten(self.avgpool(self.trunk_output(self.stem(x))), 1))
+        return self.fc(ops.flatten(self.avgpool(self.trunk_output(self.stem(x))), 1))
 
 
 __all__ += publish(globals(), {f"regnet_{name}": partial(RegNet, name) for name in _SIZES})

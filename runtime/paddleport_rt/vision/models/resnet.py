@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..ops.misc import Layer
 from ._api import publish
 from ._utils import Classifier, by_fan_out, initialise
@@ -124,7 +124,7 @@ class ResNet(Classifier):
 
     def _forward_impl(self, x: Tensor) -> Tensor:
         x = self.maxpool(self.relu(self.bn1(self.conv1(x))))
-        return self.fc(rt.flatten(self.avgpool(self.layer4(self.layer3(self.layer2(self.layer1(x))))), 1))
+        return self.fc(ops.flatten(self.avgpool(self.layer4(self.layer3(self.layer2(self.layer1(x))))), 1))
 
 
 _50, _101 = partial(ResNet, Bottleneck, [3, 4, 6, 3]), partial(ResNet, Bottleneck, [3, 4, 23, 3])

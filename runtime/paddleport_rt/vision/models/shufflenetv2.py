@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn import functional as F
 from ..ops.misc import Conv2dNormActivation, Layer
 from ._api import publish
@@ -40,8 +40,8 @@ class InvertedResidual(nn.Module):
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        left, right = rt.chunk(x, 2, 1) if self.stride == 1 else (self.branch1(x), x)
-        return channel_shuffle(rt.cat([left, self.branch2(right)], 1), 2)
+        left, right = ops.chunk(x, 2, 1) if self.stride == 1 else (self.branch1(x), x)
+        return channel_shuffle(ops.cat([left, self.branch2(right)], 1), 2)
 
 
 class ShuffleNetV2(Classifier):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ._api import publish
 from ._utils import initialise, narrow_normal
 
@@ -28,7 +28,7 @@ class Fire(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = self.squeeze_activation(self.squeeze(x))
-        return rt.cat([self.expand1x1_activation(self.expand1x1(x)), self.expand3x3_activation(self.expand3x3(x))], 1)
+        return ops.cat([self.expand1x1_activation(self.expand1x1(x)), self.expand3x3_activation(self.expand3x3(x))], 1)
 
 
 class SqueezeNet(nn.Module):
@@ -53,7 +53,7 @@ class SqueezeNet(nn.Module):
         initialise(scores, narrow_normal)
 
     def forward(self, x: Tensor) -> Tensor:
-        return rt.flatten(self.classifier(self.features(x)), 1)
+        return ops.flatten(self.classifier(self.features(x)), 1)
 
 
 __all__ += publish(globals(), {f"squeezenet{version}": partial(SqueezeNet, version) for version in _VERSIONS})

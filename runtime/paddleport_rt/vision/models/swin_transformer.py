@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ... import nn
+from ... import _functions as ops
+from ... import method, nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn import functional as F
 from ..ops.misc import Layer, Permute
 from ..ops.stochastic_depth import StochasticDepth
@@ -36,7 +36,7 @@ _SIZES = {"t": (96, 6, 0.2), "s": (96, 18, 0.3), "b": (128, 18, 0.5)}
 def _quartets(x: Tensor) -> Tensor:
     """Each 2x2 patch as one position."""
     x = F.pad(x, (0, 0, 0, x.shape[-2] % 2, 0, x.shape[-3] % 2))
-    return rt.cat([x[..., row::2, column::2, :] for column in (0, 1) for row in (0, 1)], -1)
+    return ops.cat([x[..., row::2, column::2, :] for column in (0, 1) for row in (0, 1)], -1)
 
 
 class PatchMerging(nn.Module):
@@ -62,7 +62,7 @@ def _seam_mask(size: Sequence[int], window: Sequence[int], shift: Sequence[int])
     """For each window, the bias that parts positions which only the roll has made neighbours."""
     wrapped = [(np.arange(side) >= side - step).reshape(-1, span) for side, span, step in zip(size, window, shift)]
     region = (2 * wrapped[0][:, None, :, None] + wrapped[1][None, :, None, :]).reshape(-1, 1, math.prod(window))
-    return rt.tensor((region[..., None] != region[..., None, :]).astype(np.float32) * -100)
+    return ops.tensor((region[..., None] != region[..., None, :]).astype(np.float32) * -100)
 
 
 class ShiftedWindowAttention(nn.Module):
@@ -84,10 +84,10 @@ class ShiftedWindowAttention(nn.Module):
         self._add_positions([2 * span - 1 for span in window_size])
         places = np.indices(window_size).reshape(2, -1)
         rows, columns = places[:, :, None] - places[:, None] + np.reshape(window_size, (2, 1, 1)) - 1
-        self.register_buffer("relative_position_index", rt.tensor((rows * (2 * window_size[1] - 1) + columns).ravel()))
+        self.register_buffer("relative_position_index", ops.tensor((rows * (2 * window_size[1] - 1) + columns).ravel()))
 
     def _add_positions(self, offsets: list[int]) -> None:
-        self.relative_position_bias_table = nn.Parameter(rt.zeros(math.prod(offsets), self.num_heads))
+        self.relative_position_bias_table = nn.Parameter(ops.zeros(math.prod(offsets), self.num_heads))
         nn.init.trunc_normal_(self.relative_position_bias_table, std=0.02)
 
     def _bias_by_offset(self) -> Tensor:
@@ -97,12 +97,12 @@ class ShiftedWindowAttention(nn.Module):
         return self.qkv.bias
 
     def _scores(self, query: Tensor, key: Tensor) -> Tensor:
-        return rt.matmul(query * query.shape[-1] ** -0.5, key.mT)
+        return ops.matmul(query * query.shape[-1] ** -0.5, key.mT)
 
     def get_relative_position_bias(self) -> Tensor:
         count = math.prod(self.window_size)
-        bias = rt.index_select(self._bias_by_offset(), 0, self.relative_position_index)
-        return rt.reshape(rt.t(bias), (1, -1, count, count))
+        bias = ops.index_select(self._bias_by_offset(), 0, self.relative_position_index)
+        return ops.reshape(ops.t(bias), (1, -1, count, count))
 
     def forward(self, x: Tensor) -> Tensor:
         (_, height, width, dim), (rows, columns), heads = x.shape, self.window_size, self.num_heads
@@ -110,47 +110,47 @@ class ShiftedWindowAttention(nn.Module):
         size, count = x.shape[1:3], rows * columns
         down, across = size[0] // rows, size[1] // columns
         shift = [step if windows > 1 else 0 for step, windows in zip(self.shift_size, (down, across))]
-        x = rt.roll(x, [-step for step in shift], (1, 2)) if any(shift) else x
-        x = rt.reshape(rt.transpose(rt.reshape(x, (-1, down, rows, across, columns, dim)), 2, 3), (-1, count, dim))
-        qkv = rt.reshape(F.linear(x, self.qkv.weight, self._qkv_bias()), (-1, count, 3, heads, dim // heads))
-        query, key, value = rt.unbind(rt.permute(qkv, (2, 0, 3, 1, 4)))
+        x = ops.roll(x, [-step for step in shift], (1, 2)) if any(shift) else x
+        x = ops.reshape(ops.transpose(ops.reshape(x, (-1, down, rows, across, columns, dim)), 2, 3), (-1, count, dim))
+        qkv = ops.reshape(F.linear(x, self.qkv.weight, self._qkv_bias()), (-1, count, 3, heads, dim // heads))
+        query, key, value = ops.unbind(ops.permute(qkv, (2, 0, 3, 1, 4)))
         scores = self._scores(query, key) + self.get_relative_position_bias()
         if any(shift):
             mask = _seam_mask(size, self.window_size, shift).astype(scores.dtype)
-            scores = rt.flatten(rt.reshape(scores, (-1, down * across, heads, count, count)) + mask, 0, 1)
-        x = rt.matmul(F.dropout(F.softmax(scores, -1), self.attention_dropout, self.training), value)
-        x = F.linear(rt.flatten(rt.transpose(x, 1, 2), 2), self.proj.weight, self.proj.bias)
+            scores = ops.flatten(ops.reshape(scores, (-1, down * across, heads, count, count)) + mask, 0, 1)
+        x = ops.matmul(F.dropout(F.softmax(scores, -1), self.attention_dropout, self.training), value)
+        x = F.linear(ops.flatten(ops.transpose(x, 1, 2), 2), self.proj.weight, self.proj.bias)
         x = F.dropout(x, self.dropout, self.training)
-        x = rt.reshape(rt.transpose(rt.reshape(x, (-1, down, across, rows, columns, dim)), 2, 3), (-1, *size, dim))
-        return (rt.roll(x, shift, (1, 2)) if any(shift) else x)[:, :height, :width]
+        x = ops.reshape(ops.transpose(ops.reshape(x, (-1, down, across, rows, columns, dim)), 2, 3), (-1, *size, dim))
+        return (ops.roll(x, shift, (1, 2)) if any(shift) else x)[:, :height, :width]
 
 
 class ShiftedWindowAttentionV2(ShiftedWindowAttention):
     def _add_positions(self, offsets: list[int]) -> None:
         eighths = 16 * np.moveaxis(np.indices(offsets), 0, -1) / np.subtract(offsets, 1) - 8
         self.register_buffer(
-            "relative_coords_table", rt.tensor(np.sign(eighths) * np.log2(abs(eighths) + 1) / 3)[None].float()
+            "relative_coords_table", ops.tensor(np.sign(eighths) * np.log2(abs(eighths) + 1) / 3)[None].float()
         )
-        self.logit_scale = nn.Parameter(rt.full((self.num_heads, 1, 1), math.log(10)))
+        self.logit_scale = nn.Parameter(ops.full((self.num_heads, 1, 1), math.log(10)))
         self.cpb_mlp = nn.Sequential(
             nn.Linear(2, 512), nn.ReLU(inplace=True), nn.Linear(512, self.num_heads, bias=False)
         )
         if self.qkv.bias is not None:
-            rt.method.copy_(self.qkv.bias.detach(), self._qkv_bias().detach())
+            method.copy_(self.qkv.bias.detach(), self._qkv_bias().detach())
 
     def _bias_by_offset(self) -> Tensor:
-        return 16 * rt.sigmoid(rt.reshape(self.cpb_mlp(self.relative_coords_table), (-1, self.num_heads)))
+        return 16 * ops.sigmoid(ops.reshape(self.cpb_mlp(self.relative_coords_table), (-1, self.num_heads)))
 
     def _qkv_bias(self) -> Any:
         """The keys have none."""
         if self.qkv.bias is None:
             return None
-        query, key, value = rt.chunk(self.qkv.bias, 3)
-        return rt.cat([query, rt.zeros_like(key), value])
+        query, key, value = ops.chunk(self.qkv.bias, 3)
+        return ops.cat([query, ops.zeros_like(key), value])
 
     def _scores(self, query: Tensor, key: Tensor) -> Tensor:
-        cosines = rt.matmul(F.normalize(query, dim=-1), F.normalize(key, dim=-1).mT)
-        return cosines * rt.exp(rt.clamp(self.logit_scale, max=math.log(100)))
+        cosines = ops.matmul(F.normalize(query, dim=-1), F.normalize(key, dim=-1).mT)
+        return cosines * ops.exp(ops.clamp(self.logit_scale, max=math.log(100)))
 
 
 class SwinTransformerBlock(nn.Module):

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..ops.misc import MLP, Layer
 from ._api import load_into, publish
 from ._utils import initialise, named
@@ -72,7 +72,7 @@ class Encoder(nn.Module):
         norm_layer: Layer = _NORM,
     ) -> None:
         super().__init__()
-        self.pos_embedding = nn.Parameter(nn.init.normal_(rt.empty(1, seq_length, hidden_dim), std=0.02))
+        self.pos_embedding = nn.Parameter(nn.init.normal_(ops.empty(1, seq_length, hidden_dim), std=0.02))
         self.dropout = nn.Dropout(dropout)
         block = partial(EncoderBlock, num_heads, hidden_dim, mlp_dim, dropout, attention_dropout, norm_layer)
         self.layers = named(**{f"encoder_layer_{n}": block() for n in range(num_layers)})
@@ -105,7 +105,7 @@ class VisionTransformer(nn.Module):
         self.num_classes, self.representation_size = num_classes, representation_size
         self.seq_length = (image_size // patch_size) ** 2 + 1
         self.conv_proj = nn.Conv2d(3, hidden_dim, patch_size, patch_size)
-        self.class_token = nn.Parameter(rt.zeros(1, 1, hidden_dim))
+        self.class_token = nn.Parameter(ops.zeros(1, 1, hidden_dim))
         sizes = self.seq_length, num_layers, num_heads, hidden_dim, mlp_dim
         self.encoder = Encoder(*sizes, dropout, attention_dropout, norm_layer)
         hidden = (
@@ -120,12 +120,12 @@ class VisionTransformer(nn.Module):
     def _process_input(self, x: Tensor) -> Tensor:
         if list(x.shape[2:]) != [self.image_size] * 2:
             raise AssertionError(f"Wrong image size! Expected {self.image_size} but got {tuple(x.shape[2:])}!")
-        return rt.permute(rt.flatten(self.conv_proj(x), 2), (0, 2, 1))
+        return ops.permute(ops.flatten(self.conv_proj(x), 2), (0, 2, 1))
 
     def forward(self, x: Tensor) -> Tensor:
         patches = self._process_input(x)
-        token = self.class_token + rt.zeros_like(patches[:, :1])
-        return self.heads(self.encoder(rt.cat([token, patches], 1))[:, 0])
+        token = self.class_token + ops.zeros_like(patches[:, :1])
+        return self.heads(self.encoder(ops.cat([token, patches], 1))[:, 0])
 
 
 def _vit(patch: int, sizes: Sequence[Any], image_size: int = 224, **options: Any) -> VisionTransformer:

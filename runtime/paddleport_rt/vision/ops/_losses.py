@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import paddle
+
+from ... import _functions as ops
 from ..._core.dtypes import Tensor, cast
-from ..._root import rt
 from ...nn import functional as F
 from .boxes import Overlap
 
@@ -13,11 +15,11 @@ from .boxes import Overlap
 def _reduced(loss: Tensor, reduction: str) -> Tensor:
     if reduction not in ("none", "mean", "sum"):
         raise ValueError(f"Invalid Value for arg 'reduction': '{reduction}'. Supported modes: 'none', 'mean', 'sum'")
-    return loss if reduction == "none" else rt.mean(loss) if reduction == "mean" else rt.sum(loss)
+    return loss if reduction == "none" else ops.mean(loss) if reduction == "mean" else ops.sum(loss)
 
 
 def _box_loss(measure: Callable[..., Tensor], boxes1: Tensor, boxes2: Tensor, reduction: str, eps: float) -> Tensor:
-    boxes = (each if each.dtype == rt.float64 else cast(each, rt.float32) for each in (boxes1, boxes2))
+    boxes = (each if each.dtype == paddle.float64 else cast(each, paddle.float32) for each in (boxes1, boxes2))
     loss = 1 - measure(Overlap(next(boxes), next(boxes), eps=eps), eps)
     return _reduced(loss, "sum" if reduction == "mean" and 0 in loss.shape else reduction)
 
@@ -39,7 +41,7 @@ def sigmoid_focal_loss(
 ) -> Tensor:
     if not 0 <= alpha <= 1 and alpha != -1:
         raise ValueError(f"Invalid alpha value: {alpha}. alpha must be in the range [0,1] or -1 for ignore.")
-    positive = rt.sigmoid(inputs)
+    positive = ops.sigmoid(inputs)
     wrong = positive + targets - 2 * positive * targets
-    loss = F.binary_cross_entropy_with_logits(inputs, targets, reduction="none") * rt.pow(wrong, gamma)
+    loss = F.binary_cross_entropy_with_logits(inputs, targets, reduction="none") * ops.pow(wrong, gamma)
     return _reduced(loss if alpha < 0 else loss * (1 - alpha + (2 * alpha - 1) * targets), reduction)

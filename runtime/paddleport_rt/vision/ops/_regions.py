@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import paddle
 
-from ... import nn
+from ... import _functions as ops
+from ... import method, nn
 from ..._core.dtypes import Tensor, cast, is_tensor
-from ..._root import rt
 from ...nn import functional as F
 from ...nn.modules.utils import _pair
 from .boxes import box_area
@@ -20,7 +20,7 @@ from .boxes import box_area
 def _rois(boxes: Any) -> Tensor:
     """As rows of an image's index and a box."""
     if not is_tensor(boxes):
-        boxes = rt.cat([F.pad(each, (1, 0), value=n) for n, each in enumerate(boxes)])
+        boxes = ops.cat([F.pad(each, (1, 0), value=n) for n, each in enumerate(boxes)])
     if boxes.ndim != 2 or boxes.shape[1] != 5:
         raise AssertionError("boxes should be a Tensor[K, 5] or a List[Tensor[L, 4]]")
     return boxes.detach()
@@ -30,14 +30,14 @@ def _pool(kernel: Callable[..., Tensor], input: Tensor, boxes: Any, output_size:
     """Paddle's kernels want the boxes in the order of their images."""
     rois, size = _rois(boxes), tuple(_pair(output_size))
     if not rois.shape[0]:
-        return rt.method.expand(input[:0, :, :1, :1], -1, -1, *size)
-    images = cast(rois[:, 0], rt.int64)
-    counts, order = rt.bincount(images, minlength=input.shape[0]), rt.argsort(images, stable=True)
+        return method.expand(input[:0, :, :1, :1], -1, -1, *size)
+    images = cast(rois[:, 0], paddle.int64)
+    counts, order = ops.bincount(images, minlength=input.shape[0]), ops.argsort(images, stable=True)
     if len(counts) > input.shape[0]:
         raise IndexError(f"a box belongs to image {len(counts) - 1}, and the batch has {input.shape[0]}")
-    wide = input if input.dtype == rt.float64 else cast(input, rt.float32)
-    pooled = kernel(wide, cast(rois[order, 1:], wide.dtype), cast(counts, rt.int32), size, *options)
-    return cast(rt.index_select(pooled, 0, rt.argsort(order)), input.dtype)
+    wide = input if input.dtype == paddle.float64 else cast(input, paddle.float32)
+    pooled = kernel(wide, cast(rois[order, 1:], wide.dtype), cast(counts, paddle.int32), size, *options)
+    return cast(ops.index_select(pooled, 0, ops.argsort(order)), input.dtype)
 
 
 def _bin_weights(edges: Any, bins: int, length: int, sampling_ratio: int) -> Any:
@@ -53,12 +53,12 @@ def _bin_weights(edges: Any, bins: int, length: int, sampling_ratio: int) -> Any
 
 def _align_thin(input: Tensor, rois: Tensor, size: Sequence[int], scale: float, sampling_ratio: int) -> Tensor:
     """For boxes of one image."""
-    corners = rois[:, 1:].astype(rt.float64).numpy() * scale - 0.5
+    corners = rois[:, 1:].astype(paddle.float64).numpy() * scale - 0.5
     rows, columns = (
-        rt.tensor(_bin_weights(corners[:, first::2], bins, length, sampling_ratio), dtype=input.dtype)
+        ops.tensor(_bin_weights(corners[:, first::2], bins, length, sampling_ratio), dtype=input.dtype)
         for first, bins, length in zip((1, 0), size, input.shape[1:])
     )
-    return rt.einsum("kcpw,kqw->kcpq", rt.einsum("kph,chw->kcpw", rows, input), columns)
+    return ops.einsum("kcpw,kqw->kcpq", ops.einsum("kph,chw->kcpw", rows, input), columns)
 
 
 def roi_align(
@@ -71,19 +71,19 @@ def roi_align(
 ) -> Tensor:
     rois, size, options = _rois(boxes), _pair(output_size), (float(spatial_scale), sampling_ratio)
     # Paddle's kernel gives an aligned box of under one pixel the wrong gradient, and an empty one NaN.
-    thin = rt.any((rois[:, 3:] - rois[:, 1:3]) * spatial_scale < 1, 1)
-    if not aligned or not rt.any(thin):
+    thin = ops.any((rois[:, 3:] - rois[:, 1:3]) * spatial_scale < 1, 1)
+    if not aligned or not ops.any(thin):
         return _pool(paddle.vision.ops.roi_align, input, rois, size, *options, aligned)
-    groups = [rt.where(~thin)[0]]
+    groups = [ops.where(~thin)[0]]
     pooled = [_pool(paddle.vision.ops.roi_align, input, rois[groups[0]], size, *options, aligned)]
-    for image in rt.unique(rois[thin, 0]).tolist():
-        groups.append(rt.where(thin & (rois[:, 0] == image))[0])
+    for image in ops.unique(rois[thin, 0]).tolist():
+        groups.append(ops.where(thin & (rois[:, 0] == image))[0])
         pooled.append(_align_thin(input[int(image)], rois[groups[-1]], size, *options))
     return _in_order(pooled, groups)
 
 
 def _in_order(pooled: list[Tensor], groups: list[Tensor]) -> Tensor:
-    return rt.index_select(rt.cat(pooled), 0, rt.argsort(rt.cat(groups)))
+    return ops.index_select(ops.cat(pooled), 0, ops.argsort(ops.cat(groups)))
 
 
 def roi_pool(input: Tensor, boxes: Any, output_size: Any, spatial_scale: float = 1.0) -> Tensor:
@@ -137,9 +137,9 @@ class MultiScaleRoIAlign(nn.Module):
             height = max(shape[0] for shape in image_shapes)
             self.scales = [2.0 ** round(math.log2(each.shape[-2] / height)) for each in maps]
         first, last = (int(-math.log2(self.scales[end])) for end in (0, -1))
-        levels = rt.log2(rt.sqrt(box_area(rois[:, 1:])) / self.canonical_scale) + self.canonical_level + 1e-6
-        levels = rt.clamp(rt.nan_to_num(rt.floor(levels)), first, last) - first
-        groups = [rt.where(levels == n)[0] for n in range(len(maps))]
+        levels = ops.log2(ops.sqrt(box_area(rois[:, 1:])) / self.canonical_scale) + self.canonical_level + 1e-6
+        levels = ops.clamp(ops.nan_to_num(ops.floor(levels)), first, last) - first
+        groups = [ops.where(levels == n)[0] for n in range(len(maps))]
         pooled = [
             roi_align(each, rois[group], self.output_size, scale, self.sampling_ratio)
             for each, group, scale in zip(maps, groups, self.scales)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 import paddle
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor, cast
 from ..._core.errors import refuse
-from ..._root import rt
 
 __all__ = [
     "batched_nms",
@@ -41,17 +41,17 @@ def _corners(boxes: Tensor, fmt: str = "xyxy") -> tuple[Tensor, Tensor]:
 def box_convert(boxes: Tensor, in_fmt: str, out_fmt: str) -> Tensor:
     in_fmt, out_fmt = in_fmt.lower(), out_fmt.lower()
     if in_fmt == out_fmt:
-        return rt.clone(boxes)
+        return ops.clone(boxes)
     _corners(boxes, out_fmt)
     low, high = _corners(boxes, in_fmt)
-    return rt.cat([(low + high) / 2 if out_fmt == "cxcywh" else low, high if out_fmt == "xyxy" else high - low], -1)
+    return ops.cat([(low + high) / 2 if out_fmt == "cxcywh" else low, high if out_fmt == "xyxy" else high - low], -1)
 
 
 def _widened(values: Tensor) -> Tensor:
     """Areas overflow narrow dtypes."""
     if values.element_size() >= 4:
         return values
-    return cast(values, rt.float32 if values.dtype.is_floating_point else rt.int32)
+    return cast(values, paddle.float32 if values.dtype.is_floating_point else paddle.int32)
 
 
 def _area(sides: Tensor) -> Tensor:
@@ -69,26 +69,26 @@ class Overlap:
 
     def __init__(self, first: Tensor, second: Tensor, fmt: str = "xyxy", eps: float = 0.0) -> None:
         self.lows, self.highs = zip(*(_corners(_widened(each), fmt) for each in (first, second)))
-        sides = rt.minimum(*self.highs) - rt.maximum(*self.lows)
+        sides = ops.minimum(*self.highs) - ops.maximum(*self.lows)
         # With eps these are the losses, in which boxes that only touch get no gradient.
-        shared = _area(rt.relu(sides) if eps else rt.clamp(sides, min=0))
+        shared = _area(ops.relu(sides) if eps else ops.clamp(sides, min=0))
         self.union = box_area(first, fmt) + box_area(second, fmt) - shared
-        self.iou = rt.div(shared, self.union + eps if eps else self.union)
+        self.iou = ops.div(shared, self.union + eps if eps else self.union)
 
     def _hull(self) -> Tensor:
-        return rt.maximum(*self.highs) - rt.minimum(*self.lows)
+        return ops.maximum(*self.highs) - ops.minimum(*self.lows)
 
     def generalized(self, eps: float) -> Tensor:
-        hull = _area(self._hull() if eps else rt.clamp(self._hull(), min=0))
-        return self.iou - rt.div(hull - self.union, hull + eps)
+        hull = _area(self._hull() if eps else ops.clamp(self._hull(), min=0))
+        return self.iou - ops.div(hull - self.union, hull + eps)
 
     def distance(self, eps: float) -> Tensor:
         first, second = ((low + high) / 2 for low, high in zip(self.lows, self.highs))
-        return self.iou - rt.sum(rt.square(first - second), -1) / (rt.sum(rt.square(self._hull()), -1) + eps)
+        return self.iou - ops.sum(ops.square(first - second), -1) / (ops.sum(ops.square(self._hull()), -1) + eps)
 
     def complete(self, eps: float) -> Tensor:
-        first, second = (rt.atan(rt.div(*rt.unbind(high - low, -1))) for low, high in zip(self.lows, self.highs))
-        misshape = 4 / math.pi**2 * rt.square(first - second)
+        first, second = (ops.atan(ops.div(*ops.unbind(high - low, -1))) for low, high in zip(self.lows, self.highs))
+        misshape = 4 / math.pi**2 * ops.square(first - second)
         return self.distance(eps) - (misshape / (1 - self.iou + misshape + eps)).detach() * misshape
 
 
@@ -113,26 +113,26 @@ def complete_box_iou(boxes1: Tensor, boxes2: Tensor, eps: float = 1e-7) -> Tenso
 
 
 def clip_boxes_to_image(boxes: Tensor, size: Sequence[int]) -> Tensor:
-    x, y = rt.clamp(boxes[..., 0::2], 0, size[1]), rt.clamp(boxes[..., 1::2], 0, size[0])
-    return rt.reshape(rt.stack([x, y], -1), boxes.shape)
+    x, y = ops.clamp(boxes[..., 0::2], 0, size[1]), ops.clamp(boxes[..., 1::2], 0, size[0])
+    return ops.reshape(ops.stack([x, y], -1), boxes.shape)
 
 
 def remove_small_boxes(boxes: Tensor, min_size: float) -> Tensor:
     low, high = _corners(boxes[..., :4])
-    return rt.where(rt.all(rt.ge(high - low, min_size), -1))[0]
+    return ops.where(ops.all(ops.ge(high - low, min_size), -1))[0]
 
 
 def masks_to_boxes(masks: Tensor) -> Tensor:
     if 0 in masks.shape:
-        return rt.zeros(0, 4, dtype=rt.float32)
-    taken = [cast(rt.any(rt.ne(masks, 0), dim), rt.float32) for dim in (1, 2)]
-    lows = [rt.argmax(each, 1) for each in taken]
-    highs = [rt.argmax(each * rt.arange(1, each.shape[1] + 1), 1) for each in taken]
-    return cast(rt.stack(lows + highs, 1), rt.float32)
+        return ops.zeros(0, 4, dtype=paddle.float32)
+    taken = [cast(ops.any(ops.ne(masks, 0), dim), paddle.float32) for dim in (1, 2)]
+    lows = [ops.argmax(each, 1) for each in taken]
+    highs = [ops.argmax(each * ops.arange(1, each.shape[1] + 1), 1) for each in taken]
+    return cast(ops.stack(lows + highs, 1), paddle.float32)
 
 
 def _best_first(scores: Tensor) -> Tensor:
-    return rt.argsort(scores, descending=True, stable=True)
+    return ops.argsort(scores, descending=True, stable=True)
 
 
 def nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
@@ -143,7 +143,7 @@ def nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
     if not boxes.dtype.is_floating_point:
         raise NotImplementedError(f'"nms_kernel" not implemented for {boxes.dtype}')
     if not scores.shape[0]:
-        return rt.zeros(0, dtype=rt.int64)
+        return ops.zeros(0, dtype=paddle.int64)
     # The kernel's threshold is a float32; rounding it up would keep boxes that overlap by just more.
     limit = np.float32(iou_threshold)
     limit = np.nextafter(limit, np.float32(-1)) if float(limit) > iou_threshold else limit
@@ -153,7 +153,7 @@ def nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
 
 def batched_nms(boxes: Tensor, scores: Tensor, idxs: Tensor, iou_threshold: float) -> Tensor:
     if not boxes.shape[0]:
-        return rt.zeros(0, dtype=rt.int64)
-    groups = (rt.where(idxs == each)[0] for each in rt.unique(idxs))
-    kept = rt.sort(rt.cat([group[nms(boxes[group], scores[group], iou_threshold)] for group in groups])).values
+        return ops.zeros(0, dtype=paddle.int64)
+    groups = (ops.where(idxs == each)[0] for each in ops.unique(idxs))
+    kept = ops.sort(ops.cat([group[nms(boxes[group], scores[group], iou_threshold)] for group in groups])).values
     return kept[_best_first(scores[kept])]

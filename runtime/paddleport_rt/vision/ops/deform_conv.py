@@ -7,9 +7,9 @@ from typing import Any
 
 import paddle
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor, cast
-from ..._root import rt
 from ...nn.modules.utils import _pair
 
 __all__ = ["DeformConv2d", "deform_conv2d"]
@@ -43,8 +43,8 @@ def deform_conv2d(
         if given is not None and list(given.shape) != (wanted := [batch, each_tap * taps * offset_groups, *size]):
             raise RuntimeError(f"{name} should have shape {wanted}, not {list(given.shape)}")
     if not batch:
-        return rt.zeros(0, weight.shape[0], *size, dtype=input.dtype)
-    wide = rt.float64 if input.dtype == rt.float64 else rt.float32
+        return ops.zeros(0, weight.shape[0], *size, dtype=input.dtype)
+    wide = paddle.float64 if input.dtype == paddle.float64 else paddle.float32
     # One image at a time, because the kernel takes only batches that its step divides.
     tensors = (each if each is None else cast(each, wide) for each in (input, offset, weight, mask))
     result = paddle._C_ops.deformable_conv(*tensors, stride, padding, dilation, offset_groups, groups, 1)
@@ -70,8 +70,8 @@ class DeformConv2d(nn.Module):
         self.kernel_size, self.stride, self.padding, self.dilation = map(
             _pair, (kernel_size, stride, padding, dilation)
         )
-        self.weight = nn.Parameter(rt.empty(out_channels, in_channels // groups, *self.kernel_size))
-        self.register_parameter("bias", nn.Parameter(rt.empty(out_channels)) if bias else None)
+        self.weight = nn.Parameter(ops.empty(out_channels, in_channels // groups, *self.kernel_size))
+        self.register_parameter("bias", nn.Parameter(ops.empty(out_channels)) if bias else None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ...nn.functional import interpolate
 
 __all__ = [
@@ -31,14 +31,14 @@ class FrozenBatchNorm2d(nn.Module):
         super().__init__()
         self.eps = eps
         for name, value in {"weight": 1.0, "bias": 0.0, "running_mean": 0.0, "running_var": 1.0}.items():
-            self.register_buffer(name, rt.full((num_features,), value))
+            self.register_buffer(name, ops.full((num_features,), value))
 
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
         state_dict.pop(f"{prefix}num_batches_tracked", None)
         super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
 
     def forward(self, x: Tensor) -> Tensor:
-        scale = self.weight * rt.rsqrt(self.running_var + self.eps)
+        scale = self.weight * ops.rsqrt(self.running_var + self.eps)
         return x * scale.reshape([1, -1, 1, 1]) + (self.bias - self.running_mean * scale).reshape([1, -1, 1, 1])
 
     def extra_repr(self) -> str:
@@ -134,4 +134,4 @@ class Permute(nn.Module):
         self.dims = dims
 
     def forward(self, x: Tensor) -> Tensor:
-        return rt.permute(x, self.dims)
+        return ops.permute(x, self.dims)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
-from ..._root import rt
 
 __all__ = ["StochasticDepth", "stochastic_depth"]
 
@@ -15,7 +15,7 @@ def stochastic_depth(input: Tensor, p: float, mode: str, training: bool = True) 
     if not training or p == 0:
         return input
     shape = [input.shape[0] if mode == "row" else 1] + [1] * (input.ndim - 1)
-    kept = rt.bernoulli(rt.empty(shape, dtype=input.dtype), 1 - p)
+    kept = ops.bernoulli(ops.empty(shape, dtype=input.dtype), 1 - p)
     return input * (kept / (1 - p) if p < 1 else kept)
 
 

@@ -7,22 +7,22 @@ import inspect
 from collections.abc import Sequence
 from typing import Any
 
-from ... import nn
-from ..._root import rt
+from ... import _functions as ops
+from ... import method, nn
 from . import functional
 from .functional._images import Picture
 
 
 def uniform(low: float, high: float) -> float:
-    return rt.method.uniform_(rt.empty(1), float(low), float(high)).item()
+    return method.uniform_(ops.empty(1), float(low), float(high)).item()
 
 
 def integer(low: int, high: int) -> int:
-    return rt.randint(low, high, (1,)).item()
+    return ops.randint(low, high, (1,)).item()
 
 
 def chance(p: float) -> bool:
-    return rt.rand(1).item() < p
+    return ops.rand(1).item() < p
 
 
 def span(value: Any, name: str, lengths: Sequence[int] = (2,)) -> list[float]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..._root import rt
+from ... import _functions as ops
 from . import functional as F
 from ._base import Sometimes, Step, chance, uniform
 from .functional._images import Picture, pair
@@ -33,7 +33,7 @@ class ColorJitter(Step):
 
     @staticmethod
     def get_params(brightness: Range, contrast: Range, saturation: Range, hue: Range) -> tuple[Any, ...]:
-        order = rt.randperm(4)
+        order = ops.randperm(4)
         return order, *(None if each is None else uniform(*each) for each in (brightness, contrast, saturation, hue))
 
     def _draw(self, img: Picture) -> tuple[Any, ...]:

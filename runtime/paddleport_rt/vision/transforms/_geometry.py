@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from . import functional as F
 from ._base import Sometimes, Step, TensorStep, chance, integer, span, uniform
 from .functional._framing import PADDING_MODES
@@ -160,7 +160,7 @@ class RandomErasing(Step):
         for _ in range(10):
             height, width = _random_sides(rows * columns, scale, ratio)
             if height < rows and width < columns:
-                patch = rt.randn(channels, height, width) if value is None else rt.tensor(value)[:, None, None]
+                patch = ops.randn(channels, height, width) if value is None else ops.tensor(value)[:, None, None]
                 return integer(0, rows - height + 1), integer(0, columns - width + 1), height, width, patch
         return 0, 0, rows, columns, img
 
@@ -259,10 +259,10 @@ class ElasticTransform(TensorStep):
     def get_params(alpha: Range, sigma: Range, size: Sequence[int]) -> Tensor:
         shifts = []
         for strength, width, side in zip(alpha, sigma, size[::-1]):
-            noise = rt.rand(1, 1, *size) * 2 - 1
+            noise = ops.rand(1, 1, *size) * 2 - 1
             noise = F.gaussian_blur(noise, int(8 * width + 1) | 1, sigma) if width > 0 else noise
             shifts.append(noise[0] * strength / side)
-        return rt.stack(shifts, -1)
+        return ops.stack(shifts, -1)
 
     def _draw(self, img: Picture) -> tuple[Any, ...]:
         return (self.get_params(self.alpha, self.sigma, F.get_dimensions(img)[1:]),)

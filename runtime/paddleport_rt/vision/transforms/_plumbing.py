@@ -6,8 +6,8 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ... import _functions as ops
 from ..._core.dtypes import DType, Tensor
-from ..._root import rt
 from . import functional as F
 from ._base import Step, TensorStep, describe
 from .functional._images import Picture
@@ -40,7 +40,7 @@ class RandomApply(Step):
         self._keep(transforms=transforms, p=p)
 
     def forward(self, img: Any) -> Any:
-        return img if self.p < rt.rand(1).item() else _in_turn(self.transforms, img)
+        return img if self.p < ops.rand(1).item() else _in_turn(self.transforms, img)
 
     __repr__ = listing
 
@@ -130,10 +130,10 @@ class LinearTransformation(TensorStep):
         self._keep(transformation_matrix=transformation_matrix, mean_vector=mean_vector)
 
     def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        rows = rt.reshape(img, (-1, img.shape[-3] * img.shape[-2] * img.shape[-1]))
+        rows = ops.reshape(img, (-1, img.shape[-3] * img.shape[-2] * img.shape[-1]))
         if rows.shape[1] != len(self.mean_vector):
             raise ValueError(
                 f"an image of shape {tuple(img.shape)} does not fit a matrix of {len(self.mean_vector)} rows"
             )
-        centred = rt.sub(rows, self.mean_vector)
-        return rt.reshape(rt.mm(centred, self.transformation_matrix.astype(centred.dtype)), img.shape)
+        centred = ops.sub(rows, self.mean_vector)
+        return ops.reshape(ops.mm(centred, self.transformation_matrix.astype(centred.dtype)), img.shape)

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ... import _functions as ops
 from ..._core.dtypes import Tensor
-from ..._root import rt
 from ..published import table
 from . import functional as F
 from ._base import Step, integer
@@ -64,7 +64,7 @@ class _Augmentation(Step):
             return functions.solarize(img, self._threshold(level, img))
         if name not in SIGNED:
             return img if name == "Identity" else getattr(functions, name.lower())(img)
-        amount = rt.linspace(0, self._strongest(name, img), steps + 1)[level].item() * (-1 if negative else 1)
+        amount = ops.linspace(0, self._strongest(name, img), steps + 1)[level].item() * (-1 if negative else 1)
         if name in _ADJUSTMENTS:
             return getattr(functions, f"adjust_{_ADJUSTMENTS[name]}")(img, 1 + amount)
         options = {"interpolation": self.interpolation, "fill": self.fill}
@@ -88,7 +88,7 @@ class AutoAugment(_Augmentation):
 
     @staticmethod
     def get_params(transform_num: int) -> tuple[int, Tensor, Tensor]:
-        return integer(0, transform_num), rt.rand(2), rt.randint(2, (2,))
+        return integer(0, transform_num), ops.rand(2), ops.randint(2, (2,))
 
     def _draw(self, img: Picture) -> tuple[Any, ...]:
         chosen, lucks, signs = self.get_params(len(self.policies))

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 import paddle
 from paddle.nn import Layer
 
+from .... import _functions as ops
+from .... import method
 from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
 from ...._core.factories import destination
 from ...._core.writes import replace_memory
-from ...._root import rt
 from ...parameter import is_lazy
 from .tree import TreeMixin
 
@@ -64,18 +65,18 @@ class ConversionMixin(TreeMixin):
 
         def convert(tensor: Tensor) -> Tensor:
             if device is not None:
-                tensor = rt.method.to(tensor, device=device, non_blocking=non_blocking)
+                tensor = method.to(tensor, device=device, non_blocking=non_blocking)
             if memory_format is not None and tensor.ndim in (4, 5):
-                tensor = rt.method.to(tensor, memory_format=memory_format)
-            return tensor if dtype is None or kind(tensor.dtype) < FLOATING else rt.method.to(tensor, dtype)
+                tensor = method.to(tensor, memory_format=memory_format)
+            return tensor if dtype is None or kind(tensor.dtype) < FLOATING else method.to(tensor, dtype)
 
         return self._apply(convert)
 
     def to_empty(self: Self, *, device: Any, recurse: bool = True) -> Self:
-        return self._apply(lambda tensor: rt.empty_like(tensor, device=device), recurse=recurse)
+        return self._apply(lambda tensor: ops.empty_like(tensor, device=device), recurse=recurse)
 
     def type(self: Self, dst_type: Any) -> Self:
-        return self._apply(lambda tensor: rt.method.type(tensor, dst_type))
+        return self._apply(lambda tensor: method.type(tensor, dst_type))
 
     def float(self: Self) -> Self:
         return self._apply(_floats_to(paddle.float32))
@@ -90,17 +91,17 @@ class ConversionMixin(TreeMixin):
         return self._apply(_floats_to(paddle.bfloat16))
 
     def cpu(self: Self) -> Self:
-        return self._apply(rt.method.cpu)
+        return self._apply(method.cpu)
 
     def cuda(self: Self, device: Any = None) -> Self:
-        return self._apply(lambda tensor: rt.method.cuda(tensor, device))
+        return self._apply(lambda tensor: method.cuda(tensor, device))
 
     def xpu(self: Self, device: Any = None) -> Self:
         refuse("torch.nn.Module.xpu", "torch's xpu is an Intel GPU, for which Paddle has no device")
 
     def share_memory(self: Self) -> Self:
-        return self._apply(rt.method.share_memory_)
+        return self._apply(method.share_memory_)
 
 
 def _floats_to(dtype: DType) -> Callable[[Tensor], Tensor]:
-    return lambda tensor: rt.method.to(tensor, dtype) if kind(tensor.dtype) == FLOATING else tensor
+    return lambda tensor: method.to(tensor, dtype) if kind(tensor.dtype) == FLOATING else tensor

@@ -11,7 +11,7 @@ from paddle.jit.marker import unified
 from paddle.nn import Layer
 from paddle.nn.layer.layers import LayerObjectHelper, LayerOpsRecorder
 
-from ...._root import rt
+from ...._core.registry import RUNTIME
 
 REGISTRIES = ("_parameters", "_buffers", "_modules")
 
@@ -68,7 +68,7 @@ class LayerMixin(Layer):
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         # to_static rewrites the outermost forward even in an exempt package, unless it is marked.
-        if "forward" in vars(cls) and cls.__module__.startswith(f"{rt.__name__}."):
+        if "forward" in vars(cls) and cls.__module__.startswith(f"{RUNTIME}."):
             unified(cls.forward, for_sot=False)
         # __call__ is _call_impl itself, which saves a frame on every call.
         if "_call_impl" in vars(cls) and "__call__" not in vars(cls):

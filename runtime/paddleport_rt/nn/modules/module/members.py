@@ -12,10 +12,11 @@ from paddle.nn import Layer
 
 from ...._core.dtypes import TENSOR_TYPES, Tensor
 from ...._core.tracing import read_traced
-from ...._root import rt
 from ....utils.hooks import Hook, Hooks, RemovableHandle, add_hook
 from ...parameter import Buffer
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
+
+SCRIPTED_METHODS: dict[str, Any] = {}  # what `jit.script` gives a module; `jit` fills it in
 
 _HOOK_TABLES = (
     "_backward_pre_hooks", "_backward_hooks", "_forward_hooks", "_forward_hooks_with_kwargs",
@@ -124,8 +125,8 @@ class MembersMixin(LayerMixin):
             return getattr(self, FIELD_ALIASES[name])
         if name in LAZY_FIELDS:
             return fields.setdefault(name, LAZY_FIELDS[name](self))
-        if name == "save" and "_is_scripted" in fields:
-            return functools.partial(rt.jit.save, self)
+        if name in SCRIPTED_METHODS and "_is_scripted" in fields:
+            return functools.partial(SCRIPTED_METHODS[name], self)
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __setattr__(self, name: str, value: Any) -> None:

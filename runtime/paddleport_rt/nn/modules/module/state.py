@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import paddle
 
+from .... import method
 from ...._core.dtypes import Tensor
-from ...._root import rt
 from ....utils.hooks import Hook, RemovableHandle, add_hook
 from ...parameter import Parameter, is_lazy
 from .tree import TreeMixin
@@ -40,8 +40,8 @@ def _own_state(module: Any) -> dict[str, Tensor]:
     return {name: tensor for name, tensor in {**module._parameters, **buffers}.items() if tensor is not None}
 
 
-def _overrides(module: Any, method: str) -> bool:
-    return isinstance(module, StateMixin) and getattr(type(module), method) is not getattr(StateMixin, method)
+def _overrides(module: Any, name: str) -> bool:
+    return isinstance(module, StateMixin) and getattr(type(module), name) is not getattr(StateMixin, name)
 
 
 def _save_child(child: Any, destination: Any, prefix: str, keep_vars: bool) -> None:
@@ -70,7 +70,7 @@ def _load_tensor(module: Any, name: str, key: str, current: Tensor, value: Any, 
         )
     if not assign:
         with paddle.no_grad():
-            rt.method.copy_(current, value)
+            method.copy_(current, value)
         return None
     if isinstance(current, Parameter):
         value = value if isinstance(value, Parameter) else Parameter(value, not current.stop_gradient)

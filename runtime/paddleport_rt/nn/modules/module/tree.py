@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from paddle.nn import Layer
 
+from .... import method
 from ...._core.dtypes import Tensor
 from ...._core.grads import reset_grad
-from ...._root import rt
 from ...parameter import Parameter
 from .members import MembersMixin
 
@@ -147,7 +147,7 @@ class TreeMixin(MembersMixin):
 
     def requires_grad_(self: Self, requires_grad: bool = True) -> Self:
         for parameter in self.parameters():
-            rt.method.requires_grad_(parameter, requires_grad)
+            method.requires_grad_(parameter, requires_grad)
         return self
 
     def zero_grad(self, set_to_none: bool = True) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .... import _functions as ops
 from ...._core.dtypes import Tensor
-from ...._root import rt
 
 __all__ = [
     "collate",
@@ -53,7 +53,7 @@ def _like(model: Any, items: Any) -> Any:
 
 def default_convert(data: Any) -> Any:
     if isinstance(data, (np.ndarray, np.generic)):
-        return data if data.dtype.kind in "SUO" else rt.as_tensor(data)
+        return data if data.dtype.kind in "SUO" else ops.as_tensor(data)
     if isinstance(data, Mapping):
         return _like(data, {key: default_convert(data[key]) for key in data})
     if isinstance(data, Sequence) and not isinstance(data, (str, bytes)):
@@ -77,7 +77,7 @@ def collate(batch: Any, *, collate_fn_map: dict[Any, Callable[..., Any]] | None 
 
 
 def collate_tensor_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
-    return rt.stack(list(batch))
+    return ops.stack(list(batch))
 
 
 def collate_numpy_array_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
@@ -85,16 +85,16 @@ def collate_numpy_array_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
     if first.dtype.kind in "SUO":
         raise TypeError(default_collate_err_msg_format.format(first.dtype))
     if all(type(each) is np.ndarray and each.shape == first.shape and each.dtype == first.dtype for each in batch):
-        return rt.from_numpy(np.array(batch, order="C"))
-    return rt.stack([rt.as_tensor(each) for each in batch])
+        return ops.from_numpy(np.array(batch, order="C"))
+    return ops.stack([ops.as_tensor(each) for each in batch])
 
 
 def collate_numpy_scalar_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
-    return rt.tensor(batch)
+    return ops.tensor(batch)
 
 
 def collate_float_fn(batch: Any, *, collate_fn_map: Any = None) -> Tensor:
-    return rt.tensor(batch, dtype=paddle.float64)
+    return ops.tensor(batch, dtype=paddle.float64)
 
 
 collate_int_fn = collate_numpy_scalar_fn

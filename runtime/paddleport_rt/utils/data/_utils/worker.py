@@ -24,7 +24,7 @@ import paddle
 
 from ...._core import aliases
 from ...._core.dtypes import Tensor
-from ...._root import rt
+from ....random import default_generator
 from .fetch import Fetcher
 
 __all__ = ["WorkerInfo", "get_worker_info"]
@@ -97,7 +97,7 @@ def _enter_worker(info: WorkerInfo) -> None:
     paddle.set_device("cpu")
     paddle.base.core.set_num_threads(1)
     random.seed(info.seed)
-    rt.default_generator.manual_seed(info.seed)
+    default_generator.manual_seed(info.seed)
     base = info.seed - info.id
     np.random.seed(np.random.SeedSequence([info.id, base % 2**32, base >> 32, 0]).generate_state(4))
 

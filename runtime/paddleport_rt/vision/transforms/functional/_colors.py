@@ -6,10 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image, ImageEnhance, ImageOps
 
+from .... import _functions as ops
+from .... import method
 from ...._core.dtypes import Tensor
-from ...._root import rt
+from ...._tensor.assignments import at
+from ....nn import functional as F
 from ._framing import pad
 from ._images import (
     Picture,
@@ -34,7 +38,7 @@ def _is_gray(img: Tensor) -> bool:
 
 def _require_bytes(img: Tensor) -> None:
     _is_gray(img)
-    if img.dtype != rt.uint8:
+    if img.dtype != paddle.uint8:
         raise TypeError(f"Only torch.uint8 image tensors are supported, but found {img.dtype}")
 
 
@@ -45,13 +49,13 @@ def _non_negative(factor: float, name: str) -> float:
 
 
 def _blend(img: Tensor, other: Any, share: float) -> Tensor:
-    mixed = rt.add(rt.mul(img, share), rt.mul(other, 1 - share))
-    return rt.method.to(rt.clamp(mixed, 0, white(img.dtype)), img.dtype)
+    mixed = ops.add(ops.mul(img, share), ops.mul(other, 1 - share))
+    return method.to(ops.clamp(mixed, 0, white(img.dtype)), img.dtype)
 
 
 def _filter(batch: Tensor, kernel: Tensor) -> Tensor:
     planes = batch.reshape([-1, 1, *batch.shape[-2:]])
-    return rt.nn.functional.conv2d(planes, kernel[None, None].astype(batch.dtype))
+    return F.conv2d(planes, kernel[None, None].astype(batch.dtype))
 
 
 def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
@@ -60,11 +64,11 @@ def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
     if is_pil(img):
         return img.convert("L") if num_output_channels == 1 else img.convert("L").convert("RGB")
     if _is_gray(img):
-        gray = rt.clone(img)
+        gray = ops.clone(img)
     else:
-        red, green, blue = map(rt.mul, rt.split(img, 1, -3), (0.2989, 0.587, 0.114))
-        gray = rt.method.to(red + green + blue, img.dtype)
-    return gray if num_output_channels == 1 else rt.method.expand(gray, img.shape)
+        red, green, blue = map(ops.mul, ops.split(img, 1, -3), (0.2989, 0.587, 0.114))
+        gray = method.to(red + green + blue, img.dtype)
+    return gray if num_output_channels == 1 else method.expand(gray, img.shape)
 
 
 def to_grayscale(img: Image.Image, num_output_channels: int = 1) -> Image.Image:
@@ -76,14 +80,14 @@ def to_grayscale(img: Image.Image, num_output_channels: int = 1) -> Image.Image:
 def adjust_brightness(img: Picture, brightness_factor: float) -> Picture:
     if is_pil(img):
         return ImageEnhance.Brightness(img).enhance(brightness_factor)
-    return _blend(img, rt.zeros_like(img), _non_negative(brightness_factor, "brightness_factor"))
+    return _blend(img, ops.zeros_like(img), _non_negative(brightness_factor, "brightness_factor"))
 
 
 def adjust_contrast(img: Picture, contrast_factor: float) -> Picture:
     if is_pil(img):
         return ImageEnhance.Contrast(img).enhance(contrast_factor)
     gray = rgb_to_grayscale(img)
-    mean = rt.mean(gray if gray.dtype.is_floating_point else gray.astype(rt.float32), (-3, -2, -1), keepdim=True)
+    mean = ops.mean(gray if gray.dtype.is_floating_point else gray.astype(paddle.float32), (-3, -2, -1), keepdim=True)
     return _blend(img, mean, _non_negative(contrast_factor, "contrast_factor"))
 
 
@@ -100,23 +104,26 @@ def adjust_sharpness(img: Picture, sharpness_factor: float) -> Picture:
     share = _non_negative(sharpness_factor, "sharpness_factor")
     if min(img.shape[-2:]) <= 2:
         return img
-    smooth, kernel = rt.clone(img), rt.tensor([[1 / 13] * 3, [1 / 13, 5 / 13, 1 / 13], [1 / 13] * 3], dtype=rt.float64)
-    rt.at(smooth)[..., 1:-1, 1:-1] = unbatched(_filter(float_batch(img), kernel), img)
+    smooth, kernel = (
+        ops.clone(img),
+        ops.tensor([[1 / 13] * 3, [1 / 13, 5 / 13, 1 / 13], [1 / 13] * 3], dtype=paddle.float64),
+    )
+    at(smooth)[..., 1:-1, 1:-1] = unbatched(_filter(float_batch(img), kernel), img)
     return _blend(img, smooth, share)
 
 
 def _turn_hue(rgb: Tensor, turn: float) -> Tensor:
-    red, green, blue = rt.split(rgb, 1, -3)
-    high = rt.amax(rgb, -3, keepdim=True)
-    chroma = high - rt.amin(rgb, -3, keepdim=True)
-    step = rt.where(chroma > 0, chroma, 1.0)
-    sixths = rt.where(green >= high, 2 + (blue - red) / step, 4 + (red - green) / step)
-    sixths = rt.where(red >= high, (green - blue) / step, sixths) + 6 * turn
+    red, green, blue = ops.split(rgb, 1, -3)
+    high = ops.amax(rgb, -3, keepdim=True)
+    chroma = high - ops.amin(rgb, -3, keepdim=True)
+    step = ops.where(chroma > 0, chroma, 1.0)
+    sixths = ops.where(green >= high, 2 + (blue - red) / step, 4 + (red - green) / step)
+    sixths = ops.where(red >= high, (green - blue) / step, sixths) + 6 * turn
     # Each channel falls from `high` to the lowest value and back, a third of a turn after the one before.
-    phase = rt.remainder(sixths + rt.tensor([5, 3, 1], dtype=rgb.dtype).reshape([3, 1, 1]), 6)
-    turned = high - chroma * rt.clamp(rt.minimum(phase, 4 - phase), 0, 1)
+    phase = ops.remainder(sixths + ops.tensor([5, 3, 1], dtype=rgb.dtype).reshape([3, 1, 1]), 6)
+    turned = high - chroma * ops.clamp(ops.minimum(phase, 4 - phase), 0, 1)
     # Bicubic resizing leaves values outside [0, 1]. torchvision clamps all but the highest channel.
-    return rt.where(phase >= 4, turned, rt.clamp(turned, 0, 1))
+    return ops.where(phase >= 4, turned, ops.clamp(turned, 0, 1))
 
 
 def adjust_hue(img: Picture, hue_factor: float) -> Picture:
@@ -137,11 +144,11 @@ def adjust_gamma(img: Picture, gamma: float, gain: float = 1) -> Picture:
         levels = [int((256 - 1e-3) * gain * (level / 255) ** gamma) for level in range(256)]
         return img.convert("RGB").point(levels * 3).convert(img.mode)
     unit = img if img.dtype.is_floating_point else convert_image_dtype(img)
-    return convert_image_dtype(rt.clamp(rt.pow(unit, gamma) * gain, 0, 1), img.dtype)
+    return convert_image_dtype(ops.clamp(ops.pow(unit, gamma) * gain, 0, 1), img.dtype)
 
 
 def invert(img: Picture) -> Picture:
-    return ImageOps.invert(img) if is_pil(img) else rt.rsub(img, white(img.dtype))
+    return ImageOps.invert(img) if is_pil(img) else ops.rsub(img, white(img.dtype))
 
 
 def posterize(img: Picture, bits: int) -> Picture:
@@ -150,7 +157,7 @@ def posterize(img: Picture, bits: int) -> Picture:
     if is_pil(img):
         return ImageOps.posterize(img, bits)
     _require_bytes(img)
-    return rt.bitwise_and(img, 256 - 2 ** (8 - bits))
+    return ops.bitwise_and(img, 256 - 2 ** (8 - bits))
 
 
 def solarize(img: Picture, threshold: float) -> Picture:
@@ -158,22 +165,22 @@ def solarize(img: Picture, threshold: float) -> Picture:
         return ImageOps.solarize(img, threshold)  # type: ignore[arg-type]
     if threshold > white(img.dtype):
         raise ValueError("Threshold should be less than bound of img.")
-    return rt.where(rt.ge(img, threshold), invert(img), img)
+    return ops.where(ops.ge(img, threshold), invert(img), img)
 
 
 def autocontrast(img: Picture) -> Picture:
-    return stretch_levels(img, lambda values, span, bound: values * (rt.reciprocal(span) * bound))
+    return stretch_levels(img, lambda values, span, bound: values * (ops.reciprocal(span) * bound))
 
 
 def stretch_levels(img: Picture, scale: Callable[[Tensor, Tensor, int], Tensor]) -> Picture:
     """How `scale` rounds decides whether the brightest byte becomes 254 or 255, and the two versions differ."""
     if is_pil(img):
         return ImageOps.autocontrast(img)
-    values, bound = img if img.dtype.is_floating_point else img.astype(rt.float32), white(img.dtype)
-    low, high = rt.amin(values, (-2, -1), keepdim=True), rt.amax(values, (-2, -1), keepdim=True)
+    values, bound = img if img.dtype.is_floating_point else img.astype(paddle.float32), white(img.dtype)
+    low, high = ops.amin(values, (-2, -1), keepdim=True), ops.amax(values, (-2, -1), keepdim=True)
     varies = high > low
-    stretched = scale(values - low, rt.where(varies, high - low, 1.0), bound)
-    return rt.method.to(rt.clamp(rt.where(varies, stretched, values), 0, bound), img.dtype)
+    stretched = scale(values - low, ops.where(varies, high - low, 1.0), bound)
+    return method.to(ops.clamp(ops.where(varies, stretched, values), 0, bound), img.dtype)
 
 
 def equalize(img: Picture) -> Picture:
@@ -181,7 +188,7 @@ def equalize(img: Picture) -> Picture:
         return ImageOps.equalize(img)
     _require_bytes(img)
     planes = img.numpy().reshape(-1, *img.shape[-2:])
-    return rt.tensor(np.stack([np.asarray(equalize(Image.fromarray(plane))) for plane in planes]).reshape(img.shape))
+    return ops.tensor(np.stack([np.asarray(equalize(Image.fromarray(plane))) for plane in planes]).reshape(img.shape))
 
 
 def gaussian_blur(img: Picture, kernel_size: int | Sequence[int], sigma: Any = None) -> Picture:
@@ -195,5 +202,5 @@ def gaussian_blur(img: Picture, kernel_size: int | Sequence[int], sigma: Any = N
     batch = pad(float_batch(img), [size // 2 for size in sizes], padding_mode="reflect")
     for size, width, shape in zip(sizes, sigmas, ((1, -1), (-1, 1))):
         bell = np.exp(-0.5 * ((np.arange(size) - size // 2) / width) ** 2)
-        batch = _filter(batch, rt.tensor((bell / bell.sum()).reshape(shape)))
+        batch = _filter(batch, ops.tensor((bell / bell.sum()).reshape(shape)))
     return unbatched(batch, img)

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image, ImageOps
 
+from .... import _functions as ops
 from ...._core.dtypes import Tensor, is_tensor
-from ...._root import rt
+from ...._tensor.assignments import at
+from ....nn import functional as F
 from ._images import (
     BILINEAR,
     Fill,
@@ -55,8 +58,8 @@ def resize(
     if is_pil(img):
         return img.resize((size[1], size[0]), pil_modes_mapping[mode])
     smooth = {} if "nearest" in mode.value else {"align_corners": False, "antialias": bool(antialias)}
-    batch = rt.nn.functional.interpolate(float_batch(img), size, mode=mode.value, **smooth)
-    return unbatched(rt.clamp(batch, 0, 255) if img.dtype == rt.uint8 else batch, img)
+    batch = F.interpolate(float_batch(img), size, mode=mode.value, **smooth)
+    return unbatched(ops.clamp(batch, 0, 255) if img.dtype == paddle.uint8 else batch, img)
 
 
 def padding_sides(padding: Any) -> tuple[int, ...]:
@@ -83,9 +86,9 @@ def pad(img: Picture, padding: Any, fill: Fill = 0, padding_mode: str = "constan
                 img, (left, top, right, bottom), fill if isinstance(fill, str) else pil_fill(img, fill)
             )
         if not isinstance(fill, Sequence):
-            return rt.nn.functional.pad(img, (left, right, top, bottom), value=fill or 0)
+            return F.pad(img, (left, right, top, bottom), value=fill or 0)
         fills = fill if len(fill) > 1 else [*fill] * img.shape[-3]
-        return rt.stack([pad(plane, sides, each) for plane, each in zip(rt.unbind(img, -3), fills, strict=True)], -3)
+        return ops.stack([pad(plane, sides, each) for plane, each in zip(ops.unbind(img, -3), fills, strict=True)], -3)
     rows, columns = _sources(height, top, bottom, padding_mode), _sources(width, left, right, padding_mode)
     if is_pil(img):
         padded = Image.fromarray(np.asarray(img)[rows][:, columns])
@@ -94,7 +97,7 @@ def pad(img: Picture, padding: Any, fill: Fill = 0, padding_mode: str = "constan
         return padded
     if padding_mode == "reflect" and (max(left, right) >= width or max(top, bottom) >= height):
         raise RuntimeError(f"Padding size should be less than the corresponding input dimension, but got {sides}")
-    return rt.index_select(rt.index_select(img, -2, rt.tensor(rows)), -1, rt.tensor(columns))
+    return ops.index_select(ops.index_select(img, -2, ops.tensor(rows)), -1, ops.tensor(columns))
 
 
 def crop(img: Picture, top: int, left: int, height: int, width: int) -> Picture:
@@ -130,11 +133,11 @@ def resized_crop(
 
 
 def hflip(img: Picture) -> Picture:
-    return ImageOps.mirror(img) if is_pil(img) else rt.flip(img, (-1,))
+    return ImageOps.mirror(img) if is_pil(img) else ops.flip(img, (-1,))
 
 
 def vflip(img: Picture) -> Picture:
-    return ImageOps.flip(img) if is_pil(img) else rt.flip(img, (-2,))
+    return ImageOps.flip(img) if is_pil(img) else ops.flip(img, (-2,))
 
 
 def five_crop(img: Picture, size: Any) -> tuple[Picture, ...]:
@@ -152,6 +155,6 @@ def ten_crop(img: Picture, size: Any, vertical_flip: bool = False) -> tuple[Pict
 def erase(img: Tensor, i: int, j: int, h: int, w: int, v: Tensor, inplace: bool = False) -> Tensor:
     if not is_tensor(img):
         raise TypeError(f"img should be Tensor Image. Got {type(img)}")
-    result = img if inplace else rt.clone(img)
-    rt.at(result)[..., i : i + h, j : j + w] = v
+    result = img if inplace else ops.clone(img)
+    at(result)[..., i : i + h, j : j + w] = v
     return result

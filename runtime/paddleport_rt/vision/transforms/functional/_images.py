@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+import paddle
 from PIL import Image
 
+from .... import _functions as ops
+from .... import method
 from ...._core.dtypes import DType, Tensor, default_dtype, is_tensor
-from ...._root import rt
 
 Picture: TypeAlias = Any  # a PIL image or a tensor
 Fill: TypeAlias = float | Sequence[float] | None
@@ -89,19 +91,19 @@ def pil_fill(img: Image.Image, fill: Fill) -> Any:
 
 
 def white(dtype: DType) -> int:
-    return 1 if dtype.is_floating_point or dtype == rt.bool else rt.iinfo(dtype).max
+    return 1 if dtype.is_floating_point or dtype == paddle.bool else ops.iinfo(dtype).max
 
 
 def float_batch(img: Tensor) -> Tensor:
     """As (N, C, H, W), in a dtype that the kernels take."""
-    batch = rt.reshape(img, [-1, *get_dimensions(img)])
-    return batch if img.dtype in (rt.float32, rt.float64) else batch.astype(rt.float32)
+    batch = ops.reshape(img, [-1, *get_dimensions(img)])
+    return batch if img.dtype in (paddle.float32, paddle.float64) else batch.astype(paddle.float32)
 
 
 def unbatched(batch: Tensor, like: Tensor) -> Tensor:
     """Undoes `float_batch`."""
-    batch = batch if like.dtype.is_floating_point or like.dtype == rt.bool else rt.round(batch)
-    return rt.method.to(rt.reshape(batch, [*like.shape[:-2], *batch.shape[-2:]]), like.dtype)
+    batch = batch if like.dtype.is_floating_point or like.dtype == paddle.bool else ops.round(batch)
+    return method.to(ops.reshape(batch, [*like.shape[:-2], *batch.shape[-2:]]), like.dtype)
 
 
 def _channels_first(pixels: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
@@ -120,17 +122,17 @@ def to_tensor(pic: Any) -> Tensor:
         raise TypeError(f"pic should be PIL Image or ndarray. Got {type(pic)}")
     pixels = _channels_first(pixels)
     if pixels.dtype != np.uint8:
-        return rt.from_numpy(np.require(pixels, requirements=["C", "W"]))
-    scaled: Any = pixels.astype(np.float64 if default_dtype() == rt.float64 else np.float32, order="C")
+        return ops.from_numpy(np.require(pixels, requirements=["C", "W"]))
+    scaled: Any = pixels.astype(np.float64 if default_dtype() == paddle.float64 else np.float32, order="C")
     scaled /= 255
-    return rt.from_numpy(scaled).astype(default_dtype())
+    return ops.from_numpy(scaled).astype(default_dtype())
 
 
 def pil_to_tensor(pic: Image.Image) -> Tensor:
     if not isinstance(pic, Image.Image):
         raise TypeError(f"pic should be PIL Image. Got {type(pic)}")
     pixels = _channels_first(np.asarray(pic))
-    return rt.from_numpy(pixels != 0 if pic.mode == "1" else pixels.copy())
+    return ops.from_numpy(pixels != 0 if pic.mode == "1" else pixels.copy())
 
 
 def to_pil_image(pic: Any, mode: str | None = None) -> Image.Image:
@@ -154,22 +156,22 @@ def to_pil_image(pic: Any, mode: str | None = None) -> Image.Image:
     return Image.frombytes(mode or modes[0], (width, height), pixels.tobytes())
 
 
-def convert_image_dtype(image: Tensor, dtype: DType = rt.float32) -> Tensor:
+def convert_image_dtype(image: Tensor, dtype: DType = paddle.float32) -> Tensor:
     if not is_tensor(image):
         raise TypeError("Input img should be Tensor Image")
     if image.dtype == dtype:
         return image
     old, new = white(image.dtype), white(dtype)
     if dtype.is_floating_point:
-        return image.astype(dtype) if old == 1 else rt.div(image.astype(dtype), old)
+        return image.astype(dtype) if old == 1 else ops.div(image.astype(dtype), old)
     if image.dtype.is_floating_point:
-        if dtype == rt.int64 or (dtype == rt.int32 and image.dtype == rt.float32):
+        if dtype == paddle.int64 or (dtype == paddle.int32 and image.dtype == paddle.float32):
             raise RuntimeError(f"The cast from {image.dtype} to {dtype} cannot be performed safely.")
         # Just under one more, so that the brightest level gets as wide a share as the others.
-        return rt.method.to(rt.mul(image, new + 1 - 1e-3), dtype)
+        return method.to(ops.mul(image, new + 1 - 1e-3), dtype)
     if old > new:
-        return rt.floor_divide(image, (old + 1) // (new + 1)).astype(dtype)
-    return rt.mul(image.astype(dtype), (new + 1) // (old + 1))
+        return ops.floor_divide(image, (old + 1) // (new + 1)).astype(dtype)
+    return ops.mul(image.astype(dtype), (new + 1) // (old + 1))
 
 
 def standardized(tensor: Tensor, mean: Any, std: Any) -> Tensor:
@@ -182,13 +184,13 @@ def standardized(tensor: Tensor, mean: Any, std: Any) -> Tensor:
         raise ValueError(f"Expected a tensor image of size (..., C, H, W). Got {tuple(tensor.shape)}")
     if not np.all(std.tolist() if is_tensor(std) else std):
         raise ValueError("std evaluated to zero, leading to division by zero.")
-    mean, std = (rt.as_tensor(each, dtype=tensor.dtype) for each in (mean, std))
+    mean, std = (ops.as_tensor(each, dtype=tensor.dtype) for each in (mean, std))
     mean, std = (each.reshape([-1, 1, 1]) if each.ndim == 1 else each for each in (mean, std))
-    return rt.div(rt.sub(tensor, mean), std)
+    return ops.div(ops.sub(tensor, mean), std)
 
 
 def normalize(tensor: Tensor, mean: Any, std: Any, inplace: bool = False) -> Tensor:
     result = standardized(tensor, mean, std)
     if result.shape != tensor.shape:
         raise RuntimeError(f"output with shape {tensor.shape} doesn't match the broadcast shape {result.shape}")
-    return rt.method.copy_(tensor, result) if inplace else result
+    return method.copy_(tensor, result) if inplace else result

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image
 
+from .... import _functions as ops
+from .... import method
 from ...._core.dtypes import Tensor
-from ...._root import rt
+from ....nn import functional as F
 from ._images import (
     BILINEAR,
     NEAREST,
@@ -49,38 +52,38 @@ def _nearest(batch: Tensor, grid: np.ndarray[Any, Any], background: Tensor) -> T
     count, channels, height, width = batch.shape
     x, y = (np.rint((grid[..., n] + 1) * (side / 2) - 0.5).astype(np.int64) for n, side in enumerate((width, height)))
     places = np.where((x >= 0) & (x < width) & (y >= 0) & (y < height), y * width + x, height * width)
-    pixels = rt.cat([rt.flatten(batch, 2), rt.method.expand(background[:, 0], count, channels, 1)], 2)
+    pixels = ops.cat([ops.flatten(batch, 2), method.expand(background[:, 0], count, channels, 1)], 2)
     planes = np.arange(count * channels)[:, None, None] * pixels.shape[2]
-    return rt.take(pixels, rt.from_numpy(planes + places))
+    return ops.take(pixels, ops.from_numpy(planes + places))
 
 
 def _sample(img: Tensor, grid: Tensor, interpolation: Any, fill: Fill) -> Tensor:
     mode, batch = as_mode(interpolation).value, float_batch(img)
     if mode not in ("nearest", "bilinear"):
         raise ValueError(f"Interpolation mode '{mode}' is unsupported with Tensor input")
-    background = rt.tensor(0 if fill is None else fill, dtype=batch.dtype).reshape([-1, 1, 1])
+    background = ops.tensor(0 if fill is None else fill, dtype=batch.dtype).reshape([-1, 1, 1])
     if len(background) not in (1, batch.shape[1]):
         raise ValueError(f"fill has {len(background)} values, and the image has {batch.shape[1]} channels")
     grid = grid.astype(batch.dtype)
     if mode == "nearest":
         return unbatched(_nearest(batch, grid[0].numpy(), background), img)
-    grid = rt.method.expand(grid, batch.shape[0], -1, -1, -1)
+    grid = method.expand(grid, batch.shape[0], -1, -1, -1)
     if fill is None:
-        return unbatched(rt.nn.functional.grid_sample(batch, grid, mode, align_corners=False), img)
+        return unbatched(F.grid_sample(batch, grid, mode, align_corners=False), img)
     # An extra channel of ones shows how much of each pixel came from inside the image.
-    both = rt.cat([batch, rt.ones_like(batch[:, :1])], 1)
-    both = rt.nn.functional.grid_sample(both, grid, mode, align_corners=False)
+    both = ops.cat([batch, ops.ones_like(batch[:, :1])], 1)
+    both = F.grid_sample(both, grid, mode, align_corners=False)
     return unbatched(both[:, :-1] * both[:, -1:] + (1 - both[:, -1:]) * background, img)
 
 
 def _project(rows: Any, img: Tensor, size: Sequence[int], origin: Point, unit: Point) -> Tensor:
     """The pixel centres of an image of that size, counted from `origin`, times a matrix of two rows."""
-    dtype = rt.float64 if img.dtype == rt.float64 else rt.float32
+    dtype = paddle.float64 if img.dtype == paddle.float64 else paddle.float32
     places = np.ones((size[1], size[0], 3), np.float32)
     places[..., 0], places[..., 1] = np.arange(size[0]) + 0.5 - origin[0], np.arange(size[1])[:, None] + 0.5 - origin[1]
-    points = rt.from_numpy(places.reshape(-1, 3)).astype(dtype)
-    matrix = rt.div(rt.tensor(rows, dtype=dtype).reshape([2, 3]).t(), rt.tensor(unit, dtype=dtype))
-    return rt.mm(points, matrix).reshape([1, size[1], size[0], 2])
+    points = ops.from_numpy(places.reshape(-1, 3)).astype(dtype)
+    matrix = ops.div(ops.tensor(rows, dtype=dtype).reshape([2, 3]).t(), ops.tensor(unit, dtype=dtype))
+    return ops.mm(points, matrix).reshape([1, size[1], size[0], 2])
 
 
 def _half(size: Sequence[int]) -> list[float]:
@@ -170,5 +173,5 @@ def elastic_transform(img: Picture, displacement: Tensor, interpolation: Any = B
     width, height = get_image_size(img)
     if tuple(displacement.shape) != (1, height, width, 2):
         raise ValueError(f"displacement should have shape {(1, height, width, 2)}, not {tuple(displacement.shape)}")
-    sides = (rt.linspace((1 - side) / side, (side - 1) / side, side) for side in (width, height))
-    return _sample(img, rt.stack(rt.meshgrid(*sides, indexing="xy"), -1) + displacement, interpolation, fill)
+    sides = (ops.linspace((1 - side) / side, (side - 1) / side, side) for side in (width, height))
+    return _sample(img, ops.stack(ops.meshgrid(*sides, indexing="xy"), -1) + displacement, interpolation, fill)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+import paddle
 from PIL import Image
 
+from .... import _functions as ops
 from ...._core.dtypes import TENSOR_TYPES, DType, Tensor, is_tensor
 from ...._core.errors import refuse
-from ...._root import rt
 from ....utils._pytree import tree_map
 from .. import _geometry, autoaugment
 from .._base import Step
@@ -21,7 +22,7 @@ from ._transform import IMAGES, Ported, Transform
 
 
 def _index(count: int) -> int:
-    return rt.randint(0, count, ()).item()
+    return ops.randint(0, count, ()).item()
 
 
 class _Calling(Ported, Step):
@@ -81,7 +82,7 @@ class ToDtype(Ported, Step):
 
 
 class ConvertImageDtype(ToDtype):
-    def __init__(self, dtype: DType = rt.float32) -> None:
+    def __init__(self, dtype: DType = paddle.float32) -> None:
         super().__init__(dtype, scale=True)
 
 
@@ -105,7 +106,7 @@ class GaussianNoise(Ported, Step):
 
 class RandomChannelPermutation(Ported, Step):
     def _draw(self, img: Picture) -> tuple[Any, ...]:
-        return (rt.randperm(F.get_num_channels(img)),)
+        return (ops.randperm(F.get_num_channels(img)),)
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
         return F.permute_channels(img, *drawn)
@@ -135,16 +136,16 @@ class _Augmentation(Ported):
         return _index(count)
 
     def _is_negative(self) -> bool:
-        return rt.rand(()).item() <= 0.5
+        return ops.rand(()).item() <= 0.5
 
     def _threshold(self, level: int, img: Picture) -> float:
-        return rt.linspace(1, 0, self.num_magnitude_bins)[level].item() * (255 if is_pil(img) else white(img.dtype))
+        return ops.linspace(1, 0, self.num_magnitude_bins)[level].item() * (255 if is_pil(img) else white(img.dtype))
 
 
 class AutoAugment(_Augmentation, autoaugment.AutoAugment):
     def _draw(self, img: Picture) -> tuple[Any, ...]:
         chain = self.policies[_index(len(self.policies))]
-        return tuple(self._signed(name, level) for name, p, level in chain if rt.rand(()).item() <= p)
+        return tuple(self._signed(name, level) for name, p, level in chain if ops.rand(()).item() <= p)
 
 
 class RandAugment(_Augmentation, autoaugment.RandAugment):

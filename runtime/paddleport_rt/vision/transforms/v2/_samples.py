@@ -7,8 +7,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from .... import _functions as ops
+from .... import distributions
 from ...._core.dtypes import Tensor, is_tensor
-from ...._root import rt
+from ...._tensor.assignments import at
+from ....nn import functional as F
 from ....utils._pytree import tree_flatten, tree_unflatten
 from .._base import chance, integer
 from .._plumbing import Transforms, listing
@@ -54,12 +57,12 @@ class RandomChoice(Compose):
         self.p = [weight / sum(weights) for weight in weights]
 
     def _chosen(self) -> Transforms:
-        return [self.transforms[rt.multinomial(rt.tensor(self.p), 1).item()]]
+        return [self.transforms[ops.multinomial(ops.tensor(self.p), 1).item()]]
 
 
 class RandomOrder(Compose):
     def _chosen(self) -> Transforms:
-        return [self.transforms[n] for n in rt.randperm(len(self.transforms)).tolist()]
+        return [self.transforms[n] for n in ops.randperm(len(self.transforms)).tolist()]
 
 
 def _labels_in(sample: Any) -> Any:
@@ -75,7 +78,7 @@ def _is_batch(images: Any, count: int) -> bool:
 
 
 def _blended(share: float, batch: Tensor) -> Tensor:
-    return batch * share + rt.roll(batch, 1, 0) * (1 - share)
+    return batch * share + ops.roll(batch, 1, 0) * (1 - share)
 
 
 class MixUp(Transform):
@@ -89,7 +92,7 @@ class MixUp(Transform):
         super().__init__()
         self.alpha, self.num_classes = float(alpha), num_classes
         self._labels_getter = labels_getter if callable(labels_getter) else _labels_in
-        self._dist = rt.distributions.Beta(rt.tensor([self.alpha]), rt.tensor([self.alpha]))
+        self._dist = distributions.Beta(ops.tensor([self.alpha]), ops.tensor([self.alpha]))
 
     def _mixer(self, share: float, batch: Tensor) -> tuple[Callable[[Tensor], Tensor], float]:
         """What mixes each item of a batch with the one before, and the share that the item really keeps."""
@@ -107,7 +110,7 @@ class MixUp(Transform):
         mix, share = self._mixer(self._dist.sample(()).item(), leaves[places[0]])
         for n, batch in batches.items():
             leaves[n] = of_same_kind(batch, mix(batch))
-        scores = rt.nn.functional.one_hot(labels, self.num_classes) if labels.ndim == 1 else labels
+        scores = F.one_hot(labels, self.num_classes) if labels.ndim == 1 else labels
         scores = _blended(share, scores if scores.dtype.is_floating_point else scores.float())
         return tree_unflatten([scores if leaf is labels else leaf for leaf in leaves], structure)
 
@@ -121,8 +124,8 @@ class CutMix(MixUp):
             spans.append(slice(max(middle - reach, 0), min(middle + reach, side)))
 
         def paste(images: Tensor) -> Tensor:
-            mixed = rt.clone(images)
-            rt.at(mixed)[..., spans[1], spans[0]] = rt.roll(images, 1, 0)[..., spans[1], spans[0]]
+            mixed = ops.clone(images)
+            at(mixed)[..., spans[1], spans[0]] = ops.roll(images, 1, 0)[..., spans[1], spans[0]]
             return mixed
 
         return paste, 1 - math.prod(span.stop - span.start for span in spans) / (height * width)

@@ -7,9 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import paddle
 
+from .... import _functions as ops
+from .... import method
 from ...._core.dtypes import DType, Tensor, is_tensor
-from ...._root import rt
+from ....nn import functional as F
 from .. import functional as v1
 from ..functional import *  # noqa: F403
 from ..functional._colors import stretch_levels
@@ -28,15 +31,15 @@ get_num_channels = v1.get_image_num_channels
 
 def to_image(inpt: Any) -> Tensor:
     if isinstance(inpt, np.ndarray):
-        return as_image(rt.tensor(np.atleast_3d(inpt).transpose(2, 0, 1)))
+        return as_image(ops.tensor(np.atleast_3d(inpt).transpose(2, 0, 1)))
     return as_image(v1.pil_to_tensor(inpt) if is_pil(inpt) else inpt[None] if inpt.ndim == 2 else inpt[...])
 
 
-def to_dtype(inpt: Tensor, dtype: DType = rt.float32, scale: bool = False) -> Tensor:
-    return v1.convert_image_dtype(inpt, dtype) if scale else rt.method.to(inpt, dtype)
+def to_dtype(inpt: Tensor, dtype: DType = paddle.float32, scale: bool = False) -> Tensor:
+    return v1.convert_image_dtype(inpt, dtype) if scale else method.to(inpt, dtype)
 
 
-def convert_image_dtype(image: Tensor, dtype: DType = rt.float32) -> Tensor:  # type: ignore[no-redef]
+def convert_image_dtype(image: Tensor, dtype: DType = paddle.float32) -> Tensor:  # type: ignore[no-redef]
     return to_dtype(image, dtype, scale=True)
 
 
@@ -48,12 +51,12 @@ def resize(  # type: ignore[no-redef]
     inpt: Picture, size: Any, interpolation: Any = BILINEAR, max_size: int | None = None, antialias: bool | None = True
 ) -> Picture:
     mode, size = as_mode(interpolation).value, resized_size(inpt, size, max_size)
-    if is_pil(inpt) or inpt.dtype != rt.uint8 or "nearest" in mode or size == get_size(inpt):
+    if is_pil(inpt) or inpt.dtype != paddle.uint8 or "nearest" in mode or size == get_size(inpt):
         return v1.resize(inpt, size, interpolation, antialias=antialias)
     # Bytes are resized in fixed point, which rounds in its own way.
-    batch = rt.reshape(inpt, (-1, *v1.get_dimensions(inpt)))
-    batch = rt.nn.functional.interpolate(batch, size, mode=mode, align_corners=False, antialias=bool(antialias))
-    return rt.reshape(batch, (*inpt.shape[:-2], *size))
+    batch = ops.reshape(inpt, (-1, *v1.get_dimensions(inpt)))
+    batch = F.interpolate(batch, size, mode=mode, align_corners=False, antialias=bool(antialias))
+    return ops.reshape(batch, (*inpt.shape[:-2], *size))
 
 
 def resized_crop(  # type: ignore[no-redef]
@@ -83,7 +86,7 @@ def rotate(  # type: ignore[no-redef]
 ) -> Picture:
     height, width = get_size(inpt)
     if not is_pil(inpt) and center is None and angle % (90 if expand or height == width else 180) == 0:
-        return rt.rot90(inpt, int(angle // 90), (-2, -1))
+        return ops.rot90(inpt, int(angle // 90), (-2, -1))
     return v1.rotate(inpt, angle, interpolation, expand, center, fill)
 
 
@@ -123,9 +126,9 @@ def posterize(inpt: Picture, bits: int) -> Picture:  # type: ignore[no-redef]
     if is_pil(inpt) or not 0 <= bits <= 8:
         return v1.posterize(inpt, bits)
     if inpt.dtype.is_floating_point:
-        return rt.clamp(rt.floor(inpt * 2**bits), 0, 2**bits - 1) / 2**bits
+        return ops.clamp(ops.floor(inpt * 2**bits), 0, 2**bits - 1) / 2**bits
     brightest = white(inpt.dtype)
-    return rt.bitwise_and(inpt, brightest - (brightest >> bits))
+    return ops.bitwise_and(inpt, brightest - (brightest >> bits))
 
 
 def equalize(inpt: Picture) -> Picture:  # type: ignore[no-redef]
@@ -133,8 +136,8 @@ def equalize(inpt: Picture) -> Picture:  # type: ignore[no-redef]
         return v1.equalize(inpt)
     if 0 in inpt.shape:
         return inpt
-    planes = rt.reshape(v1.convert_image_dtype(inpt, rt.uint8), (-1, 1, *inpt.shape[-2:]))
-    return v1.convert_image_dtype(rt.reshape(v1.equalize(planes), inpt.shape), inpt.dtype)
+    planes = ops.reshape(v1.convert_image_dtype(inpt, paddle.uint8), (-1, 1, *inpt.shape[-2:]))
+    return v1.convert_image_dtype(ops.reshape(v1.equalize(planes), inpt.shape), inpt.dtype)
 
 
 def rgb_to_grayscale(inpt: Picture, num_output_channels: int = 1) -> Picture:  # type: ignore[no-redef]
@@ -148,22 +151,22 @@ to_grayscale = rgb_to_grayscale
 def grayscale_to_rgb(inpt: Picture) -> Picture:
     if is_pil(inpt):
         return inpt.convert("RGB")
-    return inpt if get_num_channels(inpt) >= 3 else rt.cat([inpt[None] if inpt.ndim == 2 else inpt] * 3, -3)
+    return inpt if get_num_channels(inpt) >= 3 else ops.cat([inpt[None] if inpt.ndim == 2 else inpt] * 3, -3)
 
 
 def permute_channels(inpt: Picture, permutation: Sequence[int]) -> Picture:
-    return _as_tensor(rt.index_select, inpt, -3, rt.as_tensor(permutation))
+    return _as_tensor(ops.index_select, inpt, -3, ops.as_tensor(permutation))
 
 
 def gaussian_noise(inpt: Tensor, mean: float = 0.0, sigma: float = 0.1, clip: bool = True) -> Tensor:
-    if is_pil(inpt) or not (inpt.dtype.is_floating_point or inpt.dtype == rt.uint8) or sigma < 0:
+    if is_pil(inpt) or not (inpt.dtype.is_floating_point or inpt.dtype == paddle.uint8) or sigma < 0:
         raise ValueError("Gaussian noise needs a float or uint8 tensor, and a sigma that is not negative")
-    if inpt.dtype == rt.uint8:
-        noise = (mean * 255 + rt.randn_like(inpt, dtype=rt.float32) * (sigma * 255)).astype(rt.int16)
+    if inpt.dtype == paddle.uint8:
+        noise = (mean * 255 + ops.randn_like(inpt, dtype=paddle.float32) * (sigma * 255)).astype(paddle.int16)
     else:
-        noise = mean + rt.randn_like(inpt) * sigma
-    noisy = rt.add(inpt, noise)
-    return (rt.clamp(noisy, 0, white(inpt.dtype)) if clip else noisy).astype(inpt.dtype)
+        noise = mean + ops.randn_like(inpt) * sigma
+    noisy = ops.add(inpt, noise)
+    return (ops.clamp(noisy, 0, white(inpt.dtype)) if clip else noisy).astype(inpt.dtype)
 
 
 # In these, v2 rounds a mask of bools as it does bytes, where the first version takes any share for True.
@@ -183,8 +186,8 @@ def _public(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(function)
     def call(inpt: Any, *args: Any, **kwargs: Any) -> Any:
-        if name in _ROUNDING_MASKS and is_tensor(inpt) and inpt.dtype == rt.bool:
-            return of_same_kind(inpt, function(inpt.astype(rt.uint8), *args, **kwargs).astype(rt.bool))
+        if name in _ROUNDING_MASKS and is_tensor(inpt) and inpt.dtype == paddle.bool:
+            return of_same_kind(inpt, function(inpt.astype(paddle.uint8), *args, **kwargs).astype(paddle.bool))
         return of_same_kind(inpt, function(inpt, *args, **kwargs))
 
     call.__name__, call.__qualname__, call.__module__ = name, name, __name__  # where pickle will look for it

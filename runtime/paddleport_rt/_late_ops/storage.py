@@ -7,21 +7,25 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .. import _functions as ops
+from .. import method
 from .._core import aliases, meta
 from .._core.devices import device_of
 from .._core.dtypes import Tensor, default_dtype
 from .._core.errors import unsupported
-from .._core.registry import FUNCTIONS, METHODS, op
+from .._core.registry import op
 
 
 class Storage:
     dtype: Any = None
 
-    def __init__(self, data: Any = 0, *, dtype: Any = None, device: Any = None) -> None:
-        """`data` is a size or a sequence of values."""
+    def __init__(
+        self, data: Any = 0, *, wrap_storage: Any = None, dtype: Any = None, device: Any = None, _internal: bool = False
+    ) -> None:
+        """`data` is a size or a sequence of values. `_internal` only silences a warning of torch's."""
         self.dtype = dtype or self.dtype or default_dtype()
-        make = FUNCTIONS["zeros" if isinstance(data, int) else "tensor"]
-        self._owner = make(data, dtype=self.dtype, device=device)
+        make = ops.zeros if isinstance(data, int) else ops.tensor
+        self._owner = make(data, dtype=self.dtype, device=device) if wrap_storage is None else wrap_storage._owner
 
     @classmethod
     def _of(cls, tensor: Tensor, dtype: Any) -> Any:
@@ -37,12 +41,12 @@ class Storage:
         dtype = dtype or cls.dtype
         raw = np.frombuffer(buffer, np.uint8, count * dtype.itemsize if count >= 0 else -1, offset)
         raw = raw.reshape(-1, dtype.itemsize)[:, :: -1 if byte_order == "big" else 1].flatten()
-        return cls._of(FUNCTIONS["from_numpy"](raw), dtype if issubclass(cls, TypedStorage) else paddle.uint8)
+        return cls._of(ops.from_numpy(raw), dtype if issubclass(cls, TypedStorage) else paddle.uint8)
 
     def as_tensor(self) -> Tensor:
         owner = self._owner.detach()
-        flat = METHODS["as_strided"](owner, [self.nbytes() // owner.itemsize], [1], 0)
-        return flat if flat.dtype == self.dtype else METHODS["view"](flat, self.dtype)
+        flat = ops.as_strided(owner, [self.nbytes() // owner.itemsize], [1], 0)
+        return flat if flat.dtype == self.dtype else method.view(flat, self.dtype)
 
     @property
     def device(self) -> Any:
@@ -71,30 +75,30 @@ class Storage:
     __len__ = size
 
     def tolist(self) -> list[Any]:
-        return METHODS["tolist"](self.as_tensor())
+        return method.tolist(self.as_tensor())
 
     def __iter__(self) -> Any:
         return iter(self.tolist())
 
     def __getitem__(self, index: int) -> Any:
-        return METHODS["item"](METHODS["select"](self.as_tensor(), 0, index))
+        return method.item(ops.select(self.as_tensor(), 0, index))
 
     def __setitem__(self, index: int, value: Any) -> None:
-        METHODS["fill_"](METHODS["select"](self.as_tensor(), 0, index), value)
+        ops.fill_(ops.select(self.as_tensor(), 0, index), value)
 
     def fill_(self, value: Any) -> Storage:
-        METHODS["fill_"](self.as_tensor(), value)
+        ops.fill_(self.as_tensor(), value)
         return self
 
     def copy_(self, source: Storage, non_blocking: bool | None = None) -> Storage:
-        METHODS["copy_"](self.as_tensor(), source.as_tensor())
+        method.copy_(self.as_tensor(), source.as_tensor())
         return self
 
     def clone(self) -> Storage:
-        return self._of(METHODS["clone"](self.as_tensor()), self.dtype)
+        return self._of(ops.clone(self.as_tensor()), self.dtype)
 
     def cpu(self) -> Storage:
-        return self._of(METHODS["cpu"](self.as_tensor()), self.dtype)
+        return self._of(method.cpu(self.as_tensor()), self.dtype)
 
     def untyped(self) -> UntypedStorage:
         return UntypedStorage._of(self._owner, paddle.uint8)

@@ -7,7 +7,6 @@ from typing import Any
 
 from .._core.dtypes import Tensor
 from .._core.registry import op, register
-from .._root import rt
 
 
 def backward(
@@ -17,7 +16,9 @@ def backward(
     create_graph: bool = False,
     inputs: Sequence[Tensor] | None = None,
 ) -> None:
-    rt.autograd.backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+    from ..autograd import _engine
+
+    _engine.backward(input, gradient, retain_graph, create_graph, inputs=inputs)
 
 
 register("backward", backward, function=False)  # an operation would start again after a missing kernel
@@ -25,14 +26,20 @@ register("backward", backward, function=False)  # an operation would start again
 
 @op(function=False)
 def register_hook(input: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Any:
-    return rt.autograd._hooks.register_hook(input, hook)
+    from ..autograd import _hooks
+
+    return _hooks.register_hook(input, hook)
 
 
 @op(function=False)
 def register_post_accumulate_grad_hook(input: Tensor, hook: Callable[[Tensor], None]) -> Any:
-    return rt.autograd._hooks.register_post_accumulate_grad_hook(input, hook)
+    from ..autograd import _hooks
+
+    return _hooks.register_post_accumulate_grad_hook(input, hook)
 
 
 @op(function=False)
 def retain_grad(input: Tensor) -> None:
-    rt.autograd._hooks.retain_grad(input)
+    from ..autograd import _hooks
+
+    _hooks.retain_grad(input)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..._core.dtypes import Tensor, is_tensor
-from ..._core.registry import METHODS, Operation, register
+from .. import _functions as ops
+from .._core.dtypes import Tensor, is_tensor
+from .._core.registry import METHODS, Operation, register
 
 _SAME_NAMED = (
     "abs acos add addcdiv addcmul asin atan ceil clamp_max clamp_min cos cosh div erf erfc exp expm1 floor frac lerp "
@@ -55,11 +56,11 @@ def _over_lists(method: str) -> Operation:
 
 
 def _norms(self: Sequence[Tensor], ord: float = 2, dtype: Any = None) -> tuple[Tensor, ...]:
-    return tuple(METHODS["norm"](tensor, ord, dtype=dtype) for tensor in self)
+    return tuple(ops.norm(tensor, ord, dtype=dtype) for tensor in self)
 
 
 def _power_sums(self: Sequence[Tensor], ord: float = 2, dtype: Any = None) -> tuple[Tensor, ...]:
-    return tuple(METHODS["sum"](METHODS["pow"](METHODS["abs"](tensor), ord), dtype=dtype) for tensor in self)
+    return tuple(ops.sum(ops.pow(ops.abs(tensor), ord), dtype=dtype) for tensor in self)
 
 
 def _register_all() -> None:

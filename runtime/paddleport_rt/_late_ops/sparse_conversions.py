@@ -8,7 +8,7 @@ from .._core.dims import as_int
 from .._core.dtypes import DType, Tensor
 from .._core.errors import refuse
 from .._core.registry import op, register
-from .products import mm
+from .._ops.products import mm
 
 
 @op(function=False, aliases=["to_sparse_coo"])

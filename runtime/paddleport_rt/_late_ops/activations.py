@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from .._core.dtypes import Tensor
 from .._core.registry import op
-from .._root import rt
 
 
 @op()
 def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
-    return rt.nn.functional.hardshrink(input, lambd)
+    from ..nn import functional
+
+    return functional.hardshrink(input, lambd)
 
 
 @op()
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
-    return rt.nn.functional.prelu(input, weight)
+    from ..nn import functional
+
+    return functional.prelu(input, weight)

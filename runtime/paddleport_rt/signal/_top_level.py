@@ -6,13 +6,13 @@ from typing import Any
 
 import paddle
 
-from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
-from ..._core.factories import factory, or_default
+from .._core.dtypes import FLOATING, DType, Tensor, cast, kind
+from .._core.factories import or_default
+from .._core.factory_options import factory
+from . import windows
 
 
 def _window(name: str, length: int, periodic: bool, dtype: DType | None, **parameters: Any) -> Tensor:
-    from ...signal import windows
-
     dtype = or_default(dtype)
     if length < 0 or kind(dtype) < FLOATING:
         raise RuntimeError(f"a window needs a non-negative length and a floating dtype, got {length} and {dtype}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import paddle
 
+from .. import fft
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import as_int
 from .._core.dtypes import COMPLEX, FLOATING, Tensor, kind, real_dtype
@@ -52,7 +53,6 @@ def stft(
     return_complex: bool | None = None,
     align_to_window: bool | None = None,
 ) -> Tensor:
-    from .. import fft
     from ..nn.functional import pad
 
     if kind(input.dtype) < FLOATING or input.ndim not in (1, 2):
@@ -97,8 +97,6 @@ def istft(
     length: int | None = None,
     return_complex: bool = False,
 ) -> Tensor:
-    from .. import fft
-
     if kind(input.dtype) != COMPLEX or input.ndim not in (2, 3) or 0 in input.shape:
         raise RuntimeError(
             "istft requires a non-empty complex input matching the output from stft with return_complex=True."

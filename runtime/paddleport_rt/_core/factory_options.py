@@ -1,0 +1,92 @@
+"""The options of every function that makes a new tensor: `device=`, `requires_grad=`, `out=` and the rest."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+
+from . import higher_order, meta
+from .devices import chosen_default, device_of, names_meta, to_place
+from .dtypes import FLOATING, Tensor, kind
+from .errors import refuse
+from .factories import checked_dtype
+from .moves import moved
+from .places import ONLY_CPU, call_on
+from .registry import Operation, register
+from .writes import write_out
+
+
+def _made_on(device: Any, function: Operation, args: Any, kwargs: dict[str, Any]) -> Tensor:
+    if device is None or not paddle.in_dynamic_mode():
+        return function(*args, **kwargs)
+    if names_meta(device):
+        return meta.shapes_of_call(function, args, kwargs)
+    return moved(call_on(to_place(device), function, args, kwargs), device)
+
+
+def _call_with_options(
+    function: Operation,
+    args: Any,
+    /,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+    requires_grad: bool | None = False,
+    layout: Any = None,
+    out: Tensor | None = None,
+    names: Any = None,
+    # These two change where elements lie, not what they are.
+    pin_memory: bool | None = False,
+    memory_format: Any = None,
+    **kwargs: Any,
+) -> Tensor:
+    if names is not None:
+        refuse(f"torch.{function.__name__}", "Paddle has no named tensors")
+    if layout is not None and "strided" not in str(layout):
+        refuse(f"torch.{function.__name__}", f"cannot make a tensor with layout {layout}; call to_sparse() on it")
+    if dtype is not None or out is not None:
+        kwargs["dtype"] = checked_dtype(out.dtype if dtype is None and out is not None else dtype)
+    result = _made_on(device_of(out) if device is None and out is not None else device, function, args, kwargs)
+    if out is not None:
+        result = write_out(out, result)
+    if requires_grad:
+        if kind(result.dtype) < FLOATING:
+            raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+        result.stop_gradient = False
+        higher_order.expect()
+    return result
+
+
+def with_options(function: Operation, *, like: bool = False) -> Operation:
+    """Add `device=`, `requires_grad=`, `out=` and the rest to a function that takes `dtype=`.
+
+    With `like`, the first argument is a tensor whose device is the default.
+    """
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Tensor:
+        if not kwargs or kwargs.get("device") is None:
+            if not like:
+                if (default := chosen_default()) is not None:
+                    kwargs["device"] = default
+            elif meta.is_meta(source := args[0] if args else kwargs.get("input")) or not ONLY_CPU:
+                kwargs["device"] = device_of(source)
+        return _call_with_options(function, args, **kwargs) if kwargs else function(*args)
+
+    return call
+
+
+def factory(name: str = "") -> Callable[[Operation], Operation]:
+    """Register a function that makes a tensor: `new_NAME` as a method, any other as `torch.NAME`."""
+
+    def decorate(definition: Operation) -> Operation:
+        own = definition.__name__ = name or definition.__name__
+        method = own.startswith("new")
+        implementation = with_options(definition, like=method or own.endswith("_like"))
+        register(own, implementation, function=not method, method=method)
+        return implementation
+
+    return decorate
