@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import paddle
 
+from ._cpu import settings
 from .backends import cuda, cudnn
 
 _values: dict[str, Any] = {"deterministic": False, "warn_only": False, "precision": "highest", "warn_always": False}
@@ -15,12 +15,11 @@ _values: dict[str, Any] = {"deterministic": False, "warn_only": False, "precisio
 def set_num_threads(num: int, /) -> None:
     if num < 1:
         raise RuntimeError("set_num_threads expects a positive integer")
-    paddle.base.core.set_num_threads(num)
-    _values["threads"] = num
+    settings.set_threads(num)
 
 
 def get_num_threads() -> int:
-    return _values.get("threads") or int(os.environ.get("OMP_NUM_THREADS") or 1)
+    return settings.threads
 
 
 def set_num_interop_threads(num: int, /) -> None:

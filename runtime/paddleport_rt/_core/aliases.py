@@ -15,12 +15,13 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from .._cpu.arrays import native_detach as native_detach
+from .._cpu.arrays import native_is_contiguous as native_is_contiguous
+from .._cpu.copies import expect_strided_gradient
 from . import lasting, tracing
 from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
-native_detach = paddle.Tensor.detach
-native_is_contiguous = paddle.Tensor.is_contiguous
 native_getitem = paddle.Tensor._getitem_dygraph
 native_setitem = paddle.Tensor._setitem_dygraph
 
@@ -72,7 +73,11 @@ def track(
     link.entry = entry = _Entry(parent)
     entry.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
     view._link = link
-    return view if parent.stop_gradient else lasting.note(view, parent)
+    if parent.stop_gradient:
+        return view
+    if not (native_is_contiguous(view) or view.stop_gradient or make is native_getitem):
+        expect_strided_gradient(parent)
+    return lasting.note(view, parent)
 
 
 def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:

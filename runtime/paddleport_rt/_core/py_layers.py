@@ -89,6 +89,7 @@ class PyLayer(paddle.autograd.PyLayer):
         def mended_forward(ctx: Any, *args: Any) -> Any:
             tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
             ctx.sources = [None if tensor.stop_gradient else node_of(tensor).node_ptr() for tensor in tensors]
+            ctx.saved_with_history = len(tensors) - ctx.sources.count(None)
             hooked: dict[int, Tensor] = {}
             ctx.hooked = hooked
             result = forward(ctx, *args)
@@ -101,7 +102,7 @@ class PyLayer(paddle.autograd.PyLayer):
                 gradients = tuple(hooked.pop(position, each) for position, each in enumerate(gradients))
             if paddle.is_grad_enabled() and (saved := ctx.container) is not None:
                 tracked = [each for each in saved if each is not None and not each.stop_gradient]
-                if len(tracked) < len(list(filter(None, ctx.sources))):
+                if len(tracked) < ctx.saved_with_history:
                     refuse("create_graph=True", "saved_tensors_hooks dropped the history of a saved tensor")
             results = backward(ctx, *gradients)
             if (partial := _running.partial) is None or len(ctx.sources) < 2:

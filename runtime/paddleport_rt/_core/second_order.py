@@ -16,6 +16,7 @@ import paddle
 from paddle.base import core
 
 from .dtypes import Tensor
+from .nodes import node_of
 from .py_layers import PyLayer
 
 Kernel = Callable[..., Any]
@@ -24,8 +25,8 @@ Kernel = Callable[..., Any]
 class _Kernels:
     """Lives as long as Paddle keeps the layer's context, which is until one backward pass has run it."""
 
-    def __init__(self, forward: Kernel, backward: Kernel, formula: Kernel) -> None:
-        self.forward, self.backward, self.formula = forward, backward, formula
+    def __init__(self, forward: Kernel, backward: Kernel, formula: Kernel, reads: Sequence[bool] | None) -> None:
+        self.forward, self.backward, self.formula, self.reads = forward, backward, formula, reads
 
 
 def stop_if_freed(kernels: weakref.ref[Any], _: Tensor) -> None:
@@ -36,14 +37,27 @@ def stop_if_freed(kernels: weakref.ref[Any], _: Tensor) -> None:
 class _Fused(PyLayer):
     @staticmethod
     def forward(ctx: Any, kernels: _Kernels, *tensors: Tensor | None) -> Tensor:
-        ctx.save_for_backward(*tensors)
+        saved, ctx.versions = tensors, ()
+        if kernels.reads is not None:
+            saved = tuple([tensor if is_read else None for tensor, is_read in zip(tensors, kernels.reads)])
+            ctx.versions = [(weakref.ref(each), each.inplace_version) for each in saved if each is not None]
+            ctx.saved_with_history = sum([each is not None and not each.stop_gradient for each in saved])
+        ctx.save_for_backward(*[each for each in saved if each is not None])  # Paddle would pass None to a pack hook
+        ctx.is_saved = [each is not None for each in saved]
         ctx.kernels = kernels
         ctx.wanted = [None if tensor is None else not tensor.stop_gradient for tensor in tensors]
         return kernels.forward(*tensors)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> Any:
-        grads = (ctx.kernels.formula if core._has_grad() else ctx.kernels.backward)(grad, *ctx.saved_tensor())
+        for reference, version in ctx.versions:
+            if (tensor := reference()) is not None and tensor.inplace_version != version:
+                raise RuntimeError("a tensor that the gradient needs has been modified by an inplace operation")
+        if (is_differentiated := core._has_grad()) and node_of(grad) is None:
+            grad.stop_gradient = True  # Paddle may flag one that it has made from constants
+        saved = iter(ctx.saved_tensor() if any(ctx.is_saved) else ())
+        tensors = [next(saved) if is_saved else None for is_saved in ctx.is_saved]
+        grads = (ctx.kernels.formula if is_differentiated else ctx.kernels.backward)(grad, *tensors)
         grads = grads if isinstance(grads, (tuple, list)) else (grads,)
         return tuple(each if wanted else None for each, wanted in zip(grads, ctx.wanted) if wanted is not None)
 
@@ -93,20 +107,37 @@ def _as_it_is_now(tensor: Tensor | None) -> Tensor | None:
     return tensor if tensor is None or tensor.is_leaf else paddle._C_ops.reshape(tensor, tensor.shape)
 
 
-def fused_kernel(kernel: Kernel, formula: Kernel, *tensors: Tensor | None, grad_kernel: Kernel | None = None) -> Tensor:
+def fused_kernel(
+    kernel: Kernel,
+    formula: Kernel,
+    *tensors: Tensor | None,
+    grad_kernel: Kernel | None = None,
+    reads: Sequence[bool] | None = None,
+) -> Tensor:
     """`kernel(*tensors)`, whose gradients under `create_graph` are `formula(grad, *tensors)`, one to a tensor.
 
-    `grad_kernel` takes the same arguments, and saves an ordinary backward pass two copies.
+    `grad_kernel` takes the same arguments, and saves an ordinary backward pass two copies. With `reads`, the gradients
+    get None for each tensor that it does not flag, and a write to a flagged one is an error, as it is in torch.
     """
     if not is_recording(*tensors):
         return kernel(*tensors)
     if grad_kernel is None:
         recorded = _Recorded(kernel)
         kernel, grad_kernel = recorded.forward, recorded.backward
-    kernels = _Kernels(kernel, grad_kernel, formula)
-    output = _Fused.apply(kernels, *map(_as_it_is_now, tensors))
+    kernels = _Kernels(kernel, grad_kernel, formula, reads)
+    held = map(_as_it_is_now, tensors) if reads is None or any(reads) else tensors
+    output = _Fused.apply(kernels, *held)
     output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(kernels)))
     return output
+
+
+def linear_map(kernel: Kernel, adjoint: Kernel, tensor: Tensor) -> Tensor:
+    """`kernel(tensor)` for a linear kernel whose gradient is `adjoint(grad)`. It keeps no tensor."""
+
+    def gradient(grad: Tensor, _: None) -> Tensor:
+        return linear_map(adjoint, kernel, grad)
+
+    return fused_kernel(kernel, gradient, tensor, grad_kernel=gradient, reads=(False,))
 
 
 def linear_kernel(kernel: Kernel, tensor: Tensor) -> Tensor:

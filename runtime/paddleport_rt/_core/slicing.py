@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 from paddle import _C_ops
 
+from .._cpu.arrays import empty, is_large
+from .._cpu.copies import copied, copy_into
 from . import higher_order
 from .aliases import native_detach, native_getitem, track, whole_view
 from .dtypes import Tensor
 from .factories import from_array
 from .scattering import take_slices
+from .second_order import linear_map
 from .writes import take_history
 
 
@@ -40,6 +44,24 @@ def _without_steps(view: Tensor, tensor: Tensor, items: tuple[Any, ...]) -> Tens
     return view
 
 
+def _with_quick_gradient(view: Tensor, tensor: Tensor, index: Any) -> Tensor:
+    """Paddle's own copies the gradient into place one element at a time."""
+    shape, memory = tensor.shape, [native_detach(view)]
+
+    def take(whole: Tensor) -> Tensor:
+        return empty(view_shape, whole.dtype) if memory else copied(native_getitem(whole, index))
+
+    def place(grad: Tensor) -> Tensor:
+        whole = _C_ops.full(shape, 0.0, grad.dtype, grad.place)
+        copy_into(native_getitem(whole, index), grad)
+        return whole
+
+    view_shape = view.shape
+    result = linear_map(take, place, tensor)  # Paddle would copy a view that a PyLayer returned
+    result._set_impl(memory.pop())
+    return result
+
+
 def sliced(tensor: Tensor, index: Any) -> Tensor:
     """The tracked view that integers, slices and None select."""
     view = native_getitem(tensor, index)
@@ -47,6 +69,8 @@ def sliced(tensor: Tensor, index: Any) -> Tensor:
         view = whole_view(view)
     if not view.stop_gradient:
         items = index if type(index) is tuple else (index,)
+        if is_large(view) and view._is_shared_buffer_with(tensor) and math.prod(view.shape) < math.prod(tensor.shape):
+            return track(_with_quick_gradient(view, tensor, index), tensor, native_getitem, (index,))
         view = _element(tensor, items) if tensor.ndim and not view.ndim else _without_steps(view, tensor, items)
     return track(view, tensor, native_getitem, (index,))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 import paddle
-from paddle import _C_ops
 
+from .._cpu.arrays import array_of, is_large
 from .dtypes import FLOATING, Tensor, kind
 from .places import ONLY_CPU as ONLY_CPU
 
@@ -24,17 +24,17 @@ def lowest(tensor: Tensor, unknown: float) -> float:
     """The smallest element of an eager float32 or float64 tensor, NaN if any is, or `unknown` on another device."""
     if not (ONLY_CPU or is_readable(tensor)):
         return unknown
-    if (count := math.prod(tensor.shape)) > FEW:
-        return _C_ops.min(tensor, [], False).item()
-    return (values := to_array(tensor)).item(values.argmin()) if count else math.inf
+    if is_large(tensor):
+        return float(array_of(tensor).min())
+    return values.item(values.argmin()) if (values := to_array(tensor)).size else math.inf
 
 
 def spread(tensor: Tensor, unknown: float) -> float:
     """How far the largest element lies above the `lowest`, in a tensor that has some."""
     if not (ONLY_CPU or is_readable(tensor)):
         return unknown
-    if math.prod(tensor.shape) > FEW:
-        return _C_ops.max(tensor, [], False).item() - _C_ops.min(tensor, [], False).item()
+    if is_large(tensor):
+        return float((values := array_of(tensor)).max()) - float(values.min())
     values = to_array(tensor)
     return values.item(values.argmax()) - values.item(values.argmin())
 

@@ -13,8 +13,10 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from .._cpu.arrays import is_large
+from .._cpu.copies import copy_into
 from . import aliases
-from .aliases import CopyLink, Link, native_detach
+from .aliases import CopyLink, Link, native_detach, native_is_contiguous
 from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
 from .false_views import separate_false_views
@@ -37,7 +39,10 @@ def store(target: Tensor, value: Tensor) -> None:
     target, value = native_detach(target), beside(native_detach(value), target)
     if value._is_shared_buffer_with(target):
         value = _C_ops.assign(value)
-    if ONLY_CPU:  # it follows the strides of both in one pass
+    if not (native_is_contiguous(target) and native_is_contiguous(value)) and is_large(target) and is_large(value):
+        copy_into(target, value)
+        target._bump_inplace_version()
+    elif ONLY_CPU:  # it follows the strides of both in one pass
         _native_copy(target, value, True)
         target._bump_inplace_version()
     else:

@@ -17,6 +17,7 @@ from .._core.moves import beside
 from .._core.registry import op
 from .._core.scattering import flat, reshaped
 from .._core.writes import gradient_owner, replace_memory, store, write
+from .._cpu.copies import copied
 from .conversions import tolist
 from .creation.data import tensor
 from .elementwise.operands import REAL_NUMBERS
@@ -26,7 +27,7 @@ from .views.strides import as_strided
 
 @op()
 def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
-    return lasting.note(_C_ops.assign(input), input)
+    return lasting.note(copied(input), input)
 
 
 @op(function=False)

@@ -18,6 +18,7 @@ from .._core.dims import as_int, empty_result
 from .._core.dtypes import FLOATING, Tensor, cast, kind
 from .._core.promotion import promote
 from .._core.registry import op
+from .._cpu import arithmetic, copies, products
 from .integer_products import integer_product
 from .reductions.sums import total
 from .views.strides import diagonal
@@ -92,7 +93,7 @@ def _transpose(labels: str, order: str) -> Steps:
 
 
 def _reshape(old: Sequence[int], new: list[int]) -> Steps:
-    return [] if list(old) == new else [lambda tensor: _C_ops.reshape(tensor, new)]
+    return [] if list(old) == new else [lambda tensor: copies.reshape(tensor, new)]
 
 
 def _sum(axes: list[int]) -> Steps:
@@ -122,7 +123,7 @@ def _contract(left: str, right: str, kept: str, sizes: dict[str, int], positions
             order = _only(kept, term)
             return _transpose(term, order) + _reshape(shape(*order), shape(*(_only(label, term) for label in kept)))
 
-        return kept, _Pair(positions, align(left), align(right), lambda a, b: _C_ops.multiply(*promote(a, b)), [])
+        return kept, _Pair(positions, align(left), align(right), lambda a, b: arithmetic.multiply(*promote(a, b)), [])
 
     batch = _only(kept, set(left) & set(right))
     rows, columns = _only(kept, set(left) - set(right)), _only(kept, set(right) - set(left))
@@ -141,7 +142,7 @@ def _contract(left: str, right: str, kept: str, sizes: dict[str, int], positions
 
     def multiply(a: Tensor, b: Tensor) -> Tensor:
         is_integer = (dtype := a.dtype) is paddle.int64 or dtype is paddle.int32
-        return (integer_product if is_integer else _C_ops.matmul)(a, b, flip_left, flip_right)
+        return (integer_product if is_integer else products.matmul)(a, b, flip_left, flip_right)
 
     return result, _Pair(positions, left_steps, right_steps, autocasts(multiply), after)
 

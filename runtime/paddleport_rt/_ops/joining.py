@@ -14,6 +14,8 @@ from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.promotion import promote_types
 from .._core.registry import op
 from .._core.scattering import joined
+from .._core.second_order import is_recording
+from .._cpu.copies import dense
 
 
 def _promoted(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -51,10 +53,10 @@ def _joined_plainly(kernel: Callable[[Any, int], Tensor], tensors: Any, dim: Any
             dtype = tensor.dtype
         elif tensor.dtype is not dtype:
             return None
-    if dtype is paddle.bfloat16:
+    if dtype is paddle.bfloat16 and is_recording(*tensors):
         return None
     try:
-        result = kernel(tensors, dim)
+        result = kernel(list(map(dense, tensors)), dim)
     except ValueError:
         return None
     return result if result.stop_gradient else lasting.note(result, *tensors)

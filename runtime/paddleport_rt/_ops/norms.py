@@ -15,6 +15,8 @@ from .._core.promotion import check_same_dtype, promote, promote_types
 from .._core.registry import op
 from .._core.second_order import is_recording
 from .._core.values import FEW
+from .._cpu.copies import dense
+from .._cpu.sums import summed
 from .elementwise.complex_numbers import absolute
 from .elementwise.operands import is_wide_float
 from .elementwise.transcendental import sqrt
@@ -81,7 +83,7 @@ def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tenso
         return p_norm(paddle.reshape(input, [1]), order, [0], False)
     if order == 2:
         input = paddle.abs(input) if kind(dtype) == COMPLEX else input
-        return _power(_C_ops.sum(higher_order.square(input), dims, None, keepdim), 0.5)
+        return _power(summed(higher_order.square(dense(input)), dims, keepdim), 0.5)
     magnitude = absolute(input)
     if order == 1:
         return paddle.sum(magnitude, dims, keepdim=keepdim)

@@ -18,6 +18,8 @@ from .._core.promotion import as_dtype, check_same_dtype, promote
 from .._core.registry import Operation, op
 from .._core.scattering import choose
 from .._core.writes import write, write_out
+from .._cpu import arithmetic
+from .._cpu import products as cpu_products
 from .integer_products import integer_product
 from .views.strides import diagonal
 
@@ -73,7 +75,7 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     try:
         if dtype is paddle.int64 or dtype is paddle.int32:
             return integer_product(left, right)
-        return _C_ops.matmul(left, right, False, False)
+        return cpu_products.matmul(left, right)
     except (ValueError, RuntimeError):
         _product_shape(list(left_shape), list(right_shape))
         if kind(left.dtype) == BOOL:
@@ -133,7 +135,7 @@ def _multiply(left: Tensor, right: Tensor) -> Tensor:
     left, right = promote(left, right)
     if is_empty(left) or is_empty(right):
         return empty_result(broadcast_shape(left.shape, right.shape), left.dtype, left, right)
-    return _C_ops.multiply(left, right)
+    return arithmetic.multiply(left, right)
 
 
 @op()
@@ -166,7 +168,7 @@ def _accumulate(name: str, input: Tensor, term: Tensor, beta: Number, alpha: Num
         term = choose(paddle.zeros(shape, paddle.bool), term, 0)
     if beta == 0 or 0 in shape:
         return _C_ops.add(_scaled(term, alpha), empty_result([], term.dtype, input))
-    return _C_ops.add(_scaled(term, alpha), _scaled(input, beta))
+    return arithmetic.add(_scaled(term, alpha), _scaled(input, beta))
 
 
 @op(inplace=True)

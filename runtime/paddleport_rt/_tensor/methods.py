@@ -59,7 +59,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
             return _instead(native, fallback, self, args, kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):
-                return track(kernel(self, args), self, method, args)
+                return track(kernel(self, args), self, method, args, copy)
             if kernel and args and isinstance(args[0], np.integer):  # which Paddle's `view` would take for a dtype
                 args = (int(args[0]), *args[1:])
             view = native(self, *args, **kwargs)

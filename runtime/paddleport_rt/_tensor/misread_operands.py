@@ -10,6 +10,7 @@ import paddle
 
 from .._core.dtypes import FLOATING, TENSOR_TYPES, Tensor, kind
 from .._core.promotion import result_type
+from .._cpu.arrays import is_large
 
 Test: TypeAlias = Callable[[Tensor, Any], bool]
 
@@ -32,7 +33,7 @@ def _in_power(tensor: Tensor, other: Any) -> bool:
     """It rounds an exponent to float32 and integers to doubles, and its complex gradient lacks a conjugate."""
     dtype = tensor.dtype
     if dtype is paddle.float32:
-        return type(other) is complex
+        return type(other) is complex or is_large(tensor)  # and takes 100 times as long to square
     if dtype is paddle.float64 and isinstance(other, float):
         return bool(other * 1024 % 1)
     return kind(dtype) != FLOATING or is_misread_number(tensor, other)
@@ -76,7 +77,7 @@ TESTS: dict[str, Test] = {
 # Between two tensors, one look at the result's dtype is the cheapest test. Only these dtypes can be wrong.
 SUSPECT_RESULTS = {
     **dict.fromkeys(("__add__", "__sub__", "__mul__"), (paddle.complex128,)),
-    "__truediv__": (paddle.complex128, paddle.bool),
+    **dict.fromkeys(("__truediv__", "__rtruediv__", "__div__", "__rdiv__"), (paddle.complex128, paddle.bool)),
 }
 
 

@@ -15,6 +15,7 @@ from .._core.autocast import state as autocast
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
 from .._core.registry import FUNCTIONS, Operation
+from .._cpu.arrays import LARGE
 from .._ops.conversions import item
 from .._ops.products import with_equal_batch_ranks
 from .._ops.queries import is_nonzero
@@ -42,6 +43,8 @@ BINARY = {f"__{name}__": (name, False) for name in ("eq", "ne", "lt", "le", "gt"
     for name, function in (*ARITHMETIC.items(), ("div", "true_divide"))
     for side in ("", "r")
 }
+# Paddle's kernels are slow for operands that broadcast or have strides, and two are missing in bfloat16.
+_QUICKER_WHEN_LARGE = ("add", "sub", "mul", "true_divide")
 UNARY = {"__neg__": "neg", "__pos__": "positive", "__abs__": "abs", "__invert__": "bitwise_not"}
 OPERANDS = (*TENSOR_TYPES, float, int, numbers.Number, np.bool_)  # an abstract class is slow to ask
 
@@ -95,6 +98,12 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
     def operator(self: Tensor, other: Any) -> Any:
         cls = type(other)  # every operator's usual path: a tensor, or a number that float16 holds
         if cls is owner or (cls is float and -6e4 < other < 6e4) or (cls is int and -60000 < other < 60000):
+            if is_quicker:
+                if (dtype := self.dtype) is float32:
+                    if prod(self.shape) >= LARGE or (cls is owner and prod(other.shape) >= LARGE):
+                        return torchs(self, other)
+                elif dtype is bfloat16 and cls is owner:
+                    return torchs(self, other)
             try:
                 result = native(self, other)
                 is_suspect = suspects and cls is owner and id(result.dtype) in suspects
@@ -106,6 +115,8 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
         return tested(self, other)
 
     differs, suspects = TESTS.get(name, is_misread_number), {id(dtype) for dtype in SUSPECT_RESULTS.get(name, ())}
+    is_quicker = owner is Tensor and function in _QUICKER_WHEN_LARGE
+    float32, bfloat16, prod = paddle.float32, paddle.bfloat16, math.prod
     return tested if name in TESTS else operator
 
 
@@ -113,7 +124,10 @@ def _matmul(native: Operation) -> Operation:
     torchs, int32, int64 = binary(None, ops.matmul), paddle.int32, paddle.int64
 
     def multiply(self: Tensor, other: Any) -> Any:
-        if autocast.enabled:  # only converted code enters torch's autocast
+        # Only converted code enters torch's autocast.
+        if autocast.enabled or (
+            type(other) is type(self) is Tensor and math.prod(self.shape) + math.prod(other.shape) >= LARGE
+        ):
             return ops.matmul(self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)

@@ -15,6 +15,8 @@ from paddle import _C_ops
 
 from .._core.dtypes import Tensor
 from .._core.registry import Operation
+from .._cpu.copies import reshape
+from .._cpu.sums import expand
 
 
 def _swap(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
@@ -38,17 +40,18 @@ def _t(tensor: Tensor, _: tuple[int, ...]) -> Tensor:
 def _flatten(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     shape = tensor.shape
     if not dims and len(shape) > 1 and 0 not in shape:
-        return _C_ops.reshape(tensor, [-1])
+        return reshape(tensor, [-1])
     first, last = (range(len(shape))[dim] for dim in dims + (0, -1)[len(dims) :])
     if first >= last or 0 in shape:  # for one dimension, torch gives the tensor itself
         raise ValueError
-    return _C_ops.reshape(tensor, [*shape[:first], -1, *shape[last + 1 :]])
+    return reshape(tensor, [*shape[:first], -1, *shape[last + 1 :]])
 
 
 # For a call whose arguments are all plain integers, given by position. What one refuses, the runtime answers.
 VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
     "view": _C_ops.view_shape,
-    "reshape": _C_ops.reshape,
+    "reshape": reshape,
+    "expand": expand,
     "squeeze": _C_ops.squeeze,
     "unsqueeze": _C_ops.unsqueeze,
     "permute": _permute,

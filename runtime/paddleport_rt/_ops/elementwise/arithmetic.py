@@ -12,6 +12,8 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Numb
 from ..._core.factories import as_number, filled
 from ..._core.promotion import number_dtype, result_type
 from ..._core.registry import op
+from ..._cpu import arithmetic as quick
+from ..._cpu.copies import dense
 from .operands import (
     REAL_NUMBERS,
     Formula,
@@ -32,7 +34,7 @@ def _is_pair(input: Any, other: Any) -> bool:
 
 
 def scaled(tensor: Tensor, factor: float) -> Tensor:
-    return _C_ops.scale(tensor, factor, -0.0, True)  # adding -0.0 keeps the sign of a zero
+    return _C_ops.scale(dense(tensor), factor, -0.0, True)  # adding -0.0 keeps the sign of a zero
 
 
 def _with_alpha(kernel: Formula, input: Operand, other: Operand, alpha: Any) -> Tensor:
@@ -55,9 +57,9 @@ def add(input: Operand, other: Operand, _tensor: Tensor | None = None, *, alpha:
         other, alpha = _tensor, other
     if type(alpha) is int and alpha == 1:
         if _is_pair(input, other):
-            return run(_C_ops.add, input, other)
+            return run(quick.add, input, other)
         if type(other) in REAL_NUMBERS and is_wide_float(input):
-            return _C_ops.scale(input, 1.0, other, True)
+            return _C_ops.scale(dense(input), 1.0, other, True)
     return _with_alpha(_C_ops.add, input, other, alpha)
 
 
@@ -68,11 +70,11 @@ def sub(input: Operand, other: Operand, _tensor: Tensor | None = None, *, alpha:
     if type(alpha) is int and alpha == 1:
         if is_wide_float(input):
             if _is_pair(input, other):
-                return run(_C_ops.subtract, input, other)
+                return run(quick.subtract, input, other)
             if type(other) in REAL_NUMBERS:
-                return _C_ops.scale(input, 1.0, -other, True)
+                return _C_ops.scale(dense(input), 1.0, -other, True)
         elif type(input) in REAL_NUMBERS and is_wide_float(other):
-            return _C_ops.scale(other, -1.0, input, True)
+            return _C_ops.scale(dense(other), -1.0, input, True)
     if BOOL in (kind(common_dtype(input)), kind(common_dtype(other))):
         raise RuntimeError(
             "Subtraction, the `-` operator, with a bool tensor is not supported. Use the `^` or `~` operator instead."
@@ -88,7 +90,7 @@ def rsub(input: Tensor, other: Operand, alpha: Number = 1) -> Tensor:
 @op(aliases=["multiply"])
 def mul(input: Operand, other: Operand) -> Tensor:
     if _is_pair(input, other):
-        return run(_C_ops.multiply, input, other)
+        return run(quick.multiply, input, other)
     if type(other) in REAL_NUMBERS and is_wide_float(input):
         return scaled(input, other)  # type: ignore[arg-type]
     return pointwise(_C_ops.multiply, input, other)
@@ -129,7 +131,7 @@ def _over_number(tensor: Tensor, number: Any) -> Tensor:
     mantissa, exponent = math.frexp(number)
     if mantissa == 0.5 and abs(exponent) < 100:  # any other reciprocal would round a second time
         return scaled(tensor, 1 / number)
-    return _C_ops.divide(tensor, filled([], float(number), tensor.dtype))
+    return quick.divide(tensor, filled([], float(number), tensor.dtype))
 
 
 @op(aliases=["divide"])
@@ -137,7 +139,7 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
     if rounding_mode is None:
         if is_wide_float(input):
             if _is_pair(input, other):
-                return run(_C_ops.divide, input, other)
+                return run(quick.divide, input, other)
             if type(other) in REAL_NUMBERS:
                 return _over_number(input, other)
         return pointwise(_C_ops.divide, input, other, floating=True)

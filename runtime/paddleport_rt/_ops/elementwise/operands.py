@@ -26,6 +26,7 @@ from ..._core.dtypes import (
 )
 from ..._core.factories import filled
 from ..._core.promotion import result_type
+from ..._cpu.copies import dense
 
 Operand: TypeAlias = Tensor | Number
 Formula: TypeAlias = Callable[..., Any]
@@ -105,7 +106,7 @@ def pointwise(formula: Formula, *operands: Any, floating: bool = False, highest:
     With `floating`, integers become the default float. A dtype of a kind above `highest` is an error.
     """
     if len(operands) == 1 and highest >= FLOATING and is_wide_float(operands[0]):
-        return formula(operands[0])
+        return formula(dense(operands[0]))
     dtype = common_dtype(*operands)
     category = kind(dtype)
     if category > highest:

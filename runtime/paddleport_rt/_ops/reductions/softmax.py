@@ -18,6 +18,9 @@ from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
 from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..._core.values import FEW, spread
+from ..._cpu import activations
+from ..._cpu.arrays import array_of
+from ..._cpu.copies import dense
 from ..elementwise.operands import Formula, float32, is_wide_float, pointwise
 from ..elementwise.transcendental import vanishing_exp
 
@@ -37,25 +40,40 @@ def _weights(shifted: Tensor) -> Tensor:
     return vanishing_exp(higher_order.clip(shifted, -120.0 if shifted.dtype is float32 else -800.0))
 
 
-def _softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> Tensor:
-    if not paddle.is_grad_enabled():
-        return _C_ops.softmax_grad(result, grad, dim)
-    return result * (grad - _sum(grad * result, dim))
+def softmax_gradient(result: Tensor, grad: Tensor, dim: int) -> Tensor:
+    if paddle.is_grad_enabled():
+        return result * (grad - _sum(grad * result, dim))
+    if activations.suits(result):
+        return activations.backward(activations.SOFTMAX, grad, result, dim)
+    return _C_ops.softmax_grad(result, grad, dim)
 
 
-@with_adjoint(_softmax_adjoint)
-def _unclipped_softmax(x: Tensor, dim: int) -> Tensor:
+@with_adjoint(lambda x, result, grad, dim, in_range: softmax_gradient(result, grad, dim))
+def _unclipped_softmax(x: Tensor, dim: int, in_range: bool) -> Tensor:
+    if activations.suits(x):
+        return activations.forward(activations.SOFTMAX, x, dim) if in_range else activations.exact_softmax(x, dim)
     weights = _weights(_shifted(x, dim))
     return _C_ops.divide(weights, _sum(weights, dim))
 
 
 def _softmax(x: Tensor, dim: int) -> Tensor:
-    stays_in_range = isinstance(x, Tensor) and spread(x, unknown=0) < _KERNEL_RANGE
-    return _C_ops.softmax(x, dim) if stays_in_range else _unclipped_softmax(x, dim=dim)
+    in_range = isinstance(x, Tensor) and spread(x, unknown=0) < _KERNEL_RANGE
+    # Paddle's own does not keep the input for its gradient.
+    if in_range and (not activations.suits(x) or (is_recording(x) and dim == x.ndim - 1)):
+        return _C_ops.softmax(dense(x), dim)
+    return _unclipped_softmax(x, dim=dim, in_range=in_range)
 
 
-@with_adjoint(lambda x, result, grad, dim: grad - _weights(result) * _sum(grad, dim))
+def _log_softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> Tensor:
+    if activations.suits(result) and not paddle.is_grad_enabled():
+        return activations.backward(activations.LOG_SOFTMAX, grad, result, dim)
+    return grad - _weights(result) * _sum(grad, dim)
+
+
+@with_adjoint(_log_softmax_adjoint)
 def _unclipped_log_softmax(x: Tensor, dim: int) -> Tensor:
+    if activations.suits(x) and array_of(x).max() < math.inf:  # oneDNN does not spread a NaN over its row
+        return activations.forward(activations.LOG_SOFTMAX, x, dim)
     shifted = _shifted(x, dim)
     return _C_ops.subtract(shifted, _C_ops.log(_sum(_C_ops.exp(_C_ops.clip(shifted, -80.0, math.inf)), dim)))
 

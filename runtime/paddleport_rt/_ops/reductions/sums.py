@@ -14,6 +14,8 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, conjug
 from ..._core.promotion import to_floating
 from ..._core.registry import op
 from ..._core.second_order import is_recording
+from ..._cpu import sums
+from ..._cpu.copies import dense
 from ..elementwise.arithmetic import div
 from ..elementwise.comparison import isnan
 from ..elementwise.operands import float32, float64, is_wide_float, select, working_dtype
@@ -31,10 +33,12 @@ def _total(x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
     if 0 in shape:
         return reduce_nothing(x, axes, keepdim, 0, x.dtype)
     if len(axes) < len(shape) and x.dtype is float32:
+        if axes and sums.suits(x):
+            return sums.summed(x, axes, keepdim)
         count = shape[axes[0]] if len(axes) == 1 else math.prod([shape[axis] for axis in axes])
         if count > _LONG_SUM:
             return cast(_C_ops.sum(cast(x, float64), axes, None, keepdim), float32)
-    return _C_ops.sum(x, axes, None, keepdim)
+    return _C_ops.sum(dense(x), axes, None, keepdim)
 
 
 def _widened(input: Tensor, dtype: DType) -> Tensor:
@@ -45,7 +49,7 @@ def _widened(input: Tensor, dtype: DType) -> Tensor:
 def total(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
     if dtype is None and is_wide_float(input):
         ndim = len(shape := input.shape)
-        if 0 not in shape and (dim is None or (type(dim) is int and -ndim <= dim < ndim and shape[dim] <= _LONG_SUM)):
+        if 0 < math.prod(shape) <= _LONG_SUM and (dim is None or (type(dim) is int and -ndim <= dim < ndim)):
             return _C_ops.sum(input, [] if dim is None else [dim], None, keepdim)
         return _total(input, axes_of(input, dim), keepdim)
     dtype = accumulator_dtype(input, dtype)
@@ -57,7 +61,7 @@ def mean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType
     axes = axes_of(input, dim)
     count = count_of(input, axes)
     if dtype is None and is_wide_float(input):
-        if type(count) is int and 0 < count <= _LONG_SUM and not is_empty(input):
+        if type(count) is int and 0 < count <= _LONG_SUM and not is_empty(input) and not sums.suits(input):
             return _C_ops.mean(input, axes, keepdim)
         return div(_total(input, axes, keepdim), count)
     dtype = input.dtype if dtype is None else dtype

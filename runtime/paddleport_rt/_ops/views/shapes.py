@@ -17,6 +17,7 @@ from ..._core.factories import shape_of
 from ..._core.registry import op
 from ..._core.scattering import expanded, reshaped
 from ..._core.sizes import Size
+from ..._cpu import copies
 from .strides import repeating
 
 
@@ -46,7 +47,7 @@ def with_shape(input: Tensor, shape: list[Any]) -> Tensor:
         return reshaped(input, shape)
     if shape and not input.shape:  # Paddle's reshape copies a 0-d tensor
         input = _C_ops.unsqueeze(input, [0])
-    return _C_ops.reshape(input, shape)
+    return copies.reshape(input, shape)
 
 
 @op()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import warnings
 from collections.abc import Callable
@@ -20,8 +21,11 @@ from ..._core.random import Generator, draw
 from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
+from ..._cpu import activations
+from ..._cpu.copies import dense
 from ._shared import apply, check_floating, fill_where, per_channel, widened
 
+_GELU_CUBE = 0.044715
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 # Beyond this, log(1 + exp(x)) is x even in float64.
 _SOFTPLUS_IS_LINEAR = 40.0
@@ -37,7 +41,9 @@ def _pointwise(
     inplace: bool,
 ) -> Tensor:
     def run(x: Tensor) -> Tensor:
-        return cast(fused_kernel(kernel, lambda grad, x: grad * slope(x), widened(x), grad_kernel=grad_kernel), x.dtype)
+        return cast(
+            fused_kernel(kernel, lambda grad, x: grad * slope(x), widened(dense(x)), grad_kernel=grad_kernel), x.dtype
+        )
 
     return apply(run, input, inplace)
 
@@ -178,12 +184,36 @@ def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     return _exponential_below_zero(input, float(alpha), float(alpha), inplace)
 
 
+def _on_onednn(algorithm: int, slope: Callable[[Tensor], Tensor], input: Tensor, inplace: bool) -> Tensor:
+    kernel, grad_kernel = (functools.partial(each, algorithm) for each in (activations.forward, activations.backward))
+    return _pointwise(kernel, grad_kernel, slope, input, inplace)
+
+
+def _gelu_slope(x: Tensor) -> Tensor:
+    return (paddle.erf(x * 0.5**0.5) + 1) / 2 + x * paddle.exp(x * x / -2) / math.sqrt(2 * math.pi)
+
+
+def _gelu_tanh_slope(x: Tensor) -> Tensor:
+    square, factor = x * x, math.sqrt(2 / math.pi)
+    gate = paddle.tanh(x * (square * _GELU_CUBE + 1) * factor)
+    return (gate + 1 + x * (1 - gate * gate) * (square * (3 * _GELU_CUBE) + 1) * factor) / 2
+
+
+def _silu_slope(x: Tensor) -> Tensor:
+    return _C_ops.sigmoid(x) * (1 + x * _C_ops.sigmoid(-x))
+
+
 @operation
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     if approximate not in ("none", "tanh"):
         raise RuntimeError("approximate argument must be either none or tanh.")
     check_floating(input, "gelu")
-    return _C_ops.gelu(input, approximate == "tanh")
+    if not activations.suits(wide := widened(input)):
+        return _C_ops.gelu(input, approximate == "tanh")
+    algorithm, slope = (
+        (activations.GELU_TANH, _gelu_tanh_slope) if approximate == "tanh" else (activations.GELU, _gelu_slope)
+    )
+    return cast(_on_onednn(algorithm, slope, wide, False), input.dtype)
 
 
 @operation
@@ -191,10 +221,12 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     if kind(input.dtype) == COMPLEX:
         return apply(_C_ops.silu, input, inplace)
     check_floating(input, "silu")
+    if activations.suits(input):
+        return _on_onednn(activations.SILU, _silu_slope, input, inplace)
     return _pointwise(
         _C_ops.silu,
         lambda grad, x: _C_ops.silu_grad(_C_ops.clip(x, _SILU_IS_FLAT, math.inf), x, grad),
-        lambda x: _C_ops.sigmoid(x) * (1 + x * _C_ops.sigmoid(-x)),
+        _silu_slope,
         input,
         inplace,
     )
@@ -259,7 +291,7 @@ def _softplus(input: Tensor, beta: float, threshold: float) -> Tensor:
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     check_floating(input, "softplus")
     beta = float(beta)
-    output = _softplus(input, beta, float(threshold))
+    output = _softplus(input := dense(input), beta, float(threshold))
     # The kernel rounds 1 + exp(x), so its small results lose their digits and end at 0. A series gives those.
     tail = min(math.log(paddle.finfo(input.dtype).eps) / 3, threshold)
     if is_empty(input) or _stays_above(input, beta, tail):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
+from ..._cpu import onednn
+from ..._cpu.arrays import all_in_host_memory, is_large_float
+from ..._cpu.convolution import Convolution
 from ._shared import Sizes, flatten, is_unbatched, named, per_axis, per_channel
 from .padding import pad_constant
 
@@ -113,6 +117,21 @@ def _in_any_dtype(kernel: _Kernel, input: Tensor, weight: Tensor, geometry: _Geo
     return paddle.complex(real, kernel(a, d, geometry) + kernel(b, c, geometry))
 
 
+def _with_height(kernel: _Kernel, input: Tensor, weight: Tensor, geometry: _Geometry) -> Tensor:
+    if input.ndim > 3:
+        return kernel(input, weight, geometry)
+    planes = _C_ops.unsqueeze(input, [2]), _C_ops.unsqueeze(weight, [2])
+    return _C_ops.squeeze(kernel(*planes, geometry.with_height()), [2])
+
+
+def _suits_onednn(input: Tensor, weight: Tensor, bias: Tensor | None, geometry: _Geometry) -> bool:
+    """Its windows must each reach the input, and a transposed convolution's output must end within them."""
+    if not (onednn.AVAILABLE and is_large_float(input) and all_in_host_memory(weight, bias)):
+        return False
+    axes = zip(weight.shape[2:], geometry.padding, geometry.dilation, geometry.output_padding)
+    return all(more <= pad <= gap * (taps - 1) for taps, pad, gap, more in axes)
+
+
 def _output_shape(shape: list[int], weight: list[int], geometry: _Geometry, transposed: bool) -> list[int]:
     """Also checks the call, since Paddle's kernels read out of bounds on some that torch refuses."""
     stride, padding, dilation, groups, extra = geometry
@@ -186,18 +205,19 @@ def _convolution(
         input, geometry = _named_padding(input, weight, padding, geometry)
     shape = input.shape
     output_shape = _output_shape(shape, weight.shape, geometry, transposed)
-    kernel = _convolve_transposed if transposed else _convolve
-    if 0 in shape or 0 in output_shape:
-        output = empty_result(output_shape, input.dtype, input, weight)
-    elif axes == 1:
-        planes = _C_ops.unsqueeze(input, [2]), _C_ops.unsqueeze(weight, [2])
-        output = _C_ops.squeeze(_in_any_dtype(kernel, *planes, geometry.with_height()), [2])
-    else:
-        output = _in_any_dtype(kernel, input, weight, geometry)
     if bias is not None:
         check_same_dtype("bias", input, bias)
         if bias.shape != [output_shape[1]]:
             raise RuntimeError(f"expected bias to be 1-dimensional with {output_shape[1]} elements, got {bias.shape}")
+    if 0 in shape or 0 in output_shape:
+        output = empty_result(output_shape, input.dtype, input, weight)
+    elif _suits_onednn(input, weight, bias, geometry):
+        output = Convolution(*geometry, transposed, input.shape, weight.shape, output_shape).apply(input, weight, bias)
+        bias = None
+    else:
+        kernel = _convolve_transposed if transposed else _convolve
+        output = _with_height(functools.partial(_in_any_dtype, kernel), input, weight, geometry)
+    if bias is not None:
         output = _C_ops.add(output, per_channel(bias, axes + 2))
     return paddle.squeeze(output, 0) if unbatched else output
 

@@ -15,6 +15,8 @@ from ..._core.dims import as_int, at_least_one, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import linear_kernel
+from ..._cpu.arrays import is_large_float
+from ..._cpu.sums import enlarged
 from ._resampling import Axis, antialiased_taps, fixed_point_matrix, nearest_positions, plain_taps
 from ._shared import Sizes, check_floating, widened
 from .adaptive_pooling import adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d
@@ -92,6 +94,8 @@ def _nearest(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:
     if len(axes) == 2 and not exact and axes[0].length + axes[1].length <= _SMALL_IMAGE:
         axes = [axis._replace(scale=None) if axis.length in (axis.size, 2 * axis.size) else axis for axis in axes]
     doubles = all(axis.length in (axis.size << power for power in range(6)) and not axis.scale for axis in axes)
+    if doubles and len(axes) == 2 and is_large_float(input):
+        return enlarged(input, *(axis.length // axis.size for axis in axes))
     if doubles and len(axes) > 1 and kind(input.dtype) == FLOATING:
         return _with_kernel(input, axes, "nearest")
     for dim, axis in reversed(list(enumerate(axes, 2))):

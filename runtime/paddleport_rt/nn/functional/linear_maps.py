@@ -13,6 +13,7 @@ from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
+from ..._cpu import products
 from ..._ops.integer_products import integer_product
 from ._shared import flatten
 
@@ -25,15 +26,18 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
     if (dtype := input.dtype) is not weight.dtype:
         check_same_dtype("weight", input, weight)
+    if bias is not None:
+        check_same_dtype("bias", input, bias)
     if 0 in shape or 0 in weight_shape:
         output = empty_result([*shape[:-1], *weight_shape[:-1]], input.dtype, input, weight)
     elif dtype is paddle.int64 or dtype is paddle.int32:
         output = integer_product(input, weight, False, len(weight_shape) == 2)
+    elif products.suits_linear(input, weight, bias):
+        return products.linear(input, weight, bias)
     else:
-        output = _C_ops.matmul(input, weight, False, len(weight_shape) == 2)
+        output = products.matmul(input, weight, False, len(weight_shape) == 2)
     if bias is None:
         return output
-    check_same_dtype("bias", input, bias)
     if bias.shape == weight_shape[:-1] and paddle.in_dynamic_mode() and 0 not in output.shape:
         return _C_ops.add_(output, bias)  # saves a second buffer
     return _C_ops.add(output, bias)

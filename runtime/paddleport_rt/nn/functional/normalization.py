@@ -16,6 +16,7 @@ from ..._core.promotion import to_floating
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._core.writes import write, write_out
+from ..._cpu.copies import dense
 from ..._ops.elementwise.updates import is_direct
 from ...linalg._top_level import norm
 from ._shared import check_floating, flatten, per_channel, thawed, widened, widened_by_cpu_autocast
@@ -78,7 +79,7 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
     if eps > _LARGEST_EPS:
         factor = _shrinking(eps)
         input, eps = input * factor, eps * factor**2
-    last = input.ndim - 1
+    input, last = dense(input), input.ndim - 1
     return fused_kernel(
         lambda x, w, b: _C_ops.layer_norm(*thawed(x, w, b), eps, last),
         lambda grad, x, w, _: _gradients(grad, x, w, [last], list(range(last)), eps),
@@ -193,7 +194,7 @@ def unchecked_batch_norm(
     if input.shape == [0]:
         return input.clone()
     _check_channels(input, running_mean=running_mean, running_var=running_var, weight=weight, bias=bias)
-    shape, wide, eps = input.shape, widened(input), float(eps)
+    shape, wide, eps = input.shape, widened(dense(input)), float(eps)
     weight, bias, mean, variance = _like(wide, weight, bias, running_mean, running_var)
     if 0 in shape:
         return cast(_affine(wide.clone(), weight, bias), input.dtype)
@@ -247,7 +248,7 @@ def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: T
     """Paddle's group_norm recovers its input from its output, which a zero weight or a write in place defeats."""
     check_floating(input, "group_norm")
     _check_channels(input, weight=weight, bias=bias)
-    wide = widened(input)
+    wide = widened(dense(input))
     weight, bias = _like(wide, weight, bias)
     if is_empty(input):
         return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))

@@ -24,6 +24,7 @@ import paddle
 
 from ...._core import aliases
 from ...._core.dtypes import Tensor
+from ...._cpu.settings import set_threads
 from ....random import default_generator
 from .fetch import Fetcher
 
@@ -95,7 +96,7 @@ def _enter_worker(info: WorkerInfo) -> None:
     global _worker_info
     _worker_info = info
     paddle.set_device("cpu")
-    paddle.base.core.set_num_threads(1)
+    set_threads(1)
     random.seed(info.seed)
     default_generator.manual_seed(info.seed)
     base = info.seed - info.id
