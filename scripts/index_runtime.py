@@ -72,7 +72,7 @@ def tables() -> dict[str, str]:
             and is_public(f"{RUNTIME}.{name}"),
         }
         methods.append("\t".join([name, *(fact for fact, holds in facts.items() if holds)]))
-    own = importlib.import_module(f"{RUNTIME}._tensor.paddles_members").only_paddles()
+    own = importlib.import_module(f"{RUNTIME}._tensor.paddle_only").paddle_only_members()
     members = [name + "\tproperty" * inspect.isdatadescriptor(member) for name, member in sorted(own.items())]
     listed = {"runtime_names.txt": names, "runtime_methods.txt": methods, "paddle_members.txt": members}
     return {file_name: "\n".join(lines) + "\n" for file_name, lines in listed.items()}

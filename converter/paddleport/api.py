@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _checked(options: Options) -> Options:
-    """With one pattern or name made a list of one. The command line's parser has checked its own options."""
+    """The options, with a single string turned into a list of one. The command line has checked its own options."""
     if unknown := sorted(options.keys() - Options.__optional_keys__):
         raise TypeError(f"there is no option {unknown[0]!r}; there are {', '.join(Options.__annotations__)}")
     if options.get("runtime") not in (None, "copy", "installed"):

@@ -25,7 +25,7 @@ _FORMATS_PACKAGE = "paddleport._formats"
 
 @functools.cache
 def _format_module(name: str) -> Any:
-    """A module of the runtime's file formats. They load as a package apart, because the runtime imports Paddle."""
+    """Load one of the runtime's file format modules without the runtime itself, which would import Paddle."""
     if _FORMATS_PACKAGE not in sys.modules:
         location = runtime_folder() / "serialization" / "formats" / "__init__.py"
         spec = importlib.util.spec_from_file_location(_FORMATS_PACKAGE, location)

@@ -57,7 +57,7 @@ def get_float32_matmul_precision() -> str:
 
 
 def set_flush_denormal(mode: bool, /) -> bool:
-    """False says that it is not supported."""
+    """Returns False, which in torch means that the system does not support it."""
     return False
 
 
@@ -81,7 +81,7 @@ def _assert_async(input: Any, assert_msg: str = "Expected a nonzero value") -> N
 
 def _check_with(error_type: type[Exception], cond: Any, message: Any) -> None:
     if not cond:
-        raise error_type(message() if message else "Expected cond to be True, but got False.")
+        raise error_type(message() if message else "a checked condition is false")
 
 
 def _check_tensor_all_with(error_type: type[Exception], cond: Any, message: Any = None) -> None:

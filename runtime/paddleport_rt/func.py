@@ -48,7 +48,7 @@ class _Evaluation:
             inputs = [track(each, recording) for each in given]
             result = func(*self.input_spec.unflatten(inputs))
         if has_aux and not (isinstance(result, tuple) and len(result) == 2):
-            raise RuntimeError("the output of the function should be a tuple: (output, aux) if has_aux is True")
+            raise RuntimeError("with has_aux=True, the function must return a pair: its output and the auxiliary value")
         outputs, self.output_spec = tree_flatten(result[0] if has_aux else result)
         if not all(map(is_tensor, outputs)):
             raise RuntimeError("Expected the function to return only Tensors")
@@ -87,7 +87,7 @@ def grad_and_value(func: Function, argnums: Argnums = 0, has_aux: bool = False) 
     def call(*args: Any, **kwargs: Any) -> Any:
         run = _evaluate(func, argnums, has_aux, args, kwargs)
         if not is_tensor(run.value) or run.value.ndim:
-            raise RuntimeError("grad_and_value(f)(*args): Expected f(*args) to return a scalar Tensor")
+            raise RuntimeError("grad needs a function whose result is a 0-d tensor")
         return run.input_spec.unflatten(run.point.vjp([None]))[0], (run.value, *run.aux) if has_aux else run.value
 
     return call
@@ -165,7 +165,7 @@ def vmap(
     func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None
 ) -> Function:
     if randomness not in ("error", "different", "same"):
-        raise RuntimeError(f"Only allowed values for randomness are 'error', 'different', or 'same'. Got {randomness}")
+        raise RuntimeError(f"unknown randomness {randomness!r}; choose 'same', 'different' or 'error'")
 
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -175,7 +175,7 @@ def vmap(
             raise ValueError("vmap: an input with an in_dim must be a Tensor that has that dimension")
         sizes = {each.shape[dim] for each, dim in zip(inputs, dims) if dim is not None}
         if len(sizes) != 1:
-            raise ValueError(f"vmap: Expected all tensors to have the same size in the mapped dimension, got {sizes}")
+            raise ValueError(f"vmap: the mapped dimensions differ in size: {sizes}")
         if not (count := sizes.pop()):
             refuse("torch.vmap", "the mapped dimension is empty")
         stream, results = get_rng_state() if randomness == "same" else None, []
@@ -208,7 +208,7 @@ def functional_call(
     )
     merged = {name: tensor for table in tables for name, tensor in table.items()}
     if len(merged) != sum(map(len, tables)):
-        raise ValueError("a name appeared in multiple dictionaries; behavior of functional call is ambiguous")
+        raise ValueError("functional_call was given two dictionaries that hold the same name")
     tensors = tables[0] if len(tables) == 1 else merged
     args = () if args is None else args
     return stateless.functional_call(module, tensors, args, kwargs, tie_weights=tie_weights, strict=strict)

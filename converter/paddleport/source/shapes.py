@@ -75,7 +75,7 @@ def _apply(text: SourceText, node: ast.expr, operands: list[Span], reshape: Resh
     edges = [text.start(node), *(at for each in operands for at in each), text.end(node)]
     spans = list(zip(edges[::2], edges[1::2]))
     gaps = [text.between(*span) for span in spans]
-    if bare:  # a lone generator shares the call's brackets, and needs its own once it has company
+    if bare:  # in `f(x for x in y)` the generator needs its own brackets once there is a second argument
         gaps[-2:] = gaps[-2] + "(", ")"
     size = edges[-1] - edges[0]
     changes = enumerate(zip(spans, new_gaps(tuple(gaps), reshape), strict=True))

@@ -87,7 +87,7 @@ def check_fits(number: Any, dtype: DType) -> None:
         limits = paddle.iinfo(dtype)  # torch lets a negative integer wrap around in uint8
         fits = (limits.min or (-limits.max if isinstance(number, int) else 0)) <= number.real <= limits.max
     if not fits or number.imag:
-        raise RuntimeError(f"value cannot be converted to type {dtype} without overflow")
+        raise RuntimeError(f"this value would overflow {dtype}")
 
 
 def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:

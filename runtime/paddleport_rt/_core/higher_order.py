@@ -39,15 +39,15 @@ def likely_if(condition: bool) -> Iterator[None]:
         likely = before
 
 
-def choices() -> tuple[bool, bool, bool]:
+def current_flags() -> tuple[bool, bool, bool]:
     return expected, likely, in_inner_loop
 
 
 @contextlib.contextmanager
-def as_when(earlier: tuple[bool, bool, bool]) -> Iterator[None]:
+def with_flags(earlier: tuple[bool, bool, bool]) -> Iterator[None]:
     """Restore earlier flags, so that a checkpoint recomputes its block with the same operations."""
     global expected, likely, in_inner_loop
-    before, (expected, likely, in_inner_loop) = choices(), earlier
+    before, (expected, likely, in_inner_loop) = current_flags(), earlier
     try:
         yield
     finally:

@@ -85,7 +85,7 @@ def _items(index: Any, ndim: int) -> list[Any]:
     return whole + rest
 
 
-def _sliced_by_turns(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
+def _sliced_one_dim_at_a_time(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
     """A copy of a basic view, made one dimension at a time with the others folded together."""
     done: list[int] = []
     rest = list(tensor.shape)
@@ -99,7 +99,7 @@ def _sliced_by_turns(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
 
 
 def _copied_view(tensor: Tensor, index: tuple[Any, ...]) -> Tensor:
-    return track(_sliced_by_turns(tensor, index), tensor, _sliced_by_turns, (index,), copy=True)
+    return track(_sliced_one_dim_at_a_time(tensor, index), tensor, _sliced_one_dim_at_a_time, (index,), copy=True)
 
 
 def slicer(tensor: Tensor) -> Callable[[Tensor, tuple[Any, ...]], Tensor]:

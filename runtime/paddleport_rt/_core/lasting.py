@@ -13,7 +13,7 @@ from .dtypes import Tensor
 from .nodes import node_of
 from .py_layers import graph_nodes
 
-_LASTING: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
+_REUSABLE: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 
 
 def note(result: Tensor, *sources: Tensor) -> Tensor:
@@ -21,14 +21,14 @@ def note(result: Tensor, *sources: Tensor) -> Tensor:
     if type(result) is not Tensor or result.stop_gradient or result.is_leaf:
         return result
     for source in sources:
-        if not (source.is_leaf or source.stop_gradient or id(source) in _LASTING.data):  # type: ignore[attr-defined]
+        if not (source.is_leaf or source.stop_gradient or id(source) in _REUSABLE.data):  # type: ignore[attr-defined]
             return result
-    _LASTING[id(result)] = result
+    _REUSABLE[id(result)] = result
     return result
 
 
 def are_behind(outputs: Sequence[Tensor]) -> bool:
-    if not _LASTING:
+    if not _REUSABLE:
         return False
-    nodes = {node.node_ptr() for node in map(node_of, _LASTING.values()) if node is not None}
+    nodes = {node.node_ptr() for node in map(node_of, _REUSABLE.values()) if node is not None}
     return any(node.node_ptr() in nodes for node in graph_nodes(outputs))

@@ -69,7 +69,7 @@ _running = _Running()
 
 @contextlib.contextmanager
 def whole_pass() -> Iterator[None]:
-    """Inside a partial pass, one that cuts no edge."""
+    """A context for a full backward pass that runs inside `paddle.grad`, and so has none of its edges cut."""
     outer, _running.partial = _running.partial, None
     try:
         yield
@@ -78,7 +78,7 @@ def whole_pass() -> Iterator[None]:
 
 
 def hooked_gradient_slot(tensor: Tensor) -> tuple[dict[int, Tensor], int] | None:
-    """Where to leave a gradient that hooks have changed, if a PyLayer made the tensor."""
+    """The slot through which hooks pass a changed gradient to the PyLayer that made this tensor, if one did."""
     return vars(tensor).get("_hooked_slot") if node_of(tensor).name().startswith("GradNodePyLayer") else None
 
 

@@ -29,8 +29,8 @@ OTHER_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x2": "other"} | dict.fr
 )
 
 
-def _overrider(*arguments: Any) -> Any:
-    """The first argument that is no tensor and says itself what torch's functions do with it."""
+def _argument_with_torch_function(*arguments: Any) -> Any:
+    """The first argument that is not a tensor and defines `__torch_function__`."""
     items = (item for each in arguments for item in (each if type(each) in (list, tuple) else (each,)))
     return next((item for item in items if hasattr(type(item), "__torch_function__")), None)
 
@@ -40,7 +40,7 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
     definition = DEFINITIONS[operation]
     if (sparse := sparse_among(*args, *kwargs.values())) is not None:
         return sparse._take_over(definition.__name__, args, kwargs)
-    if (overrider := _overrider(*args, *kwargs.values())) is not None:
+    if (overrider := _argument_with_torch_function(*args, *kwargs.values())) is not None:
         result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
         if result is not NotImplemented:
             return result

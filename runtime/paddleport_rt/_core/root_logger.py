@@ -5,7 +5,7 @@ import logging
 _PADDLES_FORMAT = "[%(asctime)-15s] [%(levelname)8s] %(filename)s:%(lineno)s - %(message)s"
 
 
-def hand_back() -> None:
+def undo_paddles_setup() -> None:
     root = logging.getLogger()
     for handler in list(root.handlers):
         if getattr(handler.formatter, "_fmt", None) == _PADDLES_FORMAT:

@@ -31,7 +31,7 @@ class _Kernels:
 
 def stop_if_freed(kernels: weakref.ref[Any], _: Tensor) -> None:
     if kernels() is None:  # Paddle would crash
-        raise RuntimeError("Trying to backward through the graph a second time. Specify retain_graph=True at first.")
+        raise RuntimeError("backward reached this graph a second time. Give the earlier pass retain_graph=True.")
 
 
 class _Fused(PyLayer):
@@ -102,8 +102,8 @@ def is_recording(*tensors: Tensor | None) -> bool:
     return False
 
 
-def _as_it_is_now(tensor: Tensor | None) -> Tensor | None:
-    """A view keeps the values and history that a later write in place takes from the tensor itself."""
+def _snapshot_view(tensor: Tensor | None) -> Tensor | None:
+    """A view of the tensor. It keeps the present values and history if the tensor is later written in place."""
     return tensor if tensor is None or tensor.is_leaf else paddle._C_ops.reshape(tensor, tensor.shape)
 
 
@@ -125,7 +125,7 @@ def fused_kernel(
         recorded = _Recorded(kernel)
         kernel, grad_kernel = recorded.forward, recorded.backward
     kernels = _Kernels(kernel, grad_kernel, formula, reads)
-    held = map(_as_it_is_now, tensors) if reads is None or any(reads) else tensors
+    held = map(_snapshot_view, tensors) if reads is None or any(reads) else tensors
     output = _Fused.apply(kernels, *held)
     output._register_grad_hook(functools.partial(stop_if_freed, weakref.ref(kernels)))
     return output

@@ -1,4 +1,4 @@
-"""Looking at a tensor's values, to spare the usual case the slow handling of NaN and underflow."""
+"""Quick checks of a tensor's values, so that the slow handling of NaN and underflow runs only when it is needed."""
 
 from __future__ import annotations
 

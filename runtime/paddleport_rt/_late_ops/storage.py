@@ -30,7 +30,7 @@ class Storage:
     @classmethod
     def _of(cls, tensor: Tensor, dtype: Any) -> Any:
         storage = cls.__new__(cls)
-        # The owner, because Paddle's expand is a copy that stands for a view.
+        # Use the base tensor, because an expanded tensor is a copy in Paddle and has other memory.
         storage._owner, storage.dtype = aliases.ancestry(tensor)[0], dtype
         return storage
 

@@ -106,7 +106,7 @@ def cuda(input: Tensor, device: Any = None, non_blocking: bool = False, memory_f
 
 @op(function=False)
 def pin_memory(input: Tensor, device: Any = None) -> Tensor:
-    """Where the memory lies changes no value."""
+    """Does nothing: pinning affects only the speed of transfers."""
     return input
 
 
@@ -115,7 +115,7 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
     if meta.is_meta(input) or (is_cuda(input) and not force):
         raise TypeError(f"can't convert {device_of(input)} device type tensor to numpy; call cpu() first")
     if not force and not input.stop_gradient and paddle.is_grad_enabled():
-        raise RuntimeError("Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead.")
+        raise RuntimeError("this tensor requires grad, so it has no array yet. Write x.detach().numpy().")
     if input.dtype == paddle.bfloat16:
         raise TypeError("Got unsupported ScalarType BFloat16")
     if 0 in input.shape or not input.place.is_cpu_place():

@@ -187,13 +187,13 @@ def _run(steps: Steps, tensor: Tensor) -> Tensor:
 
 def _subscripts(sublist: Sequence[Any]) -> str:
     if not all(item is ... or 0 <= as_int(item) < len(_LETTERS) for item in sublist):
-        raise ValueError("einsum(): subscript in subscript list is not within the valid range [0, 52)")
+        raise ValueError("einsum: an integer subscript must be from 0 to 51")
     return "".join("..." if item is ... else _LETTERS[as_int(item)] for item in sublist)
 
 
 def _equation_and_operands(args: tuple[Any, ...]) -> tuple[str, Sequence[Tensor]]:
     if len(args) < 2:
-        raise ValueError("einsum(): must specify the equation string and at least one operand")
+        raise ValueError("einsum needs an equation and its operands")
     if isinstance(args[0], str):
         return args[0], args[1] if len(args) == 2 and isinstance(args[1], (list, tuple)) else args[1:]
     equation = ",".join(map(_subscripts, args[1::2]))

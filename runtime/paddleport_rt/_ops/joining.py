@@ -42,7 +42,10 @@ def _agree(first: Sequence[int], second: Sequence[int]) -> bool:
 
 
 def _joined_plainly(kernel: Callable[[Any, int], Tensor], tensors: Any, dim: Any) -> Tensor | None:
-    """The usual case: eager tensors of one dtype that have elements. None leaves a misfit to torch's checks."""
+    """The usual case: non-empty eager tensors of one dtype.
+
+    Returns None otherwise, and the general path checks the call.
+    """
     if type(dim) is not int or type(tensors) not in (list, tuple) or not tensors:
         return None
     dtype = None
@@ -78,7 +81,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     others, any_empty = first[:dim] + first[dim + 1 :], len(shapes) < len(tensors)
     for shape in shapes:
         if shape != first and not (len(shape) == len(first) and _agree(shape[:dim] + shape[dim + 1 :], others)):
-            raise RuntimeError(f"Sizes of tensors must match except in dimension {dim}. Got {first} and {shape}")
+            raise RuntimeError(f"Sizes of tensors must match: {first} and {shape} may differ only in dimension {dim}")
         any_empty = any_empty or 0 in shape
     if not any_empty:
         return lasting.note(joined(tensors, dim), *tensors)
@@ -100,7 +103,7 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     dim = wrap_dim(dim, len(first) + 1)
     for tensor in tensors:
         if not _agree(first, tensor.shape):
-            raise RuntimeError(f"stack expects each tensor to be equal size, but got {first} and {tensor.shape}")
+            raise RuntimeError(f"stack needs tensors of equal size, and was given {first} and {tensor.shape}")
     if 0 in first:
         return empty_result([*first[:dim], len(tensors), *first[dim:]], tensors[0].dtype, *tensors)
     return lasting.note(paddle._C_ops.stack(tensors, dim), *tensors)
@@ -138,7 +141,7 @@ def block_diag(*tensors: Tensor) -> Tensor:
         return paddle.zeros([1, 0])
     blocks = _lifted("block_diag", tensors, lambda ndim: [0, 0][ndim:])
     if any(block.ndim > 2 for block in blocks):
-        raise RuntimeError("torch.block_diag: Input tensors must have 2 or fewer dimensions")
+        raise RuntimeError("a block of block_diag has two dimensions at most")
     rows, left, width = [], 0, sum(block.shape[1] for block in blocks)
     for block in blocks:
         height, own = block.shape

@@ -26,13 +26,11 @@ from .reductions.axes import axes_of, reduce_nothing
 
 def in_norm_dtype(name: str, input: Tensor, dtype: DType | None) -> Tensor:
     if kind(input.dtype) < FLOATING:
-        raise RuntimeError(f"{name}: Expected a floating point or complex tensor as input. Got {input.dtype}")
+        raise RuntimeError(f"{name} needs floating or complex values, not {input.dtype}")
     if dtype is None:
         return input
     if kind(dtype) != kind(input.dtype) or promote_types(input.dtype, dtype) != dtype:
-        raise RuntimeError(
-            f"{name}: the dtype of the input ({input.dtype}) should be convertible without narrowing to {dtype}"
-        )
+        raise RuntimeError(f"{name}: dtype={dtype} is narrower than the input's {input.dtype}")
     return cast(input, dtype)
 
 

@@ -46,11 +46,9 @@ def _check_ranks(name: str, first: Tensor, second: Tensor, ranks: tuple[int, int
 
 def _product_shape(left: list[int], right: list[int]) -> list[int]:
     if not left or not right:
-        raise RuntimeError(
-            f"both arguments to matmul need to be at least 1D, but they are {len(left)}D and {len(right)}D"
-        )
+        raise RuntimeError(f"matmul takes no 0-d tensor; its operands are {len(left)}-d and {len(right)}-d")
     if left[-1] != right[-2:][0]:
-        raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(left)} and {list(right)})")
+        raise RuntimeError(f"these shapes cannot be multiplied as matrices: {list(left)} and {list(right)}")
     return [*broadcast_shape(left[:-2], right[:-2]), *left[-2:-1], *right[1:][-1:]]
 
 
@@ -217,7 +215,7 @@ def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, a
 
 @op(function=False)
 def addbmm_(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
-    """Alone in its family, this resizes an input that broadcasts."""
+    """Unlike the other in-place products, torch's `addbmm_` resizes an input that broadcasts."""
     result = cast(addbmm(input.clone(), batch1, batch2, beta=beta, alpha=alpha), input.dtype)
     return write(input, result) if result.shape == input.shape else paddle.assign(result, input)
 
@@ -297,12 +295,12 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     check_same_dtype("cross", input, other)
     if input.ndim != other.ndim:
-        raise RuntimeError("cross: inputs must have the same number of dimensions.")
+        raise RuntimeError("cross needs two operands with equal ndim")
     if dim is None and 3 not in input.shape:
         raise RuntimeError("no dimension of size 3 in input")
     dim = list(input.shape).index(3) if dim is None else wrap_dim(dim, input.ndim)
     if not input.ndim or input.shape[dim] != 3 or other.shape[dim] != 3:
-        raise RuntimeError(f"cross: inputs dimension {dim} must have length 3. Got {input.shape} and {other.shape}")
+        raise RuntimeError(f"cross needs size 3 in dimension {dim} of both {input.shape} and {other.shape}")
     if is_empty(input) or is_empty(other):
         return empty_result(broadcast_shape(input.shape, other.shape), input.dtype, input, other)
     if input.shape != other.shape:
@@ -319,7 +317,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
 @autocasts_to_float32
 def trace(input: Tensor) -> Tensor:
     if input.ndim != 2:
-        raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {input.ndim}")
+        raise RuntimeError(f"trace needs a matrix, not a {input.ndim}-d tensor")
     input = cast(input, paddle.int64) if kind(input.dtype) < FLOATING else input
     return empty_result([], input.dtype, input) if is_empty(input) else paddle.sum(diagonal(input))
 

@@ -18,7 +18,7 @@ _paddles_cast = dy2static.AsDtype
 
 
 def _short_circuit(keep_if: bool) -> Callable[..., Any]:
-    """Paddle's gives a bool, where `size or 5` is a number."""
+    """`and` and `or` with Python's results. Paddle's versions return a bool, where `size or 5` should be a number."""
 
     def combine(first: Callable[[], Any], second: Callable[[], Any]) -> Any:
         if not isinstance(left := first(), Value):
@@ -32,7 +32,7 @@ def _short_circuit(keep_if: bool) -> Callable[..., Any]:
 
 
 def _as_python(value: Any, name: str) -> Any:
-    """Paddle's gives 32 bits, and lets the gradient through."""
+    """`int()` and `float()` as in Python. Paddle's versions give 32 bits, and let the gradient through."""
     if not isinstance(value, Value) or name not in ("int", "float"):
         return _paddles_cast(value, name)
     number = value if isinstance(value, OpenNumber) else paddle.cast(value, paddle.float64).item()

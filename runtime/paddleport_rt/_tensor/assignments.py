@@ -17,7 +17,7 @@ from .._core.indexing import get_item, set_item
 from .._core.registry import FUNCTIONS, METHODS, RUNTIME
 from .._core.writes import assign_data
 from .operators import ARITHMETIC, BINARY, OPERANDS, binary
-from .paddles_members import is_only_paddles
+from .paddle_only import is_paddle_only
 
 _FRAMEWORKS = ("paddle.", f"{RUNTIME}.")
 
@@ -82,7 +82,7 @@ class at:
         if name in BINARY and isinstance(held, TENSOR_TYPES):
             function, reflected = BINARY[name]
             return functools.partial(binary(None, FUNCTIONS[function], reflected), held)
-        if is_only_paddles(name) and isinstance(held, Tensor):
+        if is_paddle_only(name) and isinstance(held, Tensor):
             return _own_attribute(held, name)
         return getattr(held, name)
 
@@ -94,7 +94,7 @@ class at:
             assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):
             method.copy_(getattr(attr, name)(held), value)
-        elif is_only_paddles(name) and isinstance(held, Tensor) and not _is_redefined(type(held), name):
+        elif is_paddle_only(name) and isinstance(held, Tensor) and not _is_redefined(type(held), name):
             vars(held)[name] = value
         else:
             setattr(held, name, value)

@@ -1,4 +1,7 @@
-"""Fractions made from integers follow torch's default dtype. Paddle's are float32 whatever its own default is."""
+"""True division of integers, and functions such as `sqrt` of them, give torch's default dtype.
+
+Paddle's give float32.
+"""
 
 from __future__ import annotations
 

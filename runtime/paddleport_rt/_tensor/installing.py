@@ -8,11 +8,11 @@ from typing import Any
 import paddle
 
 from .._core import constants
+from .._core.device_members import run_members_on_own_card
 from .._core.dtypes import TENSOR_TYPES
-from .._core.placed_members import follow_cards
 from .._core.registry import METHODS
 from .._core.sizes import Size
-from . import default_dtype, operators, paddles_members, replaced  # noqa: F401 (they act when they are imported)
+from . import default_dtype, operators, paddle_only, replaced  # noqa: F401 (they act when they are imported)
 from .attributes import add_attributes, dtype_str, named_as_in_torch
 from .copy_module import shallow_copy
 from .methods import completed
@@ -25,7 +25,7 @@ def install() -> None:
     for name, row in replaced.REPLACED.items():
         setattr(paddle.Tensor, name, row.make(name, getattr(paddle.Tensor, name, None)))
     _complete_traced_values(paddle.pir.Value)
-    follow_cards([*replaced.REPLACED, *METHODS])
+    run_members_on_own_card([*replaced.REPLACED, *METHODS])
     install_ufuncs()
     install_sending()
 
@@ -41,7 +41,7 @@ def _add_missing_members() -> None:
 
 
 def _complete_traced_values(owner: Any) -> None:
-    """They take the calls that eager tensors take."""
+    """Make traced values accept the same calls as eager tensors."""
     for name in (name for row in replaced.METHODS for name in row.names.split()):
         if (native := getattr(owner, name)) is not METHODS[name]:
             setattr(owner, name, completed(name, native))

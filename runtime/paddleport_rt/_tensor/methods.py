@@ -22,7 +22,7 @@ _RESHAPES = ("reshape", "flatten")  # which copy a 0-d tensor, and no other dens
 
 
 def with_fallback(native: Operation, fallback: Operation) -> Operation:
-    """Only for a member that means the same in both, so that a call has one meaning whichever answers it."""
+    """Try Paddle's method, then torch's operation. Only for a member that means the same in both frameworks."""
 
     @functools.wraps(native)
     def method(*args: Any, **kwargs: Any) -> Any:
@@ -39,8 +39,11 @@ def completed(name: str, native: Operation) -> Operation:
     return with_fallback(native, METHODS[name])
 
 
-def _instead(native: Operation, torchs: Operation, tensor: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    """A true view where Paddle's method would copy, unless the arguments are ones that only Paddle takes."""
+def _torch_or_native(native: Operation, torchs: Operation, tensor: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    """Run torch's operation, which makes a view where Paddle's method would copy.
+
+    Arguments that only Paddle takes go to Paddle.
+    """
     try:
         return torchs(tensor, *args, **kwargs)
     except TypeError:
@@ -56,7 +59,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
         if (reshapes and not self.shape) or (copy and lies_in_array(self)) or self.data_ptr() is None:  # or meta
-            return _instead(native, fallback, self, args, kwargs)
+            return _torch_or_native(native, fallback, self, args, kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):
                 return track(kernel(self, args), self, method, args, copy)
@@ -95,7 +98,7 @@ def tracked_pieces(name: str, native: Operation) -> Operation:
     return completed(name, unbind)
 
 
-def noted_copy(name: str, native: Operation) -> Operation:
+def tracked_copy(name: str, native: Operation) -> Operation:
     usual = completed(name, native)
 
     @functools.wraps(native)

@@ -30,7 +30,7 @@ def is_misread_number(tensor: Tensor, other: Any) -> bool:
 
 
 def _in_power(tensor: Tensor, other: Any) -> bool:
-    """It rounds an exponent to float32 and integers to doubles, and its complex gradient lacks a conjugate."""
+    """Paddle rounds an exponent to float32 and integers to doubles, and its complex gradient lacks a conjugate."""
     dtype = tensor.dtype
     if dtype is paddle.float32:
         return type(other) is complex or is_large(tensor)  # and takes 100 times as long to square
@@ -49,12 +49,15 @@ def _in_floor_division(tensor: Tensor, other: Any) -> bool:
 
 
 def _in_remainder(tensor: Tensor, other: Any) -> bool:
-    """Its gradient cannot be differentiated."""
+    """Paddle's `%` has no second derivative."""
     return not tensor.stop_gradient or is_misread_number(tensor, other)
 
 
 def _in_equality(tensor: Tensor, other: Any) -> bool:
-    """It takes floats less than 1e-15 apart to be equal. No float32 is that near to a number above 1e-7."""
+    """Paddle's `==` is true for floats less than 1e-15 apart.
+
+    That cannot happen in float32 next to a number above 1e-7.
+    """
     dtype = tensor.dtype
     if dtype is paddle.float32:
         return type(other) not in (int, float) or abs(other) < 1e-7

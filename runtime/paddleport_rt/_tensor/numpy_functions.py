@@ -17,7 +17,10 @@ def _wrapped(array: Any) -> Tensor:
 
 
 def _wrap_for_ufunc(self: Tensor, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-    """Only a ufunc gives a context. Other functions accept Paddle's tensor already, so their results stay."""
+    """NumPy passes `context` only for a ufunc.
+
+    Its other functions already accept Paddle's tensor, and keep their results.
+    """
     if context is None:
         return array[()] if return_scalar else array
     return _wrapped(array)

@@ -85,7 +85,7 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
         return torchs
     if name == "__matmul__":
         return _matmul(paddles)
-    native = _deferring(paddles) if function in ("eq", "ne") else paddles
+    native = _deferring_to_other_operand(paddles) if function in ("eq", "ne") else paddles
 
     def tested(self: Tensor, other: Any) -> Any:
         if not (isinstance(other, np.ndarray) or differs(self, other)):
@@ -143,7 +143,7 @@ def _matmul(native: Operation) -> Operation:
     return multiply
 
 
-def _deferring(usual: Operation) -> Operation:
+def _deferring_to_other_operand(usual: Operation) -> Operation:
     """Paddle answers with a Python bool for an object that it cannot compare, such as `pytest.approx`. Let that try."""
 
     def compare(self: Tensor, other: Any) -> Any:
@@ -155,7 +155,7 @@ def _deferring(usual: Operation) -> Operation:
 def _as_python(convert: Callable[[Any], Any]) -> Operation:
     def method(self: Tensor) -> Any:
         if any(size != 1 for size in self.shape):
-            raise ValueError("only one element tensors can be converted to Python scalars")
+            raise ValueError("a Python number needs a tensor with exactly one element")
         return convert(item(self))
 
     return method
@@ -163,7 +163,7 @@ def _as_python(convert: Callable[[Any], Any]) -> Operation:
 
 def _index(self: Tensor) -> int:
     if any(size != 1 for size in self.shape) or not isinstance(value := item(self), int):
-        raise TypeError("only integer tensors of a single element can be converted to an index")
+        raise TypeError("an index needs an integer tensor with exactly one element")
     return int(value)
 
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .._core import aliases, higher_order, leaves, placed_members, registry
+from .._core import aliases, device_members, higher_order, leaves, registry
 from .._core.grads import untracked_grad
-from .._ops.elementwise.complex_numbers import may_spoil_slope
+from .._ops.elementwise.complex_numbers import may_have_nan_gradient
 from . import attributes, backward, copy_module, methods, operators, shortcuts, subscripts
 from .corrections import corrected_where, has_no_plain_values, is_half_with_gradient, is_long
 
@@ -33,7 +33,7 @@ def _of(wrap: Callable[[Any], Any]) -> Make:
     return lambda name, native: wrap(native)
 
 
-def _quickly(make: Make) -> Make:
+def _with_shortcut(make: Make) -> Make:
     return lambda name, native: make(name, shortcuts.METHODS[name](native) if name in shortcuts.METHODS else native)
 
 
@@ -41,7 +41,7 @@ METHODS = (
     Replacement(
         "dim ndimension element_size is_floating_point is_complex item values new_zeros new_ones new_empty any all "
         "sin cos tanh sigmoid rsqrt neg floor isnan isfinite masked_fill flip long int byte bool",
-        _quickly(methods.completed),
+        _with_shortcut(methods.completed),
         "Paddle refuses some dtypes, shapes and forms of argument that torch takes",
     ),
     Replacement(
@@ -52,12 +52,12 @@ METHODS = (
     Replacement("unbind", methods.tracked_pieces, "Its pieces are views too"),
     Replacement(
         "float double half bfloat16 clone",
-        _quickly(methods.noted_copy),
+        _with_shortcut(methods.tracked_copy),
         "torch can run backward() through a copy twice, and a copy made under no_grad needs no gradient",
     ),
     Replacement(
         "to type_as cpu cuda",
-        lambda name, native: methods.noted_copy(name, placed_members.moving(name, native)),
+        lambda name, native: methods.tracked_copy(name, device_members.moving(name, native)),
         "The same; and Paddle cuts the gradient where it moves a tensor to another device",
     ),
     Replacement(
@@ -66,7 +66,7 @@ METHODS = (
         "Paddle moves the receiver itself, which cuts a view from its base, and denies that an empty slice is in order",
     ),
     Replacement("repeat", methods.repeated, "Paddle takes too few counts, and has no gradient in half precision"),
-    Replacement("sum mean", _quickly(corrected_where(is_long)), "Paddle's drifts over many float32 values"),
+    Replacement("sum mean", _with_shortcut(corrected_where(is_long)), "Paddle's drifts over many float32 values"),
     Replacement("tolist", corrected_where(has_no_plain_values), "Paddle gives the bits of bfloat16"),
     Replacement("log", corrected_where(is_half_with_gradient), "Paddle has no gradient in half precision on a CPU"),
     Replacement("square amax amin", corrected_where(higher_order.may_need), "Paddle lacks higher derivatives"),
@@ -78,11 +78,13 @@ OPERATORS = (
         "Paddle refuses mixed dtypes, and misreads some operands: see misread_operands.py",
     ),
     Replacement("__neg__ __pos__ __invert__", operators.completed_unary, "Paddle refuses some dtypes"),
-    Replacement("__abs__", corrected_where(may_spoil_slope), "Paddle's gradient at NaN is NaN, even under a mask"),
+    Replacement(
+        "__abs__", corrected_where(may_have_nan_gradient), "Paddle's gradient at NaN is NaN, even under a mask"
+    ),
     Replacement("__bool__", _by(operators.truth), "To Paddle a negative or NaN tensor is false"),
     Replacement(
         "__float__ __int__ __index__ __complex__ __len__",
-        _quickly(operators.completed_conversion),
+        _with_shortcut(operators.completed_conversion),
         "Paddle refuses a vector of one element, and raises other errors",
     ),
     Replacement("__getitem__", _by(subscripts.getitem), "Paddle checks no index, and misplaces dimensions"),
@@ -92,7 +94,7 @@ OTHERS = (
     Replacement("T mT", attributes.transposing, "They are views"),
     Replacement(
         "device is_cuda",
-        lambda name, native: placed_members.PROPERTIES[name],
+        lambda name, native: device_members.PROPERTIES[name],
         'Paddle\'s device is a string, and only a GPU is "cuda" to it',
     ),
     Replacement("detach", _by(aliases.detached), "The alias must keep sharing its memory after a write"),

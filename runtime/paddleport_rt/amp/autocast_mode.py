@@ -94,7 +94,7 @@ class autocast:
         return call
 
 
-def as_now(device_type: str) -> autocast:
+def current_state_context(device_type: str) -> autocast:
     """A context that brings back the present state, for the backward pass."""
     return autocast(device_type, get_autocast_dtype(device_type), is_autocast_enabled(device_type))
 
@@ -106,7 +106,7 @@ def custom_fwd(fwd: Callable[..., Any] | None = None, *, device_type: str, cast_
     @functools.wraps(fwd)
     def forward(ctx: Any, *args: Any, **kwargs: Any) -> Any:
         casts = cast_inputs is not None and is_autocast_enabled(device_type)
-        ctx._autocast = autocast(device_type, enabled=False) if casts else as_now(device_type)
+        ctx._autocast = autocast(device_type, enabled=False) if casts else current_state_context(device_type)
         if not casts:
             return fwd(ctx, *args, **kwargs)
         with autocast(device_type):

@@ -38,7 +38,7 @@ class GradScaler:
         enabled: bool = True,
     ) -> None:
         if enabled and str(device) == "cuda" and ONLY_CPU:
-            warnings.warn("GradScaler is enabled, but CUDA is not available. Disabling.", stacklevel=2)
+            warnings.warn("GradScaler is enabled, but there is no GPU, so it will not scale.", stacklevel=2)
             enabled = False
         if enabled and not backoff_factor < 1 < growth_factor:
             raise AssertionError("The growth factor must be > 1.0, and the backoff factor < 1.0.")
@@ -57,7 +57,7 @@ class GradScaler:
         if is_tensor(outputs):
             return ops.mul(outputs, new_full(outputs, [], self._scale, dtype=paddle.float32))
         if not isinstance(outputs, Iterable):
-            raise ValueError("outputs must be a Tensor or an iterable of Tensors")
+            raise ValueError("scale takes a tensor, or an iterable that holds tensors")
         scaled = map(self.scale, outputs)
         return type(outputs)(scaled) if isinstance(outputs, (list, tuple)) else scaled
 
@@ -66,9 +66,7 @@ class GradScaler:
         if not self._enabled:
             return
         if id(optimizer) in self._stages:
-            raise RuntimeError(
-                "unscale_() or step() has already been called on this optimizer since the last update()."
-            )
+            raise RuntimeError("unscale_() or step() has already been called for this optimizer; call update() first")
         gradients = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
         if any(gradient.dtype == paddle.float16 for gradient in gradients):
             raise ValueError("Attempting to unscale FP16 gradients.")
@@ -83,7 +81,7 @@ class GradScaler:
         if not self._enabled:
             return optimizer.step(*args, **kwargs)
         if "closure" in kwargs:
-            raise RuntimeError("Closure use is not currently supported if GradScaler is enabled.")
+            raise RuntimeError("an enabled GradScaler cannot step with a closure")
         if self._stages.get(id(optimizer)) is not OptState.UNSCALED:
             self.unscale_(optimizer)
         self._stages[id(optimizer)] = OptState.STEPPED
@@ -95,7 +93,7 @@ class GradScaler:
         if new_scale is not None:
             self._scale = new_scale.item() if isinstance(new_scale, paddle.Tensor) else new_scale
         elif not self._stages:
-            raise AssertionError("No inf checks were recorded prior to update.")
+            raise AssertionError("No inf checks have run: call step() or unscale_() before update()")
         elif self._overflowed:
             self._rescale(self._backoff_factor)
         else:
@@ -140,9 +138,7 @@ class GradScaler:
         if not self._enabled:
             return
         if not state_dict:
-            raise RuntimeError(
-                "The source state dict is empty, possibly because it was saved by a disabled GradScaler."
-            )
+            raise RuntimeError("this state dict is empty, as that of a disabled GradScaler is")
         for key in _STATE_KEYS:
             setattr(self, f"_{key.lstrip('_')}", state_dict[key])
 

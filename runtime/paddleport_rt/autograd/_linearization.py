@@ -18,7 +18,7 @@ from .variable import Variable
 
 
 def track(tensor: Tensor, keep_history: bool) -> Tensor:
-    """The same values as a new point in the graph."""
+    """A tensor with the same values and its own node in the graph, to differentiate with respect to."""
     if keep_history and not tensor.stop_gradient:
         return paddle.assign(tensor)
     return Variable(tensor, requires_grad=True)
@@ -31,7 +31,7 @@ def _pull_back(outputs: Sequence[Tensor], inputs: Sequence[Tensor], vectors: Any
         sources, seeds = zip(*pairs)
         found = grad(sources, inputs, seeds, retain_graph=True, create_graph=graph, allow_unused=True)
     if strict and (len(pairs) < len(outputs) or any(each is None for each in found)):
-        raise RuntimeError("An output of the function is independent of an input. This is not allowed in strict mode.")
+        raise RuntimeError("an output does not depend on one of the inputs, which strict=True forbids")
     return tuple(paddle.zeros_like(input) if each is None else each for each, input in zip(found, inputs))
 
 
@@ -47,7 +47,7 @@ class Linearization:
 
     @enable_grad()
     def jvp(self, tangents: Sequence[Tensor | None]) -> tuple[Tensor, ...]:
-        """A vector-Jacobian product is linear in its vector, so its own one is the Jacobian-vector product."""
+        """A vector-Jacobian product is linear in its vector, so differentiating it gives the JVP."""
         vectors = [track(paddle.zeros_like(to_floating(output)), False) for output in self.outputs]
         products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
         found = _pull_back(products, vectors, tangents, self.graph, False)

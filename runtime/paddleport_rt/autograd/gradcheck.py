@@ -63,7 +63,7 @@ def gradcheck(
     """Always compares the whole Jacobian; the other checks concern torch's own batching and forward mode."""
     inputs = as_tuple(inputs)
     if not (trained := _trained(inputs)):
-        raise ValueError("gradcheck expects at least one input tensor to require gradient, but none of them does.")
+        raise ValueError("gradcheck has nothing to check: no input requires grad")
     outputs = _real_outputs(func, inputs)
     analytical = list(map(Linearization(trained, outputs, False).rows_of, outputs))
     for position, tensor in enumerate(trained):
@@ -78,8 +78,8 @@ def gradcheck(
                     if not raise_exception:
                         return False
                     raise GradcheckError(
-                        f"Jacobian mismatch for output {number} with respect to input {position},\n"
-                        f"numerical:{numerical}\nanalytical:{block}"
+                        f"Jacobian mismatch between output {number} and input {position}.\n"
+                        f"By finite differences: {numerical}\nBy backward: {block}"
                     )
     return True
 

@@ -133,7 +133,7 @@ def gather(
         return None
     is_target = rank_in(group, dst, group_dst, 0) == group.rank()
     if gather_list and not is_target:
-        raise ValueError("Argument ``gather_list`` must NOT be specified on non-destination ranks.")
+        raise ValueError("only the rank that gathers may pass gather_list")
     targets = _one_each(group, gather_list, tensor) if is_target else []
     _fill_each(targets, gather_bytes(group, to_bytes(tensor)))
     return finished(async_op, *targets)
@@ -156,7 +156,7 @@ def scatter(
             raise RuntimeError(f"invalid tensor size in scatter_list (expected {list(tensor.shape)})")
         data = pack(pieces)
     elif scatter_list:
-        raise ValueError("Argument ``scatter_list`` must NOT be specified on non-source ranks.")
+        raise ValueError("only the rank that scatters may pass scatter_list")
     else:
         data = paddle.empty([length * group.size()], "uint8")
     unpack(broadcast_bytes(group, data, source)[length * group.rank() :], [tensor])

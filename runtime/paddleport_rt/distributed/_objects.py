@@ -72,7 +72,7 @@ def scatter_object_list(
 ) -> None:
     if group := member_of(group):
         if not scatter_object_output_list:
-            raise ValueError("Expected argument scatter_object_output_list to be a list of size at least 1.")
+            raise ValueError("scatter_object_output_list is empty, so it has no place for the object")
         values = _from_source(group, scatter_object_input_list, rank_in(group, src, group_src, 0))
         if values is None or len(values) != group.size():
             raise ValueError("source rank must provide one object for each rank in scatter_object_input_list")

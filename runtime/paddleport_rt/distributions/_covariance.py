@@ -43,8 +43,8 @@ COVARIANCE_CONSTRAINTS = {
 def one_matrix(*matrices: Tensor | None) -> tuple[dict[str, Tensor], Tensor]:
     given = {name: matrix for name, matrix in zip(COVARIANCE_CONSTRAINTS, matrices) if matrix is not None}
     if len(given) != 1:
-        raise ValueError("Exactly one of covariance_matrix or precision_matrix or scale_tril may be specified.")
+        raise ValueError("pass one of covariance_matrix, precision_matrix and scale_tril, and only one")
     ((name, matrix),) = given.items()
     if matrix.ndim < 2:
-        raise ValueError(f"{name} must be at least two-dimensional, with optional leading batch dimensions")
+        raise ValueError(f"{name} must be a matrix or a batch of matrices")
     return given, matrix

@@ -89,7 +89,7 @@ def _bernoulli(p: Any, q: Any) -> Tensor:
 @_between([Binomial])
 def _binomial(p: Any, q: Any) -> Tensor:
     if not everywhere(p.total_count >= q.total_count):
-        raise NotImplementedError("KL between Binomials where q.total_count > p.total_count is not implemented")
+        raise NotImplementedError("the KL divergence of two Binomials needs p.total_count >= q.total_count")
     per_trial = p.probs * (p.logits - q.logits) + log1p(-p.probs) - log1p(-q.probs)
     return _infinite_where(p.total_count > q.total_count, p.total_count * per_trial)
 
@@ -140,7 +140,7 @@ def _cauchy(p: Any, q: Any) -> Tensor:
 @_between([MultivariateNormal, LowRankMultivariateNormal], MultivariateNormal, LowRankMultivariateNormal)
 def _multivariate_normal(p: Any, q: Any) -> Tensor:
     if p.event_shape != q.event_shape:
-        raise ValueError("KL-divergence between Multivariate Normals with different event shapes cannot be computed")
+        raise ValueError("the KL divergence of two multivariate normals needs one event_shape")
     low_rank_q = isinstance(q, LowRankMultivariateNormal)
     whiten = q._whitened_square if low_rank_q else functools.partial(whitened_square, q._unbroadcasted_scale_tril)
     if not isinstance(p, LowRankMultivariateNormal):

@@ -23,7 +23,7 @@ class Odds(Distribution):
 
     def _choose(self, probs: Any, logits: Any) -> tuple[str, Any]:
         if (probs is None) == (logits is None):
-            raise ValueError("Either `probs` or `logits` must be specified, but not both.")
+            raise ValueError("pass probs or logits, and only one of them")
         self._is_logits = probs is None
         return ("logits", logits) if probs is None else ("probs", probs)
 

@@ -68,7 +68,7 @@ class Distribution:
         try:
             return getattr(self, name)
         except NotImplementedError:
-            advice = "Please set it or initialize the distribution with `validate_args=False` to turn off validation."
+            advice = "Define it, or pass validate_args=False to skip the checks."
             warnings.warn(f"{type(self)} does not define `{name}`. {advice}", stacklevel=3)
             return None
 
@@ -80,23 +80,23 @@ class Distribution:
             value = getattr(self, name)
             if not everywhere(constraint.check(as_tensor(value) if not is_tensor(value) else value)):
                 raise ValueError(
-                    f"Expected parameter {name} (Tensor of shape {tuple(np.shape(value))}) of distribution {self!r} "
-                    f"to satisfy the constraint {constraint!r}, but found invalid values:\n{value}"
+                    f"Expected parameter {name} to satisfy the constraint {constraint!r}. In {self!r} "
+                    f"it has shape {tuple(np.shape(value))} and invalid values:\n{value}"
                 )
 
     def _validate_sample(self, value: Tensor) -> None:
         if not is_tensor(value):
-            raise ValueError("The value argument to log_prob must be a Tensor")
+            raise ValueError("log_prob takes a tensor")
         shape, expected = tuple(value.shape), (*self._batch_shape, *self._event_shape)
         if shape[len(shape) - len(self._event_shape) :] != tuple(self._event_shape):
-            raise ValueError(f"The right-most size of value must match event_shape: {shape} vs {self._event_shape}.")
+            raise ValueError(f"a value of shape {shape} does not end in the event_shape {self._event_shape}")
         if any(1 not in pair and pair[0] != pair[1] for pair in zip(shape[::-1], expected[::-1])):
-            raise ValueError(f"Value is not broadcastable with batch_shape+event_shape: {shape} vs {expected}.")
+            raise ValueError(f"a value of shape {shape} does not broadcast with the samples' shape {expected}")
         support = self._declared("support")
         if support is not None and not everywhere(support.check(value)):
             raise ValueError(
-                f"Expected value argument (Tensor of shape {shape}) to be within the support ({support!r}) "
-                f"of the distribution {self!r}, but found invalid values:\n{value}"
+                f"Expected value argument within the support {support!r}. {self!r} was given "
+                f"a tensor of shape {shape} with invalid values:\n{value}"
             )
 
     def _checked(self, value: Tensor) -> Tensor:
@@ -110,8 +110,7 @@ class Distribution:
     def _get_checked_instance(self, cls: type[Distribution], _instance: Any = None) -> Any:
         if _instance is None and type(self).__init__ is not cls.__init__:
             raise NotImplementedError(
-                f"Subclass {type(self).__name__} of {cls.__name__} that defines a custom __init__ method "
-                "must also define a custom .expand() method."
+                f"{type(self).__name__} replaces the __init__ of {cls.__name__}, so it needs its own expand too"
             )
         return self.__new__(type(self)) if _instance is None else _instance
 

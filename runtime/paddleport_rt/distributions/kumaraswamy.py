@@ -35,7 +35,7 @@ class Kumaraswamy(TransformedDistribution):
 
     @property
     def mode(self) -> Tensor:
-        """torch's answer, which is NaN wherever a concentration is not one."""
+        """As in torch, this is NaN wherever a concentration is not 1."""
         a, b = self.concentration1, self.concentration0
         return where((a < 1) | (b < 1), math.nan, exp(log1p(-b) / b - log1p(-a * b)))
 

@@ -29,13 +29,13 @@ class TransformedDistribution(Distribution):
     def __init__(self, base_distribution: Distribution, transforms: Any, validate_args: bool | None = None) -> None:
         self.transforms = [transforms] if isinstance(transforms, Transform) else transforms
         if not isinstance(self.transforms, list) or not all(isinstance(each, Transform) for each in self.transforms):
-            raise ValueError(f"transforms must be a Transform or a list of Transforms, but was {transforms}")
+            raise ValueError(f"{transforms} is not a Transform, nor a list that holds only Transforms")
         base: Any = base_distribution
         whole, base_shape = ComposeTransform(self.transforms), Size([*base.batch_shape, *base.event_shape])
         needed, event_dim = whole.domain.event_dim, len(base.event_shape)
         if len(base_shape) < needed:
             raise ValueError(
-                f"base_distribution needs to have shape with size at least {needed}, but got {base_shape}."
+                f"the transforms need {needed} dimensions, and the base distribution has shape {base_shape}"
             )
         shape = whole.forward_shape(base_shape)
         widened = whole.inverse_shape(shape)

@@ -45,7 +45,7 @@ __all__ = [
 def broadcast_all(*values: Any) -> tuple[Tensor, ...]:
     """Tensors of one shape. Numbers take the dtype of the first tensor."""
     if not all(is_tensor(value) or isinstance(value, numbers.Number) for value in values):
-        raise ValueError("Input arguments must all be instances of Number or torch.Tensor.")
+        raise ValueError("a distribution's parameters are numbers or tensors")
     dtype = next((value.dtype for value in values if is_tensor(value)), None) or default_dtype()
     tensors = [value if is_tensor(value) else as_dtype(value, dtype) for value in values]
     if all(each.shape == tensors[0].shape for each in tensors):

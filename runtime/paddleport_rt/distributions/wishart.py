@@ -61,7 +61,7 @@ class Wishart(WithCovariance, ExponentialFamily):
         batch = broadcast_shape(df.shape, matrix.shape[:-2])
         self.df = spread(df, batch)
         if not everywhere(df > matrix.shape[-1] - 1):
-            raise ValueError(f"Value of df={df} expected to be greater than ndim - 1 = {matrix.shape[-1] - 1}.")
+            raise ValueError(f"Wishart needs df above {matrix.shape[-1] - 1}, not {df}")
         self._set_covariance(given, batch, 2, validate_args)
 
     def _scaled(self, factor: Tensor) -> Tensor:

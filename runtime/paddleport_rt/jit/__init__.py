@@ -1,4 +1,4 @@
-"""`torch.jit`. Scripted code runs as the Python that it is, with the same results."""
+"""`torch.jit`. Scripted code runs as ordinary Python, with the same results."""
 
 from typing import Final
 

@@ -54,7 +54,7 @@ def annotate(the_type: Any, the_value: Any) -> Any:
 
 def freeze(mod: Module, preserved_attrs: Any = None, optimize_numerics: bool = True) -> Module:
     if mod.training:
-        raise RuntimeError("Freezing is currently only implemented for modules in eval mode.")
+        raise RuntimeError("call eval() on a module before freezing it")
     return copy.deepcopy(mod).requires_grad_(False)
 
 

@@ -70,7 +70,7 @@ def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
 @decomposition
 def inv(A: Tensor) -> Tensor:
     if A.stop_gradient and is_wide_float(A) and A.ndim > 1 and not is_empty(A):
-        with contextlib.suppress(ValueError):  # the long way says what is wrong
+        with contextlib.suppress(ValueError):  # the LU path below reports the error
             return _C_ops.inverse(A)
     return inv_ex(A, check_errors=True).inverse
 
@@ -83,7 +83,8 @@ def _solve_adjoint(A: Tensor, B: Tensor, X: Tensor, info: Tensor, gX: Tensor, _:
 @with_adjoint(_solve_adjoint)
 def solve_system(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     if A.shape[-1] >= LARGE and not is_empty(B) and paddle.in_dynamic_mode():
-        # A refined product with the inverse stands only if its residual is as small as LU's would be.
+        # Multiplying by the inverse, with iterative refinement, is accepted only if its residual is as small as LU's
+        # would be.
         inverse, info = inverse_and_info(A)
         X = times(inverse, B)
         X = X + times(inverse, B - times(A, X))
@@ -109,7 +110,7 @@ def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = Fa
     check_system("solve", A, B, left)
     X, info = solve_system(A, B) if left else solve_system(transpose(A), transpose(B))
     if check_errors:
-        raise_on_info("solve", info, "The solver failed because the input matrix is singular.")
+        raise_on_info("solve", info, "The matrix is singular, so the system has no single solution.")
     X = X if left else transpose(X)
     return Solution(paddle.squeeze(X, -1) if vectors else X, info)
 

@@ -98,7 +98,7 @@ def mean(
 ) -> Tensor:
     dtype = input.dtype if dtype is None else dtype
     if kind(dtype) < FLOATING:
-        raise ValueError(f"mean(): input dtype must be either a floating point or complex dtype. Got: {dtype}")
+        raise ValueError(f"mean needs floating or complex values, not {dtype}; cast first, or pass dtype")
     return arithmetic.div(sum(input, dim, keepdim=keepdim, dtype=dtype, mask=mask), _count(input, dim, keepdim, mask))
 
 
@@ -110,7 +110,7 @@ def median(
     if kind(input.dtype) == FLOATING:
         return values
     if sums.any_true(isnan(values)):
-        raise ValueError("masked median expects no fully masked out rows if dtype is not floating point")
+        raise ValueError("a row is wholly masked, and an integer median cannot be NaN")
     return cast(values, dtype)
 
 
@@ -158,7 +158,7 @@ def _spread(root: bool) -> Operation:
         mask: Tensor | None = None,
     ) -> Tensor:
         if unbiased is not None and correction is not None:
-            raise RuntimeError("Only one of unbiased and correction may be given")
+            raise RuntimeError("pass unbiased or correction, not both")
         if correction is None:
             correction = 1 if unbiased is None else int(unbiased)
         x = to_floating(input if dtype is None else cast(input, dtype))

@@ -97,7 +97,7 @@ def reduce_tensor(tensor: Tensor) -> Any:
     if isinstance(tensor, Parameter):
         return share(tensor).__reduce_ex__(2)
     if not tensor.stop_gradient and not tensor.is_leaf:
-        raise RuntimeError("Refusing to serialize non-leaf tensor which requires_grad; call detach() on it first.")
+        raise RuntimeError("a non-leaf tensor that requires grad cannot leave its process; detach() it first")
     mapping = None if 0 in tensor.shape else _mappings[_address(share(tensor))]
     layout = list(tensor.shape), list(tensor.strides), tensor.offset
     return _rebuild, (mapping, tensor.dtype, *layout, not tensor.stop_gradient)

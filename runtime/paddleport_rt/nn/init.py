@@ -68,14 +68,14 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
 
 def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
     if tensor.ndim < 2:
-        raise ValueError("Fan in and fan out can not be computed for tensor with fewer than 2 dimensions")
+        raise ValueError("a tensor needs two dimensions or more to have a fan-in and a fan-out")
     outputs, inputs, *window = tensor.shape
     return inputs * math.prod(window), outputs * math.prod(window)
 
 
 def _calculate_correct_fan(tensor: Tensor, mode: str) -> int:
     if mode.lower() not in ("fan_in", "fan_out"):
-        raise ValueError(f"Mode {mode} not supported, please use one of ['fan_in', 'fan_out']")
+        raise ValueError(f"mode is 'fan_in' or 'fan_out', not {mode!r}")
     return _calculate_fan_in_and_fan_out(tensor)[mode.lower() == "fan_out"]
 
 
@@ -185,7 +185,7 @@ def kaiming_normal_(
 @_initializer
 def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> None:
     if tensor.ndim < 2:
-        raise ValueError("Only tensors with 2 or more dimensions are supported")
+        raise ValueError("orthogonal_ needs two dimensions or more")
     if 0 in tensor.shape:
         return
     rows, columns = tensor.shape[0], math.prod(tensor.shape[1:])

@@ -13,7 +13,7 @@ from paddle.base.framework import EagerParamBase
 from .. import _functions as ops
 from .._core.devices import device_of
 from .._core.dtypes import FLOATING, Tensor, kind
-from .._tensor.paddles_members import hide_functions
+from .._tensor.paddle_only import hide_functions
 
 __all__ = [
     "Buffer",
@@ -32,7 +32,7 @@ def _tensor_sharing(cls: Any, data: Tensor, requires_grad: bool) -> Any:
     if not isinstance(data, paddle.Tensor):
         raise TypeError(f"{cls.__name__} expects a Tensor, but got {type(data).__name__}")
     if requires_grad and kind(data.dtype) < FLOATING:
-        raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+        raise RuntimeError("requires_grad=True needs a floating or complex dtype")
     tensor = Tensor.__new__(cls)
     # Paddle's optimizers and exporter tell parameters apart by name.
     name = f"{cls.__name__.lower()}_{next(_serial_numbers)}.rt"
@@ -120,9 +120,7 @@ class UninitializedTensorMixin:
 
     @property
     def shape(self) -> Any:
-        raise RuntimeError(
-            "Can't access the shape of an uninitialized parameter or buffer. Call `forward` to initialize it first."
-        )
+        raise RuntimeError("an uninitialized parameter or buffer has no shape until its lazy module first runs")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"

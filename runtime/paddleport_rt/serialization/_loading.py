@@ -192,7 +192,7 @@ def load(
         weights_only = pickle_module is None and not _is_set("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD")
     weights_only = weights_only or _is_set("TORCH_FORCE_WEIGHTS_ONLY_LOAD")
     if weights_only and pickle_module is not None:
-        raise RuntimeError("Can not safely load weights when explicit pickle_module is specified")
+        raise RuntimeError("weights_only=True uses its own unpickler, so it takes no pickle_module")
 
     with _reading(f) as file:
         if isinstance(f, (str, os.PathLike)) and os.fspath(f).endswith(".safetensors"):

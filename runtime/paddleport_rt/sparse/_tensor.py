@@ -135,7 +135,7 @@ class SparseTensor(SparseOperand):
 
     def _require_coalesced(self, what: str) -> None:
         if not self._coalesced:
-            raise RuntimeError(f"Cannot get {what} on an uncoalesced tensor, please call .coalesce() first")
+            raise RuntimeError(f"call coalesce() before reading the {what} of an uncoalesced tensor")
 
     def indices(self) -> Tensor:
         self._require_coalesced("indices")
@@ -157,7 +157,7 @@ class SparseTensor(SparseOperand):
 
     def copy_(self, src: Any, non_blocking: bool = False) -> SparseTensor:
         if not isinstance(src, SparseTensor):
-            raise RuntimeError("copy_() between dense and sparse Tensors is not implemented!")
+            raise RuntimeError("copy_ needs two sparse tensors or two dense ones")
         self._positions, self._data = src._positions.clone(), cast(src._data, self.dtype).clone()
         self.shape, self._coalesced = src.shape, src._coalesced
         return self
@@ -183,7 +183,7 @@ class SparseTensor(SparseOperand):
 
     def t(self) -> SparseTensor:
         if self.ndim > 2:
-            raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {self.ndim}D")
+            raise RuntimeError(f"t() transposes two dimensions at most, not {self.ndim}")
         return self.transpose(0, 1) if self.ndim == 2 else self
 
     def index_select(self, dim: int, index: Tensor) -> SparseTensor:
@@ -220,7 +220,7 @@ class SparseTensor(SparseOperand):
 
     def div(self, other: Any, *, rounding_mode: str | None = None) -> SparseTensor:
         if getattr(other, "ndim", 0):
-            raise RuntimeError("Sparse division requires a scalar or zero-dim dense tensor divisor")
+            raise RuntimeError("a sparse tensor can be divided only by a number or a dense 0-d tensor")
         summed = self if rounding_mode is None else self.coalesce()
         return summed._with(div(summed._data, other, rounding_mode=rounding_mode))
 
@@ -286,12 +286,12 @@ def from_dense(dense: Tensor, sparse_dim: int) -> SparseTensor:
 
 def _check_alike(first: Any, second: Any) -> None:
     if tuple(first.shape) != tuple(second.shape):
-        raise RuntimeError(f"expected sizes of 'self' and 'other' to match, but {first.shape} != {second.shape}")
+        raise RuntimeError(f"sparse operands need one shape, not {first.shape} and {second.shape}")
 
 
 def _add(input: Any, other: Any, *, alpha: Any = 1) -> Any:
     if not isinstance(other, SparseTensor):
-        raise RuntimeError("add(sparse, dense) is not supported. Use add(dense, sparse) instead.")
+        raise RuntimeError("put the dense operand first: write dense + sparse")
     _check_alike(input, other)
     if not isinstance(input, SparseTensor):
         return add(input, other.to_dense(), alpha=alpha)
@@ -307,7 +307,7 @@ def matmul(input: Any, other: Any) -> Any:
     if (input.sparse_dim(), input.ndim) != (2, 2) or other.ndim not in (1, 2):
         refuse("torch.sparse.mm", "a sparse tensor multiplies only as a matrix, with a matrix or a vector")
     if input.shape[1] != other.shape[0]:
-        raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({input.shape} and {other.shape})")
+        raise RuntimeError(f"these shapes cannot be multiplied as matrices: {input.shape} and {other.shape}")
     check_same_dtype("sparse.mm", input, other)
     if other.ndim == 1:
         return matmul(input, other.unsqueeze(1)).squeeze(1)

@@ -16,7 +16,7 @@ from .._core import higher_order
 from .._core.dtypes import Tensor, is_tensor
 from .._core.kernels import tensors_in
 from .._core.places import tensor_card
-from ..amp.autocast_mode import as_now
+from ..amp.autocast_mode import current_state_context
 from ..autograd import Function, backward, enable_grad
 from ..autograd._engine import call_back, current_pass
 from ..autograd.grad_mode import is_grad_enabled
@@ -48,7 +48,9 @@ def detach_variable(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def check_backward_validity(inputs: Sequence[Any]) -> None:
     if all(each.stop_gradient for each in inputs if is_tensor(each)):
-        warnings.warn("None of the inputs have requires_grad=True. Gradients will be None", stacklevel=2)
+        warnings.warn(
+            "None of the inputs have requires_grad=True, so this checkpoint passes no gradient back", stacklevel=2
+        )
 
 
 def get_device_states(*args: Any) -> tuple[list[int], list[Tensor]]:
@@ -67,7 +69,7 @@ def noop_context_fn() -> tuple[Any, Any]:
 
 def _present_conditions(args: Any, preserve_rng_state: bool) -> Callable[[], Any]:
     """Makes contexts in which a function runs as it would now, recording gradients."""
-    precisions, forms = (as_now("cpu"), as_now("cuda")), higher_order.choices()
+    precisions, forms = (current_state_context("cpu"), current_state_context("cuda")), higher_order.current_flags()
     streams = (get_rng_state(), get_device_states(args)) if preserve_rng_state else None
 
     @contextlib.contextmanager
@@ -76,7 +78,7 @@ def _present_conditions(args: Any, preserve_rng_state: bool) -> Callable[[], Any
             if streams:
                 set_rng_state(streams[0])
                 set_device_states(*streams[1])
-            with enable_grad(), precisions[0], precisions[1], higher_order.as_when(forms):
+            with enable_grad(), precisions[0], precisions[1], higher_order.with_flags(forms):
                 yield
 
     return conditions
@@ -101,7 +103,7 @@ class CheckpointFunction(Function):
         outputs = [outputs] if is_tensor(outputs) else outputs
         pairs = [(output, g) for output, g in zip(outputs, gradients) if is_tensor(output) and not output.stop_gradient]
         if not pairs:
-            raise RuntimeError("none of output has requires_grad=True, this checkpoint() is not necessary")
+            raise RuntimeError("no output of the checkpointed function requires grad")
         backward([output for output, _ in pairs], [gradient for _, gradient in pairs])
         return None, None, *(each._grad_ivar() if is_tensor(each) else None for each in inputs)
 
@@ -146,7 +148,7 @@ def _run_dropping_saved(run: Callable[..., Any], args: Sequence[Any], conditions
         with conditions(), again, _Hooks(keep, lambda tensor: tensor):
             run(*inputs)
         if len(values) != len(dropped):
-            raise CheckpointError("A different number of tensors was saved during the forward and its recomputation.")
+            raise CheckpointError("the checkpointed function saved a different number of tensors when it ran again")
         for reference, value in zip(dropped, values):
             if placeholder := reference():
                 if placeholder.shape != value.shape:

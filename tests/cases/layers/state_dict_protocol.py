@@ -1,4 +1,5 @@
 import copy
+import re
 
 import numpy as np
 import torch
@@ -46,6 +47,7 @@ for bad, strict in ((old, True), ({"0.weight": data(3)}, False)):
     try:
         model.load_state_dict(bad, strict)
     except RuntimeError as error:
-        result.append(str(error))
+        # The sentence after "size mismatch for KEY:" is our own. Its shapes are compared.
+        result.append(re.sub(r"(size mismatch for \S+).*(torch.Size\S+\)).*(torch.Size.*)", r"\1 \2 \3", str(error)))
 state["0.weight"] = data(2).double()
 result += [repr(model.load_state_dict(state, assign=True)), model[0].weight, model[0].weight.requires_grad, log]

@@ -98,6 +98,6 @@ def new_empty_strided(
 def empty_permuted(size: Sequence[int], physical_layout: Sequence[int], *, dtype: DType | None = None) -> Tensor:
     shape, order = as_shape((), size), wrap_dims(physical_layout, len(size))
     if len(order) != len(shape):
-        raise RuntimeError("Number of dimensions in size does not match the length of the physical_layout")
+        raise RuntimeError("physical_layout needs one entry for each entry of size")
     stored = filled([shape[dim] for dim in order], 0, or_default(dtype))
     return paddle.transpose(stored, [order.index(dim) for dim in range(len(order))]) if order else stored

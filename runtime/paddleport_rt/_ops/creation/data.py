@@ -28,7 +28,7 @@ _TO_NUMPY = {dtype: name for name, dtype in _FROM_NUMPY.items()} | {paddle.bfloa
 def _array_dtype(array: Any) -> DType:
     if array.dtype not in _FROM_NUMPY:
         if not array.dtype.isnative:
-            raise ValueError("given numpy array has byte order different from the native byte order")
+            raise ValueError("the array is not in this machine's byte order; convert it with astype first")
         if array.dtype.kind == "u":
             refuse(f"torch.{array.dtype}", "Paddle has no such dtype; convert the array with astype first")
         raise TypeError(f"can't convert np.ndarray of type {array.dtype}: only numbers and bools are supported")
@@ -88,7 +88,7 @@ def _item_value(item: Any) -> Any:
     if not is_tensor(item):
         return item
     if any(size != 1 for size in item.shape):
-        raise ValueError("only one element tensors can be converted to Python scalars")
+        raise ValueError("each tensor inside a list of values must have exactly one element")
     return item.item()
 
 
@@ -154,9 +154,9 @@ def from_numpy(ndarray: Any, /) -> Tensor:
         raise TypeError(f"expected np.ndarray (got {type(ndarray).__name__})")
     _array_dtype(ndarray)
     if any(step < 0 and size > 1 for step, size in zip(ndarray.strides, ndarray.shape)):
-        raise ValueError("At least one stride in the given numpy array is negative; pass array.copy()")
+        raise ValueError("the array has a negative stride; pass array.copy()")
     if any(step % ndarray.itemsize for step in ndarray.strides):
-        raise ValueError("given numpy array strides not a multiple of the element byte size; pass array.copy()")
+        raise ValueError("the array's strides are not whole numbers of elements; pass array.copy()")
     if not ndarray.size or not paddle.in_dynamic_mode():
         return from_array(ndarray)
     if ndarray.flags.c_contiguous:
@@ -171,7 +171,7 @@ def from_numpy(ndarray: Any, /) -> Tensor:
 
 
 def _on_memory_of(array: Any) -> Tensor:
-    """Not by DLPack: Paddle remembers one owner to an address, and so never frees an array that it is given twice."""
+    """Avoids DLPack: Paddle keeps one owner for each address, and so never frees an array that it is given twice."""
     return pin(paddle.Tensor(array, paddle.CPUPlace(), False, True))
 
 

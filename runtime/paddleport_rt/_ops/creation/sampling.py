@@ -60,7 +60,7 @@ def _integer_limits(dtype: DType) -> tuple[int, int]:
 
 def _integers(shape: Any, dtype: DType, low: Any, high: Any, generator: Generator | None) -> Tensor:
     low, high = as_int(low), as_int(high)
-    _require(low < high, f"random_ expects 'from' to be less than 'to', but got from={low} >= to={high}")
+    _require(low < high, f"there are no integers from {low} up to {high} to draw from")
     if kind(dtype) < FLOATING:
         least, most = _integer_limits(dtype)
         _require(least <= low and high - 1 <= most, f"from or to - 1 is out of bounds for {dtype}")
@@ -127,7 +127,7 @@ def _bernoulli(input: Tensor, p: Any, generator: Generator | None) -> Tensor:
     if is_tensor(p):
         _floating(p.dtype)
         p = p.detach() if p.shape == input.shape else paddle.expand(p.detach(), input.shape)
-    _require((p >= 0) & (p <= 1), "Expected p_in >= 0 && p_in <= 1 to be true, but got false")
+    _require((p >= 0) & (p <= 1), "a probability is outside [0, 1]")
     return draw("bernoulli", shape_of(input), input.dtype, generator, p=p if is_tensor(p) else float(p))
 
 
@@ -141,14 +141,14 @@ def multinomial(
     input: Tensor, num_samples: int, replacement: bool = False, *, generator: Generator | None = None
 ) -> Tensor:
     count, weights = as_int(num_samples), input.detach()
-    _require(kind(input.dtype) == FLOATING, "multinomial only supports floating-point dtypes for input")
+    _require(kind(input.dtype) == FLOATING, "multinomial needs floating-point weights")
     _require(input.ndim in (1, 2), "prob_dist must be 1 or 2 dim")
     _require(count > 0, "cannot sample n_sample <= 0 samples")
     _require(replacement or count <= input.shape[-1], "cannot sample n_sample > prob_dist.size(-1) without replacement")
     if not is_empty(input):
         totals = paddle.sum(comparable(weights), -1)
         valid = paddle.isfinite(totals) & (paddle.min(comparable(weights)) >= 0)
-        _require(valid, "probability tensor contains either `inf`, `nan` or element < 0")
+        _require(valid, "probability tensor contains either inf, nan or a negative weight")
         _require(totals > 0, "invalid multinomial distribution (sum of probabilities <= 0)")
     shape = [*shape_of(input)[:-1], count]
     return draw("multinomial", shape, paddle.int64, generator, weights=weights, replacement=replacement)
@@ -156,7 +156,7 @@ def multinomial(
 
 @op(method=False)
 def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
-    _require(input >= 0, "invalid Poisson rate, expected rate to be non-negative")
+    _require(input >= 0, "a Poisson rate cannot be negative")
     result = draw("poisson", shape_of(input), _floating(input.dtype), generator, rate=input.detach())
     return with_zero_gradient(result, input)
 
@@ -189,7 +189,7 @@ def _start(given: Any, keywords: dict[str, Any]) -> Any:
 @op(function=False)
 def uniform_(input: Tensor, low: Any = 0.0, to: Any = 1.0, *, generator: Any = None, **keywords: Any) -> Tensor:
     low = _start(low, keywords)
-    _require(low <= to, "uniform_ expects to return a [from, to) range, but found from > to")
+    _require(low <= to, "the lower bound of uniform_ is above its upper bound")
     return _refill(input, "uniform", generator, low=low, high=to)
 
 

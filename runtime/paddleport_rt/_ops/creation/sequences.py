@@ -30,7 +30,7 @@ def _check_range(start: Any, end: Any, step: Any) -> None:
     if not (math.isfinite(start) and math.isfinite(end)):
         raise RuntimeError(f"unsupported range: {start} -> {end}")
     if (end - start) * step < 0:
-        raise RuntimeError("upper bound and lower bound inconsistent with step sign")
+        raise RuntimeError("the step leads away from the end; check its sign")
 
 
 @factory()
@@ -61,7 +61,7 @@ def _spaced_dtype(start: Any, end: Any, dtype: DType | None) -> DType:
     if not isinstance(start, complex) and not isinstance(end, complex):
         return or_default(dtype)
     if dtype is not None and kind(dtype) != COMPLEX:
-        raise RuntimeError(f"the inferred complex dtype can't be safely cast to passed dtype {dtype}")
+        raise RuntimeError(f"complex bounds do not fit the dtype {dtype}")
     return complex_dtype(default_dtype()) if dtype is None else dtype
 
 

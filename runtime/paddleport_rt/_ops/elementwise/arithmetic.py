@@ -45,7 +45,7 @@ def _with_alpha(kernel: Formula, input: Operand, other: Operand, alpha: Any) -> 
     alpha = as_number(alpha)
     dtype = common_dtype(input, other)
     if not is_tensor(alpha) and kind(number_dtype(alpha)) > max(kind(dtype), INTEGER):
-        raise RuntimeError(f"For {dtype} input tensors, argument alpha must not be a {type(alpha).__name__} number.")
+        raise RuntimeError(f"a {type(alpha).__name__} alpha does not fit {dtype} operands")
     if kind(dtype) == BOOL:
         alpha = bool(alpha)
     return pointwise(lambda x, y, factor: kernel(x, _C_ops.multiply(y, factor)), input, other, alpha)
@@ -76,9 +76,7 @@ def sub(input: Operand, other: Operand, _tensor: Tensor | None = None, *, alpha:
         elif type(input) in REAL_NUMBERS and is_wide_float(other):
             return _C_ops.scale(dense(other), -1.0, input, True)
     if BOOL in (kind(common_dtype(input)), kind(common_dtype(other))):
-        raise RuntimeError(
-            "Subtraction, the `-` operator, with a bool tensor is not supported. Use the `^` or `~` operator instead."
-        )
+        raise RuntimeError("cannot subtract with a bool tensor; write a ^ b, or ~mask for 1 - mask")
     return _with_alpha(_C_ops.subtract, input, other, alpha)
 
 
@@ -144,9 +142,7 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
                 return _over_number(input, other)
         return pointwise(_C_ops.divide, input, other, floating=True)
     if rounding_mode not in _ROUNDED_QUOTIENTS:
-        raise RuntimeError(
-            f"div expected rounding_mode to be one of None, 'trunc', or 'floor' but found {rounding_mode!r}"
-        )
+        raise RuntimeError(f"unknown rounding_mode {rounding_mode!r}; choose 'floor', 'trunc' or None")
     check_not_bool("div", input, other)
     return pointwise(_ROUNDED_QUOTIENTS[rounding_mode], input, other, highest=FLOATING)
 
@@ -178,9 +174,7 @@ def neg(input: Tensor) -> Tensor:
     if is_wide_float(input):
         return scaled(input, -1.0)
     if kind(input.dtype) == BOOL:
-        raise RuntimeError(
-            "Negation, the `-` operator, on a bool tensor is not supported. Use the `~` operator instead."
-        )
+        raise RuntimeError("cannot negate a bool tensor; write ~mask to invert it")
     return pointwise(_C_ops.subtract, 0, input)
 
 
@@ -196,7 +190,7 @@ def _add_fused(kernel: Formula, input: Tensor, first: Any, second: Tensor, third
     if type(value) in REAL_NUMBERS and is_wide_float(input) and _is_pair(input, first) and _is_pair(input, second):
         return run(_C_ops.add, input, run(kernel, first if value == 1 else scaled(first, value), second))
     if kernel is _C_ops.divide and kind(result_type(first, second)) < FLOATING:
-        raise RuntimeError("Integer division with addcdiv is no longer supported")
+        raise RuntimeError("addcdiv cannot divide two integer tensors; cast one of them to a floating dtype")
     check_not_bool("addcmul", input, first, second)
     value = as_number(value)
     if isinstance(value, float) and kind(result_type(input, first, second)) < FLOATING:

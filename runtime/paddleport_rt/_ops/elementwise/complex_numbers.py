@@ -9,11 +9,11 @@ from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
-from ..._core.flat_regions import is_all_finite
 from ..._core.registry import op, register
 from ..._core.second_order import is_recording
 from ..._core.values import is_readable, may_have_nan
 from ..._core.writes import call_in_place
+from ..._core.zero_gradients import is_all_finite
 from .operands import (
     broadcast,
     check_not_bool,
@@ -27,13 +27,13 @@ from .operands import (
 )
 
 
-def may_spoil_slope(x: Tensor) -> bool:
+def may_have_nan_gradient(x: Tensor) -> bool:
     """Paddle's slope of `abs` is `x / |x|`: NaN at NaN and infinity, even where a mask has dropped the element."""
     return is_recording(x) and not (is_wide_float(x) and is_readable(x) and is_all_finite(x))
 
 
 def _real_abs(x: Tensor) -> Tensor:
-    return _abs_with_sign(x) if may_spoil_slope(x) else _C_ops.abs(x)
+    return _abs_with_sign(x) if may_have_nan_gradient(x) else _C_ops.abs(x)
 
 
 @op(name="abs", aliases=["absolute"])

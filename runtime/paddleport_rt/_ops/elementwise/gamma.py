@@ -110,7 +110,7 @@ def _upper_share(a: Tensor, x: Tensor) -> Tensor:
 
 def _lower_share(a: Tensor, x: Tensor) -> Tensor:
     share = 1 - _upper_share(a, x)
-    # The subtraction leaves few digits of a small share. There the power series converges.
+    # Subtracting from 1 loses the digits of a small result, so use the power series there.
     small = (share < 1e-6) & (x > 0) & paddle.isfinite(a)
     a, x = select(small, a, 1), select(small, x, 0)
     term = total = paddle.ones_like(x)

@@ -11,11 +11,11 @@ from paddle import _C_ops
 from ..._core import higher_order
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, check_fits
-from ..._core.flat_regions import guard_relu
 from ..._core.kernels import by_parts
 from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..._core.values import may_have_nan
+from ..._core.zero_gradients import guard_relu
 from ..gathering.masks import nonzero
 from .operands import (
     REAL_NUMBERS,
@@ -43,7 +43,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
         return nonzero(condition, as_tuple=True)
     if condition.dtype is not paddle.bool:
         if condition.dtype not in (paddle.bool, paddle.uint8):
-            raise RuntimeError(f"where expected condition to be a boolean tensor, but got {condition.dtype}")
+            raise RuntimeError(f"the condition of where is {condition.dtype}, and must be bool")
         condition = cast(condition, paddle.bool)
     if is_wide_float(input):
         if type(other) in REAL_NUMBERS or (is_tensor(other) and other.dtype is input.dtype):
@@ -61,7 +61,7 @@ def where_method(input: Tensor, condition: Tensor, other: Operand) -> Tensor:
 @op(inplace=True)
 def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     if mask.dtype is not paddle.bool and mask.dtype != paddle.bool:
-        raise RuntimeError(f"masked_fill_ only supports boolean masks, but got mask with dtype {mask.dtype}")
+        raise RuntimeError(f"the mask of masked_fill is {mask.dtype}, and must be bool")
     if not is_tensor(value):
         value = as_number(value)
         check_fits(value, input.dtype)
@@ -73,7 +73,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
 
 
 def _larger(x: Tensor, y: Tensor) -> Tensor:
-    # Paddle's gradient turns an infinite one into NaN, as in `sqrt(maximum(x, zero))`.
+    # Paddle's backward kernel turns an infinite incoming gradient into NaN, as in `sqrt(maximum(x, zero))`.
     return select(x > y, x, select(x < y, y, x / 2 + y / 2)) if is_recording(x, y) else _C_ops.maximum(x, y)
 
 
@@ -112,7 +112,7 @@ def _at_most(x: Tensor, high: Tensor) -> Tensor:
 @op(aliases=["clip"])
 def clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
-        raise RuntimeError("torch.clamp: At least one of 'min' or 'max' must not be None")
+        raise RuntimeError("clamp needs min, max or both")
     low, high = -math.inf if min is None else min, math.inf if max is None else max
     if type(low) in REAL_NUMBERS and type(high) in REAL_NUMBERS and low <= high and is_wide_float(input):
         return higher_order.clip(input, float(low), float(high))
@@ -158,7 +158,7 @@ def relu(input: Tensor) -> Tensor:
 @op(inplace=True)
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     if input.dtype != values.dtype:
-        raise RuntimeError("heaviside is not yet implemented for tensors with different dtypes.")
+        raise RuntimeError("both operands of heaviside need the same dtype")
     return pointwise(lambda x, y: select(is_zero(x), y, cast(x > 0, x.dtype)), input, values, highest=FLOATING)
 
 

@@ -46,13 +46,13 @@ def _spread(name: str) -> Operation:
         if correction is None:
             correction = 1 if unbiased is None else int(unbiased)
         if kind(input.dtype) < FLOATING:
-            raise RuntimeError("std and var only support floating point and complex dtypes")
+            raise RuntimeError("std and var need floating or complex values")
         x, axes = cast(input, working_dtype(input.dtype)), axes_of(input, dim)
         freedom = count_of(x, axes) - correction
         if not is_tensor(freedom) and freedom <= 0:
             warnings.warn(f"{name}(): degrees of freedom is <= 0.", stacklevel=3)
             freedom = 0
-        # Measuring from a member of each group makes the variance of equal values exactly zero.
+        # Subtracting one element of each group first makes the variance of equal values exactly zero.
         origin = x.detach()
         if axes and not is_empty(x) and x.ndim <= 6:  # the most that `slice` takes
             x = x - paddle.slice(origin, axes, [0] * len(axes), [1] * len(axes))
@@ -80,7 +80,7 @@ def cov(
     input: Tensor, *, correction: int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None
 ) -> Tensor:
     if input.ndim > 2 or kind(input.dtype) == BOOL:
-        raise RuntimeError("cov(): expected input to have two or fewer dimensions, and not to be bool")
+        raise RuntimeError("cov needs a vector or a matrix of numbers, not of bools")
     x = to_floating(input)
     while x.ndim < 2:
         x = paddle.unsqueeze(x, 0)
@@ -92,7 +92,7 @@ def cov(
         weights = mul(weights, _checked_weights("aweights", aweights, FLOATING, count))
     weight = total(weights)
     if count and not weight:
-        raise RuntimeError("cov(): weights sum to zero, can't be normalized")
+        raise RuntimeError("cov cannot divide by weights whose sum is zero")
     lost = (
         correction
         if aweights is None or not correction

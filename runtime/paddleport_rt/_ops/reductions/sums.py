@@ -66,7 +66,7 @@ def mean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType
         return div(_total(input, axes, keepdim), count)
     dtype = input.dtype if dtype is None else dtype
     if kind(dtype) < FLOATING:
-        raise RuntimeError(f"mean(): input dtype must be either a floating point or complex dtype. Got: {dtype}")
+        raise RuntimeError(f"mean needs floating or complex values, not {dtype}; cast first, or pass dtype")
     return cast(div(_total(_widened(input, dtype), axes, keepdim), count), dtype)
 
 
@@ -78,7 +78,7 @@ def nansum(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DTy
 @op()
 def nanmean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
     if kind(input.dtype) < FLOATING:
-        raise RuntimeError(f"nanmean(): expected input to have floating point or complex dtype but got {input.dtype}")
+        raise RuntimeError(f"nanmean needs floating or complex values, not {input.dtype}")
     return div(nansum(input, dim, keepdim, dtype=dtype), total(~isnan(input), dim, keepdim))
 
 

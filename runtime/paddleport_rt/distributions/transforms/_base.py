@@ -47,7 +47,7 @@ class Transform:
     @property
     def event_dim(self) -> Any:
         if self.domain.event_dim != self.codomain.event_dim:
-            raise ValueError("Please use either .domain.event_dim or .codomain.event_dim")
+            raise ValueError("this transform changes event_dim, so read it from its domain or from its codomain")
         return self.domain.event_dim
 
     @property

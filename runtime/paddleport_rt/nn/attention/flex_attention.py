@@ -43,7 +43,8 @@ def _everywhere(modification: Modification, shape: Sequence[int], *scores: Tenso
     """A function written for one position, applied to all at once by giving it indices that broadcast."""
     indices = [ops.arange(size).reshape([-1] + [1] * (3 - dim)) for dim, size in enumerate(shape)]
     values = ops.broadcast_to(modification(*scores, *indices), shape)
-    # One that reduces, or indexes twice, means something else for such indices. Single positions show that.
+    # A function that reduces, or indexes twice, gives other results for broadcast indices. Check it at a few single
+    # positions.
     with no_grad():
         for position in ([size - 1 for size in shape], [size // (dim + 1) % size for dim, size in enumerate(shape)]):
             alone = modification(*(each[tuple(position)] for each in scores), *map(ops.tensor, position))
@@ -132,7 +133,7 @@ def flex_attention(
     heads, key_heads = query.shape[1], key.shape[1]
     if heads != key_heads:
         if not enable_gqa or heads % key_heads:
-            raise ValueError(f"Expect query and key/value to have the same number of heads: {heads} and {key_heads}")
+            raise ValueError(f"the query has {heads} heads and the key {key_heads}; see enable_gqa")
         key, value = (ops.repeat_interleave(each, heads // key_heads, 1) for each in (key, value))
     working = ops.promote_types(query.dtype, paddle.float32)
     scores = ops.matmul(query.astype(working), ops.transpose(key.astype(working), -2, -1))

@@ -76,7 +76,7 @@ def fill_where(mask: Tensor, value: float, other: Tensor) -> Tensor:
     return paddle.where(mask, paddle.full([], value, other.dtype), other)
 
 
-def thawed(*tensors: Tensor | None) -> Sequence[Any]:
+def all_requiring_grad(*tensors: Tensor | None) -> Sequence[Any]:
     """Copies that all require a gradient, for backward kernels that are wrong when only some of their inputs do."""
     if not is_recording(*tensors):
         return tensors

@@ -15,12 +15,12 @@ from ..._core import aliases, higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
-from ..._core.flat_regions import guard_relu, is_all_finite, zeroed_where_zero
 from ..._core.promotion import check_same_dtype
 from ..._core.random import Generator, draw
 from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
+from ..._core.zero_gradients import guard_relu, is_all_finite, zeroed_where_zero
 from ..._cpu import activations
 from ..._cpu.copies import dense
 from ._shared import apply, check_floating, fill_where, per_channel, widened
@@ -129,7 +129,7 @@ def randomly_leaky(
     input: Tensor, lower: float, upper: float, training: bool, generator: Generator | None = None
 ) -> Tensor:
     if lower > upper:
-        raise RuntimeError(f"Lower bound should be less than or equal to the upper bound, got {lower} and {upper}")
+        raise RuntimeError(f"rrelu: lower={lower} is above upper={upper}")
     if not training:
         return leaky_relu(input, (lower + upper) / 2)
     slopes = draw("uniform", input.shape, input.dtype, generator, low=lower, high=upper)
@@ -144,7 +144,7 @@ def rrelu(
 
 
 def _exponential_below_zero(input: Tensor, alpha: float, width: float, inplace: bool) -> Tensor:
-    """Paddle's kernels take 1 from `exp`, which leaves few digits near 0."""
+    """Paddle's kernels compute `exp(x) - 1`, which loses digits near 0."""
 
     def exponent(x: Tensor) -> Tensor:
         x = fill_where(x > 0, 0.0, x)
@@ -206,7 +206,7 @@ def _silu_slope(x: Tensor) -> Tensor:
 @operation
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     if approximate not in ("none", "tanh"):
-        raise RuntimeError("approximate argument must be either none or tanh.")
+        raise RuntimeError("gelu: approximate is 'none' or 'tanh'")
     check_floating(input, "gelu")
     if not activations.suits(wide := widened(input)):
         return _C_ops.gelu(input, approximate == "tanh")
@@ -270,7 +270,7 @@ def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 def _stays_above(input: Tensor, factor: float, limit: float) -> bool:
-    """Whether all of `factor * input` does. While tracing, values cannot be read."""
+    """Whether every element of `factor * input` is above the limit. While tracing, values cannot be read."""
     extreme = _C_ops.min if factor > 0 else _C_ops.max
     return paddle.in_dynamic_mode() and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
 
@@ -308,7 +308,10 @@ def logsigmoid(input: Tensor) -> Tensor:
 
 
 def rough_logsigmoid(input: Tensor) -> Tensor:
-    """Quicker, for a term of a sum in which the digits of a tiny result are lost anyway."""
+    """A faster `logsigmoid` that loses the digits of tiny results.
+
+    It is for terms of a sum, where they are lost anyway.
+    """
     check_floating(input, "log_sigmoid")
     return _softplus(input, -1.0, _SOFTPLUS_IS_LINEAR)
 
@@ -346,11 +349,11 @@ def threshold(input: Tensor, threshold: float, value: float, inplace: bool = Fal
 @operation
 def glu(input: Tensor, dim: int = -1) -> Tensor:
     if not input.ndim:
-        raise RuntimeError("glu does not support scalars because halving size must be even")
+        raise RuntimeError("glu cannot cut a 0-d tensor in two")
     dim = wrap_dim(dim, input.ndim)
     size = input.shape[dim]
     if size % 2:
-        raise RuntimeError(f"Halving dimension must be even, but dimension {dim} is size {size}")
+        raise RuntimeError(f"glu cannot cut dimension {dim} in two: its size {size} is odd")
     if is_empty(input):
         return paddle.slice(input, [dim], [0], [size // 2]) * 1
     values, gates = paddle.split(input, 2, dim)
@@ -368,9 +371,7 @@ def sigmoid(input: Tensor) -> Tensor:
 def _softmax_dim(name: str, input: Tensor, dim: int | None, stacklevel: int) -> int:
     if dim is not None:
         return dim
-    message = (
-        f"Implicit dimension choice for {name} has been deprecated. Change the call to include dim=X as an argument."
-    )
+    message = f"Implicit dimension choice for {name} is outdated; pass dim"
     warnings.warn(message, stacklevel=stacklevel)
     return 0 if input.ndim in (0, 1, 3) else 1
 

@@ -23,14 +23,14 @@ OutputSize = int | Sequence[int | None]
 def _output_sizes(input: Tensor, axes: int, output_size: OutputSize, name: str) -> list[int]:
     given = input.shape[-axes:]
     if 0 in given:
-        raise RuntimeError(f"{name}(): Expected non-zero size for non-batch dimensions, but got {list(input.shape)}")
+        raise RuntimeError(f"{name}: only the batch may be empty, and the shape is {list(input.shape)}")
     if isinstance(output_size, (list, tuple)):
         if len(output_size) != axes:
             raise RuntimeError(f"{name}: output_size must have {axes} elements, but got {list(output_size)}")
         output_size = [kept if size is None else size for size, kept in zip(output_size, given)]
     sizes = per_axis(output_size, axes, "output_size")
     if min(sizes) < 0:
-        raise RuntimeError(f"{name}: elements of output_size must be greater than or equal to 0 but received {sizes}")
+        raise RuntimeError(f"{name}: output_size {sizes} has a negative entry")
     return sizes
 
 
@@ -111,7 +111,7 @@ def _fractional_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
         leading, sizes = input.shape[:-axes], input.shape[-axes:]
         if output_size is None:
             if output_ratio is None:
-                raise ValueError(f"{name} requires specifying either an output_size or an output_ratio")
+                raise ValueError(f"{name} needs output_size or output_ratio, and only one of them")
             output_size = [int(size * ratio) for size, ratio in zip(sizes, np.broadcast_to(output_ratio, axes))]
         counts, kernel = per_axis(output_size, axes, "output_size"), per_axis(kernel_size, axes, "kernel_size")
         if _random_samples is None:

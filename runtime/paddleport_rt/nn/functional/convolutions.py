@@ -154,12 +154,12 @@ def _output_shape(shape: list[int], weight: list[int], geometry: _Geometry, tran
     for size, taps, step, pad, gap, more in zip(shape[2:], weight[2:], stride, padding, dilation, extra):
         span = gap * (taps - 1) + 1
         if more >= step and more >= gap:
-            raise RuntimeError("output padding must be smaller than either stride or dilation")
+            raise RuntimeError("output_padding must be below the stride, or below the dilation")
         length = (size - 1) * step - 2 * pad + span + more if transposed else (size + 2 * pad - span) // step + 1
         if length <= 0 <= size or taps <= 0:
             raise RuntimeError(
-                f"Calculated output size is too small for input size {list(shape)} and kernel size {weight[2:]}. "
-                "Kernel size can't be greater than actual input size"
+                f"Kernel size can't be greater than the padded input: with kernel {weight[2:]} "
+                f"and input {list(shape)}, the output size is too small"
             )
         sizes.append(length)
     return sizes
@@ -171,7 +171,7 @@ def _named_padding(input: Tensor, weight: Tensor, name: str, geometry: _Geometry
     if name != "same":
         raise RuntimeError(f"Invalid padding string: '{name}'")
     if max(geometry.stride) > 1:
-        raise RuntimeError("padding='same' is not supported for strided convolutions")
+        raise RuntimeError("padding='same' needs stride 1")
     totals = [gap * (taps - 1) for gap, taps in zip(geometry.dilation, weight.shape[2:])]
     if any(total % 2 for total in totals):
         input = pad_constant(input, [(0, total % 2) for total in totals])

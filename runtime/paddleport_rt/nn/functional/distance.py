@@ -31,7 +31,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -
 
     def unit(x: Tensor) -> Tensor:
         length = norm(x, 2, dim, True)
-        # torch raises a tiny norm to eps without telling autograd.
+        # torch clamps a tiny norm to eps, outside autograd.
         return x / (length + paddle.clip(eps - length.detach(), 0.0))
 
     product = unit(widened(x1)) * unit(widened(x2))

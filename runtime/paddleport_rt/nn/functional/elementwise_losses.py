@@ -25,8 +25,8 @@ from .activation import logsigmoid, rough_logsigmoid
 def _difference(input: Tensor, target: Tensor) -> Tensor:
     if input.shape != target.shape:
         message = (
-            f"Using a target size ({target.shape}) that is different to the input size ({input.shape}). "
-            "This will likely lead to incorrect results due to broadcasting. Please ensure they have the same size."
+            f"Using a target size {target.shape} with an input of size {input.shape}. "
+            "They will be broadcast, which is rarely what a loss should do."
         )
         warnings.warn(message, stacklevel=5)
         input, target = ops.broadcast_tensors(input, target)
@@ -37,11 +37,11 @@ def _difference(input: Tensor, target: Tensor) -> Tensor:
 def _weighted(
     losses: Tensor, weight: Tensor | None, size_average: bool | None, reduce: bool | None, reduction: str
 ) -> Tensor:
-    """Here a mean is over the weights."""
+    """With weights, "mean" divides by the sum of the weights."""
     if weight is None:
         return reduced(losses, size_average, reduce, reduction)
     if weight.shape != losses.shape:
-        raise ValueError("Weights and input must have the same size.")
+        raise ValueError("weight needs the input's shape")
     losses, weight = promote(losses, weight)
     reduction = chosen_reduction(size_average, reduce, reduction)
     if reduction == "mean":
@@ -100,7 +100,7 @@ def smooth_l1_loss(
     beta: float = 1.0,
 ) -> Tensor:
     if beta < 0:
-        raise RuntimeError("smooth_l1_loss does not support negative values for beta.")
+        raise RuntimeError("the beta of smooth_l1_loss cannot be negative")
     if beta == 0:
         return l1_loss(input, target, size_average, reduce, reduction)
     return reduced(_huber(input, target, beta) / beta, size_average, reduce, reduction)
@@ -112,9 +112,9 @@ def huber_loss(
     input: Tensor, target: Tensor, reduction: str = "mean", delta: float = 1.0, weight: Tensor | None = None
 ) -> Tensor:
     if delta <= 0:
-        raise RuntimeError("huber_loss does not support non-positive values for delta.")
+        raise RuntimeError("the delta of huber_loss must be above zero")
     if weight is not None and weight.shape != input.shape:
-        raise ValueError("Weights and input must have the same size.")
+        raise ValueError("weight needs the input's shape")
     return reduced(_scaled(_huber(input, target, delta), weight), None, None, reduction)
 
 
@@ -124,7 +124,7 @@ def _scaled(losses: Tensor, weight: Tensor | None) -> Tensor:
 
 def _check_same_size(input: Tensor, target: Tensor) -> None:
     if input.shape != target.shape:
-        raise ValueError(f"Target size ({target.shape}) must be the same as input size ({input.shape})")
+        raise ValueError(f"Target size {target.shape} differs from the input's {input.shape}")
 
 
 def _binary_entropy(input: Tensor, target: Tensor) -> Tensor:
@@ -172,7 +172,7 @@ def binary_cross_entropy_with_logits(
 ) -> Tensor:
     _check_same_size(input, target)
     if kind(target.dtype) < kind(input.dtype):
-        raise RuntimeError(f"result type {input.dtype} can't be cast to the desired output type {target.dtype}")
+        raise RuntimeError(f"a {input.dtype} loss can't be cast to the target's {target.dtype}")
     dtype = target.dtype
     input, target = promote(input, target)
     log_likelihood = rough_logsigmoid(input)
@@ -234,7 +234,7 @@ def gaussian_nll_loss(
         elif variance.ndim != input.ndim or [a for a, b in zip(variance.shape, input.shape) if a != b] != [1]:
             raise ValueError("var is of incorrect size")
     input, target, variance = promote(input, target, variance)
-    # torch raises a tiny variance to eps without telling autograd.
+    # torch clamps a tiny variance to eps, outside autograd.
     variance = paddle.clip(variance.detach(), eps) + (variance - variance.detach())
     losses = 0.5 * (paddle.log(variance) + higher_order.square(input - target) / variance)
     return reduced(losses + 0.5 * math.log(2 * math.pi) if full else losses, None, None, reduction)

@@ -108,20 +108,18 @@ def _bags(input: Tensor, offsets: Tensor | None, include_last_offset: bool) -> t
     """The bag of each index, and the number of bags. An index past the last offset gets that number."""
     if input.ndim == 2:
         if offsets is not None:
-            raise ValueError(
-                "if input is 2D, then offsets has to be None, as input is a batch of fixed length sequences"
-            )
+            raise ValueError("each row of a 2-d input is one bag, so it takes no offsets")
         count, length = input.shape
         return paddle.arange(count * length) // max(length, 1), count
     if input.ndim != 1:
-        raise ValueError(f"input has to be 1D or 2D Tensor, but got Tensor of dimension {input.ndim}")
+        raise ValueError(f"embedding_bag takes a vector or a matrix of indices, not a {input.ndim}-d tensor")
     if offsets is None or offsets.ndim != 1:
         raise ValueError("offsets has to be a 1D Tensor")
     length, offsets = input.shape[0], cast(offsets, paddle.int64)
     if is_empty(offsets):
         return paddle.zeros([length], paddle.int64), 0
     if paddle.in_dynamic_mode() and (offsets[0].item() != 0 or offsets[-1].item() > length):
-        raise RuntimeError(f"offsets[0] has to be 0, and offsets[-1] can not be greater than input's length {length}")
+        raise RuntimeError(f"offsets must start at 0, and end within the {length} indices")
     return paddle.searchsorted(offsets, paddle.arange(length), right=True) - 1, offsets.shape[0] - bool(
         include_last_offset
     )
@@ -158,11 +156,11 @@ def embedding_bag(
     if weight.dtype == paddle.int64 and kind(input.dtype) == FLOATING:  # the order of early torch versions
         input, weight = weight, input
     if mode not in ("sum", "mean", "max"):
-        raise ValueError("mode has to be one of sum, mean or max")
+        raise ValueError("embedding_bag reduces by 'sum', 'mean' or 'max'")
     if mode == "max" and (scale_grad_by_freq or sparse):
         raise ValueError("max mode supports neither scaling the gradient by the frequency nor sparse weights")
     if per_sample_weights is not None and per_sample_weights.shape != input.shape:
-        raise ValueError("embedding_bag: per_sample_weights must have the same shape as the input")
+        raise ValueError("per_sample_weights needs one weight for each index, in the same shape")
     if per_sample_weights is not None and mode != "sum":
         raise NotImplementedError("embedding_bag: per_sample_weights is only supported for mode='sum'")
     if kind(input.dtype) >= FLOATING:
@@ -191,11 +189,11 @@ def embedding_bag(
 @operation
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     if input.dtype != paddle.int64:
-        raise RuntimeError("one_hot is only applicable to index tensor of type LongTensor.")
+        raise RuntimeError("one_hot needs int64 indices")
     classes = as_int(num_classes)
     if is_empty(input):
         if classes <= 0:
-            raise RuntimeError("Can not infer total number of classes from empty tensor.")
+            raise RuntimeError("one_hot of an empty tensor needs num_classes")
         return paddle.zeros([*input.shape, classes], paddle.int64)
     if paddle.in_dynamic_mode() or classes == -1:
         lowest, highest = index_range(input)

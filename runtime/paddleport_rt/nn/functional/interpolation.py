@@ -41,10 +41,7 @@ def _one_each(value: Any, input: Tensor, name: str) -> list[Any]:
         value = value.tolist()
     values = list(value) if isinstance(value, (list, tuple)) else [value] * count
     if len(values) != count:
-        raise ValueError(
-            f"Input and {name} must have the same number of spatial dimensions, but got input with spatial "
-            f"dimensions of {list(input.shape[2:])} and {name} of {value}."
-        )
+        raise ValueError(f"{name}={value} needs one entry for each spatial size in {list(input.shape[2:])}")
     return values
 
 
@@ -54,11 +51,11 @@ def _is_whole(length: Any) -> bool:
 
 def _axes(input: Tensor, size: Sizes | None, scale_factor: Scales, recompute: bool | None, align: bool) -> list[Axis]:
     if (size is None) == (scale_factor is None):
-        raise ValueError("exactly one of size or scale_factor should be defined")
+        raise ValueError("interpolate needs size or scale_factor, and only one of them")
     sizes = input.shape[2:]
     if size is not None:
         if recompute:
-            raise ValueError("recompute_scale_factor is not meaningful with an explicit size.")
+            raise ValueError("recompute_scale_factor goes with scale_factor, not with size")
         return [Axis(old, as_int(new), None, align) for old, new in zip(sizes, _one_each(size, input, "size"))]
     return [
         Axis(old, old * int(scale), None, align)
@@ -137,13 +134,11 @@ def _resize(input: Tensor, axes: list[Axis], mode: str, antialias: bool) -> Tens
 
 def _check_mode(input: Tensor, mode: str, align_corners: bool | None, antialias: bool) -> None:
     if mode not in _WEIGHTED and align_corners is not None:
-        raise ValueError("align_corners option can only be set with the interpolating modes: " + " | ".join(_WEIGHTED))
+        raise ValueError("align_corners needs one of these modes: " + " | ".join(_WEIGHTED))
     if antialias and (mode not in ("bilinear", "bicubic", "lanczos") or input.ndim != 4):
-        raise ValueError("Anti-alias option is restricted to bilinear, bicubic and lanczos modes and 4-D input")
+        raise ValueError("antialias=True needs a 4-d input and the mode bilinear, bicubic or lanczos")
     if input.ndim not in (3, 4, 5) or mode not in (*_WEIGHTED, "nearest", "nearest-exact", "area"):
-        raise NotImplementedError(
-            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {input.ndim}D, {mode})"
-        )
+        raise NotImplementedError(f"interpolate ({mode}) takes 3 to 5 dimensions, not {input.ndim}")
     if mode in _WEIGHTED and input.ndim != _WEIGHTED[mode][1] + 2:
         raise NotImplementedError(f"Got {input.ndim}D input, but {mode} mode needs {_WEIGHTED[mode][1] + 2}D input")
     if mode == "lanczos" and (align_corners or not antialias):
@@ -166,7 +161,7 @@ def interpolate(
     if mode == "area":
         return (adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d)[len(axes) - 1](input, counts)
     if min(counts) <= 0 or 0 in input.shape[1:]:
-        raise RuntimeError(f"Input and output sizes should be greater than 0, but got {input.shape[1:]} and {counts}")
+        raise RuntimeError(f"cannot interpolate from {input.shape[1:]} to {counts}: a size is not positive")
     if input.dtype is not paddle.uint8:
         check_floating(input, f"upsample_{mode}")
     if is_empty(input):
@@ -187,7 +182,7 @@ def upsample(
     mode: str = "nearest",
     align_corners: bool | None = None,
 ) -> Tensor:
-    warnings.warn("`nn.functional.upsample` is deprecated. Use `nn.functional.interpolate` instead.", stacklevel=2)
+    warnings.warn("`nn.functional.upsample` is deprecated; its new name is interpolate", stacklevel=2)
     return interpolate(input, size, scale_factor, mode, align_corners)
 
 

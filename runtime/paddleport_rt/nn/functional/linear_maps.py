@@ -23,7 +23,9 @@ from ._shared import flatten
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     shape, weight_shape = input.shape, weight.shape
     if not shape or len(weight_shape) not in (1, 2) or (shape[-1] != weight_shape[-1] and not is_open(shape[-1])):
-        raise RuntimeError(f"mat1 and mat2 shapes cannot be multiplied ({list(shape)} and {list(weight_shape)[::-1]})")
+        raise RuntimeError(
+            f"these shapes cannot be multiplied as matrices: {list(shape)} and {list(weight_shape)[::-1]}"
+        )
     if (dtype := input.dtype) is not weight.dtype:
         check_same_dtype("weight", input, weight)
     if bias is not None:
@@ -66,9 +68,9 @@ def grouped_mm(
     if bias is not None:
         raise RuntimeError("Bias not supported yet")
     if out_dtype not in (None, mat_a.dtype):
-        raise RuntimeError("Grouped gemm output dtype must match `mat_a` dtype")
+        raise RuntimeError("grouped_mm gives the dtype of mat_a, and no other")
     if (offs is None) != (mat_a.ndim == mat_b.ndim == 3):
-        raise RuntimeError("Have to provide offsets if there is a 2d matrix, or no offset if both matrices are 3d")
+        raise RuntimeError("grouped_mm takes offs exactly when an operand is 2-d")
     matmul = ops.matmul
     if offs is None:
         return matmul(mat_a, mat_b)

@@ -34,7 +34,7 @@ def margin_ranking_loss(
     reduction: str = "mean",
 ) -> Tensor:
     if not input1.ndim == input2.ndim == target.ndim:
-        raise RuntimeError("margin_ranking_loss : All input tensors should have same dimension")
+        raise RuntimeError("margin_ranking_loss needs two inputs and a target with equal ndim")
     input1, input2, target = promote(input1, input2, target, floating=True)
     return reduced(_hinge(target * (input2 - input1) + margin), size_average, reduce, reduction)
 
@@ -88,7 +88,7 @@ def triplet_margin_with_distance_loss(
     if margin <= 0:
         raise ValueError(f"margin must be greater than 0, got {margin}")
     if not anchor.ndim == positive.ndim == negative.ndim:
-        raise RuntimeError("The anchor, positive, and negative tensors must have the same number of dimensions")
+        raise RuntimeError("anchor, positive and negative need equal ndim")
     distance = pairwise_distance if distance_function is None else distance_function
     near, far = distance(anchor, positive), distance(anchor, negative)
     if swap:
@@ -123,7 +123,7 @@ def triplet_margin_loss(
 
 def _score_rows(input: Tensor, target: Tensor) -> tuple[int, int]:
     if input.ndim > 2 or input.shape[-1:] == [0]:
-        raise RuntimeError(f"Expected non-empty vector or matrix with optional 0-dim batch size, got: {input.shape}")
+        raise RuntimeError(f"the input has shape {input.shape}, and must be (C,) or (N, C) with C above zero")
     if target.dtype != paddle.int64:
         raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
     rows, classes = [1, 1, *input.shape][-2:]

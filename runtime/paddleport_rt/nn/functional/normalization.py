@@ -19,7 +19,7 @@ from ..._core.writes import write, write_out
 from ..._cpu.copies import dense
 from ..._ops.elementwise.updates import is_direct
 from ...linalg._top_level import norm
-from ._shared import check_floating, flatten, per_channel, thawed, widened, widened_by_cpu_autocast
+from ._shared import all_requiring_grad, check_floating, flatten, per_channel, widened, widened_by_cpu_autocast
 from .padding import pad_constant
 from .pooling import avg_pool2d
 
@@ -43,7 +43,7 @@ def _like(input: Tensor, *others: Tensor | None) -> list[Tensor | None]:
 
 def _check_channels(input: Tensor, **vectors: Tensor | None) -> None:
     if input.ndim < 2:
-        raise RuntimeError(f"Expected at least 2 dimensions for input tensor but received {input.ndim}")
+        raise RuntimeError(f"the input needs shape (N, C, ...), and is {input.ndim}-d")
     channels = input.shape[1]
     for name, vector in vectors.items():
         if vector is not None and vector.shape != [channels] and math.prod(vector.shape) != channels >= 0:
@@ -81,7 +81,7 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
         input, eps = input * factor, eps * factor**2
     input, last = dense(input), input.ndim - 1
     return fused_kernel(
-        lambda x, w, b: _C_ops.layer_norm(*thawed(x, w, b), eps, last),
+        lambda x, w, b: _C_ops.layer_norm(*all_requiring_grad(x, w, b), eps, last),
         lambda grad, x, w, _: _gradients(grad, x, w, [last], list(range(last)), eps),
         input,
         weight,
@@ -101,7 +101,7 @@ def _paired(weight: Tensor | None, bias: Tensor | None) -> Sequence[Tensor | Non
     """batch_norm's kernel gives gradients to both or to neither."""
     if (weight is None) != (bias is None):
         weight, bias = (paddle.ones_like(bias), bias) if weight is None else (weight, paddle.zeros_like(weight))
-    return thawed(weight, bias)
+    return all_requiring_grad(weight, bias)
 
 
 def _by_batch_statistics(
@@ -174,7 +174,7 @@ def batch_norm(
 ) -> Tensor:
     shape = input.shape
     if training and shape[0] == 1 and math.prod(shape[2:]) == 1:
-        raise ValueError(f"Expected more than 1 value per channel when training, got input size {list(shape)}")
+        raise ValueError(f"Expected more than 1 value per channel to train on; the shape is {list(shape)}")
     if eps < 0 or (training and eps == 0):
         raise ValueError(f"batch_norm eps must be positive during training and non-negative otherwise, but got {eps}")
     return unchecked_batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
@@ -235,7 +235,7 @@ def instance_norm(
     if not use_input_stats:
         return unchecked_batch_norm(input, running_mean, running_var, weight, bias, False, momentum, eps)
     if math.prod(input.shape[2:]) == 1 and min(input.shape[2:], default=1) > 0:
-        raise ValueError(f"Expected more than 1 spatial element when training, got input size {list(input.shape)}")
+        raise ValueError(f"Expected more than 1 spatial element to train on; the shape is {list(input.shape)}")
     _check_channels(input, running_mean=running_mean, running_var=running_var)
     if running_mean is not None and running_var is not None and not is_empty(input):
         planes = flatten(widened(input).detach(), 2)
@@ -270,12 +270,9 @@ def group_norm(
 ) -> Tensor:
     _check_channels(input)
     if num_groups <= 0 or input.shape[1] % num_groups:
-        raise RuntimeError(
-            "Expected number of channels in input to be divisible by num_groups, "
-            f"but got input of shape {list(input.shape)} and num_groups={num_groups}"
-        )
+        raise RuntimeError(f"num_groups={num_groups} does not divide the channels of shape {list(input.shape)}")
     if math.prod(input.shape) == num_groups:
-        raise ValueError(f"Expected more than 1 value per channel when training, got input size {list(input.shape)}")
+        raise ValueError(f"Expected more than 1 value per channel to train on; the shape is {list(input.shape)}")
     return _normalize_groups(input, int(num_groups), weight, bias, eps)
 
 
@@ -286,9 +283,7 @@ def normalized_axes(input: Tensor, normalized_shape: Sequence[int], *parameters:
         raise RuntimeError("Expected normalized_shape to be at least 1-dimensional, but got normalized_shape = []")
     for parameter in parameters:
         if parameter is not None and parameter.shape != sizes:
-            raise RuntimeError(
-                f"Expected weight and bias to be of same shape as normalized_shape {sizes}, got {list(parameter.shape)}"
-            )
+            raise RuntimeError(f"a weight or bias has shape {list(parameter.shape)}, and normalized_shape is {sizes}")
     if input.shape[-len(sizes) :] != sizes:
         raise RuntimeError(
             f"Given normalized_shape={sizes}, expected input with shape [*, {', '.join(map(str, sizes))}], "
@@ -335,7 +330,7 @@ def rms_norm(
 @operation
 def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Tensor:
     if input.ndim < 3:
-        raise ValueError(f"Expected 3D or higher dimensionality input (got {input.ndim} dimensions)")
+        raise ValueError(f"local_response_norm needs shape (N, C, L, ...), not a {input.ndim}-d tensor")
     if is_empty(input):
         return input
     squares = pad_constant(flatten(input * input, 2), [(size // 2, (size - 1) // 2), (0, 0)])

@@ -14,9 +14,9 @@ from paddle import _C_ops
 from ... import _functions as ops
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
-from ..._core.flat_regions import is_all_finite
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, linear_kernel
+from ..._core.zero_gradients import is_all_finite
 from ._shared import Sizes, flatten, is_unbatched, named, per_axis, widened_by_cpu_autocast
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
@@ -194,7 +194,7 @@ def _unpooled_sizes(
         return usual
     sizes = as_ints(output_size)
     if len(sizes) not in (axes, axes + 2):
-        raise ValueError(f"output_size should be a sequence containing {axes} or {axes + 2} elements, got {sizes}")
+        raise ValueError(f"output_size {sizes} needs {axes} entries, or {axes + 2} with the batch and channels")
     if any(abs(size - expected) >= step for size, expected, step in zip(sizes[-axes:], usual, steps)):
         raise ValueError(f'invalid output_size "{sizes}": it must be less than a stride away from {usual}')
     return sizes[-axes:]

@@ -15,13 +15,13 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts, autocasts_to_float32
 from ..._core.dims import as_ints, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
-from ..._core.flat_regions import is_all_finite
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.scattering import add_along
 from ..._core.second_order import fused_kernel
+from ..._core.zero_gradients import is_all_finite
 from ._resampling import cubic
-from ._shared import check_floating, fill_where, flatten, thawed, widened
+from ._shared import all_requiring_grad, check_floating, fill_where, flatten, widened
 
 _Tap = tuple[Tensor, Tensor]  # a pixel along one axis for each point, and its weight
 
@@ -138,7 +138,7 @@ def grid_sample(
             border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
             grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)
         sampled = fused_kernel(
-            lambda *tensors: _C_ops.grid_sample(*thawed(*tensors), mode, padding_mode, align),
+            lambda *tensors: _C_ops.grid_sample(*all_requiring_grad(*tensors), mode, padding_mode, align),
             functools.partial(_bilinear_gradients, padding_mode=padding_mode, align=align),
             wide,
             grid,

@@ -33,7 +33,7 @@ class MultiheadAttention(Module):
         dtype: Any = None,
     ) -> None:
         if embed_dim <= 0 or num_heads <= 0:
-            raise ValueError(f"embed_dim and num_heads must be greater than 0, got {embed_dim} and {num_heads}")
+            raise ValueError(f"embed_dim={embed_dim} and num_heads={num_heads} must both be positive")
         if embed_dim % num_heads:
             raise AssertionError("embed_dim must be divisible by num_heads")
         super().__init__()

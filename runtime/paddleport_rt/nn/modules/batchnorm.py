@@ -129,7 +129,7 @@ class SyncBatchNorm(_BatchNorm):
 
     def _check_input_dim(self, input: Tensor) -> None:
         if input.ndim < 2:
-            raise ValueError(f"expected at least 2D input (got {input.ndim}D input)")
+            raise ValueError(f"the input needs shape (N, C, ...), and is {input.ndim}-d")
 
     def _normalize(self, input: Tensor, *settings: Any) -> Tensor:
         from ... import distributed  # most programs never need it

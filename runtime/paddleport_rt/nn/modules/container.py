@@ -122,7 +122,7 @@ class Sequential(_ModuleSequence):
 
     def __iadd__(self, other: Sequential) -> Sequential:
         if not isinstance(other, Sequential):
-            raise ValueError(f"add operator supports only objects of Sequential class, but {type(other)} is given.")
+            raise ValueError(f"only a Sequential can be added to a Sequential, not {type(other)}")
         return self.extend(other)
 
     def __add__(self, other: Sequential) -> Sequential:
@@ -161,7 +161,7 @@ class ModuleList(_ModuleSequence):
 
     def extend(self, modules: Iterable[Layer]) -> ModuleList:
         if not isinstance(modules, Iterable):
-            raise TypeError(f"ModuleList.extend should be called with an iterable, but got {type(modules).__name__}")
+            raise TypeError(f"cannot extend a ModuleList with {type(modules).__name__}, which is not iterable")
         for position, module in enumerate(list(modules), len(self)):
             self.add_module(str(position), module)
         return self
@@ -254,7 +254,7 @@ class ParameterList(Module):
 
     def extend(self, values: Iterable[Any]) -> ParameterList:
         if not isinstance(values, Iterable) or isinstance(values, paddle.Tensor):
-            raise TypeError(f"ParameterList.extend should be called with an iterable, but got {type(values).__name__}")
+            raise TypeError(f"cannot extend a ParameterList with {type(values).__name__}; pass a list")
         for value in list(values):
             self.append(value)
         return self

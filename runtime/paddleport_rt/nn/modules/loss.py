@@ -241,7 +241,7 @@ class TripletMarginLoss(_Loss):
     ) -> None:
         super().__init__(size_average, reduce, reduction)
         if margin <= 0:
-            raise ValueError(f"expected margin to be greater than 0, got {margin} instead")
+            raise ValueError(f"the margin must be positive, not {margin}")
         self.margin, self.p, self.eps, self.swap = margin, p, eps, swap
 
     def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
@@ -263,7 +263,7 @@ class TripletMarginWithDistanceLoss(_Loss):
     ) -> None:
         super().__init__(reduction=reduction)
         if margin <= 0:
-            raise ValueError(f"expected margin to be greater than 0, got {margin} instead")
+            raise ValueError(f"the margin must be positive, not {margin}")
         distance_function = PairwiseDistance() if distance_function is None else distance_function
         self.distance_function, self.margin, self.swap = distance_function, margin, swap
 

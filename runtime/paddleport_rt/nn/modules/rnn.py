@@ -36,9 +36,7 @@ def _elman_mode(nonlinearity: str) -> str:
 
 def _check_features(input: Tensor, layer: Any) -> None:
     if input.shape[-1] != layer.input_size:
-        raise RuntimeError(
-            f"input.size(-1) must be equal to input_size. Expected {layer.input_size}, got {input.shape[-1]}"
-        )
+        raise RuntimeError(f"input_size is {layer.input_size}, and the input has {input.shape[-1]} features")
 
 
 def _check_state(state: Tensor, shape: list[int], message: str = _WRONG_STATE) -> None:
@@ -132,7 +130,10 @@ class RNNBase(Module):
     _init_flat_weights = _update_flat_weights = flatten_parameters
 
     def _read_as_torch_does(self) -> None:
-        """Looking for changed weights, torch computes parametrized ones again. A spectral norm moves on each time."""
+        """torch reads parametrized weights extra times to see if they changed.
+
+        Do the same, as each read advances a spectral norm.
+        """
         computed = [name for name in self._flat_weights_names if name in self.parametrizations]
         for name in (*computed[:1], *computed[:1], *computed):
             getattr(self, name)
@@ -148,12 +149,12 @@ class RNNBase(Module):
             )
             return input._replace(data=data), _as_result(_reordered(state, input.unsorted_indices), 1, True)
         if input.ndim not in (2, 3):
-            raise ValueError(f"{self._get_name()}: Expected input to be 2D or 3D, got {input.ndim}D instead")
+            raise ValueError(f"{self._get_name()} takes 3 dimensions, or 2 with no batch, not {input.ndim}")
         batched = input.ndim == 3
         swap = batched and self.batch_first
         input = paddle.transpose(input, [1, 0, 2]) if swap else input if batched else paddle.unsqueeze(input, 1)
         if input.shape[0] == 0:
-            raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
+            raise RuntimeError("a recurrent layer cannot run on a sequence of no steps")
         state = _initial_state(hx, self._state_shapes(input.shape[1]), input, 1, batched)
         if self.training and self.dropout:
             output, state = self._layer_by_layer(scan, input, state)
@@ -198,7 +199,7 @@ class RNNBase(Module):
         weights = [Weights(*each[:2], *no_biases, *each[2:]) for each in self.all_weights]
         dtype = weights[0].input.dtype
         if input.dtype is not dtype and input.dtype != dtype and not autocast_state.enabled:
-            raise ValueError(f"RNN input dtype ({input.dtype}) does not match weight dtype ({dtype})")
+            raise ValueError(f"the input is {input.dtype}, and the recurrent layer's weights are {dtype}")
         return Stack(self.mode, len(weights) // self.num_layers, weights)
 
     def _layer_by_layer(self, scanner: Callable[..., Any], input: Tensor, state: State) -> tuple[Tensor, State]:
@@ -260,7 +261,7 @@ class RNNCellBase(Module):
 
     def _step_in_mode(self, mode: str, input: Tensor, hx: Any) -> Any:
         if input.ndim not in (1, 2):
-            raise ValueError(f"{self._get_name()}: Expected input to be 1D or 2D, got {input.ndim}D instead")
+            raise ValueError(f"{self._get_name()} takes 2 dimensions, or 1 with no batch, not {input.ndim}")
         _check_features(input, self)
         batched = input.ndim == 2
         input = input if batched else paddle.unsqueeze(input, 0)

@@ -33,7 +33,7 @@ class _Table(Module):
         if padding_idx and not -rows <= padding_idx < rows:
             raise AssertionError("padding_idx must be within num_embeddings")
         if weight is not None and list(weight.shape) != [rows, width]:
-            raise AssertionError("Shape of weight does not match num_embeddings and embedding_dim")
+            raise AssertionError("the given weight needs the shape (num_embeddings, embedding_dim)")
         store(self, num_embeddings=rows, embedding_dim=width, **settings)
         self.padding_idx = padding_idx % rows if padding_idx else padding_idx
         table = ops.empty(rows, width, device=device, dtype=dtype) if weight is None else weight

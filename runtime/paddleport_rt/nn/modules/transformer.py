@@ -51,7 +51,7 @@ def _additive(mask: Mask, dtype: Any) -> Mask:
 
 
 def _causal_hint(layer: Module, mask: Mask, is_causal: bool | None) -> bool:
-    """The stock layers give one result with or without the hint, so only other layers pay for reading the mask."""
+    """torch's layers give the same result with or without `is_causal`, so only custom layers have the mask read."""
     if is_causal is not None or mask is None or type(layer) in (TransformerEncoderLayer, TransformerDecoderLayer):
         return bool(is_causal)
     return ops.equal(mask, Transformer.generate_square_subsequent_mask(mask.shape[-2], dtype=mask.dtype))
@@ -280,9 +280,9 @@ class Transformer(Module):
     ) -> Tensor:
         batch = 0 if self.batch_first else 1
         if src.ndim == 3 and src.shape[batch] != tgt.shape[batch]:
-            raise RuntimeError("the batch number of src and tgt must be equal")
+            raise RuntimeError("src and tgt differ in batch size")
         if src.shape[-1] != self.d_model or tgt.shape[-1] != self.d_model:
-            raise RuntimeError("the feature number of src and tgt must be equal to d_model")
+            raise RuntimeError("src and tgt both need d_model features")
         memory = self.encoder(src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal)
         return self.decoder(
             tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask, tgt_key_padding_mask=tgt_key_padding_mask,

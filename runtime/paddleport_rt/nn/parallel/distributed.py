@@ -57,7 +57,7 @@ class DistributedDataParallel(Module):
         self.require_backward_grad_sync = self.require_forward_param_sync = True
         self.parameters_to_ignore = set(getattr(module, "_ddp_params_and_buffers_to_ignore", ()))
         if any(map(is_lazy, module.parameters())):
-            raise RuntimeError("Modules with uninitialized parameters can't be used with `DistributedDataParallel`.")
+            raise RuntimeError("run a lazy module once before wrapping it in DistributedDataParallel")
         self._watch_gradients()
         if init_sync:
             parameters = self._shared(module.named_parameters())
@@ -67,7 +67,7 @@ class DistributedDataParallel(Module):
 
             distributed.all_gather_object(layouts, layout, self.process_group)
             if any(other != layout for other in layouts):
-                raise RuntimeError("DDP expects same model across all ranks, but their parameters' shapes differ.")
+                raise RuntimeError("the ranks hold different models: the shapes of their parameters differ")
             self._copy_from_first(parameters + self._shared(module.named_buffers()) * self.broadcast_buffers)
 
     def _shared(self, named: Iterator[tuple[str, Tensor]]) -> list[Tensor]:
@@ -78,9 +78,7 @@ class DistributedDataParallel(Module):
 
         trained = [each for each in self._shared(self.module.named_parameters()) if not each.stop_gradient]
         if not trained:
-            raise RuntimeError(
-                f"{_NAME} is not needed when a module doesn't have any parameter that requires a gradient."
-            )
+            raise RuntimeError(f"{_NAME} has nothing to average: no parameter requires grad")
         self._averager = Averager(self.process_group, trained, self.bucket_bytes_cap)
 
     def _copy_from_first(self, tensors: list[Tensor]) -> None:
@@ -92,8 +90,8 @@ class DistributedDataParallel(Module):
         synchronizing = paddle.is_grad_enabled() and self.require_backward_grad_sync
         if synchronizing and self._averager.missed and not (self.find_unused_parameters or self.static_graph):
             raise RuntimeError(
-                "Expected to have finished reduction in the prior iteration before starting a new one. The parameters "
-                f"at {self._averager.missed} were not used in producing loss; pass `find_unused_parameters=True`."
+                f"Expected to have finished reduction, but the parameters at {self._averager.missed} "
+                "got no gradient in the last step; pass find_unused_parameters=True"
             )
         if self.forward_sync_buffers and self.require_forward_param_sync:
             self._copy_from_first(self._shared(self.module.named_buffers()))

@@ -31,7 +31,7 @@ def get_total_norm(
         norms = [linalg.vector_norm(tensor, order) for tensor in _listed(tensors)]
         total = linalg.vector_norm(ops.stack(norms), order) if norms else ops.zeros(())
     if error_if_nonfinite and not ops.isfinite(total):
-        raise RuntimeError(f"The total norm of order {order} for gradients is non-finite, so it cannot be clipped.")
+        raise RuntimeError(f"cannot clip the gradients: their {order}-norm is non-finite")
     return total
 
 

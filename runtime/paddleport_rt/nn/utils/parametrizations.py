@@ -22,7 +22,7 @@ __all__ = ["_Orthogonal", "_SpectralNorm", "_WeightNorm", "orthogonal", "spectra
 def _tensor_of(module: Module, name: str) -> Tensor:
     tensor = getattr(module, name, None)
     if not is_tensor(tensor):
-        raise ValueError(f"Module '{module}' has no parameter or buffer with name '{name}'")
+        raise ValueError(f"{name!r} is neither a parameter nor a buffer of {module}")
     return tensor
 
 
@@ -104,7 +104,7 @@ class _Orthogonal(Module):
     def __init__(self, weight: Tensor, orthogonal_map: str, *, use_trivialization: bool = True) -> None:
         super().__init__()
         if orthogonal_map == "householder" and kind(weight.dtype) == COMPLEX:
-            raise ValueError("The householder parametrization does not support complex tensors.")
+            raise ValueError("orthogonal_map='householder' needs a real weight")
         self.shape, self.orthogonal_map = tuple(weight.shape), orthogonal_map
         if use_trivialization:
             self.register_buffer("base", None)
@@ -114,7 +114,7 @@ class _Orthogonal(Module):
 
     def right_inverse(self, Q: Tensor) -> Tensor:
         if tuple(Q.shape) != self.shape:
-            raise ValueError(f"Expected a matrix or batch of matrices of shape {self.shape}, but got {tuple(Q.shape)}")
+            raise ValueError(f"the assigned value has shape {tuple(Q.shape)}, and the weight has {self.shape}")
         return _on_tall(self._rebase if hasattr(self, "base") else self._reflectors, Q)
 
     def _map(self, free: Tensor) -> Tensor:
@@ -153,13 +153,11 @@ def orthogonal(
 ) -> Module:
     weight = _tensor_of(module, name)
     if weight.ndim < 2:
-        raise ValueError(f"Expected a matrix or batch of matrices. Got a tensor of {weight.ndim} dimensions.")
+        raise ValueError(f"an orthogonal weight needs two dimensions or more, not {weight.ndim}")
     if orthogonal_map is None:
         square = weight.shape[-2] == weight.shape[-1]
         orthogonal_map = "matrix_exp" if square or kind(weight.dtype) == COMPLEX else "householder"
     if orthogonal_map not in ("matrix_exp", "cayley", "householder"):
-        raise ValueError(
-            f'orthogonal_map has to be one of "matrix_exp", "cayley", "householder". Got: {orthogonal_map}'
-        )
+        raise ValueError(f"unknown orthogonal_map {orthogonal_map!r}; choose householder, cayley or matrix_exp")
     parametrization = _Orthogonal(weight, orthogonal_map, use_trivialization=use_trivialization)
     return register_parametrization(module, name, parametrization, unsafe=True)

@@ -50,7 +50,7 @@ class BasePruningMethod(ABC):
         tensor, earlier = getattr(module, name), find_hook(module, BasePruningMethod, name)
         scores = tensor if importance_scores is None else importance_scores
         if scores.shape != tensor.shape:
-            raise AssertionError(f"importance_scores should have the same shape as parameter {name}")
+            raise AssertionError(f"importance_scores needs one score for each element of {name}, in its shape")
         if earlier is None:
             mask = method.compute_mask(scores, default_mask=ops.ones_like(tensor))
             module.register_parameter(f"{name}_orig", tensor)
@@ -117,24 +117,24 @@ class PruningContainer(BasePruningMethod):
 
 def _by_channel(tensor: Tensor, dim: int) -> Tensor:
     if tensor.ndim < 2:
-        raise ValueError("Structured pruning can only be applied to multidimensional tensors.")
+        raise ValueError("pruning whole channels needs two dimensions or more")
     return ops.flatten(ops.movedim(tensor, dim, 0), 1)
 
 
 class _ByAmount(BasePruningMethod):
     def __init__(self, amount: Any) -> None:
         if not isinstance(amount, numbers.Real):
-            raise TypeError(f"Invalid type for amount: {amount}. Must be int or float.")
+            raise TypeError(f"amount is a count or a fraction, not {amount!r}")
         self._is_count = isinstance(amount, numbers.Integral)
         if float(amount) < 0 or (float(amount) > 1 and not self._is_count):
-            raise ValueError(f"amount={amount} should either be a float in the range [0, 1] or a non-negative integer")
+            raise ValueError(f"amount={amount} is neither a count nor a fraction from 0 to 1")
         self.amount: Any = amount
 
     def _without_lowest(self, mask: Tensor, dim: int, scores: Callable[[], Tensor]) -> Tensor:
         size = mask.shape[dim]
         count = self.amount if self._is_count else round(self.amount * size)
         if count > size:
-            raise ValueError(f"amount={count} should be smaller than the number of parameters to prune={size}")
+            raise ValueError(f"cannot prune {count} of {size} elements")
         return ops.index_fill(mask, dim, ops.topk(scores(), count, largest=False).indices, 0) if count else mask.clone()
 
 

@@ -79,11 +79,11 @@ def pack_padded_sequence(
     lengths = _as_lengths(lengths)
     steps, batch = input.shape[:2][:: -1 if batch_first else 1]
     if lengths.shape != (batch,):
-        raise RuntimeError(f"Expected `len(lengths)` to be equal to batch_size, but got {lengths.size} ({batch=})")
+        raise RuntimeError(f"there are {lengths.size} lengths for a batch of {batch}")
     if 0 in input.shape or lengths.min() <= 0 or lengths.max() > steps:
-        raise RuntimeError(f"Length of all samples has to be greater than 0 and at most {steps}, but got {lengths}")
+        raise RuntimeError(f"each length must be from 1 to {steps}; they are {lengths}")
     if enforce_sorted and (np.diff(lengths) > 0).any():
-        raise RuntimeError("`lengths` array must be sorted in decreasing order when `enforce_sorted` is True.")
+        raise RuntimeError("lengths must be sorted, longest first; or pass enforce_sorted=False")
     order = np.argsort(-lengths, kind="stable")
     step, rank = np.nonzero(np.arange(lengths.max())[:, None] < lengths[order])
     rows = order[rank] * steps + step if batch_first else step * batch + order[rank]
@@ -115,7 +115,7 @@ def pad_sequence(
     if not sequences:
         raise RuntimeError("received an empty list of sequences")
     if padding_side not in ("left", "right"):
-        raise RuntimeError(f"Expected padding_side to be one of left or right, but got {padding_side}.")
+        raise RuntimeError(f"padding_side is 'left' or 'right', not {padding_side!r}")
     first, longest = sequences[0], max(sequence.shape[0] for sequence in sequences)
     filler = ops.full([longest, *first.shape[1:]], padding_value, dtype=first.dtype)
     pieces = []

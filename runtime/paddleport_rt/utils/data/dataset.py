@@ -105,7 +105,7 @@ class ConcatDataset(Dataset[T_co]):
 
     def __getitem__(self, idx: int) -> T_co:
         if idx < -len(self):
-            raise ValueError("absolute value of index should not exceed dataset length")
+            raise ValueError("the negative index reaches past the dataset's start")
         idx = idx + len(self) if idx < 0 else idx
         part = bisect.bisect_right(self.cumulative_sizes, idx)
         return self.datasets[part][idx - self.cumulative_sizes[part - 1] if part else idx]
@@ -151,6 +151,6 @@ def random_split(dataset: Any, lengths: Sequence[Any], generator: Any = None) ->
         each, extra = divmod(len(dataset) - sum(whole), len(whole))
         lengths = [length + each + (position < extra) for position, length in enumerate(whole)]
     if sum(lengths) != len(dataset):
-        raise ValueError("Sum of input lengths does not equal the length of the input dataset!")
+        raise ValueError("the lengths of random_split must add up to the dataset's length")
     order = ops.randperm(len(dataset), generator=generator).tolist()
     return [Subset(dataset, order[end - length : end]) for length, end in zip(lengths, itertools.accumulate(lengths))]

@@ -27,7 +27,7 @@ class DistributedSampler(Sampler[T_co]):
         self.num_replicas = distributed.get_world_size() if num_replicas is None else num_replicas
         self.rank = distributed.get_rank() if rank is None else rank
         if not 0 <= self.rank < self.num_replicas:
-            raise ValueError(f"Invalid rank {self.rank}, rank should be in the interval [0, {self.num_replicas - 1}]")
+            raise ValueError(f"rank {self.rank} is not between 0 and {self.num_replicas - 1}")
         self.dataset, self.shuffle, self.seed, self.drop_last, self.epoch = dataset, shuffle, seed, drop_last, 0
         self.num_samples = batch_count(len(dataset), self.num_replicas, drop_last)
         self.total_size = self.num_samples * self.num_replicas

@@ -32,7 +32,7 @@ def draw_seed(generator: Any = None) -> int:
 
 def _check_count(name: str, value: Any) -> None:
     if not isinstance(value, int) or isinstance(value, bool) or value <= 0:
-        raise ValueError(f"{name} should be a positive integer value, but got {name}={value}")
+        raise ValueError(f"{name}={value}, and it must be a positive integer")
 
 
 def _check_flag(name: str, value: Any, error: type[Exception] = ValueError) -> None:
@@ -104,9 +104,7 @@ class WeightedRandomSampler(Sampler[int]):
         _check_flag("replacement", replacement)
         self.weights = ops.as_tensor(weights, dtype=paddle.float64)
         if self.weights.ndim != 1:
-            raise ValueError(
-                f"weights should be a 1d sequence but given weights have shape {tuple(self.weights.shape)}"
-            )
+            raise ValueError(f"the weights must be a vector, not of shape {tuple(self.weights.shape)}")
         self.num_samples, self.replacement, self.generator = num_samples, replacement, generator
 
     def __iter__(self) -> Iterator[int]:

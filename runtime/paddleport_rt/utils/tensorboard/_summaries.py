@@ -22,7 +22,7 @@ def as_array(value: Any) -> Array:
     if is_tensor(value):
         return (value.float() if value.dtype == paddle.bfloat16 else value).detach().numpy()
     if not isinstance(value, np.ndarray) and not np.isscalar(value):
-        raise NotImplementedError(f"Got {type(value)}, but numpy array or torch tensor are expected.")
+        raise NotImplementedError(f"cannot log {type(value)}; pass a number, an array or a tensor")
     return np.asarray(value)
 
 
@@ -34,7 +34,7 @@ def _summary(tag: str, plugin: str = "", **fields: Any) -> Any:
 def scalar(tag: str, value: Any, new_style: bool = False, double_precision: bool = False) -> Any:
     array = as_array(value)
     if array.size != 1:
-        raise AssertionError(f"Tensor should contain one element (0 dimensions). Was given size: {array.size}")
+        raise AssertionError(f"a scalar summary takes one element, not {array.size}")
     if not new_style:
         return _summary(tag, simple_value=float(array.item()))
     return _summary(
@@ -108,7 +108,7 @@ def hparams(values: dict[str, Any], metrics: dict[str, Any], domains: dict[str, 
             continue
         value = as_array(value).flat[0].item() if is_tensor(value) else value
         if not isinstance(value, (int, float, str)):
-            raise ValueError("value should be one of int, float, str, bool, or torch.Tensor")
+            raise ValueError("a hyperparameter is a number, a bool, a string or a tensor")
         is_text = isinstance(value, str)
         setattr(start.hparams[name], "string_value" if is_text else "number_value", value if is_text else float(value))
         info = experiment.hparam_infos.add(name=name, type="DATA_TYPE_STRING" if is_text else "DATA_TYPE_FLOAT64")

@@ -122,7 +122,7 @@ def encode_png(input: Tensor, compression_level: int = 6) -> Tensor:
 
 def encode_jpeg(input: Any, quality: int = 75) -> Any:
     if not 1 <= quality <= 100:
-        raise ValueError("Image quality should be a positive number between 1 and 100")
+        raise ValueError("a JPEG's quality runs from 1 to 100")
     return (
         [encode_jpeg(each, quality) for each in input]
         if isinstance(input, list)

@@ -130,7 +130,7 @@ def get_weight(name: str) -> WeightsEnum:
     for choices in _WEIGHTS.values():
         if choices.__name__ == owner:
             return choices[member]
-    raise ValueError(f"The weight enum '{owner}' for the specific method couldn't be retrieved.")
+    raise ValueError(f"there are no weights named {owner!r}")
 
 
 def list_models(

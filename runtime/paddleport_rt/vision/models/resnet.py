@@ -94,7 +94,7 @@ class ResNet(Classifier):
         super().__init__()
         dilated = replace_stride_with_dilation or [False] * 3
         if len(dilated) != 3:
-            raise ValueError(f"replace_stride_with_dilation should be None or a 3-element tuple, got {dilated}")
+            raise ValueError(f"replace_stride_with_dilation needs one flag for each of three stages, not {dilated}")
         self._norm_layer, self.groups, self.base_width = norm_layer or nn.BatchNorm2d, groups, width_per_group
         self.inplanes, self.dilation = 64, 1
         self.conv1, self.bn1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False), self._norm_layer(64)

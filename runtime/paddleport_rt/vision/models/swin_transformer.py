@@ -33,7 +33,7 @@ __all__ = [
 _SIZES = {"t": (96, 6, 0.2), "s": (96, 18, 0.3), "b": (128, 18, 0.5)}
 
 
-def _quartets(x: Tensor) -> Tensor:
+def _merged_patches(x: Tensor) -> Tensor:
     """Each 2x2 patch as one position."""
     x = F.pad(x, (0, 0, 0, x.shape[-2] % 2, 0, x.shape[-3] % 2))
     return ops.cat([x[..., row::2, column::2, :] for column in (0, 1) for row in (0, 1)], -1)
@@ -48,18 +48,18 @@ class PatchMerging(nn.Module):
         self.norm = norm_layer(self._normalised_width * dim)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.reduction(self.norm(_quartets(x)))
+        return self.reduction(self.norm(_merged_patches(x)))
 
 
 class PatchMergingV2(PatchMerging):
     _normalised_width = 2
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.norm(self.reduction(_quartets(x)))
+        return self.norm(self.reduction(_merged_patches(x)))
 
 
-def _seam_mask(size: Sequence[int], window: Sequence[int], shift: Sequence[int]) -> Tensor:
-    """For each window, the bias that parts positions which only the roll has made neighbours."""
+def _shift_mask(size: Sequence[int], window: Sequence[int], shift: Sequence[int]) -> Tensor:
+    """For each window, the mask that separates positions which only the cyclic shift has made neighbours."""
     wrapped = [(np.arange(side) >= side - step).reshape(-1, span) for side, span, step in zip(size, window, shift)]
     region = (2 * wrapped[0][:, None, :, None] + wrapped[1][None, :, None, :]).reshape(-1, 1, math.prod(window))
     return ops.tensor((region[..., None] != region[..., None, :]).astype(np.float32) * -100)
@@ -116,7 +116,7 @@ class ShiftedWindowAttention(nn.Module):
         query, key, value = ops.unbind(ops.permute(qkv, (2, 0, 3, 1, 4)))
         scores = self._scores(query, key) + self.get_relative_position_bias()
         if any(shift):
-            mask = _seam_mask(size, self.window_size, shift).astype(scores.dtype)
+            mask = _shift_mask(size, self.window_size, shift).astype(scores.dtype)
             scores = ops.flatten(ops.reshape(scores, (-1, down * across, heads, count, count)) + mask, 0, 1)
         x = ops.matmul(F.dropout(F.softmax(scores, -1), self.attention_dropout, self.training), value)
         x = F.linear(ops.flatten(ops.transpose(x, 1, 2), 2), self.proj.weight, self.proj.bias)
@@ -142,7 +142,7 @@ class ShiftedWindowAttentionV2(ShiftedWindowAttention):
         return 16 * ops.sigmoid(ops.reshape(self.cpb_mlp(self.relative_coords_table), (-1, self.num_heads)))
 
     def _qkv_bias(self) -> Any:
-        """The keys have none."""
+        """The bias of the projection, with zeros for the keys."""
         if self.qkv.bias is None:
             return None
         query, key, value = ops.chunk(self.qkv.bias, 3)

@@ -40,7 +40,7 @@ def sigmoid_focal_loss(
     inputs: Tensor, targets: Tensor, alpha: float = 0.25, gamma: float = 2, reduction: str = "none"
 ) -> Tensor:
     if not 0 <= alpha <= 1 and alpha != -1:
-        raise ValueError(f"Invalid alpha value: {alpha}. alpha must be in the range [0,1] or -1 for ignore.")
+        raise ValueError(f"alpha is from 0 to 1, or -1 for no weighting, not {alpha}")
     positive = ops.sigmoid(inputs)
     wrong = positive + targets - 2 * positive * targets
     loss = F.binary_cross_entropy_with_logits(inputs, targets, reduction="none") * ops.pow(wrong, gamma)

@@ -58,7 +58,7 @@ class TenCrop(Step):
 class Pad(Step):
     def __init__(self, padding: Any, fill: Fill = 0, padding_mode: str = "constant") -> None:
         if padding_mode not in PADDING_MODES:
-            raise ValueError("Padding mode should be either constant, edge, reflect or symmetric")
+            raise ValueError("unknown padding_mode; choose edge, constant, symmetric or reflect")
         self._keep(padding=padding, fill=fill, padding_mode=padding_mode)
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
@@ -88,7 +88,7 @@ class RandomCrop(Step):
     def get_params(img: Picture, output_size: Sequence[int]) -> tuple[int, int, int, int]:
         (_, rows, columns), (height, width) = F.get_dimensions(img), output_size
         if rows < height or columns < width:
-            raise ValueError(f"Required crop size {(height, width)} is larger than input image size {(rows, columns)}")
+            raise ValueError(f"cannot crop {(height, width)} from an image of {(rows, columns)}")
         if (rows, columns) == (height, width):
             return 0, 0, height, width
         return integer(0, rows - height + 1), integer(0, columns - width + 1), height, width

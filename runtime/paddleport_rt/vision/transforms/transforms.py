@@ -12,6 +12,19 @@ from ._color import (
     RandomPosterize,
     RandomSolarize,
 )
+from ._combining import (
+    Compose,
+    ConvertImageDtype,
+    Lambda,
+    LinearTransformation,
+    Normalize,
+    PILToTensor,
+    RandomApply,
+    RandomChoice,
+    RandomOrder,
+    ToPILImage,
+    ToTensor,
+)
 from ._geometry import (
     CenterCrop,
     ElasticTransform,
@@ -27,19 +40,6 @@ from ._geometry import (
     RandomVerticalFlip,
     Resize,
     TenCrop,
-)
-from ._plumbing import (
-    Compose,
-    ConvertImageDtype,
-    Lambda,
-    LinearTransformation,
-    Normalize,
-    PILToTensor,
-    RandomApply,
-    RandomChoice,
-    RandomOrder,
-    ToPILImage,
-    ToTensor,
 )
 from .functional import InterpolationMode
 

@@ -61,7 +61,7 @@ class ConversionMixin(TreeMixin):
         dtype = NAMED_DTYPES[dtype] if isinstance(dtype, str) else dtype  # Paddle's code passes names
         device, dtype = destination((*args, tensor), device, dtype)
         if dtype is not None and kind(dtype) < FLOATING:
-            raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got dtype={dtype}")
+            raise TypeError(f"a module can be cast to a floating or complex dtype, not to {dtype}")
 
         def convert(tensor: Tensor) -> Tensor:
             if device is not None:

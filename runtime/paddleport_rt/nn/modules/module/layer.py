@@ -1,4 +1,4 @@
-"""Being a `paddle.nn.Layer` to Paddle, without Layer's names getting in the way of a torch model's own."""
+"""Makes a module a working `paddle.nn.Layer`, while Layer's member names stay free for the model's own attributes."""
 
 from __future__ import annotations
 

@@ -83,7 +83,7 @@ def _store(module: Any, registry: str, name: str, value: Any, expected: Any) -> 
 
 
 def _make_room(module: Any, registry: str, name: str) -> None:
-    """A name stands for one thing: drop it from everywhere but the registry that is about to hold it."""
+    """Remove the name from the attributes, parameters, buffers and children, except where it will now be held."""
     keep, fields = _registry(module, registry), module.__dict__
     for table in (fields, *(fields[each] for each in REGISTRIES)):
         if table is not keep and name in table:

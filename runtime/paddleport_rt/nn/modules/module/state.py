@@ -65,8 +65,8 @@ def _load_tensor(module: Any, name: str, key: str, current: Tensor, value: Any, 
         value = paddle.reshape(value, [])
     if value.shape != current.shape:
         return (
-            f"size mismatch for {key}: copying a param with shape torch.Size({list(value.shape)}) from checkpoint, "
-            f"the shape in current model is torch.Size({list(current.shape)})."
+            f"size mismatch for {key}: the checkpoint has torch.Size({list(value.shape)}), "
+            f"and the model has torch.Size({list(current.shape)})."
         )
     if not assign:
         with paddle.no_grad():

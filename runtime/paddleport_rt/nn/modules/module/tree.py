@@ -103,7 +103,7 @@ class TreeMixin(MembersMixin):
 
     def set_submodule(self, target: str, module: Layer, strict: bool = False) -> None:
         if not target:
-            raise ValueError("Cannot set the submodule without a target name!")
+            raise ValueError("set_submodule was given an empty name")
         if not isinstance(module, Layer):
             raise ValueError(f"`module` is not an nn.Module, found {type(module)}")
         path, _, name = target.rpartition(".")

@@ -29,9 +29,7 @@ __all__ = [
 ]
 
 np_str_obj_array_pattern = re.compile("[SaUO]")
-default_collate_err_msg_format = (
-    "default_collate: batch must contain tensors, numpy arrays, numbers, dicts or lists; found {}"
-)
+default_collate_err_msg_format = "default_collate cannot batch {}; it takes tensors, arrays, numbers, dicts and lists"
 
 
 def _like(model: Any, items: Any) -> Any:
@@ -71,7 +69,7 @@ def collate(batch: Any, *, collate_fn_map: dict[Any, Callable[..., Any]] | None 
         return _like(first, {key: collate(column, collate_fn_map=collate_fn_map) for key, column in columns.items()})
     if isinstance(first, Sequence):
         if any(len(sample) != len(first) for sample in batch):
-            raise RuntimeError("each element in list of batch should be of equal size")
+            raise RuntimeError("the samples of a batch must be sequences of equal size")
         return _like(first, [collate(column, collate_fn_map=collate_fn_map) for column in zip(*batch)])
     raise TypeError(default_collate_err_msg_format.format(type(first)))
 

@@ -75,7 +75,7 @@ class _BatchPickler(pickle.Pickler):
         if not isinstance(value, paddle.Tensor) or not value.is_dense():
             return NotImplemented
         if not value.stop_gradient and not value.is_leaf:
-            raise RuntimeError("Cowardly refusing to serialize non-leaf tensor which requires_grad; detach() it")
+            raise RuntimeError("a non-leaf tensor that requires grad cannot leave its worker; detach() it first")
         if not value.stop_gradient or vars(value).keys() - aliases.BOOKKEEPING or type(value) is not Tensor:
             return NotImplemented
         return _tensor_from, (value.numpy(),)
@@ -164,7 +164,10 @@ class Worker:
             ) from None
 
     def stop(self, busy: bool) -> None:
-        """An idle worker leaves by itself, flushing its output; a busy one is only working ahead."""
+        """An idle worker exits by itself and flushes its output.
+
+        A busy one is only prefetching, so it can be killed.
+        """
         self.tasks.put(("stop", None))
         self.process.join(0 if busy else _EXIT_SECONDS)
         self.process.kill()

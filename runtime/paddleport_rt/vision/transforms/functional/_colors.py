@@ -39,7 +39,7 @@ def _is_gray(img: Tensor) -> bool:
 def _require_bytes(img: Tensor) -> None:
     _is_gray(img)
     if img.dtype != paddle.uint8:
-        raise TypeError(f"Only torch.uint8 image tensors are supported, but found {img.dtype}")
+        raise TypeError(f"this needs a uint8 image, not {img.dtype}")
 
 
 def _non_negative(factor: float, name: str) -> float:
@@ -164,7 +164,7 @@ def solarize(img: Picture, threshold: float) -> Picture:
     if is_pil(img):
         return ImageOps.solarize(img, threshold)  # type: ignore[arg-type]
     if threshold > white(img.dtype):
-        raise ValueError("Threshold should be less than bound of img.")
+        raise ValueError("the threshold is above the largest value that a pixel can have")
     return ops.where(ops.ge(img, threshold), invert(img), img)
 
 

@@ -41,7 +41,7 @@ def resized_size(img: Picture, size: Any, max_size: int | None) -> list[int]:
     if size is None and max_size:
         short, long = int(max_size * short / long), max_size
     elif max_size is not None and max_size <= wanted[0]:
-        raise ValueError(f"max_size = {max_size} must be strictly greater than the requested size = {size}")
+        raise ValueError(f"max_size={max_size} must be above size={size}")
     else:
         short, long = int(wanted[0]), int(wanted[0] * long / short)
     if max_size is not None and long > max_size:
@@ -66,7 +66,7 @@ def padding_sides(padding: Any) -> tuple[int, ...]:
     """Left, top, right and bottom."""
     given = tuple(padding) if isinstance(padding, Sequence) else (padding,)
     if len(given) not in (1, 2, 4):
-        raise ValueError(f"Padding must be an int or a 1, 2, or 4 element tuple, not a {len(given)} element tuple")
+        raise ValueError(f"padding takes 1, 2 or 4 numbers, not {len(given)}")
     return tuple(map(int, given)) * (4 // len(given))
 
 
@@ -77,7 +77,7 @@ def _sources(length: int, before: int, after: int, mode: Any) -> np.ndarray[Any,
 
 def pad(img: Picture, padding: Any, fill: Fill = 0, padding_mode: str = "constant") -> Picture:
     if padding_mode not in PADDING_MODES:
-        raise ValueError("Padding mode should be either constant, edge, reflect or symmetric")
+        raise ValueError("unknown padding_mode; choose edge, constant, symmetric or reflect")
     left, top, right, bottom = sides = padding_sides(padding)
     _, height, width = get_dimensions(img)
     if padding_mode == "constant":
@@ -96,7 +96,7 @@ def pad(img: Picture, padding: Any, fill: Fill = 0, padding_mode: str = "constan
             padded.putpalette(img.getpalette())
         return padded
     if padding_mode == "reflect" and (max(left, right) >= width or max(top, bottom) >= height):
-        raise RuntimeError(f"Padding size should be less than the corresponding input dimension, but got {sides}")
+        raise RuntimeError(f"cannot reflect {sides} pixels: each must be below the image's size")
     return ops.index_select(ops.index_select(img, -2, ops.tensor(rows)), -1, ops.tensor(columns))
 
 
@@ -143,7 +143,7 @@ def vflip(img: Picture) -> Picture:
 def five_crop(img: Picture, size: Any) -> tuple[Picture, ...]:
     (height, width), (_, rows, columns) = map(int, pair(size)), get_dimensions(img)
     if height > rows or width > columns:
-        raise ValueError(f"Requested crop size {size} is bigger than input size {(rows, columns)}")
+        raise ValueError(f"cannot crop {size} from an image of {(rows, columns)}")
     corners = (crop(img, top, left, height, width) for top in (0, rows - height) for left in (0, columns - width))
     return (*corners, center_crop(img, size))
 

@@ -56,7 +56,7 @@ def is_pil(img: Picture) -> bool:
     if isinstance(img, Image.Image):
         return True
     if not is_tensor(img):
-        raise TypeError(f"img should be PIL Image or Tensor. Got {type(img)}")
+        raise TypeError(f"an image is a PIL Image or a tensor, not {type(img)}")
     if img.ndim < 2:
         raise TypeError("Tensor is not a torch image.")
     return False
@@ -119,7 +119,7 @@ def to_tensor(pic: Any) -> Tensor:
     elif isinstance(pic, np.ndarray):
         pixels = pic
     else:
-        raise TypeError(f"pic should be PIL Image or ndarray. Got {type(pic)}")
+        raise TypeError(f"to_tensor takes a PIL Image or an ndarray, not {type(pic)}")
     pixels = _channels_first(pixels)
     if pixels.dtype != np.uint8:
         return ops.from_numpy(np.require(pixels, requirements=["C", "W"]))
@@ -166,7 +166,7 @@ def convert_image_dtype(image: Tensor, dtype: DType = paddle.float32) -> Tensor:
         return image.astype(dtype) if old == 1 else ops.div(image.astype(dtype), old)
     if image.dtype.is_floating_point:
         if dtype == paddle.int64 or (dtype == paddle.int32 and image.dtype == paddle.float32):
-            raise RuntimeError(f"The cast from {image.dtype} to {dtype} cannot be performed safely.")
+            raise RuntimeError(f"{image.dtype} is too coarse to be scaled to {dtype} without overflow")
         # Just under one more, so that the brightest level gets as wide a share as the others.
         return method.to(ops.mul(image, new + 1 - 1e-3), dtype)
     if old > new:
@@ -179,11 +179,11 @@ def standardized(tensor: Tensor, mean: Any, std: Any) -> Tensor:
     if not is_tensor(tensor):
         raise TypeError(f"img should be Tensor Image. Got {type(tensor)}")
     if not tensor.dtype.is_floating_point:
-        raise TypeError(f"Input tensor should be a float tensor. Got {tensor.dtype}.")
+        raise TypeError(f"normalize needs a floating image, not {tensor.dtype}")
     if tensor.ndim < 3:
-        raise ValueError(f"Expected a tensor image of size (..., C, H, W). Got {tuple(tensor.shape)}")
+        raise ValueError(f"normalize needs shape (..., C, H, W), not {tuple(tensor.shape)}")
     if not np.all(std.tolist() if is_tensor(std) else std):
-        raise ValueError("std evaluated to zero, leading to division by zero.")
+        raise ValueError("normalize cannot divide by a std of zero")
     mean, std = (ops.as_tensor(each, dtype=tensor.dtype) for each in (mean, std))
     mean, std = (each.reshape([-1, 1, 1]) if each.ndim == 1 else each for each in (mean, std))
     return ops.div(ops.sub(tensor, mean), std)
@@ -192,5 +192,5 @@ def standardized(tensor: Tensor, mean: Any, std: Any) -> Tensor:
 def normalize(tensor: Tensor, mean: Any, std: Any, inplace: bool = False) -> Tensor:
     result = standardized(tensor, mean, std)
     if result.shape != tensor.shape:
-        raise RuntimeError(f"output with shape {tensor.shape} doesn't match the broadcast shape {result.shape}")
+        raise RuntimeError(f"mean and std would broadcast the image from {tensor.shape} to {result.shape}")
     return method.copy_(tensor, result) if inplace else result

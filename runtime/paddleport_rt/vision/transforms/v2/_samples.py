@@ -14,7 +14,7 @@ from ...._tensor.assignments import at
 from ....nn import functional as F
 from ....utils._pytree import tree_flatten, tree_unflatten
 from .._base import chance, integer
-from .._plumbing import Transforms, listing
+from .._combining import Transforms, listing
 from ._kinds import of_same_kind
 from ._transform import Transform
 from .functional import get_size
@@ -53,7 +53,7 @@ class RandomChoice(Compose):
         super().__init__(transforms)
         weights = p or [1] * len(transforms)
         if len(weights) != len(transforms):
-            raise ValueError(f"Length of p doesn't match the number of transforms: {len(weights)} != {len(transforms)}")
+            raise ValueError(f"there are {len(weights)} probabilities for {len(transforms)} transforms")
         self.p = [weight / sum(weights) for weight in weights]
 
     def _chosen(self) -> Transforms:
@@ -106,7 +106,7 @@ class MixUp(Transform):
         if not is_tensor(labels) or not all(_is_batch(batch, len(labels)) for batch in batches.values()):
             raise ValueError(f"{type(self).__name__} needs a batch of images and a tensor with a label for each")
         if labels.ndim == 1 and self.num_classes is None:
-            raise ValueError("num_classes must be passed if the labels are index-based (1D)")
+            raise ValueError("labels that are class indices need num_classes")
         mix, share = self._mixer(self._dist.sample(()).item(), leaves[places[0]])
         for n, batch in batches.items():
             leaves[n] = of_same_kind(batch, mix(batch))

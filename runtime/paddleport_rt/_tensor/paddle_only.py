@@ -21,12 +21,12 @@ _CALLED_BY_PADDLE = {"cast", "cast_", "flatten_", "mod", "put_along_axis", "resh
 _PUBLIC = {name: getattr(EagerParamBase, name) for name in dir(EagerParamBase) if not name.startswith("_")}
 
 
-def is_only_paddles(name: str) -> bool:
+def is_paddle_only(name: str) -> bool:
     return name in _PUBLIC and name not in METHODS and name not in _ALSO_IN_TORCH
 
 
-def only_paddles() -> dict[str, Any]:
-    return {name: member for name, member in _PUBLIC.items() if is_only_paddles(name)}
+def paddle_only_members() -> dict[str, Any]:
+    return {name: member for name, member in _PUBLIC.items() if is_paddle_only(name)}
 
 
 class _Absent:
@@ -43,5 +43,5 @@ def hide_functions(owner: type) -> None:
     """Paddle attaches most of its functions to tensors, such as `rank` and `scale`. A subclass can do without."""
     for name, member in _PUBLIC.items():
         is_function = str(getattr(member, "__module__", "")).startswith("paddle.tensor.")
-        if is_function and is_only_paddles(name) and name not in _CALLED_BY_PADDLE:
+        if is_function and is_paddle_only(name) and name not in _CALLED_BY_PADDLE:
             setattr(owner, name, _Absent(name))

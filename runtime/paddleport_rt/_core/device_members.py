@@ -49,7 +49,7 @@ def _on_own_card(member: Operation) -> Operation:
     return method
 
 
-def follow_cards(names: list[str]) -> None:
+def run_members_on_own_card(names: list[str]) -> None:
     """Make the members that call Paddle's kernels themselves behave as operations do on an accelerator."""
     if ONLY_CPU:
         return
