@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 from collections.abc import Iterator
 
 from .outcome import Divergence, Place, Traces, Verification
@@ -84,6 +85,10 @@ def headline(verification: Verification) -> str:
     return f"The same on {sides}" if verification.ok else f"Nothing was compared on {sides}: the run made no tensor"
 
 
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural}" if count != 1 else "1 " + re.sub(r"s\b", "", plural, count=1)
+
+
 def describe(verification: Verification, with_coverage: bool = True) -> Iterator[str]:
     for divergence in verification.divergences:
         yield from _divergence_lines(divergence)
@@ -92,7 +97,7 @@ def describe(verification: Verification, with_coverage: bool = True) -> Iterator
         outcomes = list(verification.tests.values())
         yield "Tests: " + ", ".join(f"{outcomes.count(each)} {each}" for each in dict.fromkeys(outcomes))
     if verification.compared:
-        counts = ", ".join(f"{count:,} {what}" for what, count in verification.compared.items())
+        counts = ", ".join(_counted(count, what) for what, count in verification.compared.items())
         steps = f" over {verification.steps} step{'s' * (verification.steps > 1)}" if verification.steps else ""
         yield f"Compared {counts}{steps}; largest relative error {verification.largest_error:.1e}"
     yield from remarks(verification)
