@@ -16,11 +16,11 @@ def module_programs(patterns, limit, folder):
     return run_text("torch", f"from tests.modules.programs import programs\nresult = programs(*{arguments})")
 
 
-def compare(program):
+def compare(program, on="paddle"):
     """How many samples torch can run, and what goes wrong with each that fails."""
     expected = {label: seen for label, seen in run_text("torch", program).items() if not isinstance(seen, str)}
     try:
-        actual = run_converted(program)
+        actual = run_converted(program, on)
     except ProgramFailed as error:
         return len(expected), [str(error)]
     faults = [] if expected else ["torch ran no sample"]

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 result = {}
+DEVICE = "cuda:1" if torch.cuda.is_available() else "cpu"  # the second card, while the first is the current one
 
 
 def load(path):
@@ -22,7 +23,15 @@ def tensors_in(value):
 def seeded_like(tensor, low, high):
     shape = tuple(tensor.shape)
     values = np.random.default_rng([len(shape), *shape]).uniform(low, high, (2, *shape))
-    return torch.tensor(np.array(values[0] + 1j * values[1] if tensor.is_complex() else values[0])).to(tensor.dtype)
+    return torch.tensor(np.array(values[0] + 1j * values[1] if tensor.is_complex() else values[0])).to(tensor)
+
+
+def is_placed(value):
+    if isinstance(value, torch.nn.utils.rnn.PackedSequence):
+        return value.batch_sizes.device.type == "cpu" and is_placed(value.data)
+    if isinstance(value, (dict, list, tuple)):
+        return all(map(is_placed, value.values() if isinstance(value, dict) else value))
+    return not torch.is_tensor(value) or str(value.device) == DEVICE
 
 
 def settings(module):
@@ -31,9 +40,9 @@ def settings(module):
 
 
 def observe(make, data, dtype, training):
-    inputs = [torch.tensor(array, requires_grad=requires_grad) for array, requires_grad in data]
+    inputs = [torch.tensor(array, device=DEVICE, requires_grad=requires_grad) for array, requires_grad in data]
     module, call = make(*inputs)
-    module.to(dtype).train(training)
+    module.to(DEVICE, dtype).train(training)
     seen = {"repr": repr(module), "settings": settings(module)}
     if any(map(torch.nn.parameter.is_lazy, module.parameters())):
         call(module)
@@ -45,6 +54,8 @@ def observe(make, data, dtype, training):
             state[key] = state[key] * (1 + position % 7 / 10)
     module.load_state_dict(state)
 
+    if torch.cuda.is_available():
+        torch.cuda.set_device(0)
     seen["output"] = call(module)
     outputs = [tensor for tensor in tensors_in(seen["output"]) if tensor.requires_grad]
     if outputs:
@@ -53,7 +64,8 @@ def observe(make, data, dtype, training):
     seen["parameter gradients"] = {name: parameter.grad for name, parameter in module.named_parameters()}
     with torch.no_grad():
         seen["output without autograd"] = call(module)
-    return {**seen, "state": module.state_dict(), "final repr": repr(module)}
+    seen |= {"state": module.state_dict(), "final repr": repr(module)}
+    return {**seen, "misplaced": [name for name, value in seen.items() if not is_placed(value)]}
 
 
 def check(label, make, data, dtype, training):

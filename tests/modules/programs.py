@@ -17,7 +17,8 @@ HARNESS = Path(__file__).with_name("harness.py").read_text()
 
 def spell(value, tensors):
     if isinstance(value, PackedSequence):
-        return f"torch.nn.utils.rnn.PackedSequence(*{spell(list(value), tensors)})"
+        data, sizes, *orders = (spell(each, tensors) for each in value)
+        return f"torch.nn.utils.rnn.PackedSequence({data}, {sizes}.cpu(), {', '.join(orders)})"
     if isinstance(value, torch.nn.TransformerEncoderLayer):
         attention = value.self_attn
         sizes = attention.embed_dim, attention.num_heads, value.linear1.out_features, value.dropout.p

@@ -5,6 +5,7 @@ import sys
 
 import paddle
 
+from tests.devices import stand_in
 from tests.support.values import difference, freeze
 
 from .calls import leaves
@@ -35,11 +36,18 @@ def activate_first_card():
 
 def misplaced(call, tensors, mode, what="result"):
     """Which of the tensors lies elsewhere than torch would put it, or None."""
-    expected = device_name(mode) if call.inputs or "'cpu'" in call.body else "cpu"
+    expected = device_name(mode) if call.inputs or "'cpu'" in call.body or "out=" in call.body else "cpu"
     for number, tensor in enumerate(leaves(tensors)):
         if isinstance(tensor, paddle.Tensor) and str(tensor.device) != expected:
             return f"{what} {number} is on {tensor.device}, expected {expected}"
     return None
+
+
+def with_no_failed_kernel(judge):
+    """The runtime may not catch a kernel's error and go on: on a GPU it can be an abort, after which nothing runs."""
+    with stand_in.watching("kernel failed") as failed:
+        verdict, detail = judge()
+    return ("wrong", f"went on after {next(iter(failed))}") if failed and verdict == "match" else (verdict, detail)
 
 
 def meta_difference(call, result):

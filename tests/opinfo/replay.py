@@ -95,7 +95,8 @@ def _judge_in_child(name, calls, functions, gradients, device, pipe):
     loosened = next((by_dtype for key, (by_dtype, _) in TOLERANCES.items() if fnmatch.fnmatchcase(name, key)), {})
     for call, function in zip(calls, functions):
         signal.alarm(CALL_SECONDS)
-        pipe.send(judge(function, call, loosened.get(call.dtype), gradients, device))
+        verdict = functools.partial(judge, function, call, loosened.get(call.dtype), gradients, device)
+        pipe.send(placing.with_no_failed_kernel(verdict) if device in stand_in.MODES else verdict())
 
 
 def replay(name, calls, gradients=True, device=None):

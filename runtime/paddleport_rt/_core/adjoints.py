@@ -15,6 +15,7 @@ import paddle
 
 from .dtypes import FLOATING, Tensor, cast, kind
 from .errors import refuse
+from .places import on_place_of_inputs
 from .py_layers import PyLayer
 from .second_order import stop_if_freed
 from .surrogates import wants_gradient
@@ -58,6 +59,7 @@ class _WithAdjoint(PyLayer):
         return result
 
     @staticmethod
+    @on_place_of_inputs
     def backward(ctx: Any, *gradients: Tensor | None) -> Any:
         inputs = ctx.saved_tensor()
         found: Sequence[Tensor | None] = [None] * len(inputs)

@@ -10,11 +10,12 @@ import paddle
 from . import devices
 from .cuda_autocast import cast_on_cuda
 from .dtypes import NAMED_DTYPES, Tensor, cast
-from .places import ONLY_CPU, activate, on_other_card, tensor_card
+from .places import ONLY_CPU, activate, on_other_card, on_place_of_inputs, tensor_card
 from .registry import METHODS, Operation
 
 PROPERTIES = {"device": property(devices.device_of), "is_cuda": property(devices.is_cuda)}
 CAST_MEMBERS = ("sum", "log", "rsqrt", "square", "__pow__", "__rpow__", "__rtruediv__")
+MAKING_CONSTANTS = ("masked_fill",)
 
 
 def _is_paddles_form(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -55,6 +56,9 @@ def run_members_on_own_card(names: list[str]) -> None:
         return
     for name in CAST_MEMBERS:
         setattr(Tensor, name, cast_on_cuda(name, getattr(Tensor, name)))
+
+    for name in MAKING_CONSTANTS:
+        setattr(Tensor, name, on_place_of_inputs(getattr(Tensor, name)))
 
     def activate_own_card() -> None:
         for name in set(names) - {"data_ptr"}:  # which finds the card

@@ -14,7 +14,7 @@ from . import meta
 from .devices import device_of
 from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
-from .places import CPU, current_place
+from .places import CPU, card_of, current_place
 
 _TOO_MANY = 2**59  # elements, from which Paddle's count of bytes can wrap around and allocate too little
 _PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, complex: paddle.complex128}
@@ -111,7 +111,10 @@ def filled(shape: Sequence[Any], number: Any, dtype: DType) -> Tensor:
 def counting(length: Any, dtype: DType = paddle.int64) -> Tensor:
     """0, 1, ..., length - 1."""
     if paddle.in_dynamic_mode():
-        ends = (_C_ops.full([], number, paddle.int64, CPU) for number in (0, length, 1))  # the host reads them
+        if length and card_of(current_place()) is not None:  # `arange` takes its ends as tensors that the host reads
+            ones = filled([length], 1, paddle.int64)
+            return cast(_C_ops.subtract(_C_ops.cumsum(ones, 0, False, False, False), ones), dtype)
+        ends = (_C_ops.full([], number, paddle.int64, CPU) for number in (0, length, 1))
         return cast(_C_ops.arange(*ends, paddle.int64, current_place()), dtype)
     return cast(paddle.arange(0, length, 1, paddle.int64), dtype)
 

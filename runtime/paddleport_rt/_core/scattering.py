@@ -15,9 +15,10 @@ from .dims import empty_result
 from .dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .factories import filled, shape_of
 from .kernels import by_parts
+from .places import ACCELERATOR
 from .second_order import is_recording, linear_kernel
 from .surrogates import wants_gradient, with_gradient_of
-from .values import FEW, to_array
+from .values import FEW, is_on_card, to_array
 
 
 def index_range(index: Tensor) -> tuple[int, int]:
@@ -33,6 +34,18 @@ def index_range(index: Tensor) -> tuple[int, int]:
     return values.item(values.argmin()), values.item(values.argmax())
 
 
+def asserts_in_range(index: Tensor, size: int, negative: bool = False) -> bool:
+    """Have a GPU check the indices by itself, and abort at a bad one as torch does. False on any other device.
+
+    CUDA's `gather` asserts that each index lies in [-size, size). Other accelerators' kernels are not known to.
+    """
+    if ACCELERATOR != "gpu" or not is_on_card(index) or not size or 0 in index.shape:
+        return False
+    places = paddle._C_ops.reshape(index if negative else paddle.where(index < 0, index - size, index), [-1])
+    paddle._C_ops.gather(paddle._C_ops.empty([size], paddle.uint8, index.place), places, 0)
+    return True
+
+
 def check_indices(
     index: Tensor, size: int, dim: int, error: type[Exception] = RuntimeError, *, negative: bool = False
 ) -> Tensor:
@@ -41,6 +54,8 @@ def check_indices(
         raise RuntimeError(f"the index is {index.dtype}, and must be int32 or int64")
     if not isinstance(index, paddle.Tensor):
         index = paddle.pir.Value(index)  # a plain value, where it was an open size
+        return paddle.where(index < 0, index + size, index) if negative else index
+    if asserts_in_range(index, size, negative):
         return paddle.where(index < 0, index + size, index) if negative else index
     low, high = index_range(index)
     if high >= size or low < (-size if negative else 0):

@@ -17,6 +17,7 @@ from paddle.base import core
 
 from .dtypes import Tensor
 from .nodes import node_of
+from .places import on_place_of_inputs
 from .py_layers import PyLayer
 
 Kernel = Callable[..., Any]
@@ -49,6 +50,7 @@ class _Fused(PyLayer):
         return kernels.forward(*tensors)
 
     @staticmethod
+    @on_place_of_inputs
     def backward(ctx: Any, grad: Tensor) -> Any:
         for reference, version in ctx.versions:
             if (tensor := reference()) is not None and tensor.inplace_version != version:

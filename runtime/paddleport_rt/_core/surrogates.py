@@ -37,12 +37,12 @@ def with_gradient_of(surrogate: Tensor, value: Tensor) -> Tensor:
 class _Constant(PyLayer):
     @staticmethod
     def forward(ctx: Any, value: Any, *inputs: Tensor) -> Tensor:
-        ctx.inputs = [(tensor.shape, tensor.dtype) for tensor in inputs]
+        ctx.inputs = [(tensor.shape, tensor.dtype, tensor.place) for tensor in inputs]
         return value()
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, ...]:
-        return tuple(paddle.zeros(shape, dtype) for shape, dtype in ctx.inputs)
+        return tuple(paddle._C_ops.full(shape, 0, dtype, place) for shape, dtype, place in ctx.inputs)
 
 
 def with_zero_gradient(value: Tensor, *inputs: Tensor) -> Tensor:

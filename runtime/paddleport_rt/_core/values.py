@@ -15,6 +15,10 @@ FEW = 4096  # elements, up to which the number of calls matters more than the nu
 to_array = paddle.Tensor.numpy  # Paddle's own, from before the runtime wraps it
 
 
+def is_on_card(tensor: Tensor) -> bool:
+    return not ONLY_CPU and isinstance(tensor, Tensor) and not tensor.place.is_cpu_place()
+
+
 def is_readable(tensor: Tensor) -> bool:
     """Whether looking at the values is possible, and waits for no device."""
     return isinstance(tensor, Tensor) and (ONLY_CPU or tensor.place.is_cpu_place())

@@ -13,10 +13,13 @@ from paddle import _C_ops
 
 from .aliases import native_detach
 from .dtypes import Tensor
+from .values import is_on_card
 
 
 def is_all_finite(input: Tensor) -> bool:
-    """In one pass. While tracing, values cannot be read and are taken to be finite."""
+    """In one pass. While tracing, values cannot be read and are taken to be finite. A card is not asked."""
+    if is_on_card(input):
+        return False
     return not paddle.in_dynamic_mode() or math.isfinite(_C_ops.sum(native_detach(input), [], None, False).item())
 
 

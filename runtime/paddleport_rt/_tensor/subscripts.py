@@ -12,6 +12,7 @@ from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
 from .._core.scattering import check_indices, take_slices
 from .._core.slicing import sliced
+from .._core.values import is_on_card
 
 _paddles_getitem, _paddles_setitem = paddle.Tensor.__getitem__, paddle.Tensor.__setitem__
 
@@ -23,6 +24,8 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
     """
     if not native_is_contiguous(tensor):
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
+    if is_on_card(tensor):
+        return False  # where Paddle indexes with other kernels than on the CPU
     items = [
         paddle.to_tensor(np.asarray(item)) if isinstance(item, (list, tuple, range, np.ndarray)) else item
         for item in (index if isinstance(index, tuple) else (index,))

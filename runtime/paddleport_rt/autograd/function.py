@@ -85,8 +85,8 @@ class _Call:
 
     def __init__(self, function: type[Function], ctx: FunctionCtx, args: Any, outputs: Any) -> None:
         self.function, self.ctx, self.name = function, ctx, f"{function.__name__}Backward"
-        self.inputs = [(list(arg.shape), arg.dtype, arg.is_leaf) if is_tensor(arg) else None for arg in args]
-        self.outputs = [(list(output.shape), output.dtype) if is_tensor(output) else None for output in outputs]
+        self.inputs = [(list(arg.shape), arg.dtype, arg.place, arg.is_leaf) if is_tensor(arg) else None for arg in args]
+        self.outputs = [(list(each.shape), 0, each.dtype, each.place) if is_tensor(each) else None for each in outputs]
         self.output_gradients: dict[int, Tensor] = {}
         self.input_gradients: dict[int, Tensor | None] = {}
 
@@ -98,7 +98,7 @@ class _Call:
         received, self.output_gradients = self.output_gradients, {}
         for position, form in enumerate(self.outputs):
             if form and position not in received and self.ctx.materialize_grads:
-                received[position] = paddle.zeros(*form)
+                received[position] = paddle._C_ops.full(*form)
         backward = self.function.vjp if self.function.backward is Function.backward else self.function.backward
         results = backward(self.ctx, *map(received.get, range(len(self.outputs))))
         results = results if isinstance(results, tuple) else (results,)
@@ -119,13 +119,13 @@ class _Call:
     def gradient(self, position: int, source: int) -> Tensor | None:
         if self.output_gradients:
             self._run_backward()
-        shape, dtype, is_leaf = self.inputs[position]  # type: ignore[misc]
+        shape, dtype, place, is_leaf = self.inputs[position]  # type: ignore[misc]
         gradient = self.input_gradients.pop(position, None)
         if gradient is None and is_leaf:
             return None
         if gradient is None:
             note_no_gradient(source)
-            return paddle.zeros(shape, dtype)
+            return paddle._C_ops.full(shape, 0, dtype, place)
         # Paddle adds later gradients into this one's memory, which may be a tensor that the user keeps.
         return paddle.assign(_fit(gradient, shape, dtype, self.name))
 

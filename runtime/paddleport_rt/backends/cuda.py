@@ -1,4 +1,4 @@
-"""`torch.backends.cuda`. The choice of attention kernel cannot change a result, so it is only remembered."""
+"""`torch.backends.cuda`. Paddle's fused attention kernels are used while any of torch's is enabled."""
 
 from __future__ import annotations
 

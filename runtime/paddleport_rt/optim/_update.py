@@ -12,6 +12,7 @@ from paddle import _C_ops
 from .._core.aliases import native_is_contiguous
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
+from .._core.places import on_place_of_inputs
 from .._core.writes import write
 from ..autograd.grad_mode import enable_grad, no_grad
 from .optimizer import Optimizer
@@ -188,6 +189,7 @@ class PerParameter(Optimizer):
                         self._step_one(param, grad, options)
         return loss
 
+    @on_place_of_inputs
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
         if not grad.is_dense():
             refuse(f"torch.optim.{type(self).__name__}", "sparse gradients are not supported; use dense ones")

@@ -12,6 +12,7 @@ from paddle import _C_ops
 from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, TENSOR_TYPES, Tensor, kind
+from ..._core.kernel_traits import exp_reaches_zero
 from ..._core.registry import Operation, op
 from ..._core.values import FEW, is_readable, lowest
 from .arithmetic import scaled
@@ -55,7 +56,10 @@ def vanishing_exp(x: Tensor) -> Tensor:
 
 
 def _exp(x: Tensor) -> Tensor:
-    if kind(x.dtype) == COMPLEX or (lowest(x, unknown=0) > -87 if isinstance(x, Tensor) else 0 in x.shape):
+    if kind(x.dtype) == COMPLEX:
+        return _C_ops.exp(x)
+    stays_normal = lowest(x, unknown=-math.inf) > -87 if isinstance(x, Tensor) else 0 in x.shape
+    if stays_normal or exp_reaches_zero(x):
         return _C_ops.exp(x)
     return vanishing_exp(x)
 

@@ -15,6 +15,7 @@ from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import FLOATING, DType, Tensor, cast, kind
+from ..._core.kernel_traits import softmax_is_unclipped
 from ..._core.registry import op
 from ..._core.second_order import is_recording
 from ..._core.values import FEW, spread
@@ -57,7 +58,7 @@ def _unclipped_softmax(x: Tensor, dim: int, in_range: bool) -> Tensor:
 
 
 def _softmax(x: Tensor, dim: int) -> Tensor:
-    in_range = isinstance(x, Tensor) and spread(x, unknown=0) < _KERNEL_RANGE
+    in_range = isinstance(x, Tensor) and (softmax_is_unclipped(x) or spread(x, unknown=math.inf) < _KERNEL_RANGE)
     # Paddle's own does not keep the input for its gradient.
     if in_range and (not activations.suits(x) or (is_recording(x) and dim == x.ndim - 1)):
         return _C_ops.softmax(dense(x), dim)
@@ -67,6 +68,8 @@ def _softmax(x: Tensor, dim: int) -> Tensor:
 def _log_softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> Tensor:
     if activations.suits(result) and not paddle.is_grad_enabled():
         return activations.backward(activations.LOG_SOFTMAX, grad, result, dim)
+    if softmax_is_unclipped(result) and not paddle.is_grad_enabled():
+        return _C_ops.log_softmax_grad(result, grad, dim)
     return grad - _weights(result) * _sum(grad, dim)
 
 
@@ -74,6 +77,8 @@ def _log_softmax_adjoint(x: Tensor, result: Tensor, grad: Tensor, dim: int) -> T
 def _unclipped_log_softmax(x: Tensor, dim: int) -> Tensor:
     if activations.suits(x) and array_of(x).max() < math.inf:  # oneDNN does not spread a NaN over its row
         return activations.forward(activations.LOG_SOFTMAX, x, dim)
+    if softmax_is_unclipped(x):
+        return _C_ops.log_softmax(x, dim)
     shifted = _shifted(x, dim)
     return _C_ops.subtract(shifted, _C_ops.log(_sum(_C_ops.exp(_C_ops.clip(shifted, -80.0, math.inf)), dim)))
 

@@ -1,4 +1,4 @@
-"""`torch.nn.attention`: the choice of an attention kernel, which does not change results."""
+"""`torch.nn.attention`: the choice of an attention kernel."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import enum
 from collections.abc import Iterator, Sequence
 
 from ..._core.submodules import lazy_submodules
+from ...backends import cuda
 
 __all__ = ["WARN_FOR_UNFUSED_KERNELS", "SDPBackend", "sdpa_kernel"]
 
@@ -25,7 +26,9 @@ class SDPBackend(enum.Enum):
 
 @contextlib.contextmanager
 def sdpa_kernel(backends: Sequence[SDPBackend] | SDPBackend, set_priority: bool = False) -> Iterator[dict[str, bool]]:
-    """The runtime has one implementation, which stands for every backend."""
+    """Paddle chooses among its fused kernels itself, so this only allows or forbids them all."""
     if not isinstance(backends, (list, SDPBackend)):
         raise AssertionError("sdpa_kernel takes one SDPBackend, or a list of them")
-    yield {}
+    is_fused = backends not in (SDPBackend.MATH, [SDPBackend.MATH])
+    with cuda.sdp_kernel(is_fused, True, is_fused, is_fused):
+        yield {}

@@ -12,6 +12,7 @@ from ..._core.autocast import state as autocast_state
 from ..._core.dims import as_ints
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.second_order import is_recording
+from ..._core.values import is_on_card
 from ..._core.writes import call_in_place
 
 Sizes: TypeAlias = int | Sequence[int]
@@ -27,7 +28,7 @@ def widened(tensor: Tensor) -> Tensor:
 
 def widened_by_cpu_autocast(tensor: Tensor) -> Tensor:
     """For the pools and pads that autocast runs in float32 on the CPU, and leaves alone on a GPU."""
-    on_cpu = "cpu" in autocast_state.enabled and not (isinstance(tensor, Tensor) and tensor.place.is_gpu_place())
+    on_cpu = "cpu" in autocast_state.enabled and not is_on_card(tensor)
     return widened(tensor) if on_cpu else tensor
 
 

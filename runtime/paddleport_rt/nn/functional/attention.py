@@ -10,11 +10,14 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_empty, is_open
 from ..._core.dtypes import BOOL, FLOATING, DType, Tensor, cast, kind
+from ..._core.places import on_place_of_inputs
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
+from ..._core.values import is_readable
 from ..._ops.reductions.sums import mean
-from ._shared import check_floating, fill_where, flatten, widened
+from ._fused_attention import fused_attention
+from ._shared import HALVES, check_floating, fill_where, flatten, widened
 from .activation import softmax
 from .dropouts import dropout
 from .linear_maps import linear
@@ -66,6 +69,10 @@ def _weights(query: Tensor, key: Tensor, bias: Tensor | None, scale: float | Non
     return dropout(_masked_softmax(masked), dropout_p)
 
 
+def _causal_bias(query: Tensor, key: Tensor, dtype: DType) -> Tensor:
+    return paddle.triu(paddle.full([query.shape[-2], key.shape[-2]], -math.inf, dtype), 1)
+
+
 def _shared_heads(tensor: Tensor, heads: int) -> Tensor:
     if heads % tensor.shape[-3]:
         raise RuntimeError("the query's heads are not a multiple of the key's and the value's")
@@ -100,23 +107,24 @@ def scaled_dot_product_attention(
         key, value = _shared_heads(key, query.shape[-3]), _shared_heads(value, query.shape[-3])
     if is_empty(query) or is_empty(value):
         return empty_result([*query.shape[:-1], value.shape[-1]], query.dtype, query, key, value)
-    wide, bias = widened(query), None
-    if is_causal:
-        bias = paddle.triu(paddle.full([query.shape[-2], key.shape[-2]], -math.inf, wide.dtype), 1)
-    blind = None
+    bias = blind = None
+    wide = paddle.float32 if query.dtype in HALVES else query.dtype
     if attn_mask is not None:
         if kind(attn_mask.dtype) == BOOL:
-            attn_mask = _additive_mask(~attn_mask, wide.dtype)
+            attn_mask = _additive_mask(~attn_mask, wide)
         elif attn_mask.dtype not in (query.dtype, paddle.float32):
             raise RuntimeError(f"Expected attn_mask dtype to be bool, float or {query.dtype}, got {attn_mask.dtype}")
-        bias = cast(attn_mask, wide.dtype) if bias is None else bias + cast(attn_mask, wide.dtype)
+        bias = _causal_bias(query, key, wide) + cast(attn_mask, wide) if is_causal else cast(attn_mask, wide)
         # A query that may see no key gives zeros, not NaN.
-        blind = paddle.all(bias == -math.inf, -1, keepdim=True)
-        if paddle.in_dynamic_mode() and not blind.any():
+        blind, is_causal = paddle.all(bias == -math.inf, -1, keepdim=True), False
+        if is_readable(blind) and not blind.any():
             blind = None
         else:
             bias = fill_where(blind, 0.0, bias)
-    output = _product(_weights(wide, widened(key), bias, scale, dropout_p), widened(value), False)
+    output = fused_attention(query, key, value, bias, dropout_p, is_causal, scale)
+    if output is None:
+        bias = _causal_bias(query, key, wide) if is_causal else bias
+        output = _product(_weights(widened(query), widened(key), bias, scale, dropout_p), widened(value), False)
     return cast(output if blind is None else fill_where(blind, 0.0, output), query.dtype)
 
 
@@ -174,6 +182,7 @@ def _attend_with_weights(
     return cast(_C_ops.matmul(weights, widened(value), False, False), query.dtype), cast(weights, query.dtype)
 
 
+@on_place_of_inputs
 def multi_head_attention_forward(
     query: Tensor,
     key: Tensor,

@@ -12,7 +12,9 @@ from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import operation
+from ..._core.scattering import check_indices
 from ..._core.second_order import fused_kernel
+from ..._core.values import is_on_card, is_readable
 from ..._ops.reductions.sums import mean, total
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where, flatten, per_channel, widened
@@ -34,7 +36,7 @@ def _class_axis(input: Tensor, weight: Tensor | None) -> int:
 
 
 def _checked_labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tuple[Tensor, int | None]:
-    """The labels, and outside to_static the number that are not ignored."""
+    """The labels, and the number that are not ignored, unless they are traced or on a card."""
     if target.dtype is not paddle.int64 and target.dtype not in (paddle.int64, paddle.uint8):
         raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
     shape, given = input.shape, target.shape
@@ -49,6 +51,10 @@ def _checked_labels(input: Tensor, target: Tensor, axis: int, ignore_index: int)
         raise RuntimeError(f"Expected target size {expected}, got {list(given)}")
     if not paddle.in_dynamic_mode():
         return cast(target, paddle.int64), None
+    if is_on_card(target):
+        target = cast(target, paddle.int64)
+        check_indices(fill_where(target == ignore_index, 0, target), shape[axis], axis, IndexError)
+        return target, None
     values = target.numpy()
     counted = values[values != ignore_index]
     outside = counted[(counted < 0) | (counted >= shape[axis])]
@@ -152,7 +158,7 @@ def cross_entropy(
     if label_smoothing > 1:
         raise RuntimeError(f"label_smoothing must be between 0.0 and 1.0. Got: {label_smoothing}")
     plain = weight is None and not label_smoothing and input.ndim == 2 and target.ndim == 1
-    if plain and input.dtype is paddle.float32 and paddle.in_dynamic_mode() and not is_empty(input):
+    if plain and input.dtype is paddle.float32 and is_readable(input) and not is_empty(input):
         loss = _fused_cross_entropy(input, target, ignore_index, reduction)
         if loss is not None:
             return loss

@@ -9,7 +9,7 @@ from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.grads import note_sparse_rows
 from ..._core.registry import operation
-from ..._core.scattering import index_range, joined
+from ..._core.scattering import asserts_in_range, index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
 from ...linalg._top_level import norm
@@ -17,7 +17,7 @@ from ._shared import fill_where, flatten
 
 
 def _check_range(indices: Tensor, count: int) -> None:
-    if paddle.in_dynamic_mode():
+    if paddle.in_dynamic_mode() and not asserts_in_range(indices, count):
         lowest, highest = index_range(indices)
         if lowest < 0 or highest >= count:
             raise IndexError("index out of range in self")
@@ -195,7 +195,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
         if classes <= 0:
             raise RuntimeError("one_hot of an empty tensor needs num_classes")
         return paddle.zeros([*input.shape, classes], paddle.int64)
-    if paddle.in_dynamic_mode() or classes == -1:
+    if classes == -1 or (paddle.in_dynamic_mode() and not asserts_in_range(input, classes)):
         lowest, highest = index_range(input)
         if lowest < 0:
             raise RuntimeError("Class values must be non-negative.")

@@ -15,6 +15,7 @@ from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
+from ..._core.values import is_on_card, is_readable
 from ..._core.writes import write, write_out
 from ..._cpu.copies import dense
 from ..._ops.elementwise.updates import is_direct
@@ -135,6 +136,8 @@ def _by_batch_statistics(
         return _gradients(grad, x, None if w is None else per_channel(w, x.ndim), axes, axes, eps)
 
     output = fused_kernel(kernel, formula, input, *_paired(weight, bias), grad_kernel=grad_kernel)
+    if is_on_card(input):  # cuDNN leaves an unbiased variance and other kernels do not, but all save 1 / deviation
+        return output, found[2], _C_ops.clip(_C_ops.pow(found[3].detach(), -2.0) - eps, 0.0, math.inf)
     return output, found[0], found[1]
 
 
@@ -252,9 +255,10 @@ def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: T
     weight, bias = _like(wide, weight, bias)
     if is_empty(input):
         return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
-    if not paddle.in_dynamic_mode():
+    if not is_readable(input):  # traced, or on a card, whose batch_norm leaves a group of one element as it is
         rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
-        return cast(_affine(paddle.reshape(rows, paddle.shape(input)), weight, bias), input.dtype)
+        shape = input.shape if paddle.in_dynamic_mode() else paddle.shape(input)
+        return cast(_affine(paddle.reshape(rows, shape), weight, bias), input.dtype)
     # Each group is a channel of a batch of one: batch_norm's kernels are several times faster than broadcasting.
     batch, channels = input.shape[:2]
     output = _by_batch_statistics(_C_ops.reshape(wide, [1, batch * groups, -1, 1]), None, None, float(eps))[0]

@@ -15,16 +15,26 @@ from ... import _functions as ops
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, INTEGER, Tensor, cast, kind
 from ..._core.registry import operation
+from ..._core.scattering import take_along
 from ..._core.second_order import fused_kernel, linear_kernel
+from ..._core.values import is_on_card
 from ..._core.zero_gradients import is_all_finite
-from ._shared import Sizes, flatten, is_unbatched, named, per_axis, widened_by_cpu_autocast
+from ._shared import Sizes, fill_where, flatten, is_unbatched, named, per_axis, widened, widened_by_cpu_autocast
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
 
 
 def suits_max_kernel(input: Tensor) -> bool:
     """Paddle's kernel skips NaN and -inf, and then leaves an index that points outside the input."""
+    if is_on_card(input):
+        return kind(input.dtype) == FLOATING
     return input.dtype in (paddle.float32, paddle.float64) and is_all_finite(input)
+
+
+def _in_same_order(planes: Tensor) -> Tensor:
+    """Values for which the kernel chooses as torch does for these: none is -inf, and NaN is the largest."""
+    halved = _C_ops.clip(widened(planes.detach()) * 0.5, -3e38, 3e38)
+    return fill_where(paddle.isnan(planes), math.inf, halved)
 
 
 def max_kernel(
@@ -36,6 +46,10 @@ def max_kernel(
         kernel, stride, padding = [1, *kernel], [1, *stride], [0, *padding]
     settings = (kernel, stride, padding, False, adaptive, ceil_mode)
     name = f"max_pool{len(kernel)}d_with_index"
+    if is_on_card(input):  # looking for NaN would wait for the card
+        _, places = getattr(_C_ops, name)(_in_same_order(planes), *settings)
+        values = take_along(flatten(planes, 2), 2, cast(flatten(places, 2), paddle.int64))
+        return from_planes(_C_ops.reshape(values, places.shape), added), from_planes(places, added)
     found: list[Tensor] = []
 
     def forward(x: Tensor) -> Tensor:

@@ -19,6 +19,7 @@ from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.scattering import add_along
 from ..._core.second_order import fused_kernel
+from ..._core.values import is_on_card
 from ..._core.zero_gradients import is_all_finite
 from ._resampling import cubic
 from ._shared import all_requiring_grad, check_floating, fill_where, flatten, widened
@@ -133,7 +134,9 @@ def grid_sample(
         return empty_result([*shape[:2], *points[1:-1]], input.dtype, input, grid)
     wide, grid = widened(input), widened(grid)
     # Paddle's kernel rounds ties and reflects differently, and reads outside the input at a NaN.
-    if mode == "bilinear" and padding_mode != "reflection" and is_all_finite(grid):
+    if mode == "bilinear" and padding_mode != "reflection" and (is_on_card(grid) or is_all_finite(grid)):
+        if is_on_card(grid):  # as torch has it on a GPU: such a point lies outside the input
+            grid = paddle.where(paddle.isfinite(grid), grid, cast(grid > 0, grid.dtype) * 2e4 - 1e4)
         if padding_mode == "border" and not grid.stop_gradient:  # a point exactly on the border has no gradient
             border = paddle.to_tensor([1.0 if align else 1 - 1 / size for size in shape[:1:-1]], grid.dtype)
             grid = paddle.where(paddle.abs(grid) >= border, grid.detach(), grid)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,10 +14,12 @@ from ..._core.aliases import native_detach
 from ..._core.autocast import state as autocast_state
 from ..._core.dtypes import Tensor, cast
 from ..._core.kernels import map_tensors
+from ..._core.places import on_place_of_inputs
 from ..._core.promotion import promote_types
 from ..._core.py_layers import PyLayer
 from ..._core.scattering import joined, on_any_dtype
 from ..._core.second_order import is_recording
+from ..._core.values import is_on_card
 from .. import functional as F
 from ..functional._shared import HALVES, widened
 
@@ -165,10 +168,19 @@ def _differentiable_gradients(stack: Stack, inputs: Tensor, state: State, grad: 
     return [grad, *_joined([to_states[row] for row in rows]), *_in_kernel_order([to_weights[row] for row in rows])]
 
 
+def _side_by_side(weights: Sequence[Tensor]) -> list[Tensor]:
+    """Copies in one block of memory. Given others, cuDNN's kernel warns, and may move them away from their views."""
+    block = paddle.concat([_C_ops.reshape(native_detach(each), [-1]) for each in weights])
+    ends = list(itertools.accumulate(math.prod(each.shape) for each in weights))
+    return [_C_ops.reshape(block[start:end], each.shape) for start, end, each in zip([0, *ends], ends, weights)]
+
+
 def _kernel(stack: Stack, tensors: Sequence[Tensor], for_backward: bool) -> list[Tensor]:
     """Paddle's fused kernel. Its own masking gives wrong gradients in the reverse direction, so it gets none."""
     inputs, count = tensors[0], 3 if stack.mode == "LSTM" else 2
     state, weights = list(tensors[1:count]), list(tensors[count:])
+    if is_on_card(inputs) and not for_backward:
+        weights = _side_by_side(weights)
     sizes = weights[0].shape[1], weights[1].shape[1], len(stack.weights) // stack.directions
     unused = _C_ops.empty([0], paddle.uint8, paddle.framework._current_expected_place_())
     settings = 0.0, stack.directions == 2, *sizes, stack.mode, 0, not for_backward
@@ -181,7 +193,9 @@ class _Fused(PyLayer):
 
     @staticmethod
     def record(stack: Stack, tensors: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
-        leaves = list(map(native_detach, tensors))
+        leaves, count = list(map(native_detach, tensors)), 3 if stack.mode == "LSTM" else 2
+        if is_on_card(leaves[0]):
+            leaves[count:] = _side_by_side(leaves[count:])
         for leaf in leaves:
             leaf.stop_gradient = False
         with paddle.enable_grad():
@@ -197,6 +211,7 @@ class _Fused(PyLayer):
         return output.clone(), *map(native_detach, final)
 
     @staticmethod
+    @on_place_of_inputs
     def backward(ctx: Any, *grads: Tensor) -> Any:
         tensors = ctx.saved_tensor()
         if paddle.is_grad_enabled():
@@ -213,12 +228,13 @@ def _has_kernel(inputs: Tensor, weights: Weights) -> bool:
     return usual and weights.projection is None
 
 
+@on_place_of_inputs
 def scan(stack: Stack, inputs: Tensor, state: State) -> tuple[Tensor, State]:
-    """The outputs and the last state. Half precision, autocast's included, is computed in float32 and rounded."""
+    """The outputs and the last state. The kernel has no half precision on any device, so that is widened."""
     if not autocast_state.enabled and (inputs.dtype is paddle.float32 or inputs.dtype not in HALVES):
         return _scan(stack, inputs, state)
     dtype, enabled = inputs.dtype, autocast_state.enabled
-    device = "cuda" if "gpu" in paddle.get_device() else "cpu"
+    device = "cuda" if is_on_card(inputs) else "cpu"
     if device in enabled and dtype != paddle.float64:
         dtype = autocast_state.dtypes[device]
         if device == "cpu" and stack.mode == "GRU":  # torch mixes the old state into each step, which widens it

@@ -12,6 +12,7 @@ import paddle
 
 from ... import _functions as ops
 from ..._core.autocast import state as autocast_state
+from ..._core.devices import device_of
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.errors import refuse
 from ..._core.scattering import joined
@@ -47,7 +48,7 @@ def _check_state(state: Tensor, shape: list[int], message: str = _WRONG_STATE) -
 def _initial_state(hx: Any, shapes: list[list[int]], input: Tensor, batch_dim: int, batched: bool) -> State:
     """The tensors of `hx`, checked and with a batch dimension."""
     if hx is None:
-        return [ops.zeros(shape, dtype=input.dtype) for shape in shapes]
+        return [ops.zeros(shape, dtype=input.dtype, device=device_of(input)) for shape in shapes]
     state = list(hx) if len(shapes) > 1 else [hx]
     if len(state) != len(shapes) or not all(map(is_tensor, state)):
         raise RuntimeError(f"Expected the hidden state to be {len(shapes)} tensor(s)")

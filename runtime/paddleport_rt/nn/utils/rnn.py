@@ -11,6 +11,7 @@ import paddle
 from ... import _functions as ops
 from ... import method
 from ..._core.dtypes import Tensor, cast, is_tensor
+from ..._core.moves import beside
 
 __all__ = [
     "PackedSequence", "invert_permutation", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence",
@@ -88,7 +89,9 @@ def pack_padded_sequence(
     step, rank = np.nonzero(np.arange(lengths.max())[:, None] < lengths[order])
     rows = order[rank] * steps + step if batch_first else step * batch + order[rank]
     data = ops.index_select(ops.flatten(input, 0, 1), 0, paddle.to_tensor(rows))
-    return PackedSequence(data, _on_cpu(np.bincount(step)), None if enforce_sorted else paddle.to_tensor(order))
+    return PackedSequence(
+        data, _on_cpu(np.bincount(step)), None if enforce_sorted else beside(paddle.to_tensor(order), data)
+    )
 
 
 def pad_packed_sequence(

@@ -50,6 +50,7 @@ class _PaddleLoader(importlib.machinery.SourceFileLoader):
         super().exec_module(paddle)
         _name_places(paddle, paddle.base.core)
         _add_cuda_functions(paddle, paddle.base.core)
+        importlib.import_module("cuda_kernels")
 
 
 class _Finder:

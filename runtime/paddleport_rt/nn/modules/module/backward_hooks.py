@@ -22,7 +22,7 @@ class _Tap(PyLayer):
     @staticmethod
     def forward(ctx: Any, on_gradients: Callable[[Gradients], Gradients], *tensors: Tensor) -> Any:
         ctx.on_gradients = on_gradients
-        ctx.forms = [(tensor.shape, tensor.dtype) for tensor in tensors]
+        ctx.forms = [(tensor.shape, 0, tensor.dtype, tensor.place) for tensor in tensors]
         ctx.set_materialize_grads(False)
         # Paddle would take detach() for an in-place result; this is a new tensor on the same memory.
         return tuple(map(paddle._C_ops.share_data, tensors))
@@ -31,7 +31,7 @@ class _Tap(PyLayer):
     def backward(ctx: Any, *gradients: Tensor) -> Any:
         # Paddle crashes on a missing gradient.
         changed = zip(gradients if all(map(is_needless, ctx.sources)) else ctx.on_gradients(gradients), ctx.forms)
-        return tuple(paddle.zeros(*form) if gradient is None else gradient for gradient, form in changed)
+        return tuple(paddle._C_ops.full(*form) if gradient is None else gradient for gradient, form in changed)
 
 
 def _tapped(values: tuple[Any, ...], on_gradients: Callable[[Gradients], Gradients]) -> tuple[Any, ...] | None:
