@@ -24,7 +24,7 @@ def group(name):
     namespace, _, last = name.rpartition(".")
     if namespace == "torch.Tensor":
         return "operators" if last.startswith("__") else "attributes" if last in tensor_members()[1] else "methods"
-    if not (known := torch_name(name)) or known.sort not in ("function", "builtin") or last in SWITCHES:
+    if not (known := torch_name(name)) or known.category not in ("function", "builtin") or last in SWITCHES:
         return None
     if namespace == "torch.nn.functional":
         return "nn.functional"

@@ -36,7 +36,7 @@ def names_table() -> str:
         outcomes[namespace] = Counter()
         for name in members(namespace, TORCH_NAMES.names()):
             known, found = torch_name(name), resolve(name)
-            if known and known.sort in ("class", "function", "builtin", "dtype") and known.starred:
+            if known and known.category in ("class", "function", "builtin", "dtype") and known.starred:
                 outcomes[namespace][
                     "marked" if found.why_marked else "plain" if isinstance(found.row, Plain) else "runtime"
                 ] += 1

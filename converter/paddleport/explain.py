@@ -79,7 +79,7 @@ def _function(found: Resolution) -> list[tuple[str, str]]:
     row, known = found.row, torch_name(found.name)
     default = (
         _NOT_PROVEN
-        if known and known.sort in ("function", "builtin")
+        if known and known.category in ("function", "builtin")
         else "the runtime keeps torch's names and behaviour"
     )
     plain = found.paddle_path(row) if isinstance(row, Plain) else ""

@@ -53,7 +53,7 @@ def _has_members(name: str) -> bool:
     path, known = runtime_path(name), torch_name(name)
     if path in RUNTIME_NAMES:
         return is_runtime_module(path)
-    return known is None or known.sort in ("module", "unlisted")
+    return known is None or known.category in ("module", "unlisted")
 
 
 def _torch_lacks(name: str) -> bool:
@@ -62,7 +62,7 @@ def _torch_lacks(name: str) -> bool:
     while ancestor and not torch_name(ancestor):
         ancestor = ancestor.rpartition(".")[0]
     known = torch_name(ancestor)
-    return ancestor != name and known is not None and known.sort != "unlisted"
+    return ancestor != name and known is not None and known.category != "unlisted"
 
 
 @functools.cache
@@ -76,7 +76,7 @@ def resolve(dotted: str) -> Resolution:
             break
         written, name = f"{written}.{part}", f"{name}.{part}"
         known = torch_name(name)
-        if known and known.sort == "module" and runtime_path(name) not in RUNTIME_NAMES:
+        if known and known.category == "module" and runtime_path(name) not in RUNTIME_NAMES:
             name = known.spellings[0]
     known = torch_name(name)
     for spelling in (name, *(known.spellings if known else ())):

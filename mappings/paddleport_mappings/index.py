@@ -46,7 +46,7 @@ PADDLE_MEMBERS = Table("paddle_members.txt")
 class TorchName(NamedTuple):
     # "module", "unlisted" (a module whose members are not in the table), "class", "function", "builtin"
     # (a function written in C), "dtype" or "value".
-    sort: str
+    category: str
     # Whether `from its_module import *` brings it.
     starred: bool
     # Every name of the same object, the usual one first.
@@ -58,13 +58,13 @@ def torch_name(name: str) -> TorchName | None:
     fields = TORCH_NAMES.get(name)
     if fields is None:
         return None
-    sort, others = fields[0], fields[1] if len(fields) > 1 else ""
+    category, others = fields[0], fields[1] if len(fields) > 1 else ""
     if others.startswith("="):
         usual = torch_name(others[1:])
         spellings = usual.spellings if usual else (name,)
     else:
         spellings = (name, *others.split())
-    return TorchName(sort.rstrip("*"), sort.endswith("*"), spellings)
+    return TorchName(category.rstrip("*"), category.endswith("*"), spellings)
 
 
 def is_runtime_module(path: str) -> bool:

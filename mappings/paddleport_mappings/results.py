@@ -116,7 +116,7 @@ def of_annotation(name: str) -> int:
     if name in _ANNOTATIONS:
         return _ANNOTATIONS[name]
     found = resolve(name)
-    if (known := torch_name(found.name)) and known.sort == "class":
+    if (known := torch_name(found.name)) and known.category == "class":
         return TENSOR if found.name.endswith(_TENSOR_CLASSES) else OBJECT
     return FOREIGN if name in ("numpy.ndarray", "PIL.Image.Image", "pathlib.Path", "pandas.DataFrame") else UNKNOWN
 
@@ -127,7 +127,7 @@ def of_torch_value(name: str) -> int:
     if found.why_marked:
         return OBJECT
     known = torch_name(found.name)
-    return DTYPE if known and known.sort == "dtype" else STRING if found.name == "torch.__version__" else OBJECT
+    return DTYPE if known and known.category == "dtype" else STRING if found.name == "torch.__version__" else OBJECT
 
 
 @functools.cache
@@ -138,7 +138,7 @@ def of_torch_call(name: str, argument_count: int | None) -> int:
     known = torch_name(found.name) if found.written == name else None
     if not known:
         return UNKNOWN
-    if known.sort == "class":
+    if known.category == "class":
         return of_annotation(found.name)
     kind = OTHER_TENSOR if found.name.endswith(".one_hot") else result_kind(found.name, argument_count)
     return _refined(found.name.rpartition(".")[2], TENSOR) if kind == TENSOR else kind

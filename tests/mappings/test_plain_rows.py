@@ -112,7 +112,7 @@ def test_a_plain_use_needs_no_runtime():
 def test_every_plain_row_is_tried():
     rows = {f"torch.Tensor.{name}": row for name, row in {**methods.ROWS, **attributes.READ}.items()}
     rows |= {
-        f"torch.{name}": row for name, row in functions.ROWS.items() if torch_name(f"torch.{name}").sort != "dtype"
+        f"torch.{name}": row for name, row in functions.ROWS.items() if torch_name(f"torch.{name}").category != "dtype"
     }
     tried = {use.name for each in EXPRESSIONS for use in uses(each)}
     untried = {name for name, row in rows.items() if isinstance(row, Plain)} - tried

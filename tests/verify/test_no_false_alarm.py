@@ -94,8 +94,8 @@ def test_free_signs_of_vectors_are_followed_with_their_gradients(program):
         hermitian = torch.linalg.eigh(general + general.mH).eigenvectors
     """)
     assert run.assert_same().compared["decompositions"] == 9
-    assert "what eigh defines differs" in run.divergence("* 11", "* 11.01").text
-    assert "what svd defines differs" in run.divergence("* 12", "* -12").text
+    assert "the result of eigh differs" in run.divergence("* 11", "* 11.01").text
+    assert "the result of svd differs" in run.divergence("* 12", "* -12").text
 
 
 def test_magnified_rounding_is_no_fault(program):

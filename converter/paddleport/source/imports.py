@@ -57,7 +57,7 @@ class ImportEditor:
             if lines is not None:
                 self._planned[statement] = planned
                 variable = self._job.names.variable_of(alias, scope)
-                if variable and variable.scope is scope and scope.sort != "class":
+                if variable and variable.scope is scope and scope.category != "class":
                     self._replacing[variable].append(statement)
         if self._is_unconditional(statement, scope) and (
             statement in self._planned or self._already_imports(statement)
@@ -89,7 +89,7 @@ class ImportEditor:
         return not (self._planned or self._job.claimed or self._job.kept_imports or PADDLE in self._at_top)
 
     def _is_unconditional(self, statement: Statement, scope: Scope) -> bool:
-        return self._job.parents[statement] is scope.node and scope.sort != "class"
+        return self._job.parents[statement] is scope.node and scope.category != "class"
 
     def _already_imports(self, statement: Statement) -> list[Package]:
         pairs = [(imported_name(statement, alias), bound_name(alias)) for alias in statement.names]

@@ -197,7 +197,7 @@ class Inference:
         if isinstance(node, ast.alias):
             return self._imported(self._as_torch(self._names.bound_by(node)), isinstance(parent, ast.Import))
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-            return UNKNOWN if node.decorator_list and scope.sort == "class" else OBJECT
+            return UNKNOWN if node.decorator_list and scope.category == "class" else OBJECT
         if not isinstance(node, (ast.Name, ast.Attribute)):
             return OBJECT if isinstance(node, (ast.ClassDef, ast.ExceptHandler)) else UNKNOWN
         if isinstance(parent, ast.AugAssign):
@@ -207,7 +207,9 @@ class Inference:
         if isinstance(parent, ast.AnnAssign):
             declared = self._declared(parent.annotation, scope)
             is_open = declared == UNKNOWN or (declared & TENSOR and not self._may_assume)
-            return self.kind(parent.value, scope) if is_open and parent.value and scope.sort != "class" else declared
+            return (
+                self.kind(parent.value, scope) if is_open and parent.value and scope.category != "class" else declared
+            )
         return 0 if isinstance(parent, ast.Delete) else self._target(node, scope)
 
     def _before(self, target: ast.Name | ast.Attribute, scope: Scope, variable: Variable) -> Variable:
@@ -282,7 +284,11 @@ class Inference:
 
     @staticmethod
     def _is_self(node: ast.AST, scope: Scope) -> bool:
-        return getattr(node, "arg", "") in ("self", "cls") and scope.parent is not None and scope.parent.sort == "class"
+        return (
+            getattr(node, "arg", "") in ("self", "cls")
+            and scope.parent is not None
+            and scope.parent.category == "class"
+        )
 
     @staticmethod
     def _instance(definition: Any) -> int:

@@ -32,7 +32,7 @@ def counterpart(name: str) -> str:
         return TENSOR_TYPE
     if found.why_marked:
         return PLACEHOLDER
-    if isinstance(row := found.row, Plain) and (known := torch_name(found.name)) and known.sort == "dtype":
+    if isinstance(row := found.row, Plain) and (known := torch_name(found.name)) and known.category == "dtype":
         return found.paddle_path(row)
     return found.path + name[len(found.written) :]
 

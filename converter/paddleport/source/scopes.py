@@ -28,9 +28,9 @@ class Variable:
 
 class Scope:
     def __init__(
-        self, sort: Literal["module", "class", "function", "comprehension"], node: ast.AST, parent: Scope | None
+        self, category: Literal["module", "class", "function", "comprehension"], node: ast.AST, parent: Scope | None
     ) -> None:
-        self.sort = sort
+        self.category = category
         self.node = node
         self.parent = parent
         self.children: list[Scope] = []
@@ -53,12 +53,14 @@ class Scope:
     def find(self, name: str, line: int) -> Variable | None:
         variable = self.variables.get(name)
         # A class body reads the outer name until it has bound its own.
-        if variable and (self.sort != "class" or any(getattr(at, "lineno", 0) < line for at, _ in variable.bindings)):
+        if variable and (
+            self.category != "class" or any(getattr(at, "lineno", 0) < line for at, _ in variable.bindings)
+        ):
             return variable
         only_global = isinstance(self.declared.get(name), ast.Global)
         scope = self.parent
         while scope:
-            if name in scope.variables and scope.sort != "class" and not (only_global and scope.parent):
+            if name in scope.variables and scope.category != "class" and not (only_global and scope.parent):
                 return scope.variables[name]
             scope = scope.parent
         return None
@@ -156,7 +158,7 @@ class Outline:
 
     def _bind_name(self, node: ast.Name, scope: Scope) -> None:
         owner = scope
-        while owner.sort == "comprehension" and owner.parent and isinstance(self.parents[node], ast.NamedExpr):
+        while owner.category == "comprehension" and owner.parent and isinstance(self.parents[node], ast.NamedExpr):
             owner = owner.parent
         owner.bind(node.id, node, scope)
 

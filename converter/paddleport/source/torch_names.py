@@ -112,7 +112,7 @@ def edit_use(job: Job, use: Use) -> None:
     else:
         job.record(found.name, "runtime", start)
         _respell(job, use, found.path)
-    if use.scope.sort == "class" and _would_become_method(job, use):
+    if use.scope.category == "class" and _would_become_method(job, use):
         job.text.surround(start, job.text.end(node), "staticmethod(", ")", job.text.end(node) - start + 1)
 
 
@@ -126,7 +126,7 @@ def _would_become_method(job: Job, use: Use) -> bool:
     # The default of a dataclass's or a named tuple's field ends up on the instance.
     if isinstance(parent, ast.AnnAssign) and any(_HAS_FIELDS.search(job.text.of(each)) for each in heading):
         return False
-    return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.sort == "builtin"
+    return isinstance(parent, (ast.Assign, ast.AnnAssign)) and known is not None and known.category == "builtin"
 
 
 def _is_imported_by_name(job: Job, use: Use) -> bool:

@@ -111,7 +111,7 @@ def list_shape_is_enough(job: Job, node: ast.expr, scope: Scope, steps: int = 0)
 def later_reads(job: Job, node: ast.expr, scope: Scope) -> list[ast.Name] | None:
     """If a value is assigned to a local variable that only its own function can see, each read of that variable."""
     parent = job.parents[node]
-    if not isinstance(parent, ast.Assign) or len(parent.targets) > 1 or scope.sort != "function":
+    if not isinstance(parent, ast.Assign) or len(parent.targets) > 1 or scope.category != "function":
         return None
     name = getattr(parent.targets[0], "id", "")
     if name not in scope.variables or name in job.outline.read_from_inside(scope):

@@ -54,13 +54,13 @@ def remarks(verification: Verification) -> Iterator[str]:
     if "Paddle" in (times := verification.seconds_per_step):
         each_side = " and ".join(f"{_duration(seconds)} on {side}" for side, seconds in times.items())
         if verification.times_are_bounds:
-            yield f"Time per step: at most {each_side}; watching slows steps as short as these"
+            yield f"Time per step: at most {each_side}; comparing slows such short steps"
         else:
             yield f"Time per step: {each_side}" + (
                 f" ({times['Paddle'] / times['torch']:.1f}x)" if "torch" in times else ""
             )
     if count := verification.unlisted:
-        yield f"{count:,} more difference{'s' * (count > 1)} may follow from those above; mend these and run again"
+        yield f"{count:,} more difference{'s' * (count > 1)} may follow from those above; fix these and run again"
     for each in verification.exempted:
         yield f"Exempted{f' {_line(each.converted)}' if each.converted else ''}: {each.text} ({each.reason})"
     if verification.from_source:

@@ -92,7 +92,10 @@ def _check(path: Path, layer: Any, expected: list[Probe], is_random: bool) -> No
         if problem:
             advice = "; the model is in training mode, so call eval() first" if layer.training else ""
             shapes = ", ".join(str(list(tensor.shape)) for tensor in inputs)
-            refuse(_NAME, f"the program is not the eager model, and was not saved. Given {shapes}, {problem}{advice}")
+            refuse(
+                _NAME,
+                f"the program differs from the eager model, so it was not saved. Given {shapes}, {problem}{advice}",
+            )
 
 
 def save_checked(layer: Any, path: Any, specs: Any, calls: Sequence[Any], **configs: Any) -> None:

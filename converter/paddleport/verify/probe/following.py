@@ -43,7 +43,7 @@ def follow_factors(framework: Framework, facts: Facts, arrays: list[Array], valu
             relative, floor + relative * sketches.typical_size(wanted["product"] if what == "zeros" else values)
         )
         if said := differences.in_floats(Recorded({}, values.reshape(-1), np.empty(0)), got[what], bound)[1]:
-            problem = problem or f"what {name} defines {said}, in the factors' {what}"
+            problem = problem or f"the result of {name} {said}, in the factors' {what}"
     turned = []
     for kind, tensor, ours, theirs in zip(layout, value, actual, expected):
         if kind != "s" and framework.requires_grad(tensor):  # the gradient must turn with the vector

@@ -124,4 +124,4 @@ class CrossMapLRN2d(_ResponseNorm):
         super().__init__(size, alpha, beta, k)
 
     def forward(self, input: Tensor) -> Tensor:
-        refuse("torch.nn.CrossMapLRN2d", "torch's window never lets go of the first channel; use LocalResponseNorm")
+        refuse("torch.nn.CrossMapLRN2d", "torch adds the first channel to every window; use LocalResponseNorm")
