@@ -1,6 +1,7 @@
-"""How fast converted code runs: `python -m benchmarks.runtime_speed [models|small|import|operations|calls]`.
+"""How fast converted code runs: `python -m benchmarks.runtime_speed [models|growth|small|import|operations|calls]`.
 
-Words after `operations` or `calls` keep only the rows that contain one of them. For `models`, see `models.run`.
+Words after `growth`, `operations` or `calls` keep only the rows that contain one of them.
+For `models`, see `models.run`.
 """
 
 import os
@@ -9,7 +10,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from . import models, operations
+from . import growth, models, operations
 from .race import ONE_THREAD, race
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -74,7 +75,14 @@ def large(*words):
     print(f"{len(slow)} above 3x, {len(unexplained)} of them without a reason")
 
 
-PARTS = {"models": models.run, "small": small, "import": imports, "operations": large, "calls": calls}
+PARTS = {
+    "models": models.run,
+    "growth": growth.run,
+    "small": small,
+    "import": imports,
+    "operations": large,
+    "calls": calls,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:2] or PARTS:

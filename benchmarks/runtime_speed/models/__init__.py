@@ -55,11 +55,11 @@ def _convert(folder, side, names):
     return output
 
 
-def _race(sides, name, clock):
+def race(sides, name, clock, rounds=_ROUNDS):
     """For each side that runs the model, its least time and its peak memory."""
     running = {label: side for label, side in sides.items() if side.start(name)}
     times = {label: [] for label in running}
-    for turn in range(_ROUNDS):
+    for turn in range(rounds):
         for label, side in running.items():
             if turn < 2 or sum(times[label]) < _SECONDS:
                 times[label].append(side.step()[clock])
@@ -86,7 +86,7 @@ def _table(folders, names, variables, clock):
         print(" " * 24, *(f"{title:>12}" for title in titles), " torch ms, MiB")
         rows = []
         for name in names:
-            found = _race(sides, name, clock)
+            found = race(sides, name, clock)
             rows.append(_ratios(found))
             _print_row(name, rows[-1], f"{found['torch'][0] * 1e3:8.1f} {found['torch'][1]:5.0f}")
     columns = [list(filter(None, column)) for column in zip(*rows)]

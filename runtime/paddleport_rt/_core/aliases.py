@@ -68,8 +68,10 @@ def track(
     if copy:
         link = CopyLink()
         _COPIES.add(weakref.ref(link, _COPIES.discard))
-    else:
+    elif view._is_shared_buffer_with(parent) or view.data_ptr() is None:
         link = Link()
+    else:  # a copy in torch too, which must not keep its source alive
+        return view if parent.stop_gradient else lasting.note(view, parent)
     link.entry = entry = _Entry(parent)
     entry.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
     view._link = link
@@ -125,13 +127,26 @@ def descendants(root: Tensor) -> Iterator[tuple[Tensor, Link]]:
                 yield view, link
 
 
+def copies_under(root: Tensor) -> list[tuple[Tensor, Link]]:
+    """Its `descendants` that are really copies. It searches whichever are fewer: the root's views, or all copies."""
+    if weakref.getweakrefcount(root) <= len(_COPIES):
+        return [(view, link) for view, link in descendants(root) if type(link) is CopyLink]
+    found: list[tuple[int, Tensor, Any]] = []
+    for reference in list(_COPIES):
+        if (link := reference()) and getattr(view := link.entry.view(), "_link", None) is link:
+            owner, links = ancestry(view)
+            if owner is root:
+                found.append((len(links), view, link))
+    return [(view, link) for _, view, link in sorted(found, key=lambda each: each[0])]
+
+
 def copied_roots(tensor: Tensor) -> list[Tensor]:
     """The owners of this memory, detached aliases included, that have views which are really copies."""
     if not _COPIES:
         return []
     root = ancestry(tensor)[0]
     if type(root) is Tensor and "_pinned" not in root.__dict__:
-        return [root] if any(type(link) is CopyLink for _, link in descendants(root)) else []
+        return [root] if copies_under(root) else []
     parents = [link.parent for reference in list(_COPIES) if (link := reference())]
     roots = (ancestry(parent)[0] for parent in parents if parent._is_shared_buffer_with(root))
     return list({id(each): each for each in roots}.values())

@@ -37,7 +37,7 @@ def _move(view: Tensor) -> None:
 def separate_false_views(root: Tensor) -> bool:
     """Returns whether there were any."""
     found = False
-    for view, link in list(aliases.descendants(root)):
+    for view, link in [each for copy, _ in aliases.copies_under(root) for each in aliases.descendants(copy)]:
         if type(link) is CopyLink or 0 in view.shape or math.prod(view.shape) != math.prod(link.parent.shape):
             continue
         owner, links = aliases.ancestry(view)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -11,8 +12,10 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
+from .._cpu import subscripts
+from .._cpu.arrays import all_in_host_memory, in_host_memory, is_large
 from . import meta
-from .aliases import native_getitem, native_setitem, track
+from .aliases import ancestry, native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open
 from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
 from .factories import from_array
@@ -20,6 +23,7 @@ from .moves import beside
 from .places import on_place_of_inputs
 from .promotion import as_dtype
 from .scattering import add_along, assign_along, check_indices, expanded, reshaped, take_slices
+from .second_order import is_recording
 from .slicing import sliced
 from .writes import is_plain_write, store, write
 
@@ -192,6 +196,9 @@ def get_item(tensor: Tensor, index: Any) -> Tensor:
     view, indices = _split(tensor, index)
     if not indices:
         return view
+    if subscripts.suits_read(view, *indices.values(), permuted=max(indices) >= len(indices)):
+        with contextlib.suppress(IndexError):  # which is raised below, in torch's terms
+            return subscripts.picked(view, indices)
     table = _Rows(view, indices)
     taken = reshaped(take_slices(table.matrix, 0, table.rows), table.picked + table.rest)
     if not table.picked and not isinstance(tensor, Tensor):  # traced integers, which select a view
@@ -229,6 +236,20 @@ def with_items(view: Tensor, indices: dict[int, Tensor], value: Any, accumulate:
     return _permuted(reshaped(matrix, [view.shape[dim] for dim in table.order]), _inverse(table.order))
 
 
+def _put_in_place(view: Tensor, indices: dict[int, Tensor], value: Any, accumulate: bool) -> bool:
+    """Where no gradient follows the write, only the indexed elements are touched."""
+    if not (all_in_host_memory(view, *indices.values()) and 0 not in view.shape):
+        return False
+    if not (type(value) in (int, float, bool) or (in_host_memory(value) and not is_recording(value))):
+        return False
+    if accumulate:  # NumPy is slow for each element that it adds
+        count = max(math.prod(index.shape) for index in indices.values())
+        if view.itemsize == 2 or (is_large(view) and count * 8 > math.prod(view.shape[dim] for dim in indices)):
+            return False
+    is_plain = is_plain_write(view) and not is_recording(ancestry(view)[0])
+    return is_plain and subscripts.put(view, indices, as_dtype(value, view.dtype), accumulate)
+
+
 @on_place_of_inputs
 def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) -> Tensor:
     if meta.is_meta(tensor):
@@ -236,7 +257,8 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
     value = beside(value, tensor)
     view, indices = _split(tensor, index)
     if indices:
-        write(view, with_items(view, indices, value, accumulate))
+        if not _put_in_place(view, indices, value, accumulate):
+            write(view, with_items(view, indices, value, accumulate))
     else:
         value = fitted(value, view.shape, view.dtype)
         write(view, view + value if accumulate else value)
@@ -266,8 +288,8 @@ def _filled_plainly(tensor: Tensor, index: Any, number: Any) -> bool:
     """The usual assignments of a number: to a row or under a mask, in float32."""
     if not (isinstance(tensor, Tensor) and tensor.dtype is paddle.float32 and type(number) in (int, float)):
         return False
-    if type(number) is float and type(index) is int and is_plain_write(tensor):
-        native_setitem(tensor, index, number)
+    if type(index) is int and is_plain_write(tensor):
+        native_setitem(tensor, index, float(number))
     elif _is_whole_mask(tensor, index) and tensor.stop_gradient:
         write(tensor, _C_ops.where(index, _C_ops.full_like(tensor, float(number), tensor.dtype, tensor.place), tensor))
     else:

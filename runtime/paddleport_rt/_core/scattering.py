@@ -11,6 +11,7 @@ from typing import Any
 
 import paddle
 
+from .._cpu import subscripts
 from .dims import empty_result
 from .dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .factories import filled, shape_of
@@ -88,6 +89,8 @@ def joined(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 def take_along(input: Tensor, dim: int, index: Tensor) -> Tensor:
     if 0 in index.shape:
         return empty_result(index.shape, input.dtype, input)
+    if subscripts.suits_read(input, index):
+        return subscripts.picked_along(input, dim, index)
     return on_any_dtype(lambda part: paddle._C_ops.take_along_axis(part, index, dim), input)
 
 
@@ -96,6 +99,8 @@ def take_slices(input: Tensor, dim: int, index: Tensor) -> Tensor:
     shape = input.shape
     if 0 in shape or 0 in index.shape:
         return empty_result([*shape[:dim], index.shape[0], *shape[dim + 1 :]], input.dtype, input)
+    if subscripts.suits_read(input, index):
+        return subscripts.picked(input, {dim: index})
     if input.dtype is paddle.float32:
         return paddle._C_ops.gather(input, index, dim)
     return on_any_dtype(lambda part: paddle._C_ops.gather(part, index, dim), input)

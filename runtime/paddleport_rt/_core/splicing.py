@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from paddle import _C_ops
 
+from .._cpu.settings import note_replaced
 from .aliases import Link, native_getitem
 from .dtypes import Tensor
 
@@ -39,10 +41,13 @@ def _replaced(base: Tensor, block: list[range], value: Tensor) -> Tensor:
 
 def spliced(links: list[Link], value: Tensor) -> Tensor | None:
     """The root's new value, where each link takes a block of its parent and the view is not the whole root."""
-    if any(link.make is not native_getitem for link in links) or value.size == links[0].parent.size:
+    if any(link.make is not native_getitem for link in links) or math.prod(value.shape) == math.prod(
+        links[0].parent.shape
+    ):
         return None
     for link in reversed(links):
         if (block := _block(link.parent.shape, *link.args)) is None:
             return None
         value = _replaced(link.parent, block, value)
+    note_replaced(math.prod(value.shape) * value.itemsize)
     return value

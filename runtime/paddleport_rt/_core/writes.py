@@ -162,8 +162,8 @@ def write(target: Tensor, value: Tensor) -> Tensor:
 def _refresh_copies_of(root: Tensor) -> None:
     separate_false_views(root)
     with paddle.no_grad():
-        for view, link in list(aliases.descendants(root)):
-            if type(link) is CopyLink and 0 not in view.shape:
+        for view, link in aliases.copies_under(root):
+            if 0 not in view.shape:
                 store(view, link.make(link.parent, *link.args))
 
 

@@ -27,6 +27,7 @@ def in_host_memory(tensor: Any) -> bool:
     """Whether this is an eager, dense tensor with elements that the CPU can read."""
     return (
         isinstance(tensor, Tensor)
+        and PADDLE_CORE is not None
         and tensor.is_dense()
         and tensor.data_ptr() is not None
         and (ONLY_CPU or tensor.place.is_cpu_place())
@@ -58,3 +59,11 @@ def array_of(tensor: Tensor) -> np.ndarray:
 
 def empty(shape: Sequence[int], dtype: DType = paddle.float32) -> Tensor:
     return _C_ops.empty(shape, dtype, CPU)
+
+
+def tensor_of(array: Any, dtype: DType) -> Tensor:
+    """A contiguous copy. For bfloat16 the array holds the bits."""
+    tensor = empty(array.shape, dtype)
+    if array.size:
+        np.copyto(array_of(tensor), array)
+    return tensor

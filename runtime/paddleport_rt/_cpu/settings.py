@@ -16,8 +16,10 @@ _MKL_KERNELS = {"7": {"avx512f", "avx512cd", "avx512bw", "avx512dq", "avx512vl"}
 _MKL_VARIABLES = ("MKL_DEBUG_CPU_TYPE", "MKL_ENABLE_INSTRUCTIONS", "MKL_CBWR")
 _SPIN_MILLISECONDS = 1  # of an idle thread; the default of 200 starves loader workers and other processes
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_TRIMMED_AFTER = 64 * 2**20
 
 threads = 1
+_replaced = 0
 
 
 def set_threads(count: int) -> None:
@@ -73,6 +75,15 @@ def _keep_freed_memory() -> None:
     if not is_tuned and (libc := libraries.loaded("libc.so.6")):
         libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)  # the most that glibc reaches by itself
         libc.mallopt(_M_TRIM_THRESHOLD, 512 * 2**20)
+
+
+def note_replaced(size: int) -> None:
+    """That many bytes are freed in a loop that also keeps small objects, and glibc cannot reuse the holes."""
+    global _replaced
+    _replaced += size
+    if _replaced > _TRIMMED_AFTER and (libc := libraries.loaded("libc.so.6")):
+        _replaced = 0
+        libc.malloc_trim(0)
 
 
 def choose() -> None:

@@ -10,7 +10,7 @@ import paddle
 from .._core.aliases import native_is_contiguous, track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
-from .._core.scattering import check_indices, take_slices
+from .._core.scattering import check_indices, flat, take_slices
 from .._core.slicing import sliced
 from .._core.values import is_on_card
 
@@ -65,9 +65,11 @@ def getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
             return sliced(self, index)
-        is_rows = type(index) is Tensor and index.dtype is paddle.int64 and len(index.shape) == 1
-        if is_rows and 0 not in (shape := self.shape):
-            return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
+        if type(index) is Tensor and len(index.shape) == 1 and 0 not in (shape := self.shape):
+            if index.dtype is paddle.int64:
+                return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
+            if index.dtype is paddle.bool and index.shape[0] == shape[0] and len(shape) > 1:
+                return take_slices(self, 0, flat(paddle._C_ops.nonzero(index)))
         if not _is_misread(index) and _check_bounds(self, index):
             return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
     except Exception:

@@ -69,7 +69,7 @@ def _scatter(input: Tensor, dim: int, index: Tensor, src: Tensor, how: str | Non
     return result if input.ndim else paddle.reshape(result, [])
 
 
-@op(inplace=True)
+@op()
 def scatter(
     input: Tensor, dim: int, index: Tensor, src: Any = None, *, value: Any = None, reduce: str | None = None
 ) -> Tensor:
@@ -80,12 +80,12 @@ def scatter(
     return _scatter(input, dim, index, src, reduce and {"add": "sum", "multiply": "prod"}[reduce])
 
 
-@op(inplace=True)
+@op()
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     return _scatter(input, dim, index, src, "sum")
 
 
-@op(inplace=True)
+@op()
 def scatter_reduce(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:

@@ -64,7 +64,7 @@ def _as_scatter(data: Tensor, dim: int, index: Tensor, source: Tensor) -> tuple[
     return data, dim, expanded(along(index, dim, data.ndim) if index.shape[0] else index, shape_of(source)), source
 
 
-@op(inplace=True)
+@op()
 def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
     # torch's type of error depends on which of its kernels runs.
     outer = input.ndim > 1 and wrap_dim(dim, input.ndim) in (0, input.ndim - 1) and alpha == 1
@@ -79,12 +79,12 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
     return on_any_dtype(lambda old, new: paddle._C_ops.index_add(old, index, new, dim), data, source)
 
 
-@op(inplace=True)
+@op()
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     return _shaped_as(input, assign_along(*_as_scatter(*_operands(input, dim, index, source))))
 
 
-@op(inplace=True)
+@op()
 def index_reduce(
     input: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
@@ -93,7 +93,7 @@ def index_reduce(
     return _shaped_as(input, reduce_along(*_as_scatter(*_operands(input, dim, index, source)), reduce, include_self))
 
 
-@op(inplace=True)
+@op()
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
     data, dim = at_least_1d(input), wrap_dim(dim, input.ndim)
     if is_tensor(value) and value.ndim:

@@ -15,6 +15,9 @@ from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._core.values import is_readable
+from ..._cpu import attention
+from ..._cpu.products import matmul
+from ..._ops.reductions.softmax import softmax_gradient
 from ..._ops.reductions.sums import mean
 from ._fused_attention import fused_attention
 from ._shared import HALVES, check_floating, fill_where, flatten, widened
@@ -35,7 +38,7 @@ def _product(first: Tensor, second: Tensor, transposed: bool) -> Tensor:
     if first.ndim != second.ndim:  # Paddle's gradient cannot broadcast the number of dimensions
         rank = max(first.ndim, second.ndim)
         first, second = (paddle.reshape(each, [1] * (rank - each.ndim) + list(each.shape)) for each in (first, second))
-    return _C_ops.matmul(first, second, False, transposed)
+    return matmul(first, second, False, transposed)
 
 
 def _masked_softmax(scores: Tensor) -> Tensor:
@@ -71,6 +74,18 @@ def _weights(query: Tensor, key: Tensor, bias: Tensor | None, scale: float | Non
 
 def _causal_bias(query: Tensor, key: Tensor, dtype: DType) -> Tensor:
     return paddle.triu(paddle.full([query.shape[-2], key.shape[-2]], -math.inf, dtype), 1)
+
+
+def _in_blocks(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, is_causal: bool, scale: float) -> Tensor:
+    def formula(grad: Tensor, q: Tensor, k: Tensor, v: Tensor, added: Tensor | None) -> list[Tensor | None]:
+        weights = _weights(q, k, _causal_bias(q, k, q.dtype) if is_causal else added, scale, 0.0)
+        to_scores = softmax_gradient(weights, matmul(grad, v, False, True), weights.ndim - 1) * scale
+        return [matmul(to_scores, k), matmul(to_scores, q, True), matmul(weights, grad, True), None]
+
+    blocks = attention.Attention(is_causal, scale)
+    return fused_kernel(
+        blocks.forward, formula, query, key, value, bias, grad_kernel=blocks.backward, reads=(True,) * 4
+    )
 
 
 def _shared_heads(tensor: Tensor, heads: int) -> Tensor:
@@ -123,8 +138,12 @@ def scaled_dot_product_attention(
             bias = fill_where(blind, 0.0, bias)
     output = fused_attention(query, key, value, bias, dropout_p, is_causal, scale)
     if output is None:
-        bias = _causal_bias(query, key, wide) if is_causal else bias
-        output = _product(_weights(widened(query), widened(key), bias, scale, dropout_p), widened(value), False)
+        operands = widened(query), widened(key), widened(value)
+        if not dropout_p and attention.suits(*operands, bias):
+            output = _in_blocks(*operands, bias, is_causal, query.shape[-1] ** -0.5 if scale is None else float(scale))
+        else:
+            bias = _causal_bias(query, key, wide) if is_causal else bias
+            output = _product(_weights(*operands[:2], bias, scale, dropout_p), operands[2], False)
     return cast(output if blind is None else fill_where(blind, 0.0, output), query.dtype)
 
 

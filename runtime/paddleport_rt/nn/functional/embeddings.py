@@ -12,6 +12,7 @@ from ..._core.registry import operation
 from ..._core.scattering import asserts_in_range, index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.writes import write
+from ..._cpu import subscripts
 from ...linalg._top_level import norm
 from ._shared import fill_where, flatten
 
@@ -29,6 +30,8 @@ def _rows(weight: Tensor, indices: Tensor) -> Tensor:
         return empty_result([*indices.shape, weight.shape[1]], weight.dtype, weight)
     if kind(weight.dtype) != FLOATING:
         return paddle.reshape(paddle.index_select(weight, flatten(indices)), [*indices.shape, -1])
+    if subscripts.suits_read(weight, indices):
+        return subscripts.picked(weight, {0: indices})
 
     def formula(grad: Tensor, table: Tensor) -> Tensor:
         rows = paddle.reshape(grad, [-1, table.shape[1]])
