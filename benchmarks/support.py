@@ -38,6 +38,7 @@ def python_with_torchvision():
 def variables_with(path):
     """For a Python on one thread that finds these folders, and then this checkout."""
     folders = [*path, ROOT, *(ROOT / part for part in ("converter", "mappings", "runtime"))]
+    folders += filter(None, [os.environ.get("PYTHONPATH")])
     return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
 
 

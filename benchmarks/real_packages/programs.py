@@ -1,5 +1,6 @@
-"""What runs on both sides."""
+"""What runs on both sides. Where a side has accelerators, the model and its data lie on the last."""
 
+import ast
 from typing import NamedTuple
 
 
@@ -10,10 +11,25 @@ class Definition(NamedTuple):
     call: str
 
 
+_DEVICE = """
+device = torch.device(torch.cuda.device_count() - 1 if torch.cuda.is_available() else "cpu")
+"""
+_FACTORIES = {f"torch.{name}" for name in ("rand", "randn", "randint", "arange", "linspace", "ones", "zeros", "tensor")}
+
+
+def _with_device(source):
+    """The source, with `device=device` in each of its calls that make a tensor."""
+    for node in ast.walk(tree := ast.parse(source)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in _FACTORIES:
+            node.keywords.append(ast.keyword("device", ast.Name("device")))
+    return f"{_DEVICE}{ast.unparse(tree)}\n"
+
+
 _MODEL = """
 {0.preamble}
 
 model = {0.model}
+model.to(device)
 
 
 def forward():
@@ -62,6 +78,8 @@ for step in range(3):
     keep(f"outputs of step {step}", outputs)
     loss_of(outputs).backward()
     if step == 0:
+        placed = [*outputs, *(each.grad for each in model.parameters() if has_gradient(each))]
+        assert all(each.device == device for each in placed if each.requires_grad or each.ndim)
         keep("gradients", {name: sized(each.grad) for name, each in model.named_parameters() if has_gradient(each)})
     torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
     optimizer.step()
@@ -84,19 +102,19 @@ for step in range(4):
 
 def compared(definition, dtype):
     """A program for two_sides. Both sides start from the same weights, because they share every draw."""
-    return _START.format(dtype=dtype) + _MODEL.format(definition) + _THREE_STEPS
+    return _START.format(dtype=dtype) + _with_device(_MODEL.format(definition)) + _THREE_STEPS
 
 
 def unseeded(definition):
     """An ordinary training script, for `paddleport verify`."""
-    return "import torch\n" + _MODEL.format(definition) + _TRAINING
+    return "import torch\n" + _with_device(_MODEL.format(definition)) + _TRAINING
 
 
 _OPTIMIZER = """
 import torch_optimizer
 
 layers = torch.nn.Conv2d(3, 4, 3), torch.nn.Flatten(), torch.nn.Linear(36, 8), torch.nn.Tanh(), torch.nn.Linear(8, 2)
-model = torch.nn.Sequential(*layers)
+model = torch.nn.Sequential(*layers).to(device)
 parameters = list(model.parameters())
 start = [parameter.detach().clone() for parameter in parameters]
 optimizer = torch_optimizer.{name}({arguments})
@@ -115,4 +133,4 @@ keep("state", [optimizer.state[parameter] for parameter in parameters])
 
 def optimizing(name, arguments, dtype):
     steps = _OPTIMIZER.format(name=name, arguments=arguments, second_order=name == "Adahessian")
-    return _START.format(dtype=dtype) + steps
+    return _START.format(dtype=dtype) + _with_device(steps)

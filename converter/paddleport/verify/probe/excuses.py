@@ -20,7 +20,8 @@ Name = tuple[str, ...]
 _OF_THE_MACHINE = re.compile(
     r"""id|hash|getp?pid|get_ident|data_ptr|fileno|getsockname|getsizeof|getrefcount|gc|psutil|getrusage|tracemalloc
     |disk_usage|stat|isdir|isfile|is_dir|is_file|getcwd|__file__|environ|getenv|find_spec|__version__
-    |getsource|device_count|is_cuda|\w*is_(\w+_)?(available|supported)|get_\w+_capability""",
+    |getsource|device_count|current_device|get_device\w*|\w*memory_(allocated|reserved)|mem_get_info|is_cuda|is_cpu
+    |\w*is_(\w+_)?(available|supported)|get_\w+_capability""",
     re.VERBOSE,
 )
 
@@ -28,6 +29,8 @@ _OF_THE_MACHINE = re.compile(
 def _asks_the_machine(statement: Statement) -> bool:
     for node in (inner for each in own_expressions(statement.node) for inner in ast.walk(each)):
         word = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "value", None)
+        if word in ("type", "index") and getattr(getattr(node, "value", None), "attr", None) == "device":
+            return True
         # A bare `exists` is a common helper for `is not None`.
         if isinstance(word, str) and (_OF_THE_MACHINE.fullmatch(word) or getattr(node, "attr", "") == "exists"):
             return True

@@ -52,8 +52,10 @@ class Paddle(Framework):
             values = (values.astype(np.float32).view(np.uint32) >> 16).astype(dtype := "uint16")
         if tensor.place.is_cpu_place():
             _memory(tensor, np.dtype(dtype))[...] = values
-        elif tensor.is_contiguous():
-            tensor.get_tensor().set(values.astype(dtype), tensor.place)
+        else:
+            alias = paddle.to_tensor(0)  # it gets the memory and not the count of writes
+            alias.get_tensor()._share_data_with(tensor.get_tensor())
+            paddle._C_ops.assign_out_(paddle.to_tensor(values.astype(dtype), place=tensor.place), alias)
 
     def scaled(self, tensor: Any, factors: Array) -> Any:
         return tensor if np.allclose(factors, 1, 1e-4) else tensor * paddle.to_tensor(factors, place=tensor.place)

@@ -104,6 +104,10 @@ class Torch(Framework):
             wrap(self.module(f"optim.{name}"), name, self._call_unwatched)
         with contextlib.suppress(ImportError):
             announce_writes(importlib.import_module("safetensors.torch"), "save_file")
+        if torch.cuda.is_available():  # these kernels draw their dropout masks inside, where they cannot be recorded
+            torch.backends.cudnn.enabled = False
+            for kernel in ("flash", "mem_efficient", "cudnn"):
+                getattr(torch.backends.cuda, f"enable_{kernel}_sdp")(False)
         # Stopping early would skip statements that Paddle runs.
         torch.utils.checkpoint._enable_checkpoint_early_stop = False
 
