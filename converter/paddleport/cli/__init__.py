@@ -15,7 +15,7 @@ from .. import __version__
 from ..errors import CannotStart
 
 # Each command is loaded when it is asked for, to keep start-up short.
-_COMMANDS = ["convert", "verify", "check", "explain", "weights"]
+_COMMANDS = ["convert", "verify", "check", "explain", "weights", "doctor"]
 
 
 class _Commands(click.Group):

@@ -26,6 +26,7 @@ _ENVIRONMENT = {
     "PYTORCH_JIT": "0",
     "TORCHDYNAMO_DISABLE": "1",
     "NUMBA_DISABLE_JIT": "1",
+    "NVIDIA_TF32_OVERRIDE": "0",  # TF32 keeps three digits of a float32 product
 }
 
 

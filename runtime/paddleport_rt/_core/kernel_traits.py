@@ -10,7 +10,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from .dtypes import Tensor
+from .dtypes import DType, Tensor, cast
 from .places import ONLY_CPU, call_on, current_place, tensor_card
 
 
@@ -29,16 +29,18 @@ def kernel_trait(check: Callable[..., Any]) -> Callable[..., bool]:
     return holds
 
 
-def _far_apart() -> Tensor:
-    return paddle.to_tensor(np.array([0, -200, -math.inf], np.float32), place=current_place())
+def _far_apart(dtype: DType) -> Tensor:
+    """Paddle's CPU kernels take the second for -64 in a softmax, and give no exponential of zero for the third."""
+    return cast(paddle.to_tensor(np.array([0, -80, -math.inf], np.float32), place=current_place()), dtype)
 
 
 @kernel_trait
-def exp_reaches_zero() -> bool:
-    return _C_ops.exp(_far_apart()).tolist() == [1, 0, 0]
+def exp_reaches_zero(dtype: DType) -> bool:
+    return bool(_C_ops.exp(paddle.tile(_far_apart(dtype), [16])).numpy()[2::3].max() == 0)
 
 
 @kernel_trait
 def softmax_is_unclipped() -> bool:
-    scores = _far_apart()
-    return _C_ops.softmax(scores, 0).tolist() == [1, 0, 0] and _C_ops.log_softmax(scores, 0).tolist() == scores.tolist()
+    scores = _far_apart(paddle.float32)
+    weights, logarithms = _C_ops.softmax(scores, 0).numpy(), _C_ops.log_softmax(scores, 0).numpy()
+    return bool(weights[1] < 1e-34 and weights[2] == 0 and np.allclose(logarithms, scores.numpy()))

@@ -16,6 +16,7 @@ from paddle import _C_ops
 from paddle.base import core, framework
 
 from .dtypes import Tensor
+from .sparse_operand import SparseOperand
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -100,7 +101,9 @@ def place_of_inputs(values: Iterable[Any]) -> Any:
     """That of the first tensor on a card, since an index or a 0-d tensor may lie on the CPU. None if there is none."""
     found = None
     for value in values:
-        if isinstance(value, Tensor):
+        if isinstance(value, SparseOperand):
+            place = value._data.place
+        elif isinstance(value, Tensor):
             place = None if value.data_ptr() is None else value.place
         elif isinstance(value, (list, tuple)) and value and type(value[0]) is not int:
             place = place_of_inputs(value)

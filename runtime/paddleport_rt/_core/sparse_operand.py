@@ -11,6 +11,8 @@ class SparseOperand:
     No Paddle kernel accepts one, so the dense operation fails and then delegates to it.
     """
 
+    _data: Any  # its values, as a dense tensor
+
     def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError
 

@@ -78,7 +78,7 @@ def typename(obj: Any) -> str:
 def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
     if dtype is None:
         name = next(name for name, each in TYPE_NAMES.items() if NAMED_DTYPES[each] == input.dtype)
-        return f"torch.{'cuda.' * is_cuda(input)}{'sparse.' * isinstance(input, SparseOperand)}{name}Tensor"
+        return f"torch.{'cuda.' * input.is_cuda}{'sparse.' * isinstance(input, SparseOperand)}{name}Tensor"
     if isinstance(dtype, str):
         name = dtype.rpartition(".")[2].removesuffix("Tensor")
         if name not in TYPE_NAMES:

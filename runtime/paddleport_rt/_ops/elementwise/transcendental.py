@@ -59,7 +59,7 @@ def _exp(x: Tensor) -> Tensor:
     if kind(x.dtype) == COMPLEX:
         return _C_ops.exp(x)
     stays_normal = lowest(x, unknown=-math.inf) > -87 if isinstance(x, Tensor) else 0 in x.shape
-    if stays_normal or exp_reaches_zero(x):
+    if stays_normal or exp_reaches_zero(x, x.dtype):
         return _C_ops.exp(x)
     return vanishing_exp(x)
 

@@ -34,7 +34,7 @@ def exp(usual, x):
 
 @_on_cards
 def softmax(usual, x, axis):
-    return _zero_below(usual(x, axis), _shifted(x, axis), -64.0) if x.shape and all(x.shape) else usual(x, axis)
+    return _C_ops.exp(_C_ops.log_softmax(x, axis)) if x.shape and all(x.shape) else usual(x, axis)
 
 
 @_on_cards
