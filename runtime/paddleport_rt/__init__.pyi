@@ -328,6 +328,7 @@ from . import cpu as cpu
 from . import cuda as cuda
 from . import distributed as distributed
 from . import distributions as distributions
+from . import doctor as doctor
 from . import fft as fft
 from . import func as func
 from . import futures as futures

@@ -59,7 +59,7 @@ def test_example(name, accelerator):
 def test_verify_compares_torch_on_the_cpu_with_paddle_on_a_card(work, accelerator):
     work.write({"src/train.py": VERIFIED})
     work.convert()
-    work.run("verify", "src", "--record", "recording", "--", "train.py")
+    work.run("verify", "src", "out", "--record", "recording", "--", "train.py")
     command = "verify", "src", "out", "--against", "recording", "--", "train.py"
     assert "2 steps" in work.run(*command, env=environment(accelerator))
     work.replace("out/train.py", "* 0.5", "* 0.51")

@@ -55,8 +55,8 @@ _UNARY += [ops.square, ops.sign, ops.floor, ops.ceil, ops.round, ops.trunc]
 _ACTIVATIONS = [F.relu, F.relu6, F.gelu, F.silu, F.mish, F.elu, F.selu, F.leaky_relu, F.softplus, F.hardswish, F.glu]
 _ON_POSITIVES = [ops.log, ops.log2, ops.log1p, ops.sqrt, ops.rsqrt, ops.reciprocal]
 _BINARY = [ops.add, ops.sub, ops.mul, ops.div, ops.atan2, ops.maximum, ops.minimum, ops.logaddexp, ops.eq, ops.lt]
-_ALONG = [ops.sum, ops.mean, ops.var, ops.std, ops.logsumexp, ops.softmax, ops.log_softmax, ops.cumsum]
-_CHOOSING = [ops.max, ops.min, ops.amax, ops.argmax, ops.argmin, ops.median, ops.sort, ops.cummax, ops.prod]
+_ALONG: list[Any] = [ops.sum, ops.mean, ops.var, ops.std, ops.logsumexp, ops.softmax, ops.log_softmax, ops.cumsum]
+_CHOOSING: list[Any] = [ops.max, ops.min, ops.amax, ops.argmax, ops.argmin, ops.median, ops.sort, ops.cummax, ops.prod]
 
 # These run in half precision too.
 OPERATIONS: dict[str, Check] = {
@@ -106,7 +106,7 @@ IN_FLOAT32: dict[str, Check] = {
     "cumprod": _along(ops.cumprod, 1, 3, 5),
     "solve": lambda data: linalg.solve(_definite(data), data(4, 2)),
     **{
-        each.__name__: lambda data, each=each: each(_definite(data))  # type: ignore[misc]
+        each.__name__: lambda data, each=each: each(_definite(data))
         for each in (linalg.inv, linalg.det, linalg.cholesky, linalg.eigvalsh, linalg.svdvals, linalg.pinv)
     },
     "qr": lambda data: ops.abs(linalg.qr(data(5, 3))[1]),

@@ -17,6 +17,7 @@ from .._core.constants import sparse_coo
 from .._core.dims import Dims, broadcast_shape, reduction_dims, wrap_dim
 from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
+from .._core.moves import beside
 from .._core.promotion import check_same_dtype
 from .._core.scattering import check_indices
 from .._core.sizes import Size
@@ -69,7 +70,7 @@ class SparseTensor(SparseOperand):
     __slots__ = ("_coalesced", "_data", "_positions", "shape")
 
     def __init__(self, indices: Tensor, values: Tensor, shape: Sequence[int], is_coalesced: bool = False) -> None:
-        self._positions, self._data, self.shape = indices, values, Size(shape)
+        self._positions, self._data, self.shape = beside(indices, values), values, Size(shape)
         self._coalesced = is_coalesced or values.shape[0] < 2
 
     def _with(self, values: Tensor) -> SparseTensor:
