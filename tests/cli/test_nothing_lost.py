@@ -37,7 +37,8 @@ def test_writes_never_follow_a_symlink_out_of_the_output(work):
     work.write({"src/sub/a.py": ROLL, "src/b.py": ROLL, "outside/b.py": "mine", "out/keep": ""})
     (work / "out/sub").symlink_to(work / "outside")
     (work / "out/b.py").symlink_to(work / "outside/b.py")
-    assert "sub/a.py:1:1: PP005" in work.convert("--force", status=1)
+    said = work.convert("--force", status=1)
+    assert "PP005 not written: a symlink" in said and "sub/a.py:1" in said
     assert work.snapshot("outside") == {"b.py": b"mine"}
 
 

@@ -90,7 +90,7 @@ def test_it_is_neither_in_an_output_nor_a_name_of_torch(recorded):
         ("alpha=1 / STEPS", "alpha=1", "visits ="),
         ("], dim=-1)", "][::-1], dim=-1)", "pairs ="),
         # Paddle's own `copy_` refuses a number. The runtime's, which takes over, then gets a wrong one.
-        ("    visits = paddle", "    potential.copy_(3)\n    visits = paddle", "potential"),
+        ("    visits = ", "    potential.copy_(3)\n    visits = ", "potential"),
     ],
 )
 def test_a_planted_fault_is_caught(edited, old, new, line):

@@ -1,6 +1,7 @@
 """Growing programs on torch, statement by statement, and comparing their conversions."""
 
 import random
+import re
 import warnings
 from collections import Counter
 
@@ -46,6 +47,8 @@ _HELPERS = {}
 exec(HEAD, _HELPERS)
 # float16 holds every integer up to here.
 _LARGEST = 2048
+# Known gaps that raise the error which torch raises in other programs.
+_LIMITS = ("Paddle frees every", "Paddle saves some")
 
 
 def _tensors_after(lines):
@@ -61,16 +64,27 @@ def _tensors_after(lines):
     return tensors if are_exact else None
 
 
+def _is_defined(lines):
+    """False if a backward pass reads a saved tensor that was overwritten through `.data` or NumPy.
+
+    torch's gradient is then wrong, in a way that depends on what it saves. Through `detach()` it notices and raises.
+    """
+    if not re.search(r"backward|autograd", lines[-1]) or not any(re.search(r"\.data|numpy", line) for line in lines):
+        return True
+    noticed = [re.sub(r"\.data\b(?! =)", ".detach()", line) for line in lines if "hook" not in line]
+    return _tensors_after([line.replace(".numpy()", ".detach()") for line in noticed]) is not None
+
+
 def program(seed):
     draw, lines, tensors = random.Random(seed), [], {}
     with warnings.catch_warnings(record=True):
         for step in range(draw.randint(8, 26)):
             line = statement(draw, tensors, f"v{step}")
-            if (found := _tensors_after([*lines, line])) is not None:
+            if (found := _tensors_after([*lines, line])) is not None and _is_defined([*lines, line]):
                 lines, tensors = [*lines, line], found
         leaves = [name for name, each in tensors.items() if each.requires_grad and each.is_floating_point()]
         last = f"({' + '.join(f'loss({name})' for name in leaves)}).backward()"
-        lines += [last] if leaves and _tensors_after([*lines, last]) is not None else []
+        lines += [last] if leaves and _tensors_after([*lines, last]) is not None and _is_defined([*lines, last]) else []
     return [*lines, f"return seen({', '.join(tensors)})"]
 
 
@@ -94,7 +108,7 @@ def verdicts(programs):
         if isinstance(expected, str):
             yield "invalid", expected
         elif isinstance(actual, str):
-            says_why = actual.startswith("UnsupportedError") or "Paddle frees every" in actual
+            says_why = actual.startswith("UnsupportedError") or any(why in actual for why in _LIMITS)
             yield "stopped" if says_why else "crashed", actual
         else:
             yield ("wrong", why) if (why := difference(expected, actual)) else ("match", "")

@@ -56,7 +56,9 @@ _COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
-BOOKKEEPING = frozenset({"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot"})
+BOOKKEEPING = frozenset(
+    {"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot", "_is_permuted_in_torch", "_freezing_hook"}
+)
 
 
 def track(
@@ -93,7 +95,7 @@ def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
 def whole_view(tensor: Tensor) -> Tensor:
     """Where a view would change nothing Paddle gives the tensor itself; torch's has its own shape, flags and hooks."""
     if 0 in tensor.shape:
-        return tensor
+        return _C_ops.assign(tensor)
     return _C_ops.transpose(tensor, list(range(tensor.ndim))) if tensor.ndim else _C_ops.reshape(tensor, [])
 
 

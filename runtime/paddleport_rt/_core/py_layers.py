@@ -82,22 +82,49 @@ def hooked_gradient_slot(tensor: Tensor) -> tuple[dict[int, Tensor], int] | None
     return vars(tensor).get("_hooked_slot") if node_of(tensor).name().startswith("GradNodePyLayer") else None
 
 
+class _HookedGradients(dict[int, Tensor]):
+    node: int | None = None  # the address of the PyLayer's node
+
+
+_NODE_NAMES: set[str] = set()
+_FREED: set[int] = set()  # the addresses of nodes that a whole pass has run
+
+
+def reaches_freed_layer(outputs: Sequence[Tensor]) -> bool:
+    """Paddle crashes if a partial pass starts on such a graph."""
+    nodes = graph_nodes(outputs) if _FREED else ()
+    return any(node.node_ptr() in _FREED and node.name() in _NODE_NAMES for node in nodes)
+
+
 class PyLayer(paddle.autograd.PyLayer):
+    @classmethod
+    def apply(cls, *args: Any) -> Any:
+        result = super().apply(*args)
+        for output in result if isinstance(result, (tuple, list)) else (result,):
+            if isinstance(output, Tensor) and not output.stop_gradient:
+                _FREED.discard(address := node_of(output).node_ptr())
+                if slot := vars(output).get("_hooked_slot"):
+                    slot[0].node = address
+                break
+        return result
+
     def __init_subclass__(cls) -> None:
+        _NODE_NAMES.add(f"GradNodePyLayer_{cls.__name__}")
         forward, backward = cls.forward, cls.backward
 
         def mended_forward(ctx: Any, *args: Any) -> Any:
             tensors = [arg for arg in args if isinstance(arg, paddle.Tensor)]
             ctx.sources = [None if tensor.stop_gradient else node_of(tensor).node_ptr() for tensor in tensors]
             ctx.saved_with_history = len(tensors) - ctx.sources.count(None)
-            hooked: dict[int, Tensor] = {}
-            ctx.hooked = hooked
+            ctx.hooked = hooked = _HookedGradients()
             result = forward(ctx, *args)
             for position, output in enumerate(result if isinstance(result, (tuple, list)) else (result,)):
                 output._hooked_slot = hooked, position
             return result
 
         def mended_backward(ctx: Any, *gradients: Any) -> Any:
+            if _running.partial is None:
+                _FREED.add(ctx.hooked.node)
             if hooked := ctx.hooked:
                 gradients = tuple(hooked.pop(position, each) for position, each in enumerate(gradients))
             if paddle.is_grad_enabled() and (saved := ctx.container) is not None:

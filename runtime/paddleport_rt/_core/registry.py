@@ -13,7 +13,7 @@ from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .places import on_place_of_inputs
 from .sparse_operand import sparse_among
-from .writes import call_in_place, write_out
+from .writes import call_in_place, write, write_out
 
 Operation = Callable[..., Any]
 Definition = TypeVar("Definition", bound=Operation)  # a decorator that keeps this type keeps the signature for editors
@@ -50,7 +50,9 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
         refuse(f"torch.{definition.__name__}", "Paddle's tensors have at most 9 dimensions; merge some with reshape")
     if not isinstance(error, RuntimeError) or (narrow := missing_kernel_dtype(error)) is None:
         raise error
-    return call_widened(definition, narrow, args, kwargs)
+    result = call_widened(definition, narrow, args, kwargs)
+    # An in-place operation has written into the widened copy.
+    return write(args[0], result) if definition.__name__.endswith("_") and result is not args[0] else result
 
 
 def operation(function: Operation) -> Operation:

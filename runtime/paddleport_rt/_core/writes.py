@@ -24,7 +24,7 @@ from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
 from .promotion import can_cast
-from .scattering import joined, put_along, take_slices
+from .scattering import choose, joined, put_along, take_slices
 from .splicing import spliced
 from .tracing import traced_views
 from .values import ONLY_CPU
@@ -143,7 +143,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
             return write(target, value)
         _check_writable(root, target)
         if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
-            value = paddle.where(paddle.ones(value.shape, "bool"), value, root)
+            value = choose(paddle.ones(value.shape, "bool"), value, root)
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):
         store(target, value)

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core import contiguity, lasting
+from .._core import contiguity, freezing, lasting
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
@@ -56,7 +56,7 @@ def detach(input: Tensor) -> Tensor:
 @op()
 def detach_(input: Tensor) -> Tensor:
     if isinstance(input, Tensor) and input.is_leaf:  # Paddle's would drop its gradient
-        input.stop_gradient = True
+        freezing.freeze(input)
         return input
     _native_detach_(input)
     if isinstance(input, Tensor) and (owner := gradient_owner(input)) is not None:

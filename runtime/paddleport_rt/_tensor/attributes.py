@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 
 from .. import _functions as ops
-from .._core import aliases, higher_order
+from .._core import aliases, freezing, higher_order
 from .._core.devices import device_of
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
 from .._core.grads import assign_grad
@@ -62,7 +62,9 @@ def transposing(name: str, native: Any) -> property:
             return aliases.track(aliases.whole_view(self) if view is self else view, self, get, ())
         except (ValueError, RuntimeError):
             ndim = self.ndim
-            return ops.permute(self, [*range(ndim - 2), -1, -2] if name == "mT" and ndim else range(ndim)[::-1])
+            if name == "mT":
+                return ops.permute(self, [*range(ndim - 2), -1, -2]) if ndim else self
+            return ops.permute(self, range(ndim)[::-1])
 
     return property(get)
 
@@ -92,7 +94,10 @@ def aliased_data(native: Any) -> property:
 
 def watching_inputs(native: Any) -> property:
     def assign(self: Tensor, value: bool) -> None:
-        native.fset(self, value)
+        if isinstance(value, bool) and self.is_leaf and value is self.stop_gradient and kind(self.dtype) >= FLOATING:
+            (freezing.unfreeze if value else freezing.freeze)(self)
+        else:
+            native.fset(self, value)
         if value and type(self) is Tensor:
             higher_order.expect()
 

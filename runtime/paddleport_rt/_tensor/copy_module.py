@@ -26,22 +26,29 @@ def shallow_copy(self: Tensor) -> Any:
     return alias
 
 
+def _copy_of_values(tensor: Tensor, memo: dict[int, Any]) -> Tensor:
+    result = _paddles_deepcopy(tensor, memo)
+    if not result.stop_gradient:
+        result.stop_gradient = False  # the assignment gives it the node that hooks need
+    return result
+
+
 def deep_copy(self: Tensor, memo: dict[int, Any]) -> Any:
     if meta.is_meta(self):
         return memo.setdefault(id(self), meta.like(self))
     base, links = aliases.ancestry(self)
     is_view = bool(links) and type(base) is Tensor and base.stop_gradient and self.stop_gradient
-    gradient = self.grad if not self.stop_gradient and self.is_leaf else None
+    gradient = self.grad if self.is_leaf and self._grad_ivar() is not None else None
     attributes = _own_attributes(self)
     if not (is_view or attributes or gradient is not None):
-        return _paddles_deepcopy(self, memo)
+        return _copy_of_values(self, memo)
     if is_view:
         result = copy.deepcopy(base, memo)
         for link in links:
             result = aliases.viewed(result, link.make, *link.args)
         memo[id(self)], result.persistable = result, self.persistable
     else:
-        result = _paddles_deepcopy(self, memo)
+        result = _copy_of_values(self, memo)
     if gradient is not None:
         assign_grad(result, gradient.clone())
     vars(result).update(copy.deepcopy(attributes, memo))

@@ -13,12 +13,13 @@ from typing import Any, TypeAlias
 import paddle
 from paddle.base import core
 
-from .._core import higher_order, lasting
+from .._core import freezing, higher_order, lasting
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.grads import assign_grad
 from .._core.nodes import node_of
-from .._core.py_layers import PartialPass, graph_nodes, nodes_from, whole_pass
+from .._core.py_layers import PartialPass, graph_nodes, nodes_from, reaches_freed_layer, whole_pass
+from .._core.writes import store
 from . import _complex, _convolutions, anomaly_mode
 from ._absent import AbsentGradients
 from ._leaves import leaf_addresses, leaves
@@ -30,6 +31,10 @@ _SAVING_NOTHING = (
     *("AddGrad", "Subtract", "SumGrad", "MeanGrad", "Concat", "Stack", "Reshape", "View", "Transpose", "Slice"),
     *("Assign", "Cast", "Expand", "Squeeze", "Unsqueeze", "Split", "Roll", "Flip", "Tile", "Pad", "Tril", "Diagonal"),
     "GradNodeAccumulation",
+)
+_SECOND_PASS = (
+    "cannot run backward through the graph a second time; give the first pass retain_graph=True. Paddle frees every "
+    "operation, even one that torch could pass through again"
 )
 _SEVERAL_RESULTS = (
     *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
@@ -93,6 +98,7 @@ def after_backward(callback: Callable[[], None]) -> None:
 
 
 def _finish_backward() -> None:
+    freezing.take_zeros_back()
     if _running.afterwards and not _running.passes:
         callbacks, _running.afterwards = _running.afterwards, {}
         for callback in callbacks:
@@ -166,13 +172,11 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
                 f"torch can pass through {spent[1].lower()} again, but Paddle frees every operation. Compute that "
                 "tensor anew for each pass, or give the first one retain_graph=True",
             )
-        raise RuntimeError(
-            "cannot run backward through the graph a second time; give the first pass retain_graph=True. Paddle frees "
-            "every operation, even one that torch could pass through again"
-        ) from None
+        raise RuntimeError(_SECOND_PASS) from None
     if "modified by an inplace operation" in text:
         raise RuntimeError(
-            "one of the variables needed for gradient computation has been modified by an inplace operation"
+            "one of the variables needed for gradient computation has been modified by an inplace operation. Paddle "
+            "saves some tensors that torch does not; write to a clone(), or after the backward pass"
         ) from error
     if missing := re.search(r"(\w+)\) of kernel `(\w+)` is not registered", text):
         why = f"Paddle has no {missing[1]} kernel for {missing[2]} on this device; use float32, or torch.autocast"
@@ -312,6 +316,8 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
     for tensor in inputs:
         if tensor.stop_gradient:
             raise RuntimeError("One of the differentiated Tensors does not require grad")
+    if reaches_freed_layer(outputs):
+        raise RuntimeError(_SECOND_PASS)
     if any(outer.partial for outer in _running.passes):
         return _nested(outputs, seeds, inputs, this)
     distinct = list({id(tensor): tensor for tensor in inputs}.values())
@@ -332,6 +338,13 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
 
 def _retains(outputs: Sequence[Tensor], retain_graph: bool | None, create_graph: bool) -> bool:
     return bool(create_graph if retain_graph is None else retain_graph) or lasting.are_behind(outputs)
+
+
+def _accumulate(leaf: Tensor, gradient: Tensor, create_graph: bool) -> None:
+    if (old := leaf.grad) is None or create_graph or not old.stop_gradient:
+        leaf.grad_ = gradient.clone() if old is None else old + gradient  # unlike `grad`, it keeps the graph
+    else:  # in place, because the program may hold the old gradient
+        store(old, old + gradient)
 
 
 def backward(
@@ -360,8 +373,7 @@ def backward(
     with set_grad_enabled(create_graph):
         for target, gradient in zip(targets, gradients):
             if gradient is not None and target.is_leaf:
-                old = target._grad_ivar()
-                target.grad_ = gradient.clone() if old is None else old + gradient  # unlike `grad`, keeps the graph
+                _accumulate(target, gradient, create_graph)
                 for hook in list(vars(target).get("_accumulation_hooks", {}).values()):
                     hook(target)
     _finish_backward()

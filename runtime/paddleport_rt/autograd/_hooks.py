@@ -9,7 +9,9 @@ from typing import Any
 
 import paddle
 
+from .._core import aliases
 from .._core.dtypes import Tensor
+from .._core.errors import refuse
 from .._core.nodes import node_of
 from .._core.py_layers import hooked_gradient_slot
 from ..utils.hooks import RemovableHandle
@@ -75,7 +77,13 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
     if tensor.stop_gradient:
         raise RuntimeError("a gradient hook needs a tensor that requires grad")
 
+    base, links = aliases.ancestry(tensor)
+    # torch gives a view a new node, without the hook, after a write to its base. Paddle keeps the node.
+    leaf, version = (weakref.ref(base), base.inplace_version) if links and base.is_leaf else (None, 0)
+
     def run(gradient: Tensor) -> Tensor:
+        if leaf and (written := leaf()) is not None and written.inplace_version != version:
+            refuse("torch.Tensor.register_hook", "the base of this view has changed; make and hook the view again")
         result = hook(gradient)
         if result is None:
             return gradient
@@ -107,7 +115,7 @@ def register_post_accumulate_grad_hook(tensor: Tensor, hook: Callable[[Tensor], 
         owner = weakref.ref(tensor)
 
         def run() -> None:
-            if (alive := owner()) is not None:
+            if (alive := owner()) is not None and not alive.stop_gradient:
                 for each in list(hooks.values()):
                     call_back(each, alive)
 

@@ -171,7 +171,10 @@ def broadcast_shapes(*shapes: Any) -> Any:
 @op(method=False)
 def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     shape = broadcast_shapes(*(tensor.shape for tensor in tensors))
-    return tuple(expand(tensor, shape) for tensor in tensors)
+    return tuple(
+        tensor if isinstance(tensor, Tensor) and tensor.shape == list(shape) else expand(tensor, shape)
+        for tensor in tensors
+    )
 
 
 def _permute(input: Tensor, order: list[int]) -> Tensor:

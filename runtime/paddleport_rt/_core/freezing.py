@@ -1,0 +1,40 @@
+"""A leaf that is frozen between the forward and the backward pass gets no gradient in torch. Paddle gives it one."""
+
+from __future__ import annotations
+
+import weakref
+
+import paddle
+
+from .dtypes import Tensor
+from .grads import reset_grad
+from .nodes import node_of
+
+_given_zeros: list[Tensor] = []  # frozen leaves that had no gradient before this pass
+
+
+def freeze(leaf: Tensor) -> None:
+    if not leaf.stop_gradient and (node := node_of(leaf)) is not None:
+        reference = weakref.ref(leaf)
+
+        def discard(gradient: Tensor) -> Tensor:
+            if (alive := reference()) is None or not alive.stop_gradient:
+                return gradient
+            if alive._grad_ivar() is None:
+                _given_zeros.append(alive)
+            return paddle.zeros_like(gradient)
+
+        leaf._freezing_hook = node.node_ptr(), leaf._register_grad_hook(discard)
+    leaf.stop_gradient = True
+
+
+def unfreeze(leaf: Tensor) -> None:
+    leaf.stop_gradient = False
+    address, hook = vars(leaf).pop("_freezing_hook", (None, None))
+    if address is not None and address == node_of(leaf).node_ptr():  # a copy has the attribute, but not the hook
+        leaf._remove_grad_hook(hook)
+
+
+def take_zeros_back() -> None:
+    while _given_zeros:
+        reset_grad(_given_zeros.pop())
