@@ -18,7 +18,7 @@ from paddle import _C_ops
 from .._cpu.arrays import native_detach as native_detach
 from .._cpu.arrays import native_is_contiguous as native_is_contiguous
 from .._cpu.copies import expect_strided_gradient
-from . import lasting, tracing
+from . import reusable_nodes, tracing
 from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
@@ -73,7 +73,7 @@ def track(
     elif view._is_shared_buffer_with(parent) or view.data_ptr() is None:
         link = Link()
     else:  # a copy in torch too, which must not keep its source alive
-        return view if parent.stop_gradient else lasting.note(view, parent)
+        return view if parent.stop_gradient else reusable_nodes.track(view, parent)
     link.entry = entry = _Entry(parent)
     entry.view, link.parent, link.make, link.args = weakref.ref(view), parent, make, args
     view._link = link
@@ -81,7 +81,7 @@ def track(
         return view
     if not (native_is_contiguous(view) or view.stop_gradient or make is native_getitem):
         expect_strided_gradient(parent)
-    return lasting.note(view, parent)
+    return reusable_nodes.track(view, parent)
 
 
 def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
@@ -93,7 +93,10 @@ def _children(parent: Tensor) -> list[tuple[Tensor, Link]]:
 
 
 def whole_view(tensor: Tensor) -> Tensor:
-    """Where a view would change nothing Paddle gives the tensor itself; torch's has its own shape, flags and hooks."""
+    """A view of the whole tensor.
+
+    Paddle would return the tensor itself; torch's view has its own shape, flags and hooks.
+    """
     if 0 in tensor.shape:
         return _C_ops.assign(tensor)
     return _C_ops.transpose(tensor, list(range(tensor.ndim))) if tensor.ndim else _C_ops.reshape(tensor, [])
@@ -106,7 +109,10 @@ def viewed(parent: Tensor, make: Callable[..., Tensor], *args: Any) -> Tensor:
 
 
 def _holds(link: Link, view: Tensor) -> bool:
-    """False where the call copied in torch too, as `reshape` may, or the parent has been given other memory."""
+    """Whether the view still shares its parent's memory.
+
+    It does not if `reshape` copied, or the parent got new memory.
+    """
     return type(link) is CopyLink or view._is_shared_buffer_with(link.parent)
 
 
@@ -143,7 +149,7 @@ def copies_under(root: Tensor) -> list[tuple[Tensor, Link]]:
 
 
 def copied_roots(tensor: Tensor) -> list[Tensor]:
-    """The owners of this memory, detached aliases included, that have views which are really copies."""
+    """The tensors that own this memory, detached ones included, and have views that Paddle made by copying."""
     if not _COPIES:
         return []
     root = ancestry(tensor)[0]
@@ -159,7 +165,7 @@ def has_copies(tensor: Tensor) -> bool:
 
 
 def cut(tensor: Tensor) -> None:
-    """The tensor is about to take other memory, and so is no view and has none."""
+    """Forget the tensor's parent and its views, because it is about to get new memory."""
     for view in (tensor, *(child for child, _ in _children(tensor))):
         vars(view).pop("_link", None)
 
@@ -173,13 +179,16 @@ def pin(tensor: Tensor) -> Tensor:
 
 
 def lies_in_array(tensor: Tensor) -> bool:
-    """Whether it is a constant in a NumPy array's memory. Writes to that are not seen, so no copy can follow them."""
+    """Whether it is a constant that shares a NumPy array's memory.
+
+    We cannot see NumPy's writes, so a copy would go stale.
+    """
     root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
     return hasattr(root, "_in_array") and tensor.stop_gradient and paddle.in_dynamic_mode()
 
 
 def detached(tensor: Tensor) -> Tensor:
-    """An alias with no history. Neither may move to other memory from now on."""
+    """`detach()`. Both tensors are pinned from now on, so that a write keeps them on the same memory."""
     alias = native_detach(pin(tensor))
     alias._pinned = True
     if _COPIES and hasattr(tensor, "_link"):
@@ -190,7 +199,7 @@ def detached(tensor: Tensor) -> Tensor:
 
 
 def _stands_for_view(tensor: Tensor, links: list[Link]) -> bool:
-    """Whether it lies in a copy and has not been reshaped since, which torch may have done by copying."""
+    """Whether it is part of a copy that stands for a view, with no later reshape that torch might have copied."""
     at = next((at for at, link in enumerate(links) if type(link) is CopyLink), None)
     if at is None:
         return False

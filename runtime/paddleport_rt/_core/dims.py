@@ -58,7 +58,9 @@ def broadcast_shape(*shapes: Sequence[Any]) -> list[Any]:
         return broadcast_sizes(*shapes)
     except ValueError:
         sizes = " and ".join(str(list(shape)) for shape in shapes)
-        raise RuntimeError(f"cannot broadcast {sizes}: each size must match the size of tensor b, or be 1") from None
+        raise RuntimeError(
+            f"cannot broadcast {sizes}: each dimension must match the size of the other, or be 1"
+        ) from None
 
 
 def as_ints(*values: Any) -> list[int]:

@@ -54,7 +54,7 @@ def _call_with_options(
         result = write_out(out, result)
     if requires_grad:
         if kind(result.dtype) < FLOATING:
-            raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+            raise RuntimeError("requires_grad=True needs a floating or complex dtype")
         result.stop_gradient = False
         higher_order.expect()
     return result

@@ -35,6 +35,6 @@ def unfreeze(leaf: Tensor) -> None:
         leaf._remove_grad_hook(hook)
 
 
-def take_zeros_back() -> None:
+def reset_frozen_gradients() -> None:
     while _given_zeros:
         reset_grad(_given_zeros.pop())

@@ -6,7 +6,7 @@ from typing import Any
 
 import paddle
 
-from . import lasting, meta
+from . import meta, reusable_nodes
 from .aliases import native_detach
 from .devices import names_meta, to_place
 from .dtypes import Tensor
@@ -45,7 +45,7 @@ def on_card(tensor: Tensor, card: int | None) -> Tensor:
         return tensor
     if tensor.stop_gradient or not paddle.is_grad_enabled():
         return _copied(tensor, card)
-    return lasting.note(_Move.apply(tensor, card), tensor)
+    return reusable_nodes.track(_Move.apply(tensor, card), tensor)
 
 
 def beside(tensor: Tensor, other: Tensor) -> Tensor:

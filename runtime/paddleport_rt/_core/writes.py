@@ -19,7 +19,7 @@ from . import aliases
 from .aliases import CopyLink, Link, native_detach, native_is_contiguous
 from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
-from .false_views import separate_false_views
+from .expanded_reshapes import unshare_reshapes_of_expanded
 from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
@@ -96,7 +96,7 @@ def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tenso
 def _check_writable(root: Tensor, target: Tensor) -> None:
     if root.is_leaf and not root.stop_gradient:
         what = "a leaf Variable" if root is target else "a view of a leaf Variable"
-        raise RuntimeError(f"{what} that requires grad is being used in an in-place operation.")
+        raise RuntimeError(f"an in-place operation cannot write to {what} that requires grad")
 
 
 def gradient_owner(tensor: Tensor) -> Tensor | None:
@@ -139,7 +139,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
-        if aliases.has_copies(root) and separate_false_views(root):
+        if aliases.has_copies(root) and unshare_reshapes_of_expanded(root):
             return write(target, value)
         _check_writable(root, target)
         if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
@@ -147,7 +147,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):
         store(target, value)
-    elif separate_false_views(root):
+    elif unshare_reshapes_of_expanded(root):
         return write(target, value)
     else:
         with paddle.no_grad():
@@ -160,7 +160,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
 
 
 def _refresh_copies_of(root: Tensor) -> None:
-    separate_false_views(root)
+    unshare_reshapes_of_expanded(root)
     with paddle.no_grad():
         for view, link in aliases.copies_under(root):
             if 0 not in view.shape:
@@ -218,7 +218,7 @@ def assign_data(target: Tensor, source: Tensor) -> None:
 
 def _check_cast(result: Tensor, target: Tensor) -> None:
     if not can_cast(result.dtype, target.dtype):
-        raise RuntimeError(f"result type {result.dtype} can't be cast to the desired output type {target.dtype}")
+        raise RuntimeError(f"a {result.dtype} result can't be cast to its {target.dtype} destination")
 
 
 def call_in_place(function: Callable[..., Tensor], target: Tensor, args: Any, kwargs: dict[str, Any]) -> Tensor:
@@ -241,7 +241,9 @@ def call_in_place(function: Callable[..., Tensor], target: Tensor, args: Any, kw
         return call_in_place(function, target, args, kwargs)  # it has been detached just now
     _check_cast(result, target)
     if result.shape != target.shape:
-        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {result.shape}")
+        raise RuntimeError(
+            f"a result of shape {result.shape} does not fit its destination of shape {list(target.shape)}"
+        )
     return write(target, cast(result, target.dtype))
 
 

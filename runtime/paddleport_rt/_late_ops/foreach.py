@@ -31,9 +31,7 @@ def _rows(columns: Sequence[Any]) -> list[tuple[Any, ...]]:
     """The arguments of each call. What is not a list goes to every call."""
     lengths = {len(column) for column in columns if isinstance(column, (list, tuple))}
     if len(lengths) != 1 or 0 in lengths:
-        raise RuntimeError(
-            f"Tensor lists must have the same number of tensors, at least one, but got {sorted(lengths)}"
-        )
+        raise RuntimeError(f"the lists of tensors need one length, above zero; theirs are {sorted(lengths)}")
     (length,) = lengths
     return list(zip(*(column if isinstance(column, (list, tuple)) else [column] * length for column in columns)))
 

@@ -25,9 +25,7 @@ def _hop_and_window(
         )
     window = paddle.ones([length], real_dtype(like.dtype)) if window is None else window
     if list(window.shape) != [length]:
-        raise RuntimeError(
-            f"{name}: expected a 1D window tensor of size equal to win_length={length}, but got {window.shape}"
-        )
+        raise RuntimeError(f"{name}: the window has shape {window.shape}, and win_length asks for [{length}]")
     return hop, _zero_padded(window, (n_fft - length) // 2, (n_fft - length + 1) // 2)
 
 
@@ -66,9 +64,9 @@ def stft(
     signal, window = promote(input, window)
     is_complex = kind(signal.dtype) == COMPLEX
     if return_complex is None and not is_complex:
-        raise RuntimeError("stft requires the return_complex parameter be given for real inputs.")
+        raise RuntimeError("stft of a real signal needs return_complex=True or return_complex=False")
     if onesided and is_complex:
-        raise RuntimeError("Cannot have onesided output if window or input is complex")
+        raise RuntimeError("onesided=True needs a real signal and a real window")
     if center:
         signal = by_parts(lambda part: pad(paddle.unsqueeze(part, 0), [n_fft // 2] * 2, pad_mode)[0], signal)
     if 0 <= signal.shape[-1] < n_fft:
@@ -98,9 +96,7 @@ def istft(
     return_complex: bool = False,
 ) -> Tensor:
     if kind(input.dtype) != COMPLEX or input.ndim not in (2, 3) or 0 in input.shape:
-        raise RuntimeError(
-            "istft requires a non-empty complex input matching the output from stft with return_complex=True."
-        )
+        raise RuntimeError("istft needs a complex spectrum that is not empty, such as stft(return_complex=True) gives")
     n_fft = as_int(n_fft)
     hop, window = _hop_and_window("istft", n_fft, hop_length, win_length, window, input)
     bins, count = input.shape[-2:]

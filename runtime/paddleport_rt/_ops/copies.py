@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core import contiguity, freezing, lasting
+from .._core import contiguity, freezing, reusable_nodes
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
@@ -27,7 +27,7 @@ from .views.strides import as_strided
 
 @op()
 def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
-    return lasting.note(copied(input), input)
+    return reusable_nodes.track(copied(input), input)
 
 
 @op(function=False)
@@ -69,11 +69,11 @@ _native_detach_ = paddle.Tensor.detach_
 
 @op(function=False)
 def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: Any = None) -> Tensor:
-    """The copy has ended, or is ordered before any later use, whatever `non_blocking` says."""
+    """`non_blocking` is ignored: the copy is always ordered before any later use."""
     source = other if src is None else src
     if isinstance(source, Tensor):
         if source.ndim > input.ndim:
-            raise RuntimeError(f"output with shape {input.shape} doesn't match the broadcast shape {source.shape}")
+            raise RuntimeError(f"a source of shape {source.shape} does not broadcast to {input.shape}")
         source = beside(source, input)
     return write(input, fitted(source, input.shape, input.dtype))
 
@@ -82,9 +82,7 @@ def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: 
 def fill_(input: Tensor, value: Any) -> Tensor:
     if is_tensor(value):
         if value.ndim:
-            raise RuntimeError(
-                f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."
-            )
+            raise RuntimeError(f"fill_ takes a number or a 0-d tensor, not a {value.ndim}-d tensor")
         return copy_(input, value)
     check_fits(value, input.dtype)
     if type(value) in REAL_NUMBERS and value == value and is_direct(input):  # the kernel refuses NaN
@@ -139,7 +137,7 @@ def resize_as_(input: Tensor, the_template: Tensor, *, memory_format: Any = None
 @op(function=False)
 def apply_(input: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     if not input.stop_gradient:
-        raise RuntimeError("Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead.")
+        raise RuntimeError("apply_ cannot write to a tensor that requires grad. Write x.detach().apply_(f).")
     values = [callable(each) for each in tolist(flat(input))]
     return write(input, reshaped(tensor(values, dtype=input.dtype, device=input.place), input.shape))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import paddle
 
-from .._core import lasting
+from .._core import reusable_nodes
 from .._core.dims import empty_result, wrap_dim
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.promotion import promote_types
@@ -62,7 +62,7 @@ def _joined_plainly(kernel: Callable[[Any, int], Tensor], tensors: Any, dim: Any
         result = kernel(list(map(dense, tensors)), dim)
     except ValueError:
         return None
-    return result if result.stop_gradient else lasting.note(result, *tensors)
+    return result if result.stop_gradient else reusable_nodes.track(result, *tensors)
 
 
 @op(aliases=("concat", "concatenate"), method=False)
@@ -84,7 +84,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"Sizes of tensors must match: {first} and {shape} may differ only in dimension {dim}")
         any_empty = any_empty or 0 in shape
     if not any_empty:
-        return lasting.note(joined(tensors, dim), *tensors)
+        return reusable_nodes.track(joined(tensors, dim), *tensors)
     filled = [tensor for tensor in tensors if 0 not in tensor.shape]
     if not filled:
         size = sum(shape[dim] for shape in shapes)
@@ -106,7 +106,7 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"stack needs tensors of equal size, and was given {first} and {tensor.shape}")
     if 0 in first:
         return empty_result([*first[:dim], len(tensors), *first[dim:]], tensors[0].dtype, *tensors)
-    return lasting.note(paddle._C_ops.stack(tensors, dim), *tensors)
+    return reusable_nodes.track(paddle._C_ops.stack(tensors, dim), *tensors)
 
 
 def _lifted(name: str, tensors: Sequence[Tensor], new_dims: Callable[[int], Sequence[int]]) -> list[Tensor]:

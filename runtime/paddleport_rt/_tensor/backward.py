@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from .._core import lasting
+from .._core import reusable_nodes
 from .._core.dtypes import Tensor
 from .._late_ops.gradients import backward
 
@@ -20,7 +20,7 @@ def run(self: Tensor, *args: Any, **kwargs: Any) -> None:
         backward(self, *args, **kwargs)
         return
     retain_graph = args[1] if len(args) == 2 else kwargs.get("retain_graph")
-    if not retain_graph and lasting.are_behind([self]):
+    if not retain_graph and reusable_nodes.is_any_in_graph_of([self]):
         retain_graph, args, kwargs = True, args[:1], kwargs | {"retain_graph": True}
     from ..autograd import _engine as engine
 

@@ -42,7 +42,7 @@ def _follow_default_dtype() -> None:
 @op(method=False)
 def set_default_dtype(d: DType) -> None:
     if kind(d) != FLOATING:
-        raise TypeError("only floating-point types are supported as the default type")
+        raise TypeError("the default dtype must be a floating-point one")
     paddle.set_default_dtype(d)
     if d != paddle.float32:
         _follow_default_dtype()

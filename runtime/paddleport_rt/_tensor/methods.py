@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 
 from .. import _functions as ops
-from .._core import contiguity, lasting
+from .._core import contiguity, reusable_nodes
 from .._core.aliases import lies_in_array, native_is_contiguous, track, whole_view
 from .._core.dtypes import Tensor
 from .._core.registry import METHODS, Operation
@@ -112,7 +112,7 @@ def tracked_copy(name: str, native: Operation) -> Operation:
             return copy
         if not paddle.is_grad_enabled():
             copy.stop_gradient = True  # Paddle's `to` passes on the source's flag whatever the mode
-        return lasting.note(copy, source)
+        return reusable_nodes.track(copy, source)
 
     return method
 
@@ -128,4 +128,6 @@ def repeated(name: str, native: Operation) -> Operation:
         return (torchs if has_no_gradient_kernel or is_too_few else native)(self, *counts, **kwargs)
 
     usual = completed(name, repeat)
-    return functools.wraps(native)(lambda self, *args, **kwargs: lasting.note(usual(self, *args, **kwargs), self))
+    return functools.wraps(native)(
+        lambda self, *args, **kwargs: reusable_nodes.track(usual(self, *args, **kwargs), self)
+    )

@@ -30,7 +30,7 @@ class AbsentGradients:
         self.edges = Counter(node.node_ptr() for node in ends if node is not None)
         self.without_gradient: list[Tensor] = []
 
-    def lose_edge_to(self, address: int) -> None:
+    def remove_edge_to(self, address: int) -> None:
         losing, ends = [address], []
         while losing:
             self.edges[address := losing.pop()] -= 1
@@ -42,7 +42,7 @@ class AbsentGradients:
     def is_unreached(self, tensor: Tensor) -> bool:
         return self.edges[node_of(tensor).node_ptr()] == 0
 
-    def take_zeros_back(self) -> None:
+    def reset_unreached_gradients(self) -> None:
         """After a pass that accumulates. A pass nested in it, as a checkpoint's is, may have left real values."""
         for leaf in self.without_gradient:
             if (gradient := leaf._grad_ivar()) is not None and not paddle.any(paddle.abs(gradient.detach()) > 0):

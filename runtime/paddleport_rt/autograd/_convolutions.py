@@ -32,7 +32,7 @@ def _nearest_leaf(start: Any) -> Tensor:
     refuse("create_graph=True", "Paddle needs the leaf that a convolution's input came from; keep it, or detach() it")
 
 
-def leaves_to_reach(partial: PartialPass) -> Iterator[Tensor]:
+def extra_leaves_needed(partial: PartialPass) -> Iterator[Tensor]:
     """Extra leaves to ask for, so that Paddle computes a convolution's input gradient along with its weight's."""
     for node in graph_nodes(partial.outputs):
         if node.name().startswith("Conv2dGradNode") and node.node_ptr() not in partial.cut_nodes:
@@ -65,7 +65,9 @@ def takes_second_derivative(partial: PartialPass) -> bool:
     )
 
 
-def as_last(gradient: Tensor | None, outputs: Sequence[Tensor], call_back: Callable[..., Any]) -> Any:
+def without_further_derivative(
+    gradient: Tensor | None, outputs: Sequence[Tensor], call_back: Callable[..., Any]
+) -> Any:
     """Wrap a gradient of `outputs` so that it can be read, and raises if it is differentiated again."""
     if gradient is None:
         return None

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle.base import core
 
-from .._core import freezing, higher_order, lasting
+from .._core import freezing, higher_order, reusable_nodes
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.grads import assign_grad
@@ -79,7 +79,7 @@ def current_pass() -> Pass:
     return _running.passes[-1] if _running.passes else Pass(True, False, False)
 
 
-def is_needless(node_address: int) -> bool:
+def is_outside_pass(node_address: int) -> bool:
     """Whether the pass wants nothing from this node. Paddle runs it anyway where it feeds a `cat` or a `stack`."""
     pruning = current_pass().pruning
     return pruning is not None and node_address in pruning.cut_nodes
@@ -89,7 +89,7 @@ def note_no_gradient(node_address: int) -> None:
     """The zeros that this node is about to receive stand for no gradient."""
     if (this := current_pass()).outputs:
         this.absent = this.absent or AbsentGradients(this.outputs)
-        this.absent.lose_edge_to(node_address)
+        this.absent.remove_edge_to(node_address)
 
 
 def after_backward(callback: Callable[[], None]) -> None:
@@ -98,7 +98,7 @@ def after_backward(callback: Callable[[], None]) -> None:
 
 
 def _finish_backward() -> None:
-    freezing.take_zeros_back()
+    freezing.reset_frozen_gradients()
     if _running.afterwards and not _running.passes:
         callbacks, _running.afterwards = _running.afterwards, {}
         for callback in callbacks:
@@ -117,7 +117,7 @@ def call_back(function: Callable[..., Any], *args: Any) -> Any:
 
 
 def incoming(gradient: Tensor) -> Tensor:
-    """Paddle marks every gradient in flight as requiring one."""
+    """A gradient that Paddle passes to a hook, with torch's `requires_grad`. Paddle sets that flag on all of them."""
     return gradient if current_pass().create_graph else gradient.detach()
 
 
@@ -134,28 +134,28 @@ def _seeds(outputs: Sequence[Tensor], given: Any) -> list[Tensor]:
     seeds = []
     for position, (output, gradient) in enumerate(zip(outputs, gradients)):
         if output.stop_gradient:
-            raise RuntimeError(f"element {position} of tensors does not require grad and does not have a grad_fn")
+            raise RuntimeError(f"output {position} does not require grad, so it has no grad_fn to differentiate")
         if gradient is None:
             if any(size != 1 for size in output.shape):
-                raise RuntimeError("grad can be implicitly created only for scalar outputs")
+                raise RuntimeError("only scalar outputs have a default gradient; reduce this one, or pass its gradient")
             if kind(output.dtype) == COMPLEX:
-                raise RuntimeError(f"grad can be implicitly created only for real scalar outputs, not {output.dtype}")
+                raise RuntimeError(f"a {output.dtype} output has no default gradient; pass one")
             gradient = paddle._C_ops.full_like(output, 1.0, output.dtype, output.place)
         elif not isinstance(gradient, paddle.Tensor):
-            raise TypeError(f"gradients can be either Tensors or None, but got {type(gradient).__name__}")
+            raise TypeError(f"a gradient is a tensor or None, not {type(gradient).__name__}")
         elif gradient.shape != output.shape:
             raise RuntimeError(
                 f"Mismatch in shape: grad_output[{position}] has a shape of {list(gradient.shape)} "
                 f"and output[{position}] has a shape of {list(output.shape)}."
             )
         elif (kind(gradient.dtype) == COMPLEX) != (kind(output.dtype) == COMPLEX):
-            raise RuntimeError("For complex Tensors, both grad_output and output are required to have the same dtype.")
+            raise RuntimeError("an output and its gradient must both be complex, or both be real")
         seeds.append(cast(gradient, output.dtype))
     return seeds
 
 
-def _lasts_in_torch(node_name: str, outputs: Sequence[Tensor]) -> bool:
-    """Whether the graph has such a node from which torch reaches the leaves with no saved tensor."""
+def _is_reusable_in_torch(node_name: str, outputs: Sequence[Tensor]) -> bool:
+    """Whether torch could pass through this node again: nothing between it and the leaves saves a tensor."""
     for node in graph_nodes(outputs):
         if node.name() == node_name and all(each.name().startswith(_SAVING_NOTHING) for each in nodes_from([node])):
             return True
@@ -166,7 +166,7 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
     """Raise what torch raises, or say what Paddle lacks."""
     text = str(error)
     if "calculate backward twice" in text or "retain_graph=True" in text:
-        if (spent := re.search(r"(\w+)GradNode", text)) and _lasts_in_torch(spent[0], outputs):
+        if (spent := re.search(r"(\w+)GradNode", text)) and _is_reusable_in_torch(spent[0], outputs):
             refuse(
                 "backward through the graph a second time",
                 f"torch can pass through {spent[1].lower()} again, but Paddle frees every operation. Compute that "
@@ -175,7 +175,7 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
         raise RuntimeError(_SECOND_PASS) from None
     if "modified by an inplace operation" in text:
         raise RuntimeError(
-            "one of the variables needed for gradient computation has been modified by an inplace operation. Paddle "
+            "a tensor that backward needs was modified by an inplace operation. Paddle "
             "saves some tensors that torch does not; write to a clone(), or after the backward pass"
         ) from error
     if missing := re.search(r"(\w+)\) of kernel `(\w+)` is not registered", text):
@@ -187,7 +187,10 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
 
 
 def _drop_failed_graph() -> None:
-    """A failed `paddle.grad` keeps its graph until the next, which crashes if it is then the last to hold a hook."""
+    """Release the graph of a failed `paddle.grad`.
+
+    Paddle keeps it until the next call, which can crash while freeing its hooks.
+    """
     leaf = paddle.ones([])
     leaf.stop_gradient = False
     core._set_has_grad(True)
@@ -218,7 +221,7 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
         if this.error is not None:  # a node's hook leaves its error here: raising in one crashes the next pass
             raise this.error
         if this.absent and not this.partial:
-            this.absent.take_zeros_back()
+            this.absent.reset_unreached_gradients()
         return result
     except Exception as error:
         if checks and this.partial:
@@ -237,7 +240,10 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
 
 
 def has_py_layers(outputs: Sequence[Tensor]) -> bool:
-    """Paddle frees one once it has run, and crashes on the next pass; a partial pass runs on copies of the nodes."""
+    """Paddle frees a PyLayer's node after one pass, and crashes on the next.
+
+    `paddle.grad` is safe, as it copies the nodes.
+    """
     return any(node.name().startswith("GradNodePyLayer") for node in graph_nodes(outputs))
 
 
@@ -246,15 +252,15 @@ def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Calla
     _finish_backward()
 
 
-def _has_siblings(tensor: Tensor) -> bool:
+def _is_one_of_several_results(tensor: Tensor) -> bool:
     """Whether it is one of several results of an operation, which Paddle confuses when a pass ends there."""
     return not tensor.is_leaf and node_of(tensor).name().startswith(_SEVERAL_RESULTS)
 
 
-def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor], this: Pass) -> list[Any]:
+def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor], this: Pass) -> list[Any]:
     found: dict[int, Tensor | None] = {id(tensor): None for tensor in inputs}
-    siblings = [tensor for tensor in inputs if _has_siblings(tensor)]
-    targets = {id(tensor): tensor for tensor in inputs if not _has_siblings(tensor)}
+    siblings = [tensor for tensor in inputs if _is_one_of_several_results(tensor)]
+    targets = {id(tensor): tensor for tensor in inputs if not _is_one_of_several_results(tensor)}
     for tensor in siblings:  # the pass runs on to a leaf beyond it, and a hook sees its gradient go by
         if (beyond := next(leaves([tensor]), None)) is None:
             refuse(
@@ -267,10 +273,10 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
     if this.create_graph:
         asked = PartialPass(outputs, list(targets.values()))
         is_last = _convolutions.takes_second_derivative(asked)
-        for beyond in _convolutions.leaves_to_reach(asked):
+        for beyond in _convolutions.extra_leaves_needed(asked):
             targets[id(beyond)] = beyond
             this.retain_graph = True
-            # Further steps of an inner loop would run on through this one's derivatives.
+            # As in MAML: later steps of an inner loop will differentiate through this gradient.
             higher_order.in_inner_loop = True
 
     def note(key: int, gradient: Tensor) -> None:
@@ -289,7 +295,7 @@ def _towards(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor
     if this.absent:
         found.update({id(tensor): None for tensor in inputs if this.absent.is_unreached(tensor)})
     if is_last:
-        found = {key: _convolutions.as_last(each, outputs, call_back) for key, each in found.items()}
+        found = {key: _convolutions.without_further_derivative(each, outputs, call_back) for key, each in found.items()}
     return [found[id(tensor)] for tensor in inputs]
 
 
@@ -315,7 +321,7 @@ def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Ten
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     for tensor in inputs:
         if tensor.stop_gradient:
-            raise RuntimeError("One of the differentiated Tensors does not require grad")
+            raise RuntimeError("an input of autograd.grad does not require grad")
     if reaches_freed_layer(outputs):
         raise RuntimeError(_SECOND_PASS)
     if any(outer.partial for outer in _running.passes):
@@ -325,7 +331,7 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
     if len(outputs) > 1 or any(outputs[0] is tensor for tensor in distinct):
         with set_grad_enabled(True):
             outputs = [paddle.assign(output) for output in outputs]
-    results = _towards(outputs, seeds, distinct, this)
+    results = _pass_to_inputs(outputs, seeds, distinct, this)
     found = {}
     with set_grad_enabled(this.create_graph):
         for tensor, gradient in zip(distinct, results):
@@ -337,7 +343,7 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
 
 
 def _retains(outputs: Sequence[Tensor], retain_graph: bool | None, create_graph: bool) -> bool:
-    return bool(create_graph if retain_graph is None else retain_graph) or lasting.are_behind(outputs)
+    return bool(create_graph if retain_graph is None else retain_graph) or reusable_nodes.is_any_in_graph_of(outputs)
 
 
 def _accumulate(leaf: Tensor, gradient: Tensor, create_graph: bool) -> None:
@@ -391,7 +397,7 @@ def grad(
     materialize_grads: bool = False,
 ) -> Any:
     if materialize_grads and allow_unused is False:
-        raise ValueError("Expected allow_unused to be True or not passed when materialize_grads=True")
+        raise ValueError("materialize_grads=True contradicts allow_unused=False")
     outputs, targets = as_tuple(outputs), as_tuple(inputs)
     if not targets:
         raise RuntimeError("`inputs` argument to `grad()` cannot be empty.")
@@ -410,7 +416,6 @@ def grad(
             zeros.stop_gradient = not create_graph
         elif results[position] is None and not allow_unused:
             raise RuntimeError(
-                f"The differentiated Tensor at index {position} appears to not have been used in the graph. "
-                "Set allow_unused=True if this is the desired behavior."
+                f"input {position} may not have been used in the graph; allow_unused=True gives None for it"
             )
     return dict(zip(inputs, results)) if isinstance(inputs, dict) else tuple(results)

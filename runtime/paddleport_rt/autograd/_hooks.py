@@ -15,7 +15,7 @@ from .._core.errors import refuse
 from .._core.nodes import node_of
 from .._core.py_layers import hooked_gradient_slot
 from ..utils.hooks import RemovableHandle
-from ._engine import call_back, incoming, is_needless
+from ._engine import call_back, incoming, is_outside_pass
 
 
 class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
@@ -31,7 +31,7 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
 
     def run(self, gradient: Tensor) -> Tensor:
         gradient = incoming(gradient)
-        if is_needless(self.node):
+        if is_outside_pass(self.node):
             gradient = paddle.zeros_like(gradient)  # so that a retained gradient stays as it is
         else:
             for hook in list(self.values()):

@@ -19,7 +19,7 @@ from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.errors import refuse
 from .._core.py_layers import PyLayer
 from .._core.writes import write
-from ._engine import call_back, current_pass, incoming, is_needless, note_no_gradient
+from ._engine import call_back, current_pass, incoming, is_outside_pass, note_no_gradient
 from .grad_mode import is_grad_enabled, no_grad
 from .graph import active_hooks
 
@@ -149,7 +149,7 @@ class _Output(PyLayer):
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        if not is_needless(ctx.sources[0]):
+        if not is_outside_pass(ctx.sources[0]):
             ctx.call.receive(ctx.position, incoming(gradient))
         return _token()
 

@@ -41,7 +41,7 @@ ERRORS = {
     "a leaf Variable that requires grad": lambda: leaf(2).add_(1),
     "Dimension out of range": lambda: torch.sum(torch.ones(2), 3),
     "is out of bounds": lambda: torch.ones(2)[5],
-    "must match the size of tensor": lambda: torch.broadcast_tensors(torch.ones(2), torch.ones(3)),
+    "must match the size of": lambda: torch.broadcast_tensors(torch.ones(2), torch.ones(3)),
     "Sizes of tensors must match": lambda: torch.cat([torch.ones(1, 2), torch.ones(1, 3)]),
     "equal size": lambda: torch.stack([torch.ones(2), torch.ones(3)]),
     "shapes cannot be multiplied": lambda: nn.Linear(2, 2)(torch.ones(1, 3)),

@@ -78,7 +78,7 @@ def view_as(input: Tensor, other: Tensor) -> Tensor:
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     start, end, shape = wrap_dim(start_dim, input.ndim), wrap_dim(end_dim, input.ndim), shape_of(input)
     if start > end:
-        raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim")
+        raise RuntimeError("flatten: start_dim lies beyond end_dim")
     if start == end and shape:
         return input
     return reshaped_view(input, [*shape[:start], math.prod(shape[start : end + 1]), *shape[end + 1 :]])
@@ -104,7 +104,7 @@ def squeeze(input: Tensor, *dims: int, dim: Dims = None) -> Tensor:
     shape = shape_of(input)
     if not dims and dim is None and is_open(*shape):
         refuse("torch.squeeze", "the number of dimensions would depend on an open size; name those to remove")
-    # An open size that is named is taken to be 1, and the program stops if it is not.
+    # A traced size in a dimension that the call names is assumed to be 1. The exported program fails if it is not.
     return viewed(input, with_shape, [s for n, s in enumerate(shape) if n not in chosen or not (s == 1 or is_open(s))])
 
 
@@ -203,7 +203,7 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 @op()
 def t(input: Tensor) -> Tensor:
     if input.ndim > 2:
-        raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {input.ndim}D")
+        raise RuntimeError(f"t() transposes two dimensions at most, not {input.ndim}; use transpose or mT")
     return transpose(input, 0, -1)
 
 

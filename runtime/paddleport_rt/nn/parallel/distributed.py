@@ -48,7 +48,7 @@ class DistributedDataParallel(Module):
         self.process_group = process_group or distributed._get_default_group()
         self.module, self.output_device, self.dim = module, output_device, dim
         if device_ids and len(device_ids) > 1:
-            raise ValueError("device_ids can only be None or contain a single element.")
+            raise ValueError("each process drives one device, so device_ids has one entry at most")
         self.device_ids = [index_of(device_ids[0])] if device_ids and not ONLY_CPU else None
         self.broadcast_buffers = broadcast_buffers is None or broadcast_buffers
         self.forward_sync_buffers = self.broadcast_buffers if forward_sync_buffers is None else forward_sync_buffers

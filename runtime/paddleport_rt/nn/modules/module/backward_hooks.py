@@ -10,7 +10,7 @@ import paddle
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
 from ...._core.py_layers import PyLayer
-from ....autograd._engine import is_needless
+from ....autograd._engine import is_outside_pass
 from ....utils.hooks import Hook
 
 Gradients = tuple[Tensor | None, ...]
@@ -30,7 +30,7 @@ class _Tap(PyLayer):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> Any:
         # Paddle crashes on a missing gradient.
-        changed = zip(gradients if all(map(is_needless, ctx.sources)) else ctx.on_gradients(gradients), ctx.forms)
+        changed = zip(gradients if all(map(is_outside_pass, ctx.sources)) else ctx.on_gradients(gradients), ctx.forms)
         return tuple(paddle._C_ops.full(*form) if gradient is None else gradient for gradient, form in changed)
 
 

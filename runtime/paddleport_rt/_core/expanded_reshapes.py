@@ -34,7 +34,7 @@ def _move(view: Tensor) -> None:
         each._set_impl(native_detach(link.make(link.parent, *link.args)))
 
 
-def separate_false_views(root: Tensor) -> bool:
+def unshare_reshapes_of_expanded(root: Tensor) -> bool:
     """Returns whether there were any."""
     found = False
     for view, link in [each for copy, _ in aliases.copies_under(root) for each in aliases.descendants(copy)]:

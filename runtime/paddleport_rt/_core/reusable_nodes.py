@@ -16,7 +16,7 @@ from .py_layers import graph_nodes
 _REUSABLE: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 
 
-def note(result: Tensor, *sources: Tensor) -> Tensor:
+def track(result: Tensor, *sources: Tensor) -> Tensor:
     """Track a result that an operation which saves no tensors made from these sources."""
     if type(result) is not Tensor or result.stop_gradient or result.is_leaf:
         return result
@@ -27,7 +27,7 @@ def note(result: Tensor, *sources: Tensor) -> Tensor:
     return result
 
 
-def are_behind(outputs: Sequence[Tensor]) -> bool:
+def is_any_in_graph_of(outputs: Sequence[Tensor]) -> bool:
     if not _REUSABLE:
         return False
     nodes = {node.node_ptr() for node in map(node_of, _REUSABLE.values()) if node is not None}
