@@ -1,11 +1,13 @@
 """The examples, `verify`, and slices of the large comparisons, with their tensors on the second card."""
 
+import pickle
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.distributed.running import prepare, run_isolated
 from tests.modules.compare import compare, module_programs
 from tests.support import ROOT
 from tests.support.parity import run_converted, run_text
@@ -21,6 +23,7 @@ EXAMPLES = {
     "transformer.py": (TRAINING, {"% VOCABULARY)": "% VOCABULARY).to(device)", "mask(length)": "mask(length, device)"}),
     "wave_packet.py": ("with torch.device(device):\n    result = simulate().tolist()", {}),
 }
+TWO_RANKS = Path(__file__).with_name("two_ranks.py")
 VERIFIED = """
 import torch
 import torch.nn.functional as F
@@ -64,6 +67,20 @@ def test_verify_compares_torch_on_the_cpu_with_paddle_on_a_card(work, accelerato
     assert "2 steps" in work.run(*command, env=environment(accelerator))
     work.replace("out/train.py", "* 0.5", "* 0.51")
     assert "Not the same" in work.run(*command, env=environment(accelerator), status=1)
+
+
+@pytest.fixture(scope="module")
+def two_ranks_on_torch(tmp_path_factory):
+    run_isolated(folder := prepare(TWO_RANKS, tmp_path_factory.mktemp("ranks"), "torch"), TWO_RANKS.name, "cpu")
+    return folder
+
+
+def test_each_rank_trains_on_its_own_card(two_ranks_on_torch, tmp_path, accelerator):
+    folder, variables = prepare(TWO_RANKS, tmp_path, "paddle"), environment(accelerator) | {"TMPDIR": str(tmp_path)}
+    run_isolated(folder, TWO_RANKS.name, accelerator, variables=variables)
+    for name in ("rank0", "rank1"):
+        (names, values), found = (pickle.loads((side / name).read_bytes()) for side in (two_ranks_on_torch, folder))
+        assert found == [names, pytest.approx(values, abs=1e-5)]
 
 
 def test_a_slice_of_op_db(accelerator):

@@ -32,14 +32,14 @@ def prepare(program, folder, framework):
     return folder
 
 
-def run_isolated(folder, *arguments):
+def run_isolated(folder, *arguments, variables=os.environ):
     if _isolation() is None:
         pytest.skip("process groups open ports, and `unshare -n` cannot make a loopback-only network here")
-    path = os.pathsep.join([str(ROOT), str(ROOT / "runtime")])
+    path = os.pathsep.join(filter(None, [str(ROOT), str(ROOT / "runtime"), variables.get("PYTHONPATH")]))
     with subprocess.Popen(
         [*_isolation(), sys.executable, "-W", "ignore", *arguments],
         cwd=folder,
-        env={**os.environ, "OMP_NUM_THREADS": "1", "PYTHONPATH": path},
+        env={**variables, "OMP_NUM_THREADS": "1", "PYTHONPATH": path},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

@@ -159,6 +159,16 @@ def _connect(joined: World, ranks: list[int], backend: str, timeout: timedelta) 
     return ProcessGroup(ranks, rank, backend, name, timeout, native)
 
 
+def _keep_store_for_others(default: ProcessGroup) -> None:
+    """The first process holds the store, and waits until the others have joined through it."""
+    if default.native and default.backend == "gloo":
+        default.native.barrier().wait()
+    elif default.native:  # a barrier on the cards needs this process's card, which the program may choose later
+        key, store = world().numbered("joined"), world().store
+        store.set(f"{key}/{default.own_rank}", "")
+        store.wait([f"{key}/{rank}" for rank in default.ranks] if default.own_rank == 0 else [])
+
+
 def init_process_group(
     backend: str | None = None,
     init_method: str | None = None,
@@ -189,8 +199,7 @@ def init_process_group(
     for peer in range(world_size):  # now, because the store ends with the first process
         joined.addresses.append(store.get(f"{name}/mailbox/{peer}").decode())
     GroupMember.WORLD, _world = _connect(joined, list(range(world_size)), backend, timeout), joined
-    if GroupMember.WORLD.native:
-        GroupMember.WORLD.native.barrier().wait()
+    _keep_store_for_others(GroupMember.WORLD)
 
 
 def new_group(
@@ -214,8 +223,8 @@ def new_group(
     found: Any = None if use_local_synchronization else GroupMember.NON_GROUP_MEMBER
     if default.own_rank in members:
         found = _connect(world(), members, _choose_backend(backend or default.backend), timeout or default.timeout)
-    if not use_local_synchronization and default.native:  # the store's process must outlive the others' use of it
-        default.native.barrier().wait()
+    if not use_local_synchronization:
+        _keep_store_for_others(default)
     return found
 
 

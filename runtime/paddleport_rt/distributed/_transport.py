@@ -15,10 +15,12 @@ import numpy as np
 import paddle
 from paddle.base import core
 
+from .._core import places
 from .._core.aliases import native_detach
 from .._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
+from .._core.moves import on_card
 from .._core.writes import write
-from ._groups import ProcessGroup
+from ._groups import ProcessGroup, get_node_local_rank, world
 
 
 class ReduceOp(enum.Enum):
@@ -31,6 +33,7 @@ ReduceOp.RedOpType = ReduceOp  # type: ignore[attr-defined]
 _BITWISE = {ReduceOp.BAND: paddle.bitwise_and, ReduceOp.BOR: paddle.bitwise_or, ReduceOp.BXOR: paddle.bitwise_xor}
 
 
+@places.on_place_of_inputs
 def _flat_copy(tensor: Tensor) -> Tensor:
     if not isinstance(tensor, paddle.Tensor):
         raise TypeError(f"Invalid function argument. Expected a torch.Tensor but got {type(tensor)} instead.")
@@ -38,7 +41,12 @@ def _flat_copy(tensor: Tensor) -> Tensor:
 
 
 def _on_device(group: ProcessGroup, tensor: Tensor) -> Tensor:
-    return tensor.cuda() if group.backend == "nccl" else tensor.cpu()
+    """A tensor on the CPU travels by the card that was used last, or before any by the card of this process's rank."""
+    if group.backend != "nccl":
+        return tensor.cpu()
+    card = places.tensor_card(tensor)
+    card = places.state.active if card is None else card
+    return on_card(tensor, get_node_local_rank(world().rank) % places.CARD_COUNT if card is None else card)
 
 
 def byte_count(tensor: Tensor) -> int:
@@ -58,7 +66,7 @@ def fill(target: Tensor, value: Tensor) -> None:
     """Write a collective's result into the tensor without autograd recording it, as torch does."""
     if 0 not in target.shape:
         with paddle.no_grad():
-            write(target, paddle.reshape(value, target.shape)._copy_to(target.place, True))
+            write(target, paddle.reshape(value, target.shape))
 
 
 def from_bytes(data: Tensor, like: Tensor) -> Tensor:
@@ -88,8 +96,9 @@ def broadcast_bytes(group: ProcessGroup, data: Tensor, source: int) -> Tensor:
 def gather_equal(group: ProcessGroup, flat: Tensor) -> list[Tensor]:
     if not (group.native and (length := flat.shape[0])):
         return [flat] * group.size()
-    joined = _on_device(group, paddle.empty([group.size() * length], flat.dtype))
-    group.native.all_gather_into_tensor(joined, _on_device(group, flat), True).wait()
+    flat = _on_device(group, flat)
+    joined = paddle._C_ops.empty([group.size() * length], flat.dtype, flat.place)
+    group.native.all_gather_into_tensor(joined, flat, True).wait()
     return [joined[at : at + length] for at in range(0, joined.shape[0], length)]
 
 

@@ -98,5 +98,6 @@ extern "C" void InitPlugin(CustomRuntimeParams* params) {
   api.async_memory_copy_d2d = Copy<BETWEEN_CARDS, C_Device, C_Stream>::run;
   api.async_memory_copy_p2p = Copy<BETWEEN_CARDS, C_Device, C_Device, C_Stream>::run;
 
+  add_collectives(api);
   register_kernels();
 }

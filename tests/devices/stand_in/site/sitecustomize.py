@@ -40,6 +40,11 @@ def _add_cuda_functions(paddle, core):
         plugin.stand_in_activate,
     )
     core.default_cuda_generator = lambda card: core.default_custom_device_generator(core.CustomPlace("npu", card))
+    core.ProcessGroupNCCL = types.SimpleNamespace(
+        create=lambda store, rank, size, number, *options: core.ProcessGroupCustom.create(
+            store, "npu", rank, size, number
+        )
+    )
     for name in ("set_cublas_switch", "set_cudnn_switch", "nvprof_nvtx_push", "nvprof_nvtx_pop"):
         setattr(core, name, lambda *settings: None)
     paddle.set_flags = lambda flags: set_flags({name: value for name, value in flags.items() if "cudnn" not in name})
