@@ -11,7 +11,7 @@ import paddle
 from .. import _functions as ops
 from .._core import aliases, freezing, higher_order
 from .._core.devices import device_of
-from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, kind, real_dtype
+from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, dtype_name, kind, real_dtype
 from .._core.grads import assign_grad
 from .._core.meta import is_meta
 from .._core.registry import RUNTIME
@@ -36,6 +36,9 @@ _ADDED_TO_DTYPES = {
     # As in torch, a copy of a dtype is the dtype itself, so that `is` compares them.
     "__copy__": lambda self: self,
     "__deepcopy__": lambda self, memo: self,
+    "__reduce_ex__": lambda self, protocol: (
+        dtype_name(self) if getattr(paddle, dtype_name(self), None) is self else object.__reduce_ex__(self, protocol)
+    ),
     "to_real": real_dtype,
     "to_complex": complex_dtype,
 }

@@ -43,7 +43,7 @@ class _GradMode:
 
     def __enter__(self) -> None:
         self.prev = core._has_grad()
-        core._set_has_grad(self.mode)
+        core._set_has_grad(self.mode and not _inference.enabled)
 
     def __exit__(self, *exception: object) -> None:
         core._set_has_grad(self.prev)
@@ -89,7 +89,7 @@ class set_grad_enabled(_GradMode):
     """Takes effect at once, so that it also works as a plain call."""
 
     def __init__(self, mode: bool) -> None:
-        self.mode, self.prev = bool(mode), core._has_grad()
+        self.mode, self.prev = bool(mode) and not _inference.enabled, core._has_grad()
         core._set_has_grad(self.mode)
 
     def __enter__(self) -> None:
@@ -105,8 +105,8 @@ class inference_mode(_GradMode):
         self.mode = not mode
 
     def __enter__(self) -> None:
-        super().__enter__()
         self.was_inference, _inference.enabled = _inference.enabled, not self.mode
+        super().__enter__()
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__()
