@@ -78,9 +78,12 @@ def with_adjoint(adjoint: Callable[..., Any]) -> Callable[[Callable[..., Any]], 
     def decorate(kernel: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(kernel)
         def call(*inputs: Tensor, **options: Any) -> Any:
-            if all(tensor.stop_gradient for tensor in inputs) or not (
-                paddle.in_dynamic_mode() and paddle.is_grad_enabled()
-            ):
+            for tensor in inputs:
+                if not tensor.stop_gradient:
+                    break
+            else:
+                return kernel(*inputs, **options) if options else kernel(*inputs)
+            if not (paddle.in_dynamic_mode() and paddle.is_grad_enabled()):
                 result = kernel(*inputs, **options)
                 if not paddle.in_dynamic_mode() and wants_gradient(*inputs) and not wants_gradient(*_as_tuple(result)):
                     refuse("paddle.jit.to_static", "this operation has no gradient when traced; trace under no_grad()")

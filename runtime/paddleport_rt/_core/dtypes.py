@@ -74,13 +74,18 @@ def conjugate(tensor: Tensor) -> Tensor:
 def cast(tensor: Tensor, dtype: DType) -> Tensor:
     """The tensor itself where it has that dtype already."""
     current = tensor.dtype
-    if current is dtype or current == dtype:
+    if current is dtype:
         return tensor
-    if kind(current) == COMPLEX and kind(dtype) != COMPLEX:
-        if kind(dtype) == BOOL:
+    source, target = _KIND_OF_SINGLETON.get(id(current)), _KIND_OF_SINGLETON.get(id(dtype))
+    if source is None or target is None:
+        if current == dtype:
+            return tensor
+        source, target = kind(current), kind(dtype)
+    if source == COMPLEX and target != COMPLEX:
+        if target == BOOL:
             return paddle.logical_or(cast(paddle.real(tensor), dtype), cast(paddle.imag(tensor), dtype))
         return cast(paddle.real(tensor), dtype)
     result = paddle._C_ops.cast(tensor, dtype)
-    if kind(dtype) < FLOATING:
+    if target < FLOATING:
         result.stop_gradient = True
     return result

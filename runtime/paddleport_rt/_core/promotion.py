@@ -29,11 +29,13 @@ _BY_WIDTH = [
 
 
 def promote_types(first: DType, second: DType) -> DType:
-    if first is second or first == second:
+    if first is second:
         return first
-    if kind(first) != kind(second):
-        lower, higher = sorted((first, second), key=kind)
-        return paddle.complex128 if kind(higher) == COMPLEX and lower == paddle.float64 else higher
+    if (one := kind(first)) != (other := kind(second)):
+        lower, higher = (first, second) if one < other else (second, first)
+        return paddle.complex128 if COMPLEX in (one, other) and lower == paddle.float64 else higher
+    if first == second:
+        return first
     wider = max(first, second, key=_BY_WIDTH.index)
     # Neither of these holds its narrower neighbour: uint8, float16.
     if wider == paddle.int8:
@@ -93,8 +95,13 @@ def as_dtype(operand: Any, dtype: DType) -> Tensor:
 def promote(*operands: Any, floating: bool = False) -> list[Tensor]:
     """Tensors and numbers as tensors of their common dtype; with `floating`, integers become the default float."""
     dtype = getattr(operands[0], "dtype", None)
-    if not all(isinstance(operand, TENSOR_TYPES) and operand.dtype is dtype for operand in operands):
-        dtype = result_type(*operands)
+    for operand in operands:
+        if not (isinstance(operand, TENSOR_TYPES) and operand.dtype is dtype):
+            dtype = result_type(*operands)
+            break
+    else:
+        if not floating:
+            return list(operands)
     if floating and kind(dtype) < FLOATING:
         dtype = default_dtype()
     return [as_dtype(operand, dtype) for operand in operands]

@@ -21,7 +21,7 @@ SAMPLERS: dict[str, Callable[..., Tensor]] = {}
 
 def _sampler(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     def call(shape: Any, dtype: DType, **parameters: Any) -> Tensor:
-        if any(type(size) is int and not size for size in shape):
+        if 0 in [size for size in shape if type(size) is int]:
             return filled(shape, 0, dtype)
         return cast(function(shape, dtype, **parameters), dtype)
 
@@ -154,7 +154,8 @@ def multinomial(shape: Any, dtype: DType, weights: Tensor, replacement: bool) ->
     """`weights` keeps its own shape."""
     weights = cast(weights, paddle.float64)
     if replacement or shape[-1] == 1:
-        totals = paddle.cumsum(weights, -1)
-        return paddle.searchsorted(totals, _unit(shape, paddle.float64) * totals[..., -1:], right=True)
+        totals = paddle._C_ops.cumsum(weights, -1, False, False, False)
+        points = paddle._C_ops.multiply(_unit(shape, paddle.float64), totals[..., -1:])
+        return paddle._C_ops.searchsorted(totals, points, False, True)
     # An exponential race: the order of arrival is a draw without replacement.
     return paddle.topk(weights / _standard_exponential(weights.shape), shape[-1])[1]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import paddle
 
-from .._cpu.arrays import array_of, is_large
+from .._cpu.arrays import array_of, in_host_memory, is_large
 from .dtypes import FLOATING, Tensor, kind
 from .places import ONLY_CPU as ONLY_CPU
 
 FEW = 4096  # elements, up to which the number of calls matters more than the number of passes
+_COMPARED = {id(dtype) for dtype in (paddle.float32, paddle.float64, paddle.int32, paddle.int64)}
 
 to_array = paddle.Tensor.numpy  # Paddle's own, from before the runtime wraps it
 
@@ -41,6 +43,20 @@ def spread(tensor: Tensor, unknown: float) -> float:
         return float((values := array_of(tensor)).max()) - float(values.min())
     values = to_array(tensor)
     return values.item(values.argmax()) - values.item(values.argmin())
+
+
+def lies_within(tensor: Any, low: float, high: float) -> bool:
+    """Whether it has elements, all from `low` to `high`. False where that cannot be seen cheaply."""
+    if not (in_host_memory(tensor) and id(tensor.dtype) in _COMPARED and (count := math.prod(tensor.shape))):
+        return False
+    if count > FEW:
+        return low <= (values := array_of(tensor)).min().item() and values.max().item() <= high
+    return low <= (values := to_array(tensor)).item(values.argmin()) and values.item(values.argmax()) <= high
+
+
+def is_moderate(tensor: Any) -> bool:
+    """`lies_within` the numbers that can be added up in float32. So it has no infinity and no NaN."""
+    return lies_within(tensor, -1e30, 1e30)
 
 
 def may_have_nan(tensor: Tensor) -> bool:

@@ -43,15 +43,14 @@ def _operator(name: str, slopes: tuple[Slope, Slope], reads: Callable[[bool, boo
         return result
 
     def operator(left: Tensor, right: Tensor) -> Tensor:
-        if left.dtype is right.dtype is paddle.bfloat16 and in_host_memory(left):  # two of them have no kernel
-            return cast(
-                operator(cast(dense(left), paddle.float32), cast(dense(right), paddle.float32)), paddle.bfloat16
-            )
         if not (isinstance(left, Tensor) and isinstance(right, Tensor)):  # traced, with sizes that may be open
             return paddles(left, right)
+        if left.dtype is paddle.bfloat16 and right.dtype is left.dtype and in_host_memory(left):
+            wide = operator(cast(dense(left), paddle.float32), cast(dense(right), paddle.float32))
+            return cast(wide, paddle.bfloat16)  # two of the four have no kernel for it
         first, second = left.shape, right.shape
         if first == second:
-            return paddles(dense(left), dense(right))
+            return paddles(left, right) if math.prod(first) < LARGE else paddles(dense(left), dense(right))
         if (
             math.prod(first) * math.prod(second) < _LEAST
             or not (left.dtype is right.dtype is paddle.float32 and in_host_memory(left) and in_host_memory(right))

@@ -25,7 +25,7 @@ def _swapped(tensor: Tensor) -> Tensor:
 
 def _as_stored(tensor: Tensor, flipped: bool) -> tuple[Tensor, bool]:
     """The kernel reads a transposed matrix where it lies."""
-    if not isinstance(tensor, Tensor) or native_is_contiguous(tensor) or not is_large(tensor):
+    if not is_large(tensor):
         return tensor, flipped
     if tensor.ndim > 1 and tensor.strides[-2] == 1:
         return dense(_swapped(tensor)), not flipped
@@ -38,7 +38,10 @@ def matmul(left: Tensor, right: Tensor, flip_left: bool = False, flip_right: boo
         weight = right if flip_right else _swapped(right)
         if suits_linear(left, weight, None):
             return linear(left, weight, None)
-    (left, flip_left), (right, flip_right) = _as_stored(left, flip_left), _as_stored(right, flip_right)
+    if isinstance(left, Tensor) and not native_is_contiguous(left):
+        left, flip_left = _as_stored(left, flip_left)
+    if isinstance(right, Tensor) and not native_is_contiguous(right):
+        right, flip_right = _as_stored(right, flip_right)
     return _C_ops.matmul(left, right, flip_left, flip_right)
 
 

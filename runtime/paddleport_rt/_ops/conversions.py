@@ -116,7 +116,7 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
         raise TypeError(f"can't convert {device_of(input)} device type tensor to numpy; call cpu() first")
     if not force and not input.stop_gradient and paddle.is_grad_enabled():
         raise RuntimeError("this tensor requires grad, so it has no array yet. Write x.detach().numpy().")
-    if input.dtype == paddle.bfloat16:
+    if input.dtype is paddle.bfloat16:
         raise TypeError("Got unsupported ScalarType BFloat16")
     if 0 in input.shape or not input.place.is_cpu_place():
         return input.numpy()

@@ -18,6 +18,7 @@ from .._core.factories import as_shape, counting, from_array, shape_of
 from .._core.registry import op
 from .._core.scattering import along, at_least_1d, expanded, flat, joined, on_any_dtype, reshaped, take_slices
 from .._core.second_order import linear_kernel
+from .._cpu.arrays import in_host_memory, is_large
 from .joining import stack
 
 
@@ -101,6 +102,9 @@ def repeat_interleave(
         counts = repeats if input is None else input
         return repeat_interleave(counting(shape_of(counts)[0], counts.dtype), counts, output_size=output_size)
     data, dim = (flat(input), 0) if dim is None else (at_least_1d(input), wrap_dim(dim, input.ndim))
+    is_plain = data.dtype is paddle.float32 and data.stop_gradient and in_host_memory(data) and not is_large(data)
+    if is_plain and type(repeats) is int and repeats > 0 and output_size is None and 0 not in data.shape:
+        return paddle._C_ops.repeat_interleave(data, repeats, dim, -1)
     index = _repeated_positions(shape_of(data)[dim], repeats)
     if output_size is not None and index.shape[0] not in (as_int(output_size), -1):
         raise RuntimeError(f"Invalid output_size, expected {index.shape[0]} but got {output_size}")

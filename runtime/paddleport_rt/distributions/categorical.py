@@ -37,8 +37,9 @@ class Categorical(Odds):
         super().__init__(given.shape[:-1], (), validate_args)
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
-        drawn = multinomial(reshape(self.probs.detach(), [-1, self._num_events]), math.prod(sample_shape), True)
-        return reshape(transpose(drawn, 0, 1), self._extended_shape(sample_shape))
+        probs, count = self.probs, math.prod(sample_shape)
+        drawn = multinomial(probs if probs.ndim == 2 else reshape(probs, [-1, self._num_events]), count, True)
+        return reshape(drawn if count == 1 else transpose(drawn, 0, 1), self._extended_shape(sample_shape))
 
     def log_prob(self, value: Tensor) -> Tensor:
         index = cast(self._checked(value), paddle.int64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import paddle
 
 from .. import linalg
 from .._core.dtypes import FLOATING, Tensor, cast, kind
+from .._core.values import lies_within
 from .._functions import all as all_over
 from .._functions import concat, eq, finfo, frac, full, ge, gt, isclose, le, lt, norm, split, transpose, tril, unbind
 from .._functions import sum as sum_over
@@ -203,6 +205,24 @@ class _IntegerGreaterThan(_Above):
 
     def check(self, value: Tensor) -> Tensor:
         return _is_whole(value) & ge(value, self.lower_bound)
+
+
+_RANGES = {_Real, _GreaterThan, _GreaterThanEq, _Interval, _IntegerInterval, _IntegerGreaterThan}
+_EXACT = 2**24  # up to which float32 holds every whole number
+
+
+def _holds(constraint: Constraint, value: Tensor) -> bool:
+    """For every element. A range between whole numbers is usually settled by the value's extremes."""
+    inner: Any = constraint
+    if type(inner) is _IndependentConstraint and value.ndim >= inner.reinterpreted_batch_ndims:
+        inner = inner.base_constraint
+    if type(inner) in _RANGES and not (inner.is_discrete and kind(value.dtype) == FLOATING):
+        low, high = getattr(inner, "lower_bound", -_EXACT), getattr(inner, "upper_bound", _EXACT)
+        if type(low) in (int, float) and type(high) in (int, float) and low % 1 == high % 1 == 0:
+            lowest = math.nextafter(low, math.inf) if type(inner) is _GreaterThan else low
+            if lies_within(value, max(lowest, 1 - _EXACT), min(high, _EXACT)):
+                return True
+    return everywhere(constraint.check(value))
 
 
 class _OneHot(Constraint):

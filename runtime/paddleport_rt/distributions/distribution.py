@@ -13,7 +13,7 @@ from .._core.dtypes import Tensor, is_tensor
 from .._core.sizes import Size
 from .._functions import as_tensor, exp, reshape, sqrt
 from . import constraints
-from ._tensors import Shape, everywhere, spread
+from ._tensors import Shape, spread
 from .utils import broadcast_all, lazy_property
 
 __all__ = ["Distribution"]
@@ -78,7 +78,7 @@ class Distribution:
             if not_computed or constraints.is_dependent(constraint):
                 continue
             value = getattr(self, name)
-            if not everywhere(constraint.check(as_tensor(value) if not is_tensor(value) else value)):
+            if not constraints._holds(constraint, as_tensor(value) if not is_tensor(value) else value):
                 raise ValueError(
                     f"Expected parameter {name} to satisfy the constraint {constraint!r}. In {self!r} "
                     f"it has shape {tuple(np.shape(value))} and invalid values:\n{value}"
@@ -93,7 +93,7 @@ class Distribution:
         if any(1 not in pair and pair[0] != pair[1] for pair in zip(shape[::-1], expected[::-1])):
             raise ValueError(f"a value of shape {shape} does not broadcast with the samples' shape {expected}")
         support = self._declared("support")
-        if support is not None and not everywhere(support.check(value)):
+        if support is not None and not constraints._holds(support, value):
             raise ValueError(
                 f"Expected value argument within the support {support!r}. {self!r} was given "
                 f"a tensor of shape {shape} with invalid values:\n{value}"

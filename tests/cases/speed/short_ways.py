@@ -40,3 +40,31 @@ result["counts"] = (
 )
 result["one hot"] = F.one_hot(whole.abs().view(2, 2).t()), F.one_hot(torch.tensor(2), 4)
 result["diagonals"] = [torch.diag(each, n) for each in (grid, grid.t(), grid[:1]) for n in (-3, -1, 0, 2, 4)]
+
+for odd in (0.5, inf, -inf, nan, 3e38):
+    values = torch.tensor([[2.0, odd, -1.0, 2.0], [0.0, 7.0, 1e-30, -4.0]])
+    edges, plain = torch.tensor([-inf, -1.0, 2.0, inf]), torch.ones(2, 4)
+    result[f"moderate {odd}"] = (
+        [torch.searchsorted(edges, values[:, ::2] if odd != odd else values, right=right) for right in (False, True)],
+        torch.unique(values, return_inverse=True, return_counts=True)[::2],
+        (values.median(), values.median(1).values, values.logsumexp(1), values.t().logsumexp([0, 1], True)),
+        (torch.isclose(values, values + 1e-6), torch.isclose(values, -values), torch.equal(values, values.clone())),
+        (F.huber_loss(values, plain, "none", 1.5), F.smooth_l1_loss(values, plain, reduction="none")),
+        (F.elu(values), F.softplus(values * 9), F.logsigmoid(values * 9), torch.erfinv(values / 2)),
+    )
+result["distinct"] = whole.view(2, 2).t().clamp(0).unique(return_inverse=True), whole.int().unique(), whole.median()
+
+
+def is_refused(build, *values):
+    try:
+        build(*map(torch.tensor, values))
+    except (ValueError, RuntimeError):
+        return True
+    return False
+
+
+D = torch.distributions
+result["validation"] = [
+    (is_refused(D.Normal, odd, 1.0), is_refused(D.Normal, 0.0, odd), is_refused(D.Bernoulli, odd))
+    for odd in (0.0, 1e-40, 1.0, 1.0000001, -1e-40, 1e30, nan)
+] + [is_refused(D.Categorical(torch.ones(3)).log_prob, label) for label in (0, 2, 3, -1, 1.0, 1.5)]

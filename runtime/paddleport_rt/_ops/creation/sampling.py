@@ -15,6 +15,7 @@ from ..._core.meta import is_meta
 from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
+from ..._core.values import lies_within
 from ..._core.writes import write, write_out
 from ..ordering.sorting import comparable
 
@@ -127,7 +128,7 @@ def _bernoulli(input: Tensor, p: Any, generator: Generator | None) -> Tensor:
     if is_tensor(p):
         _floating(p.dtype)
         p = p.detach() if p.shape == input.shape else paddle.expand(p.detach(), input.shape)
-    _require((p >= 0) & (p <= 1), "a probability is outside [0, 1]")
+    _require(lies_within(p, 0, 1) or (p >= 0) & (p <= 1), "a probability is outside [0, 1]")
     return draw("bernoulli", shape_of(input), input.dtype, generator, p=p if is_tensor(p) else float(p))
 
 
@@ -145,7 +146,7 @@ def multinomial(
     _require(input.ndim in (1, 2), "prob_dist must be 1 or 2 dim")
     _require(count > 0, "cannot sample n_sample <= 0 samples")
     _require(replacement or count <= input.shape[-1], "cannot sample n_sample > prob_dist.size(-1) without replacement")
-    if not is_empty(input):
+    if not (lies_within(weights, 1e-37, 1e30) or is_empty(input)):
         totals = paddle.sum(comparable(weights), -1)
         valid = paddle.isfinite(totals) & (paddle.min(comparable(weights)) >= 0)
         _require(valid, "probability tensor contains either inf, nan or a negative weight")

@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import paddle
 from paddle import _C_ops
 
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
+from ..._core.factories import filled
 from ..._core.promotion import to_floating
 from ..._core.registry import Operation, op
+from ..._core.values import is_moderate, is_readable, to_array
+from ..._cpu.arrays import all_in_host_memory
 from .operands import (
     REAL_NUMBERS,
     Formula,
@@ -31,6 +35,11 @@ def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: F
     def compare(input: Operand, other: Operand) -> Tensor:
         if join and type(other) in REAL_NUMBERS and other == 0 and is_wide_float(input):
             return _C_ops.logical_not(input) if name == "eq" else cast(input, paddle.bool)
+        if is_wide_float(input):
+            if type(other) in REAL_NUMBERS:
+                return kernel(input, filled([], float(other), input.dtype))  # type: ignore[union-attr, arg-type]
+            if type(other) is Tensor and other.dtype is input.dtype:  # type: ignore[union-attr]
+                return run(kernel, input, other)
         dtype = common_dtype(input, other)
         x, y = as_operand(input, dtype), as_operand(other, dtype)
         if kind(dtype) != COMPLEX:
@@ -86,15 +95,20 @@ def isreal(input: Tensor) -> Tensor:
 
 @op()
 def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Tensor:
-    if input.dtype != other.dtype:
+    if input.dtype is not other.dtype and input.dtype != other.dtype:
         raise RuntimeError(f"{input.dtype} did not match {other.dtype}")
     if rtol < 0 or atol < 0:
         raise RuntimeError(f"a tolerance cannot be negative: rtol={rtol}, atol={atol}")
 
+    def allows(error: Tensor, y: Tensor) -> Tensor:
+        return _C_ops.less_equal(error, _C_ops.scale(_C_ops.abs(y), float(rtol), float(atol), True))
+
     def within(x: Tensor, y: Tensor) -> Tensor:
         error = _C_ops.abs(x - y)
-        return _C_ops.isfinite(error) & (error <= _C_ops.scale(_C_ops.abs(y), float(rtol), float(atol), True))
+        return _C_ops.isfinite(error) & allows(error, y)
 
+    if is_wide_float(input) and is_moderate(error := _C_ops.abs(run(_C_ops.subtract, input.detach(), other.detach()))):
+        return allows(error, other)
     close = eq(input, other)
     if rtol or atol:
         close = close | pointwise(within, to_floating(input.detach()), to_floating(other.detach()))
@@ -102,7 +116,7 @@ def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-
 
 
 def _all_true(mask: Tensor) -> bool:
-    return 0 in mask.shape or bool(paddle.all(mask))
+    return 0 in mask.shape or (False not in to_array(mask) if is_readable(mask) else bool(paddle.all(mask)))
 
 
 @op()
@@ -112,4 +126,8 @@ def allclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e
 
 @op()
 def equal(input: Tensor, other: Tensor) -> bool:
-    return input.shape == other.shape and _all_true(eq(input, other))
+    if input.shape != other.shape:
+        return False
+    if is_wide_float(input) and other.dtype is input.dtype and all_in_host_memory(input, other):
+        return not np.count_nonzero(to_array(input) != to_array(other))
+    return _all_true(eq(input, other))

@@ -12,6 +12,7 @@ from ..._core.adjoints import with_adjoint
 from ..._core.dims import as_int
 from ..._core.dtypes import Tensor
 from ..._core.registry import op
+from ..._core.values import lies_within
 from .operands import Formula, broadcast, in_double, is_zero, real_pointwise, same, select, with_slopes
 from .transcendental import exp
 
@@ -44,7 +45,7 @@ def _erfc_value(x: Tensor) -> Tensor:
 
 _erfc = with_slopes(in_double(_erfc_value), lambda x: _C_ops.exp(-x * x) * -_ERF_SLOPE)
 _erfinv: Formula = with_slopes(
-    lambda x: select(_C_ops.abs(x) > 1, math.nan, _C_ops.erfinv(x)),
+    lambda x: _C_ops.erfinv(x) if lies_within(x, -1, 1) else select(_C_ops.abs(x) > 1, math.nan, _C_ops.erfinv(x)),
     lambda x: _C_ops.exp(higher_order.square(_erfinv(x))) / _ERF_SLOPE,
 )
 

@@ -44,6 +44,8 @@ def working_dtype(dtype: DType) -> DType:
     """The dtype to compute in. As in torch, a half-precision result is rounded only once."""
     if dtype is float32 or dtype is float64 or dtype is paddle.int64:
         return dtype
+    if dtype is paddle.bfloat16 or dtype is paddle.bool:
+        return float32 if dtype is paddle.bfloat16 else paddle.int32
     if kind(dtype) == FLOATING:
         return float64 if dtype == float64 else float32
     return dtype if kind(dtype) == COMPLEX or dtype == paddle.int64 else paddle.int32
@@ -107,6 +109,9 @@ def pointwise(formula: Formula, *operands: Any, floating: bool = False, highest:
     """
     if len(operands) == 1 and highest >= FLOATING and is_wide_float(operands[0]):
         return formula(dense(operands[0]))
+    is_pair = len(operands) == 2 and type(operands[1]) is Tensor and is_wide_float(operands[0])
+    if is_pair and highest >= FLOATING and operands[1].dtype is operands[0].dtype:
+        return run(formula, *operands)
     dtype = common_dtype(*operands)
     category = kind(dtype)
     if category > highest:
@@ -122,6 +127,8 @@ def pointwise(formula: Formula, *operands: Any, floating: bool = False, highest:
 
 def real_pointwise(formula: Formula, *operands: Any) -> Tensor:
     """For a function of real numbers."""
+    if len(operands) == 1 and is_wide_float(operands[0]):
+        return formula(dense(operands[0]))
     return pointwise(formula, *operands, floating=True, highest=FLOATING)
 
 
@@ -175,4 +182,4 @@ def with_slopes(kernel: Formula, *slopes: Formula | None) -> Formula:
             for slope, tensor in zip(slopes, inputs)
         ]
 
-    return with_adjoint(adjoint)(lambda *inputs: kernel(*inputs))
+    return with_adjoint(adjoint)(kernel)

@@ -82,12 +82,14 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
                 return special(input)
             if input.dtype is float32 and exponent:  # type: ignore[union-attr]
                 return _C_ops.pow(input, exponent)  # this kernel rounds the exponent to float32
-        elif kind(result_type(input, exponent)) >= FLOATING:
+        elif isinstance(exponent, float) or kind(input.dtype) >= FLOATING:  # type: ignore[union-attr]
             if special is not None:
                 return pointwise(lambda base, _: special(base), input, exponent)
         elif exponent < 0:
             raise RuntimeError("an integer tensor has no negative integer powers; cast it to a floating dtype")
         elif type(exponent) is int and exponent < 64:
+            if input.dtype is paddle.int64:  # type: ignore[union-attr]
+                return _repeated_product(input, exponent)
             return pointwise(lambda base, _: _repeated_product(base, exponent), input, exponent)
     return pointwise(_pow, input, exponent)
 

@@ -18,6 +18,7 @@ from .operands import (
     check_not_bool,
     float64,
     in_double,
+    is_wide_float,
     pointwise,
     real_pointwise,
     same,
@@ -33,6 +34,8 @@ _nearest = with_slopes(lambda x: _C_ops.round(x, 0), None)
 
 
 def _rounded(formula: Formula, input: Tensor) -> Tensor:
+    if is_wide_float(input):
+        return formula(input)
     check_not_bool("rounding", input)
     return _C_ops.assign(input) if kind(input.dtype) < FLOATING else real_pointwise(formula, input)
 

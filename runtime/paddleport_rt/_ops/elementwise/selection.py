@@ -14,7 +14,7 @@ from ..._core.factories import as_number, check_fits
 from ..._core.kernels import by_parts
 from ..._core.registry import op
 from ..._core.second_order import is_recording
-from ..._core.values import may_have_nan
+from ..._core.values import is_readable, may_have_nan, to_array
 from ..._core.zero_gradients import guard_relu
 from ..gathering.masks import nonzero
 from .operands import (
@@ -72,13 +72,19 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return _choose(mask, value, input, input.dtype)
 
 
+def _winner(x: Tensor, y: Tensor, x_wins: Tensor, y_wins: Tensor) -> Tensor:
+    """Ties share the gradient. Paddle's own turns an infinite one into NaN, as in `sqrt(maximum(x, zero))`."""
+    if is_readable(x_wins) and (to_array(x_wins) | to_array(y_wins)).all():
+        return select(x_wins, x, y)
+    return select(x_wins, x, select(y_wins, y, x / 2 + y / 2))
+
+
 def _larger(x: Tensor, y: Tensor) -> Tensor:
-    # Paddle's backward kernel turns an infinite incoming gradient into NaN, as in `sqrt(maximum(x, zero))`.
-    return select(x > y, x, select(x < y, y, x / 2 + y / 2)) if is_recording(x, y) else _C_ops.maximum(x, y)
+    return _winner(x, y, x > y, x < y) if is_recording(x, y) else _C_ops.maximum(x, y)
 
 
 def _smaller(x: Tensor, y: Tensor) -> Tensor:
-    return select(x < y, x, select(x > y, y, x / 2 + y / 2)) if is_recording(x, y) else _C_ops.minimum(x, y)
+    return _winner(x, y, x < y, x > y) if is_recording(x, y) else _C_ops.minimum(x, y)
 
 
 @op()

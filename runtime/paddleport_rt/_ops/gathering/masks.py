@@ -47,7 +47,7 @@ def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
 
 
 def _broadcast(input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    if mask.dtype != paddle.bool:
+    if mask.dtype is not paddle.bool and mask.dtype != paddle.bool:
         raise RuntimeError(f"expected BoolTensor for mask, but got {mask.dtype}")
     if input.shape == mask.shape:
         return input, mask
@@ -60,7 +60,9 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     input, mask = _broadcast(input, mask)
     if is_empty(input):
         return empty_result([0], input.dtype, input)
-    return on_any_dtype(lambda part: paddle._C_ops.masked_select(flat(part), flat(mask)), input)
+    if not (input.ndim and input.stop_gradient and isinstance(input, Tensor)):
+        input, mask = flat(input), flat(mask)
+    return on_any_dtype(lambda part: paddle._C_ops.masked_select(part, mask), input)
 
 
 @op(inplace=True)

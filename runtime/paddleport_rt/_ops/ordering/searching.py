@@ -16,6 +16,8 @@ from ..._core.promotion import promote
 from ..._core.registry import op
 from ..._core.scattering import assign_along, check_indices, choose, flat, reshaped, take_along, take_slices
 from ..._core.second_order import is_recording
+from ..._core.values import is_moderate, to_array
+from ..._cpu.arrays import tensor_of
 from ..elementwise.operands import same
 from .sorting import comparable, sort
 
@@ -60,6 +62,13 @@ def unique(
     dim: int | None = None,
 ) -> Any:
     """Always sorted, as on torch's CPU."""
+    if dim is None and is_moderate(input) and not is_recording(input):
+        found: Any = np.unique(to_array(input), False, bool(return_inverse), bool(return_counts))  # type: ignore[call-overload]
+        if not (return_inverse or return_counts):
+            return tensor_of(found, input.dtype)
+        values, *extras = found
+        extras[0] = extras[0].reshape(input.shape if return_inverse else -1)
+        return tensor_of(values, input.dtype), *(tensor_of(each, paddle.int64) for each in extras)
     return _distinct(input, dim, True, return_inverse, return_counts)
 
 
@@ -74,6 +83,8 @@ def insertion_points(sequence: Tensor, values: Tensor, right: bool) -> Tensor:
     """Both have one dtype; the sequence is 1-d, or has the leading dimensions of the values."""
     if is_empty(sequence) or is_empty(values):
         return filled(values.shape, 0, paddle.int64)
+    if is_moderate(values) and values.ndim and sequence.stop_gradient and values.stop_gradient:
+        return paddle._C_ops.searchsorted(sequence, values, False, right)
     sequence, keys = comparable(sequence), comparable(flat(values) if sequence.ndim == 1 else values)
     found = paddle.searchsorted(sequence, keys, right=right)
     if kind(keys.dtype) == FLOATING:  # the kernel puts both infinities after everything

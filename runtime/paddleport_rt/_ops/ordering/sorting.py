@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import paddle
 
 from ..._core.dims import as_int, empty_result, is_empty, surely, wrap_dim
@@ -16,6 +17,8 @@ from ..._core.results import ValuesIndices
 from ..._core.scattering import along, at_least_1d, choose, flat, on_any_dtype, reshaped, take_along, take_slices
 from ..._core.second_order import is_recording
 from ..._core.surrogates import with_gradient_of
+from ..._core.values import is_moderate, to_array
+from ..._cpu.arrays import tensor_of
 from ..elementwise.operands import same
 
 
@@ -24,7 +27,7 @@ def comparable(input: Tensor) -> Tensor:
     category, keys = kind(input.dtype), input if input.stop_gradient else input.detach()
     if category == COMPLEX:
         raise RuntimeError("complex numbers have no order")
-    if input.dtype in (paddle.float32, paddle.int64, paddle.float64):
+    if (dtype := input.dtype) is paddle.float32 or dtype is paddle.int64 or dtype is paddle.float64:
         return keys
     return cast(keys, paddle.float32 if category == FLOATING else paddle.int32)
 
@@ -104,6 +107,8 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Val
 
 def _median(input: Tensor, dim: int | None, keepdim: bool, skip_nan: bool) -> Any:
     def find(keys: Tensor, dim: int) -> Tensor:
+        if is_moderate(keys):
+            return _at_rank(keys, dim, (keys.shape[dim] - 1) // 2)
         size, nans = shape_of(keys)[dim], _count(keys != keys, dim)
         lower = (size - nans - 1) // 2
         # The sort is stable, so the first NaN follows the last number.
@@ -117,7 +122,11 @@ def _median(input: Tensor, dim: int | None, keepdim: bool, skip_nan: bool) -> An
         nothing = math.nan if kind(input.dtype) == FLOATING else -(2**63) * (input.dtype == paddle.int64)
         return empty_result([], input.dtype, input) + filled([], nothing, input.dtype)
     data = flat(input)
-    value = _pick(data.detach() if is_recording(data) else data, 0, False, find).values
+    if is_moderate(data):  # a selection takes linear time
+        rank = (data.shape[0] - 1) // 2
+        value = tensor_of(np.partition(to_array(data), rank)[rank], data.dtype)
+    else:
+        value = _pick(data.detach() if is_recording(data) else data, 0, False, find).values
     if not is_recording(data):
         return value
     keys, middle = comparable(data), comparable(value)

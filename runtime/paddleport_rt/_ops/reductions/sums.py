@@ -14,7 +14,9 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, conjug
 from ..._core.promotion import to_floating
 from ..._core.registry import op
 from ..._core.second_order import is_recording
+from ..._core.values import is_moderate
 from ..._cpu import sums
+from ..._cpu.arrays import is_large
 from ..._cpu.copies import dense
 from ..elementwise.arithmetic import div
 from ..elementwise.comparison import isnan
@@ -149,5 +151,7 @@ def logsumexp(input: Tensor, dim: Dims, keepdim: bool = False) -> Tensor:
     input, axes = to_floating(input), axes_of(input, dim)
     if is_empty(input):
         return reduce_nothing(input, axes, keepdim, -math.inf, input.dtype)
+    if axes and input.ndim <= 4 and not (is_recording(input) or is_large(input)) and is_moderate(input):
+        return _C_ops.logsumexp(input, axes, keepdim, False)
     result = _log_sum(_widened(input, input.dtype), axes=axes)
     return cast(result if keepdim or not axes else _C_ops.squeeze(result, axes), input.dtype)

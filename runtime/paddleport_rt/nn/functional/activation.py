@@ -20,6 +20,7 @@ from ..._core.random import Generator, draw
 from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
+from ..._core.values import lies_within
 from ..._core.zero_gradients import guard_relu, is_all_finite, zeroed_where_zero
 from ..._cpu import activations
 from ..._cpu.copies import dense
@@ -40,6 +41,9 @@ def _pointwise(
     input: Tensor,
     inplace: bool,
 ) -> Tensor:
+    if not inplace and input.dtype is paddle.float32 and input.stop_gradient:
+        return kernel(dense(input))
+
     def run(x: Tensor) -> Tensor:
         return cast(
             fused_kernel(kernel, lambda grad, x: grad * slope(x), widened(dense(x)), grad_kernel=grad_kernel), x.dtype
@@ -154,7 +158,7 @@ def _exponential_below_zero(input: Tensor, alpha: float, width: float, inplace: 
         if width != 1 or not isinstance(x, Tensor):  # in a program, `clip` and `relu` would have no slope at 0
             return paddle.where(x > 0, x, _C_ops.expm1(exponent(x)) * alpha)
         curve = _C_ops.expm1(_C_ops.clip(x, -math.inf, 0.0))
-        return _C_ops.relu(x) + (curve if alpha == 1 else curve * alpha)
+        return _C_ops.maximum(x, curve) if alpha == 1 else _C_ops.relu(x) + curve * alpha
 
     def slope(x: Tensor) -> Tensor:
         return fill_where(x > 0, 1.0, paddle.exp(exponent(x)) * (alpha / width))
@@ -271,6 +275,8 @@ def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
 
 def _stays_above(input: Tensor, factor: float, limit: float) -> bool:
     """Whether every element of `factor * input` is above the limit. While tracing, values cannot be read."""
+    if factor and lies_within(input, *sorted((limit / factor, math.inf * factor))):
+        return True
     extreme = _C_ops.min if factor > 0 else _C_ops.max
     return paddle.in_dynamic_mode() and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
 
@@ -293,7 +299,7 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
     beta = float(beta)
     output = _softplus(input := dense(input), beta, float(threshold))
     # The kernel rounds 1 + exp(x), so its small results lose their digits and end at 0. A series gives those.
-    tail = min(math.log(paddle.finfo(input.dtype).eps) / 3, threshold)
+    tail = min(math.log(2.0**-23 if input.dtype is paddle.float32 else paddle.finfo(input.dtype).eps) / 3, threshold)
     if is_empty(input) or _stays_above(input, beta, tail):
         return output
     scaled = input.detach() * beta

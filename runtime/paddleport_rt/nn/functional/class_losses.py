@@ -14,7 +14,7 @@ from ..._core.promotion import promote
 from ..._core.registry import operation
 from ..._core.scattering import check_indices
 from ..._core.second_order import fused_kernel
-from ..._core.values import is_on_card, is_readable
+from ..._core.values import is_on_card, is_readable, lies_within
 from ..._ops.reductions.sums import mean, total
 from ._reduction import chosen_reduction, reduced
 from ._shared import check_floating, fill_where, flatten, per_channel, widened
@@ -55,6 +55,8 @@ def _checked_labels(input: Tensor, target: Tensor, axis: int, ignore_index: int)
         target = cast(target, paddle.int64)
         check_indices(fill_where(target == ignore_index, 0, target), shape[axis], axis, IndexError)
         return target, None
+    if not 0 <= ignore_index < shape[axis] and lies_within(target, 0, shape[axis] - 1):
+        return target, math.prod(given)
     values = target.numpy()
     counted = values[values != ignore_index]
     outside = counted[(counted < 0) | (counted >= shape[axis])]

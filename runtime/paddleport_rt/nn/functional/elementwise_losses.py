@@ -6,15 +6,18 @@ import math
 import warnings
 
 import paddle
+from paddle import _C_ops
 
 from ... import _functions as ops
 from ..._core import higher_order
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor, cast, is_tensor, kind
+from ..._core.factories import filled
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import operation
-from ..._core.second_order import fused_kernel
+from ..._core.second_order import fused_kernel, is_recording
+from ..._core.values import is_moderate, lies_within
 from ..._ops.elementwise.complex_numbers import absolute
 from ..._ops.reductions.sums import mean
 from ._reduction import chosen_reduction, reduced
@@ -83,6 +86,8 @@ def l1_loss(
 def _huber(input: Tensor, target: Tensor, delta: float) -> Tensor:
     difference = _difference(input, target)
     check_floating(difference, "huber_loss")
+    if is_moderate(difference) and not is_recording(difference):
+        return _C_ops.huber_loss(filled(difference.shape, 0, difference.dtype), difference, float(delta))
     size = absolute(difference)
     far = size >= delta
     near = fill_where(far, 0.0, difference)  # an infinite one would make the gradient NaN
@@ -103,7 +108,8 @@ def smooth_l1_loss(
         raise RuntimeError("the beta of smooth_l1_loss cannot be negative")
     if beta == 0:
         return l1_loss(input, target, size_average, reduce, reduction)
-    return reduced(_huber(input, target, beta) / beta, size_average, reduce, reduction)
+    losses = _huber(input, target, beta)
+    return reduced(losses if beta == 1 else losses / beta, size_average, reduce, reduction)
 
 
 @operation
@@ -128,7 +134,8 @@ def _check_same_size(input: Tensor, target: Tensor) -> None:
 
 
 def _binary_entropy(input: Tensor, target: Tensor) -> Tensor:
-    return (target - 1) * paddle.clip(paddle.log1p(-input), -100.0) - target * paddle.clip(paddle.log(input), -100.0)
+    on, off = (_C_ops.clip(log, -100.0, math.inf) for log in (_C_ops.log(input), _C_ops.log1p(-input)))
+    return (target - 1) * off - target * on
 
 
 def _binary_entropy_gradients(grad: Tensor, input: Tensor, target: Tensor) -> tuple[Tensor, Tensor | None]:
@@ -147,12 +154,12 @@ def binary_cross_entropy(
     reduction: str = "mean",
 ) -> Tensor:
     _check_same_size(input, target)
-    if input.dtype != target.dtype:
+    if input.dtype is not target.dtype and input.dtype != target.dtype:
         raise RuntimeError(f"Found dtype {target.dtype} but expected {input.dtype}")
     check_floating(input, "binary_cross_entropy")
     if paddle.in_dynamic_mode() and not is_empty(input):
         for name, values in (("input", input), ("target", target)):
-            if not ((values >= 0) & (values <= 1)).all():
+            if not (lies_within(values, 0, 1) or ((values >= 0) & (values <= 1)).all()):
                 raise RuntimeError(f"all elements of {name} should be between 0 and 1")
     gradients = _binary_entropy_gradients
     losses = fused_kernel(_binary_entropy, gradients, input, target, grad_kernel=gradients)

@@ -11,6 +11,7 @@ from ..._core.grads import note_sparse_rows
 from ..._core.registry import operation
 from ..._core.scattering import asserts_in_range, index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
+from ..._core.values import FEW, lies_within
 from ..._core.writes import write
 from ..._cpu import subscripts
 from ...linalg._top_level import norm
@@ -191,9 +192,11 @@ def embedding_bag(
 
 @operation
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
-    if input.dtype != paddle.int64:
+    if input.dtype is not paddle.int64 and input.dtype != paddle.int64:
         raise RuntimeError("one_hot needs int64 indices")
     classes = as_int(num_classes)
+    if type(classes) is int and lies_within(input, 0, classes - 1) and input.ndim > 0 and classes <= FEW:
+        return _C_ops.cast(_C_ops.one_hot(input, classes), paddle.int64)
     if is_empty(input):
         if classes <= 0:
             raise RuntimeError("one_hot of an empty tensor needs num_classes")
