@@ -71,13 +71,17 @@ def test_a_fused_attention_kernel_is_used_only_if_it_is_right(accelerator, facto
         "F.one_hot(index + 3, 3)",
         "F.cross_entropy(x[:1], index + 3)",
         "F.nll_loss(x[:1], index - 1)",
+        "F.binary_cross_entropy(x + 1, x)",
+        "torch.remainder(index, index)",
     ],
 )
-def test_a_bad_index_stops_the_program(call, accelerator):
+def test_a_bad_value_stops_the_program(call, accelerator):
     start = (
         "import torch\nimport torch.nn.functional as F\nx = torch.ones(3, 3).cuda()\nindex = torch.tensor([0]).cuda()"
     )
-    with pytest.raises(ProgramFailed, match=r"(?i)out ?of ?(bounds|range)|must be (smaller|below|less)"):
+    with pytest.raises(
+        ProgramFailed, match=r"(?i)out ?of ?(bounds|range)|must be (smaller|below|less)|between 0 and 1|ZeroDivision"
+    ):
         run_converted(f"{start}\nresult = {call}", accelerator)
 
 

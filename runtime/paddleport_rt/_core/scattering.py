@@ -47,6 +47,13 @@ def asserts_in_range(index: Tensor, size: int, negative: bool = False) -> bool:
     return True
 
 
+def holds(condition: Tensor) -> bool:
+    """Whether a check on arguments passes everywhere. A GPU aborts by itself where it does not, so True is answered."""
+    if is_on_card(condition) and asserts_in_range(cast(paddle._C_ops.logical_not(condition), paddle.int32), 1, True):
+        return True
+    return bool(to_array(condition).all())
+
+
 def check_indices(
     index: Tensor, size: int, dim: int, error: type[Exception] = RuntimeError, *, negative: bool = False
 ) -> Tensor:

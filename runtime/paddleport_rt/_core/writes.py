@@ -23,11 +23,11 @@ from .expanded_reshapes import unshare_reshapes_of_expanded
 from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
+from .places import ONLY_CPU, on_place_of_inputs
 from .promotion import can_cast
 from .scattering import choose, joined, put_along, take_slices
 from .splicing import spliced
 from .tracing import traced_views
-from .values import ONLY_CPU
 
 _native_copy = paddle.Tensor.copy_
 
@@ -74,6 +74,7 @@ def _shaped_like(flat: Tensor, tensor: Tensor) -> Tensor:
     return paddle.reshape(flat, tensor.shape)
 
 
+@on_place_of_inputs
 def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tensor:
     """The root's new value. Making the same view of a tensor of positions shows where each element goes."""
     if root.dtype in (paddle.float32, paddle.float64) and (quickly := spliced(links, value)) is not None:
@@ -83,7 +84,8 @@ def _with_view_replaced(root: Tensor, links: list[Link], value: Tensor) -> Tenso
     for link in links:
         positions = link.make(positions, *link.args)
     index, values = cast(_as_real(positions), paddle.int64) - 1, _as_real(value)
-    if index.shape != values.shape or values.dtype != old.dtype or paddle.min(index) < 0:
+    is_conjugated = kind(root.dtype) == COMPLEX and paddle.min(index) < 0
+    if index.shape != values.shape or values.dtype != old.dtype or is_conjugated:
         refuse("torch.Tensor.copy_", "cannot write through a conjugate view, or with a gradient through another dtype")
     if old.stop_gradient and values.stop_gradient:
         return _shaped_like(put_along(old, 0, index, values, "assign"), root)
@@ -143,7 +145,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
             return write(target, value)
         _check_writable(root, target)
         if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
-            value = choose(paddle.ones(value.shape, "bool"), value, root)
+            value = choose(paddle.ones_like(value, "bool"), value, root)
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):
         store(target, value)

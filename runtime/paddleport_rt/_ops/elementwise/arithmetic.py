@@ -12,6 +12,7 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Numb
 from ..._core.factories import as_number, filled
 from ..._core.promotion import number_dtype, result_type
 from ..._core.registry import op
+from ..._core.scattering import holds
 from ..._cpu import arithmetic as quick
 from ..._cpu.copies import dense
 from .operands import (
@@ -95,7 +96,7 @@ def mul(input: Operand, other: Operand) -> Tensor:
 
 
 def _nonzero(divisor: Tensor) -> Tensor:
-    if kind(divisor.dtype) < FLOATING and isinstance(divisor, paddle.Tensor) and not divisor.numpy().all():
+    if kind(divisor.dtype) < FLOATING and isinstance(divisor, paddle.Tensor) and not holds(cast(divisor, paddle.bool)):
         raise RuntimeError("ZeroDivisionError")
     return divisor
 

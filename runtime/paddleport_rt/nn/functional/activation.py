@@ -20,7 +20,7 @@ from ..._core.random import Generator, draw
 from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
-from ..._core.values import lies_within
+from ..._core.values import is_readable, lies_within
 from ..._core.zero_gradients import guard_relu, is_all_finite, zeroed_where_zero
 from ..._cpu import activations
 from ..._cpu.copies import dense
@@ -274,11 +274,11 @@ def hardsigmoid(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 def _stays_above(input: Tensor, factor: float, limit: float) -> bool:
-    """Whether every element of `factor * input` is above the limit. While tracing, values cannot be read."""
+    """Whether every element of `factor * input` is above the limit. False where the values cannot be read at once."""
     if factor and lies_within(input, *sorted((limit / factor, math.inf * factor))):
         return True
     extreme = _C_ops.min if factor > 0 else _C_ops.max
-    return paddle.in_dynamic_mode() and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
+    return is_readable(input) and extreme(aliases.native_detach(input), [], False).item() * factor >= limit
 
 
 def _softplus(input: Tensor, beta: float, threshold: float) -> Tensor:

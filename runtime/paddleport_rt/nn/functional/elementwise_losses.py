@@ -16,6 +16,7 @@ from ..._core.dtypes import Tensor, cast, is_tensor, kind
 from ..._core.factories import filled
 from ..._core.promotion import promote, to_floating
 from ..._core.registry import operation
+from ..._core.scattering import holds
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.values import is_moderate, lies_within
 from ..._ops.elementwise.complex_numbers import absolute
@@ -159,7 +160,7 @@ def binary_cross_entropy(
     check_floating(input, "binary_cross_entropy")
     if paddle.in_dynamic_mode() and not is_empty(input):
         for name, values in (("input", input), ("target", target)):
-            if not (lies_within(values, 0, 1) or ((values >= 0) & (values <= 1)).all()):
+            if not (lies_within(values, 0, 1) or holds((values >= 0) & (values <= 1))):
                 raise RuntimeError(f"all elements of {name} should be between 0 and 1")
     gradients = _binary_entropy_gradients
     losses = fused_kernel(_binary_entropy, gradients, input, target, grad_kernel=gradients)
