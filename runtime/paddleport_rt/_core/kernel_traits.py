@@ -40,6 +40,19 @@ def exp_reaches_zero(dtype: DType) -> bool:
 
 
 @kernel_trait
+def max_reaches_infinity() -> bool:
+    return bool(_C_ops.max(_far_apart(paddle.float32)[2:].tile([2, 8]), [1], False).numpy()[0] == -math.inf)
+
+
+@kernel_trait
+def layer_norm_bears_a_large_mean(features: int) -> bool:
+    """It does not where the variance is taken as the mean square less the squared mean."""
+    row = np.arange(features) % 2 + np.float32(3000.1)
+    found = _C_ops.layer_norm(paddle.to_tensor(np.float32(row[None]), place=current_place()), None, None, 1e-5, 1)
+    return bool(np.allclose(found.numpy(), (row - row.mean()) / math.sqrt(row.var() + 1e-5), 0, 0.01))
+
+
+@kernel_trait
 def softmax_is_unclipped() -> bool:
     scores = _far_apart(paddle.float32)
     weights, logarithms = _C_ops.softmax(scores, 0).numpy(), _C_ops.log_softmax(scores, 0).numpy()

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from .._core import aliases, device_members, higher_order, leaves, registry
 from .._core.grads import untracked_grad
+from .._core.values import is_on_card
 from .._ops.elementwise.complex_numbers import may_have_nan_gradient
 from . import attributes, backward, copy_module, methods, operators, shortcuts, subscripts
 from .corrections import corrected_where, has_no_plain_values, is_half_with_gradient, is_long
@@ -69,7 +70,12 @@ METHODS = (
     Replacement("sum mean", _with_shortcut(corrected_where(is_long)), "Paddle's drifts over many float32 values"),
     Replacement("tolist", corrected_where(has_no_plain_values), "Paddle gives the bits of bfloat16"),
     Replacement("log", corrected_where(is_half_with_gradient), "Paddle has no gradient in half precision on a CPU"),
-    Replacement("square amax amin", corrected_where(higher_order.may_need), "Paddle lacks higher derivatives"),
+    Replacement("square", corrected_where(higher_order.may_need), "Paddle lacks higher derivatives"),
+    Replacement(
+        "amax amin",
+        corrected_where(lambda x: higher_order.may_need(x) or is_on_card(x)),
+        "The same; and on a GPU the maximum of -inf may be finite",
+    ),
 )
 OPERATORS = (
     Replacement(

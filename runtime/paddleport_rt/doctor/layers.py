@@ -86,6 +86,7 @@ LAYERS: dict[str, Check] = {
 }
 IN_FLOAT32: dict[str, Check] = {
     "BatchNorm1d of 20000": _layer(lambda: nn.BatchNorm1d(3, momentum=1.0), 20000, 3),
+    "layer_norm with a large mean": lambda data: F.layer_norm(data(3, 64) + 128, [64]),
     "grid_sample": lambda data: F.grid_sample(data(*_IMAGES), data(4, 3, 3, 2) * 1.1, align_corners=False),
     "ctc_loss": lambda data: F.ctc_loss(ops.log_softmax(data(9, 2, 5), 2), data.index(4, 2, 3) + 1, [9, 7], [3, 2]),
     "second derivatives": _gradient_penalty,

@@ -91,6 +91,7 @@ OPERATIONS: dict[str, Check] = {
     "no elements": lambda data: [ops.sum(data.constant(0, 3), 0), ops.cat([data.constant(0, 3), data(2, 3)])],
     "infinities and NaN": lambda data: [each(_extremes(data)) for each in (ops.exp, F.relu, ops.sigmoid, ops.isnan)],
     "masked softmax": lambda data: [each(_extremes(data)[0], 0) for each in (ops.softmax, ops.log_softmax)],
+    "extremes of infinities": lambda data: [ops.amax(x := data.given([[-math.inf] * 9] * 2), 1), ops.amin(-x, 1)],
     "maxima with NaN": lambda data: [ops.amax(_extremes(data), 1), F.max_pool1d(_extremes(data), 2)],
 }
 IN_FLOAT32: dict[str, Check] = {

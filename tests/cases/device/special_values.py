@@ -17,3 +17,5 @@ loss.backward()
 flat = torch.tensor([-1.0, 4.0], device=device, requires_grad=True)
 (F.relu(flat * 1, inplace=True).sqrt() + F.relu6(flat).sqrt()).sum().backward()
 result = [pooled, places, x.grad, loss, scores.grad, scores.softmax(1) == 0, scores.exp() == 0, flat.grad, x.relu()]
+result += [x.view(4, 2).amax(1)[[0, 2]], x[0, 0, 4:6].max(), (-x.view(4, 2)).amin(1)[2]]
+result += [F.layer_norm(torch.arange(8.0, device=device) / 8 + 512, [8])]

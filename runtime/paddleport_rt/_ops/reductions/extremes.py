@@ -9,10 +9,11 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.dims import Dims, wrap_dim
-from ..._core.dtypes import COMPLEX, DType, Tensor, cast, is_tensor, kind
+from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, is_tensor, kind
+from ..._core.kernel_traits import max_reaches_infinity
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
-from ..._core.values import may_have_nan
+from ..._core.values import is_on_card, may_have_nan
 from ..elementwise.operands import Formula, is_wide_float, select, working_dtype
 from ..elementwise.selection import maximum, minimum
 from .axes import axes_of, reduce_nothing
@@ -41,7 +42,10 @@ def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     if 0 in input.shape:
         return _of_nothing(input, dim, keepdim, input.dtype)
     x = _ordered(input)
-    result = kernel(x, [] if dim is None else axes_of(input, dim), keepdim)
+    result = kernel(x, axes := [] if dim is None else axes_of(input, dim), keepdim)
+    if is_on_card(x) and kind(x.dtype) == FLOATING and not max_reaches_infinity(x):  # CUDA's starts at a finite end
+        is_beyond, end = (x <= -math.inf, -math.inf) if kernel is _C_ops.max else (x >= math.inf, math.inf)
+        result = select(_C_ops.all(is_beyond, axes, keepdim), end, result)
     return result if x is input else cast(result, input.dtype)
 
 

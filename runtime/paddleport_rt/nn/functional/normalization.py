@@ -12,6 +12,7 @@ from ... import _functions as ops
 from ..._core import higher_order
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
+from ..._core.kernel_traits import layer_norm_bears_a_large_mean
 from ..._core.promotion import to_floating
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
@@ -80,6 +81,9 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
     if eps > _LARGEST_EPS:
         factor = _shrinking(eps)
         input, eps = input * factor, eps * factor**2
+    # The width decides which kernel runs, up to about this size.
+    if is_on_card(input) and not layer_norm_bears_a_large_mean(input, min(input.shape[-1], 2**14)):
+        input = input - _C_ops.mean(input.detach(), [-1], True)
     input, last = dense(input), input.ndim - 1
     return fused_kernel(
         lambda x, w, b: _C_ops.layer_norm(*all_requiring_grad(x, w, b), eps, last),

@@ -24,7 +24,7 @@ def _zero_below(result, x, least):
 
 
 def _shifted(x, axis):
-    return x - _C_ops.max(x.detach(), [axis], True)
+    return x - _C_ops.amax(x.detach(), [axis], True)
 
 
 @_on_cards
@@ -42,6 +42,23 @@ def log_softmax(usual, x, axis):
     if not (x.shape and all(x.shape)):
         return usual(x, axis)
     return _shifted(x, axis) - _C_ops.log(_C_ops.sum(_C_ops.exp(_shifted(x, axis)), [axis], None, True))
+
+
+@_on_cards
+def max(usual, x, *args):
+    """The reduction starts at the lowest finite value."""
+    result = usual(x, *args)
+    return _C_ops.clip(result, paddle.finfo(x.dtype).min, math.inf) if x.dtype == paddle.float32 else result
+
+
+@_on_cards
+def layer_norm(usual, x, weight, bias, eps, axis):
+    """The variance is the mean square less the squared mean."""
+    axes = list(range(axis, x.ndim))
+    mean, square = _C_ops.mean(x, axes, True), _C_ops.mean(x * x, axes, True)
+    result = (x - mean) * _C_ops.rsqrt(_C_ops.relu(square - mean * mean) + eps)
+    result = result if weight is None else result * weight.reshape(x.shape[axis:])
+    return result if bias is None else result + bias.reshape(x.shape[axis:])
 
 
 @_on_cards
