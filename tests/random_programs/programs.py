@@ -61,7 +61,11 @@ def _tensors_after(lines):
         are_exact = all(each is None or (each.to(torch.complex128).abs() <= _LARGEST).all() for each in values)
     except Exception:
         return None
-    return tensors if are_exact else None
+    # torch lets an assignment make an integer tensor require a gradient, which it forbids everywhere else.
+    are_valid = all(
+        each.is_floating_point() or each.is_complex() or not each.requires_grad for each in tensors.values()
+    )
+    return tensors if are_exact and are_valid else None
 
 
 def _is_defined(lines):
@@ -71,8 +75,9 @@ def _is_defined(lines):
     """
     if not re.search(r"backward|autograd", lines[-1]) or not any(re.search(r"\.data|numpy", line) for line in lines):
         return True
-    noticed = [re.sub(r"\.data\b(?! =)", ".detach()", line) for line in lines if "hook" not in line]
-    return _tensors_after([line.replace(".numpy()", ".detach()") for line in noticed]) is not None
+    text = "\n".join(line for line in lines if "hook" not in line)
+    text = re.sub(r"(v\d+)\.data = .*", r"\g<0>; torch.autograd.graph.increment_version(\1)", text)
+    return _tensors_after([re.sub(r"\.data\b(?! [=*])|\.numpy\(\)", ".detach()", text)]) is not None
 
 
 def program(seed):

@@ -1,7 +1,6 @@
-"""Reshapes of an expanded tensor, which torch copies and Paddle does not.
+"""Giving an expanded tensor and its reshapes the memory that they have in torch, once a write could show it.
 
-Paddle's `expand` makes a dense copy, so any reshape of it is a view. Only a write shows the difference, so such a
-reshape gets its own memory at the first write.
+Paddle's `expand` makes a dense copy, where torch's is a view. So any reshape of it is a view, where torch copies.
 """
 
 from __future__ import annotations
@@ -48,3 +47,24 @@ def unshare_reshapes_of_expanded(root: Tensor) -> bool:
             _move(view)
             found = True
     return found
+
+
+def make_true_views(tensor: Tensor) -> None:
+    """Put the copies that stand for views into this tensor's memory, before writes to it stop being tracked."""
+    for root in aliases.copied_roots(tensor):
+        unshare_reshapes_of_expanded(root)
+        if not aliases.native_is_contiguous(root):
+            continue
+        chains = [(view, aliases.ancestry(view)[1]) for view, _ in aliases.descendants(root)]
+        for view, links in chains:
+            is_copy = 0 not in view.shape and not view._is_shared_buffer_with(root)
+            is_plain = is_copy and all(link.parent.dtype == view.dtype for link in links)
+            if is_plain and _have_strides(positions := positions_in(root, links)):
+                view._set_impl(_at_positions(root, positions.numpy().astype(np.int64)))
+
+
+def _at_positions(root: Tensor, positions: np.ndarray) -> Tensor:
+    first = int(positions.flat[0])
+    seconds = [positions.take(min(size - 1, 1), dim).flat[0] for dim, size in enumerate(positions.shape)]
+    strides, offset = [int(second) - first for second in seconds], root.offset + first * root.itemsize
+    return paddle._C_ops.as_strided(native_detach(root), list(positions.shape), strides, offset)

@@ -39,7 +39,8 @@ def reset_grad(tensor: Tensor, set_to_none: bool = True) -> None:
         tensor.grad_ = gradient = gradient.detach()
         store(gradient, paddle._C_ops.full(gradient.shape, 0.0, gradient.dtype, gradient.place))
         return
-    tensor.grad_ = paddle._C_ops.empty([1], gradient.dtype, gradient.place)
+    if tensor.is_leaf:
+        tensor.grad_ = paddle._C_ops.empty([1], gradient.dtype, gradient.place)
     tensor.clear_gradient(False)
 
 

@@ -9,10 +9,11 @@ import numpy as np
 import paddle
 
 from .._core import meta
-from .._core.aliases import native_detach, pin
+from .._core.aliases import ancestry, native_detach, pin
 from .._core.devices import device_of, is_cuda
 from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype
 from .._core.errors import refuse
+from .._core.expanded_reshapes import make_true_views
 from .._core.factories import destination
 from .._core.moves import moved
 from .._core.registry import op
@@ -120,6 +121,8 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
         raise TypeError("Got unsupported ScalarType BFloat16")
     if 0 in input.shape or not input.place.is_cpu_place():
         return input.numpy()
+    make_true_views(input)  # writes through the array are not seen
+    ancestry(input)[0]._in_array = True
     return np.from_dlpack(native_detach(pin(input)))
 
 

@@ -71,7 +71,9 @@ def getitem(self: Tensor, index: Any) -> Tensor:
             if index.dtype is paddle.bool and index.shape[0] == shape[0] and len(shape) > 1:
                 return take_slices(self, 0, flat(paddle._C_ops.nonzero(index)))
         if not _is_misread(index) and _check_bounds(self, index):
-            return track(_paddles_getitem(self, index), self, _paddles_getitem, (index,))
+            picked = _paddles_getitem(self, index)
+            if 0 not in picked.shape:  # where a mask picks nothing, Paddle's result can have the wrong shape
+                return track(picked, self, _paddles_getitem, (index,))
     except Exception:
         pass
     return get_item(self, index)

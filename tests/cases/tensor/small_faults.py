@@ -27,3 +27,17 @@ held = copied.grad
 (copied % 3).sum().backward(retain_graph=True)
 result["a held gradient follows"] = held
 result["the same tensor"] = torch.broadcast_tensors(x, w)[0] is x
+
+base = torch.zeros(3)
+earlier = base.expand(2, 3)
+array = base.numpy()
+later = base.expand(2, 3)
+array[0] = 7
+result["expanded views follow the array"] = earlier, later
+result["a mask that picks nothing"] = torch.ones(2, 3, 4)[:, torch.zeros(3, dtype=torch.bool), [3]]
+
+y = w * 2
+y.retain_grad()
+y.sum().backward(retain_graph=True)
+y.grad = None
+result["a retained gradient is reset"] = y.grad

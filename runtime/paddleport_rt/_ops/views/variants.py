@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from ..._core.aliases import cut, hand_over, native_detach, track
+from ..._core.aliases import cut, descendants, hand_over, native_detach, track
 from ..._core.dtypes import Tensor
+from ..._core.errors import refuse
 from ..._core.kernels import map_tensors
 from ..._core.registry import Operation, operation, register
 from ..._core.second_order import is_recording
@@ -33,6 +34,9 @@ def _in_place(view: Operation) -> Operation:
         # The old shape lives on in a tensor of its own, as the parent of this one and of its views.
         before, make = native_detach(input), functools.partial(view, **kwargs)
         recording = is_recording(input)
+        if not (recording or input.stop_gradient) and (not input.is_leaf or any(True for _ in descendants(input))):
+            why = "under no_grad(), Paddle's graph would keep the old shape; use the form with no underscore"
+            refuse(f"torch.Tensor.{view.__name__}_", why)
         if recording:
             take_history(before, input, native_detach(input))
         result = make(before, *args)
