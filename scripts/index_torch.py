@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import importlib
 import inspect
-import operator
+import pkgutil
 import re
 import sys
 import typing
@@ -127,6 +127,7 @@ RETURNED = {
 
 UNDECLARED = {
     "torch.Size": "iterable",
+    "torch.device": "type, index=None",
     "torch.nn.Parameter": "data, requires_grad=True",
     "torch.backends.mps.is_available": "",
     "torch.autograd.Variable": "data, requires_grad=False",
@@ -171,7 +172,9 @@ def declared_signatures(name: str) -> list[str]:
     """For a name with native rules that the stubs above lack: from its own definition, or from its docstring."""
     if name.endswith("Tensor"):
         return ["data:? -> T", "*size:Tifo -> T"]
-    found = operator.attrgetter(name.removeprefix("torch."))(torch)
+    if name.startswith("torch.utils.tensorboard"):  # it may not be installed, and its helper takes torch's arguments
+        return []
+    found = pkgutil.resolve_name(name)
     if name in UNDECLARED:
         parameters = UNDECLARED[name]
     elif inspect.isbuiltin(found):

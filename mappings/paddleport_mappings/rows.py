@@ -61,10 +61,11 @@ class Call(NamedTuple):
     gets_new_inputs: bool = False
     # For a layer: what it was called with in the run. For a loader: its batches.
     inputs: frozenset[str] = frozenset()
+    # Those of `native/habits.py` that the site or the project shows.
+    habits: frozenset[str] = frozenset()
     # Of the project as a whole.
     named_dtypes: frozenset[str] = frozenset()
     own_members: frozenset[str] = frozenset()
-    opens_optimizers: bool = False
     runtime_families: frozenset[str] = frozenset()
 
     def passes_only(self, *names: str) -> bool:

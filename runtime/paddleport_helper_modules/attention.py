@@ -12,7 +12,7 @@ from .layers import Linear
 
 
 def _additive(mask: Any, dtype: Any) -> Any:
-    return mask if mask.dtype != paddle.bool else paddle.zeros(mask.shape, dtype).masked_fill(mask, -math.inf)
+    return mask if mask.dtype != paddle.bool else paddle.zeros_like(mask, dtype).masked_fill(mask, -math.inf)
 
 
 def _attention_weights(query: Any, key: Any, bias: Any, scale: float | None = None) -> Any:
@@ -33,9 +33,12 @@ def scaled_dot_product_attention(
     dropout_p: float = 0.0,
     is_causal: bool = False,
     scale: float | None = None,
+    enable_gqa: bool = False,
 ) -> Any:
     """With the heads before the sequence."""
-    mask = paddle.ones([query.shape[-2], key.shape[-2]], "bool").tril() if is_causal else attn_mask
+    if enable_gqa:
+        key, value = (each.repeat_interleave(query.shape[-3] // each.shape[-3], -3) for each in (key, value))
+    mask = query.new_ones([query.shape[-2], key.shape[-2]], dtype="bool").tril() if is_causal else attn_mask
     bias = _additive(~mask, query.dtype) if mask is not None and mask.dtype == paddle.bool else mask
     return F.dropout(_attention_weights(query, key, bias, scale), dropout_p) @ value
 
@@ -194,3 +197,51 @@ class TransformerDecoder(nn.Layer):
 
 def generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Any:
     return paddle.full([sz, sz], -math.inf, dtype or paddle.get_default_dtype(), device=device).triu(1)
+
+
+class Transformer(nn.Layer):
+    @staticmethod
+    def generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Any:
+        return generate_square_subsequent_mask(sz, device, dtype)
+
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: Any = "relu",
+        *,
+        layer_norm_eps: float = 1e-5,
+        batch_first: bool = False,
+        norm_first: bool = False,
+    ) -> None:
+        super().__init__()
+        self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
+        settings = d_model, nhead, dim_feedforward, dropout, activation, layer_norm_eps, batch_first, norm_first
+        norms = [nn.LayerNorm(d_model, layer_norm_eps) for _ in range(2)]
+        self.encoder = TransformerEncoder(TransformerEncoderLayer(*settings), num_encoder_layers, norms[0])
+        self.decoder = TransformerDecoder(TransformerDecoderLayer(*settings), num_decoder_layers, norms[1])
+        for matrix in (each for each in self.parameters() if each.ndim > 1):
+            nn.init.xavier_uniform_(matrix)
+
+    def forward(
+        self,
+        src: Any,
+        tgt: Any,
+        src_mask: Any = None,
+        tgt_mask: Any = None,
+        memory_mask: Any = None,
+        src_key_padding_mask: Any = None,
+        tgt_key_padding_mask: Any = None,
+        memory_key_padding_mask: Any = None,
+        src_is_causal: bool | None = None,
+        tgt_is_causal: bool | None = None,
+        memory_is_causal: bool = False,
+    ) -> Any:
+        """The last three only say what the masks are."""
+        memory = self.encoder(src, mask=src_mask, src_key_padding_mask=src_key_padding_mask)
+        masks = {"tgt_mask": tgt_mask, "memory_mask": memory_mask, "tgt_key_padding_mask": tgt_key_padding_mask}
+        return self.decoder(tgt, memory, **masks, memory_key_padding_mask=memory_key_padding_mask)

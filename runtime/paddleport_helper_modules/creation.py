@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .dispatch import _like, _method, _result_type
+from .dispatch import _method, _result_type
 from .tensors import broadcast_tensors
 
 
 def tensor(data: Any, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
     """Paddle makes a list of float64 arrays or scalars float32."""
-    first = data
-    while isinstance(first, (list, tuple)) and first:
-        first = first[0]
-    if isinstance(data, range) or isinstance(first, (np.ndarray, np.generic)):
+    row = [data]
+    while isinstance(row[0], (list, tuple)) and row[0]:
+        row = list(row[0])
+    first = row[0]
+    if isinstance(data, range) or any(isinstance(each, (np.ndarray, np.generic)) for each in row):
         data = np.array(data)
     elif paddle.is_tensor(first) and first is not data:
         data = paddle.stack([tensor(each) for each in data])
@@ -43,8 +44,8 @@ def typed_tensor(data: Any, dtype: Any) -> Any:
 def full(size: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
     """Paddle's is float32 for any real value, and rounds a large integer."""
     value = fill_value.item() if hasattr(fill_value, "item") else fill_value
-    one = _like(value, dtype or _result_type(value))
-    return paddle.tensor(one.expand(list(size)) if size else one, device=device, requires_grad=requires_grad)
+    one = paddle.tensor(value, dtype or _result_type(value), device)
+    return (one.expand(list(size)).clone() if size else one).requires_grad_(requires_grad)
 
 
 def full_like(
@@ -68,14 +69,8 @@ def arange(
     numbers = (each.item() if hasattr(each, "item") else each for each in given)
     start, end, step = map(int, numbers) if dtype == paddle.int64 else numbers
     exact = _result_type(start, end, step, 0)
-    counted = paddle.arange(math.ceil((end - start) / step), dtype="int64" if exact == paddle.int64 else "float64")
-    return paddle.tensor(start + counted * step, dtype or exact, device, requires_grad)
-
-
-def randint(*bounds_and_size: Any, dtype: Any = None, device: Any = None, **named: Any) -> Any:
-    *bounds, size = (*bounds_and_size, *(named.pop(name) for name in ("low", "high", "size") if name in named))
-    drawn = paddle.randint(*(int(each) for each in [0, *bounds][-2:]), shape=list(size), **named)
-    return paddle.tensor(drawn, dtype, device)
+    counted = start + np.arange(math.ceil((end - start) / step)) * step
+    return paddle.tensor(counted, dtype or exact, device, requires_grad)
 
 
 def _cosine_window(level: float, length: int, periodic: bool, dtype: Any, device: Any) -> Any:

@@ -2,10 +2,13 @@
 
 import builtins
 import functools
+import types
 from collections.abc import Callable
 from typing import Any
 
 import paddle
+
+is_tensor = paddle.is_tensor
 
 
 def _method(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -40,3 +43,12 @@ def _like(value: Any, dtype: Any) -> Any:
 def absent(name: str) -> Any:
     """For a name of an older torch, which fails in today's too."""
     raise AttributeError(f"{name} does not exist in the torch that this code was converted from")
+
+
+class ByName(types.SimpleNamespace):
+    """Stands for one of torch's modules, where a project looks names up in it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise NotImplementedError(f"{name} was not named in the converted source; add it in paddleport_helpers.py")

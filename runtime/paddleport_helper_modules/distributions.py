@@ -4,20 +4,29 @@ import math
 from typing import Any
 
 import paddle
+import paddle.nn.functional as F
 
 from .dispatch import _like, _result_type
+from .linalg import solve_triangular
 from .tensors import broadcast_tensors, log_softmax
 
 
 class Normal(paddle.distribution.Distribution):
+    validates = True
+
     def __init__(self, loc: Any, scale: Any, validate_args: bool | None = None) -> None:
         dtype = _result_type(loc, scale, 0.0)
         self.loc, self.scale = broadcast_tensors(_like(loc, dtype), _like(scale, dtype))
-        if validate_args is not False and not (self.scale > 0).all():
+        if (self.validates if validate_args is None else validate_args) and not (self.scale > 0).all():
             raise ValueError("the scale of a normal distribution must be above zero")
         super().__init__(self.loc.shape)
 
+    @staticmethod
+    def set_default_validate_args(value: bool) -> None:
+        Normal.validates = value
+
     mean = property(lambda self: self.loc)
+    mode = property(lambda self: self.loc)
     stddev = property(lambda self: self.scale)
     variance = property(lambda self: self.scale.square())
 
@@ -30,6 +39,9 @@ class Normal(paddle.distribution.Distribution):
 
     def log_prob(self, value: Any) -> Any:
         return -((value - self.loc) / self.scale).square() / 2 - self.scale.log() - math.log(2 * math.pi) / 2
+
+    def cdf(self, value: Any) -> Any:
+        return (1 + ((value - self.loc) / (self.scale * math.sqrt(2))).erf()) / 2
 
     def entropy(self) -> Any:
         return self.scale.log() + math.log(2 * math.pi * math.e) / 2
@@ -101,6 +113,8 @@ class Categorical(paddle.distribution.Distribution):
             self.probs = self.logits.exp()
         super().__init__(self.probs.shape[:-1])
 
+    mode = property(lambda self: self.probs.argmax(-1))
+
     def sample(self, sample_shape: Any = ()) -> Any:
         drawn = paddle.multinomial(
             self.probs.detach().reshape([-1, self.probs.shape[-1]]), math.prod(sample_shape), True
@@ -118,3 +132,59 @@ class Categorical(paddle.distribution.Distribution):
         is_impossible = self.probs == 0
         gaps = self.logits.masked_fill(is_impossible, 0) - other.logits.masked_fill(is_impossible, 0)
         return (self.probs * gaps).masked_fill((other.probs == 0) & ~is_impossible, math.inf).sum(-1)
+
+
+class Bernoulli(paddle.distribution.Distribution):
+    def __init__(self, probs: Any = None, logits: Any = None) -> None:
+        given = probs if logits is None else logits
+        given = _like(given, _result_type(given, 0.0))
+        self.probs = given if logits is None else F.sigmoid(given)
+        self.logits = paddle.logit(given, paddle.finfo(given.dtype).eps) if logits is None else given
+        super().__init__(given.shape)
+
+    mean = property(lambda self: self.probs)
+    mode = property(lambda self: (self.probs > 0.5).astype(self.probs.dtype).masked_fill(self.probs == 0.5, math.nan))
+
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return paddle.bernoulli(self.probs.detach().expand([*sample_shape, *self.probs.shape]))
+
+    def log_prob(self, value: Any) -> Any:
+        return F.log_sigmoid(self.logits) - (1 - value) * self.logits
+
+    def entropy(self) -> Any:
+        return -self.log_prob(self.probs)
+
+    def kl_divergence(self, other: Any) -> Any:
+        return self.log_prob(self.probs) - other.log_prob(self.probs)
+
+
+class MultivariateNormal(paddle.distribution.Distribution):
+    def __init__(self, loc: Any, covariance_matrix: Any = None, *, scale_tril: Any = None) -> None:
+        root = paddle.linalg.cholesky(covariance_matrix) if scale_tril is None else scale_tril
+        shape = paddle.broadcast_shape(loc.shape, root.shape[:-1])
+        self.loc, self.scale_tril = loc.expand(shape), root.expand([*shape, shape[-1]])
+        super().__init__(shape[:-1], shape[-1:])
+
+    mean = property(lambda self: self.loc)
+    variance = property(lambda self: self.scale_tril.square().sum(-1))
+    stddev = property(lambda self: self.variance.sqrt())
+    covariance_matrix = property(lambda self: self.scale_tril @ self.scale_tril.mT)
+
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return self.rsample(sample_shape).detach()
+
+    def rsample(self, sample_shape: Any = ()) -> Any:
+        noise = paddle.randn([*sample_shape, *self.loc.shape], self.loc.dtype, device=self.loc.place)
+        return self.loc + (self.scale_tril @ noise.unsqueeze(-1)).squeeze(-1)
+
+    def _distance(self, columns: Any) -> Any:
+        return solve_triangular(self.scale_tril, columns, upper=False).square().sum([-2, -1])
+
+    def log_prob(self, value: Any) -> Any:
+        return (self.loc.shape[-1] - self._distance((value - self.loc).unsqueeze(-1))) / 2 - self.entropy()
+
+    def entropy(self) -> Any:
+        return (self.scale_tril.diagonal(0, -2, -1).log() + math.log(2 * math.pi * math.e) / 2).sum(-1)
+
+    def kl_divergence(self, other: Any) -> Any:
+        return (other._distance(self.scale_tril) / 2 - other.log_prob(self.loc)) - self.entropy()

@@ -7,15 +7,16 @@ import paddle
 import paddle.nn.functional as F
 from paddle import nn
 
+from .functional import rms_norm
+
 
 def group_norm(input: Any, num_groups: int, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Any:
     """With no weight, Paddle's gradient is wrong."""
-    weight = paddle.ones(input.shape[1:2], input.dtype) if weight is None else weight
+    weight = input.new_ones(input.shape[1:2]) if weight is None else weight
     bias = paddle.zeros_like(weight) if bias is None else bias
     rows = input.reshape([*input.shape[:2], math.prod(input.shape[2:])])
-    return (
-        F.group_norm(rows, num_groups, eps, weight, bias, "NCL").reshape(input.shape).clone()
-    )  # its backward reads the output
+    output = F.group_norm(rows, num_groups, eps, weight, bias, "NCL")
+    return output.reshape(input.shape).clone()  # the backward pass reads the output, so it must not be written to
 
 
 class GroupNorm(nn.GroupNorm):
@@ -43,7 +44,7 @@ def batch_norm(
     if not training:
         return F.batch_norm(input, running_mean, running_var, weight, bias, epsilon=eps)
     # With no momentum, Paddle's kernel leaves the batch's own statistics in these two.
-    mean, variance = (paddle.zeros([input.shape[1]], input.dtype) for _ in range(2))
+    mean, variance = (input.new_zeros([input.shape[1]]) for _ in range(2))
     output = F.batch_norm(input, mean, variance, weight, bias, training=True, momentum=0.0, epsilon=eps)
     if running_mean is not None:
         if paddle.in_dynamic_mode() and input.place.is_cpu_place():
@@ -51,7 +52,7 @@ def batch_norm(
         else:  # some kernels of other devices have made that correction, and some have not
             variance = input.detach().var([0, *range(2, input.ndim)])
         for running, new in ((running_mean, mean), (running_var, variance)):
-            paddle.assign(running.lerp(new.astype(running.dtype), float(momentum)), running)
+            paddle.assign(running + (new.astype(running.dtype) - running) * momentum, running)
     return output
 
 
@@ -73,6 +74,10 @@ class _BatchNorm(nn.Layer):
         starts = paddle.zeros([num_features]), paddle.ones([num_features]), paddle.zeros([], "int64")
         for name, start in zip(("running_mean", "running_var", "num_batches_tracked"), starts):
             self.register_buffer(name, start if track_running_stats else None)
+
+    def reset_running_stats(self) -> None:
+        for each in self.buffers():
+            each.fill_(int(each is self.running_var))
 
     def forward(self, input: Any) -> Any:
         share = self.momentum or 0.0
@@ -99,8 +104,17 @@ class BatchNorm3d(_BatchNorm, nn.BatchNorm3D):
 class _InstanceNorm(nn.Layer):
     """Paddle's has parameters by default, and calls the first `scale`."""
 
-    def __init__(self, num_features: int, eps: float = 1e-5, *, affine: bool = False) -> None:
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float = 0.1,
+        affine: bool = False,
+        track_running_stats: bool = False,
+    ) -> None:
         super().__init__()
+        if track_running_stats:
+            raise NotImplementedError("this keeps no running statistics; convert without --native to have them")
         self.num_features, self.eps, self.affine = num_features, eps, affine
         self.weight = nn.Parameter(paddle.ones([num_features])) if affine else None
         self.bias = nn.Parameter(paddle.zeros([num_features])) if affine else None
@@ -144,6 +158,4 @@ class RMSNorm(nn.Layer):
         self.eps, self.weight = eps, nn.Parameter(paddle.ones(self.normalized_shape)) if elementwise_affine else None
 
     def forward(self, input: Any) -> Any:
-        mean_square = input.square().mean(list(range(-len(self.normalized_shape), 0)), keepdim=True)
-        output = input * paddle.rsqrt(mean_square + (paddle.finfo(input.dtype).eps if self.eps is None else self.eps))
-        return output if self.weight is None else output * self.weight
+        return rms_norm(input, self.normalized_shape, self.weight, self.eps)

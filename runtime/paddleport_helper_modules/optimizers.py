@@ -1,167 +1,208 @@
-"""torch's parameter groups on Paddle's optimizers, and the optimizers whose defaults or rules differ."""
+"""Optimizers for projects that use torch's parameter groups or state, or a rule that Paddle's lack."""
 
-from typing import Any, ClassVar
+import collections
+import math
+from typing import Any
 
 import paddle
 from paddle import nn
 
-
-def _groups(parameters: Any, lr: float) -> list[dict[str, Any]]:
-    """torch's parameter groups as Paddle's, in which a group's learning rate multiplies the optimizer's."""
-    given: list[Any] = list(parameters)
-    converted = []
-    for old in given if isinstance(given[0], dict) else [{"params": given}]:
-        group: dict[str, Any] = dict(
-            old, params=[old["params"]] if paddle.is_tensor(old["params"]) else list(old["params"])
-        )
-        group |= dict(zip(("beta1", "beta2"), group.pop("betas", ())))
-        group |= {new: group.pop(key) for key, new in _Group.keys_in_paddle.items() if key in group}
-        group |= {"weight_decay": float(group["weight_decay"])} if "weight_decay" in group else {}
-        group["learning_rate"] = group.pop("lr", lr) / (lr or 1)
-        converted.append(group)
-    return converted
+Optimizer = paddle.optimizer.Optimizer
+required = object()
 
 
-class _Group(dict[str, Any]):
-    """One of an optimizer's groups, under torch's keys."""
+class GroupedOptimizer(paddle.optimizer.Optimizer):
+    """With torch's `param_groups` and `state`. Paddle's saves no learning rate, and has one for all groups."""
 
-    keys_in_paddle: ClassVar = {"eps": "epsilon", "nesterov": "use_nesterov"}
+    def __init__(self, params: Any, defaults: dict[str, Any]) -> None:
+        super().__init__(0.0, [])
+        self.defaults, given = defaults, list(params)
+        self.state: dict[Any, Any] = collections.defaultdict(dict)
+        self.param_groups: list[dict[str, Any]] = []
+        for group in given if isinstance(given[0], dict) else [{"params": given}]:
+            self.add_param_group(group)
 
-    def __init__(self, optimizer: Any, group: dict[str, Any]) -> None:
-        self._optimizer, self._group = optimizer, group
-        super().__init__(group, lr=self["lr"])
+    def add_param_group(self, param_group: dict[str, Any]) -> None:
+        given = param_group["params"]
+        param_group.update(self.defaults | param_group, params=[given] if paddle.is_tensor(given) else list(given))
+        self.param_groups.append(param_group)
+        self._parameter_list += param_group["params"]
 
-    def __getitem__(self, key: str) -> Any:
-        if key == "lr":
-            return self._optimizer.get_lr() * self._group["learning_rate"]
-        return (self["beta1"], self["beta2"]) if key == "betas" else self._group[self.keys_in_paddle.get(key, key)]
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for group in self.param_groups:
+            for parameter in group["params"]:
+                parameter.clear_gradient(not set_to_none)
 
-    def __setitem__(self, key: str, value: Any) -> None:
-        super().__setitem__(key, value)
-        if key == "lr":
-            self._group["learning_rate"] = float(value) / self._optimizer.get_lr()
-        elif key == "betas":
-            self._group |= {"beta1": value[0], "beta2": value[1]}
-        else:
-            self._group[self.keys_in_paddle.get(key, key)] = float(value) if key == "weight_decay" else value
+    def get_lr(self) -> Any:
+        return self.param_groups[0]["lr"]
 
+    def minimize(self, loss: Any) -> None:
+        self.step()
 
-def _groups_of(optimizer: Any) -> list[_Group]:
-    found = optimizer._param_groups if isinstance(optimizer._param_groups[0], dict) else [{"learning_rate": 1}]
-    for group in found:
-        group |= optimizer._default_dict | group
-    return [_Group(optimizer, each) for each in found]
-
-
-class _Optimizer(paddle.optimizer.Optimizer):
-    """With torch's groups and saved state. Paddle saves no learning rate, and keys by names that vary between runs."""
-
-    # torch's name for each of Paddle's accumulators.
-    state_names: ClassVar[dict[str, str]] = {}
-    param_groups = property(_groups_of)
-
-    def _add_param_group(self, param_group: dict[str, Any]) -> None:
-        """Paddle leaves a group's settings on its parameters, where the next optimizer would find them."""
-        self._param_groups.append(self._default_dict | param_group)
-
-    def step(self, *closure: Any) -> Any:
-        lent = [(each, group._group) for group in self.param_groups for each in group["params"]]
-        for parameter, group in lent:
-            decay = group.get("weight_decay") if not isinstance(self, paddle.optimizer.AdamW) else None
-            parameter.regularizer = paddle.regularizer.L2Decay(decay) if isinstance(decay, float) else None
-            parameter.optimize_attr = {"learning_rate": group.get("learning_rate", 1.0)}
-        try:
-            return super().step(*closure)
-        finally:
-            for parameter, _ in lent:
-                parameter.regularizer, parameter.optimize_attr = None, {"learning_rate": 1.0}
-
-    def _all_parameters(self) -> list[Any]:
-        return [each for group in self.param_groups for each in group["params"]]
+    @property
+    def _set_auxiliary_var(self) -> Any:
+        raise AttributeError("without this method, GradScaler skips a step with infinite gradients itself")
 
     def state_dict(self) -> dict[str, Any]:
-        places = {each.name: place for place, each in enumerate(self._all_parameters())}
-        state: dict[int, Any] = {}
-        for accumulator, tensors in self._accumulators.items():
-            for name, tensor in tensors.items():
-                state.setdefault(places[name], {})[self.state_names.get(accumulator, accumulator)] = tensor
-        groups = [{"lr": each["lr"], "params": [places[p.name] for p in each["params"]]} for each in self.param_groups]
-        return {"state": state, "param_groups": groups}
+        parameters = [each for group in self.param_groups for each in group["params"]]
+        places = {each: place for place, each in enumerate(parameters)}
+        groups = [group | {"params": [places[each] for each in group["params"]]} for group in self.param_groups]
+        return {"state": {places[each]: state for each, state in self.state.items()}, "param_groups": groups}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        parameters, paddles = self._all_parameters(), {new: old for old, new in self.state_names.items()}
+        self.state.clear()
         for group, saved in zip(self.param_groups, state_dict["param_groups"], strict=True):
-            group["lr"] = saved["lr"]
-        for place, state in state_dict["state"].items():
-            for key, value in state.items():
-                self._accumulators[paddles.get(key, key)][parameters[place].name] = paddle.to_tensor(value)
+            for parameter, place in zip(group["params"], saved["params"], strict=True):
+                for key, value in state_dict["state"].get(place, {}).items():
+                    is_tensor = paddle.is_tensor(value)
+                    self.state[parameter][key] = paddle.to_tensor(value, place=parameter.place) if is_tensor else value
+            group.update(saved, params=group["params"])
 
 
-class SGD(_Optimizer, paddle.optimizer.Momentum):
-    state_names: ClassVar[dict[str, str]] = {"velocity": "momentum_buffer"}
+class _ByRule(GroupedOptimizer):
+    """`_direction` says which way a parameter moves, for a learning rate of one."""
 
+    _direction: Any
+
+    def step(self, closure: Any = None) -> Any:
+        loss = closure and paddle.enable_grad()(closure)()
+        for group in self.param_groups:
+            for parameter in (each for each in group["params"] if each.grad is not None):
+                value, gradient, state = parameter.detach(), parameter.grad.detach(), self.state[parameter]
+                if value.is_complex():
+                    value, gradient = paddle.as_real(value), paddle.as_real(gradient)
+                if group["weight_decay"] and group.get("decoupled_weight_decay"):
+                    value.scale_(1 - float(group["lr"]) * group["weight_decay"])
+                elif group["weight_decay"]:
+                    gradient = gradient + value * group["weight_decay"]
+                state["step"] = int(state.get("step", 0)) + 1
+                value.subtract_(self._direction(gradient, state, group) * float(group["lr"]))
+        return loss
+
+
+def _accumulated(state: dict[str, Any], key: str, decay: float, new: Any) -> Any:
+    """Scales what the state holds, which starts as zero, and adds to it."""
+    state[key] = state[key].scale_(decay).add_(new) if state.get(key) is not None else new.clone()
+    return state[key]
+
+
+class SGD(_ByRule):
     def __init__(
-        self, params: Any, lr: float = 1e-3, momentum: float = 0, *, weight_decay: float = 0, nesterov: bool = False
+        self,
+        params: Any,
+        lr: float = 1e-3,
+        momentum: float = 0,
+        dampening: float = 0,
+        weight_decay: float = 0,
+        nesterov: bool = False,
     ) -> None:
-        super().__init__(float(lr or 1), float(momentum), _groups(params, lr), nesterov, float(weight_decay))
+        settings = {"momentum": momentum, "dampening": dampening, "weight_decay": weight_decay, "nesterov": nesterov}
+        super().__init__(params, {"lr": lr, **settings})
+
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        if not group["momentum"]:
+            return gradient
+        is_damped = group["dampening"] and state.get("momentum_buffer") is not None
+        damped = gradient * (1 - group["dampening"]) if is_damped else gradient
+        velocity = _accumulated(state, "momentum_buffer", group["momentum"], damped)
+        return gradient + velocity * group["momentum"] if group["nesterov"] else velocity
 
 
-class _Adam(_Optimizer):
-    state_names: ClassVar[dict[str, str]] = {
-        "moment1": "exp_avg",
-        "moment2": "exp_avg_sq",
-        "moment2_max": "max_exp_avg_sq",
-    }
-
+class Adam(_ByRule):
     def __init__(
         self,
         params: Any,
         lr: float = 1e-3,
         betas: tuple[float, float] = (0.9, 0.999),
         eps: float = 1e-8,
-        weight_decay: float | None = None,
+        weight_decay: float = 0,
         amsgrad: bool = False,
     ) -> None:
-        decay = self.default_decay if weight_decay is None else float(weight_decay)
-        super().__init__(
-            float(lr or 1), float(betas[0]), float(betas[1]), eps, _groups(params, lr), decay, amsgrad=amsgrad
-        )
+        defaults = {"lr": lr, "betas": betas, "eps": eps, "weight_decay": weight_decay, "amsgrad": amsgrad}
+        super().__init__(params, defaults)
 
-    def _append_optimize_op(self, block: Any, param_and_grad: Any) -> Any:
-        """Paddle keeps a running power of each beta. torch counts steps, so that a beta may change."""
-        parameter = param_and_grad["params"][0]
-        count = self._accumulators["step"].get(parameter.name, 0) + 1
-        self._accumulators["step"][parameter.name] = count
-        for beta in ("beta1", "beta2"):
-            self._accumulators[f"{beta}_pow_acc"][parameter.name].fill_(param_and_grad[beta] ** int(count))
-        return super()._append_optimize_op(block, param_and_grad)
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        (beta1, beta2), step = group["betas"], state["step"]
+        mean = _accumulated(state, "exp_avg", beta1, gradient * (1 - beta1))
+        square = _accumulated(state, "exp_avg_sq", beta2, gradient.square().scale_(1 - beta2))
+        if group["amsgrad"]:
+            square = state["max_exp_avg_sq"] = square.maximum(state.get("max_exp_avg_sq", square))
+        first, second = 1 - beta1**step, math.sqrt(1 - beta2**step)
+        return mean / square.sqrt().scale_(first / second, first * group["eps"])
 
 
-class Adam(_Adam, paddle.optimizer.Adam):
-    default_decay = 0.0
+class AdamW(Adam):
+    def __init__(
+        self,
+        params: Any,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 1e-2,
+        amsgrad: bool = False,
+    ) -> None:
+        super().__init__(params, lr, betas, eps, weight_decay, amsgrad)
+        for settings in (self.defaults, *self.param_groups):
+            settings["decoupled_weight_decay"] = True
 
 
-class AdamW(_Adam, paddle.optimizer.AdamW):
-    default_decay = 0.01
+class RAdam(_ByRule):
+    def __init__(
+        self, params: Any, lr: float = 1e-3, betas: Any = (0.9, 0.999), eps: float = 1e-8, weight_decay: float = 0
+    ) -> None:
+        super().__init__(params, {"lr": lr, "betas": betas, "eps": eps, "weight_decay": weight_decay})
+
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        (beta1, beta2), step = group["betas"], state["step"]
+        mean = _accumulated(state, "exp_avg", beta1, gradient * (1 - beta1)) / (1 - beta1**step)
+        square = _accumulated(state, "exp_avg_sq", beta2, gradient.square() * (1 - beta2))
+        longest = 2 / (1 - beta2) - 1
+        length = longest - 2 * step * beta2**step / (1 - beta2**step)
+        if length <= 5:  # too few steps to trust the variance
+            return mean
+        trust = (length - 4) * (length - 2) * longest / ((longest - 4) * (longest - 2) * length)
+        return mean * math.sqrt(trust * (1 - beta2**step)) / (square.sqrt() + group["eps"])
 
 
-class Adagrad(_Optimizer, paddle.optimizer.Adagrad):
-    state_names: ClassVar[dict[str, str]] = {"moment": "sum"}
+class Adamax(_ByRule):
+    def __init__(
+        self, params: Any, lr: float = 2e-3, betas: Any = (0.9, 0.999), eps: float = 1e-8, weight_decay: float = 0
+    ) -> None:
+        super().__init__(params, {"lr": lr, "betas": betas, "eps": eps, "weight_decay": weight_decay})
 
-    def __init__(self, params: Any, lr: float = 1e-2, *, weight_decay: float = 0, eps: float = 1e-10) -> None:
-        super().__init__(float(lr or 1), eps, _groups(params, lr), float(weight_decay))
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        (beta1, beta2), size = group["betas"], gradient.abs() + group["eps"]
+        mean = _accumulated(state, "exp_avg", beta1, gradient * (1 - beta1))
+        state["exp_inf"] = size.maximum(state.get("exp_inf", size) * beta2)
+        return mean / (state["exp_inf"] * (1 - beta1 ** state["step"]))
 
 
-class Adadelta(_Optimizer, paddle.optimizer.Adadelta):
-    state_names: ClassVar[dict[str, str]] = {"_avg_squared_grad": "square_avg", "_avg_squared_update": "acc_delta"}
+class Adagrad(_ByRule):
+    def __init__(
+        self, params: Any, lr: float = 1e-2, lr_decay: float = 0, weight_decay: float = 0, *, eps: float = 1e-10
+    ) -> None:
+        super().__init__(params, {"lr": lr, "lr_decay": lr_decay, "weight_decay": weight_decay, "eps": eps})
 
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        root = _accumulated(state, "sum", 1, gradient.square()).sqrt() + group["eps"]
+        return gradient / (root * (1 + (state["step"] - 1) * group["lr_decay"]))
+
+
+class Adadelta(_ByRule):
     def __init__(
         self, params: Any, lr: float = 1.0, rho: float = 0.9, eps: float = 1e-6, weight_decay: float = 0
     ) -> None:
-        super().__init__(float(lr or 1), eps, rho, _groups(params, lr), float(weight_decay))
+        super().__init__(params, {"lr": lr, "rho": rho, "eps": eps, "weight_decay": weight_decay})
+
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        rho, eps = group["rho"], group["eps"]
+        square = _accumulated(state, "square_avg", rho, gradient.square() * (1 - rho))
+        delta = gradient * ((state.get("acc_delta", 0) + eps) / (square + eps)).sqrt()
+        _accumulated(state, "acc_delta", rho, delta.square() * (1 - rho))
+        return delta
 
 
-class RMSprop(_Optimizer):
+class RMSprop(_ByRule):
     """Paddle's adds epsilon under the root, and its momentum includes the learning rate."""
 
     def __init__(
@@ -174,25 +215,16 @@ class RMSprop(_Optimizer):
         momentum: float = 0,
         centered: bool = False,
     ) -> None:
-        super().__init__(float(lr or 1), _groups(params, lr), float(weight_decay))
-        self._default_dict |= {"alpha": alpha, "epsilon": eps, "momentum": momentum, "centered": centered}
+        settings = {"alpha": alpha, "eps": eps, "momentum": momentum, "centered": centered}
+        super().__init__(params, {"lr": lr, "weight_decay": weight_decay, **settings})
 
-    def _create_accumulators(self, block: Any, parameters: Any) -> None:
-        for parameter in parameters["params"]:
-            for name in ("square_avg", "grad_avg", "momentum_buffer"):
-                if parameter.name not in self._accumulators[name]:
-                    self._add_accumulator(name, parameter)
-
-    def _append_optimize_op(self, block: Any, param_and_grad: Any) -> None:
-        group = self._default_dict | param_and_grad
-        parameter, gradient = group["params"]
-        square, mean, velocity = (
-            self._get_accumulator(name, parameter) for name in ("square_avg", "grad_avg", "momentum_buffer")
-        )
-        square.lerp_(gradient * gradient, 1 - group["alpha"])
-        variance = square - mean.lerp_(gradient, 1 - group["alpha"]).square() if group["centered"] else square
-        velocity.scale_(group["momentum"]).add_(gradient / (variance.sqrt() + group["epsilon"]))
-        parameter.detach().subtract_(velocity * (self.get_lr() * parameter.optimize_attr["learning_rate"]))
+    def _direction(self, gradient: Any, state: dict[str, Any], group: dict[str, Any]) -> Any:
+        alpha = group["alpha"]
+        square = _accumulated(state, "square_avg", alpha, gradient.square() * (1 - alpha))
+        if group["centered"]:
+            square = square - _accumulated(state, "grad_avg", alpha, gradient * (1 - alpha)).square()
+        scaled = gradient / (square.sqrt() + group["eps"])
+        return _accumulated(state, "momentum_buffer", group["momentum"], scaled) if group["momentum"] else scaled
 
 
 class GradScaler(paddle.amp.GradScaler):
@@ -210,9 +242,11 @@ class GradScaler(paddle.amp.GradScaler):
     def get_scale(self) -> float:
         return float(self._scale.item()) if self.is_enable() else 1.0
 
+    def is_enabled(self) -> bool:
+        return bool(self.is_enable())
+
 
 def clip_grad_norm_(parameters: Any, max_norm: float, norm_type: float = 2.0) -> Any:
     """Paddle's goes through the parameters twice, so it clips nothing of a generator."""
-    return nn.utils.clip_grad_norm_(
-        parameters if paddle.is_tensor(parameters) else list(parameters), max_norm, norm_type
-    )
+    listed = parameters if paddle.is_tensor(parameters) else list(parameters)
+    return nn.utils.clip_grad_norm_(listed, max_norm, norm_type)

@@ -112,3 +112,7 @@ class LSTMCell(_Cell, nn.LSTMCell):
 
 class GRUCell(_Cell, nn.GRUCell):
     pass
+
+
+class RNNCell(_Cell, nn.SimpleRNNCell):
+    pass

@@ -15,19 +15,21 @@ def _compute_before_calls(module: Any, name: str, compute: Any) -> None:
     vars(module)[f"_{name}_hook"] = module.register_forward_pre_hook(hook), compute
 
 
+def _length(weight: Any, dim: int | None) -> Any:
+    """Over all other dimensions."""
+    others = None if dim in (None, -1) else [axis for axis in range(weight.ndim) if axis != dim]
+    return weight.square().sum(others, keepdim=others is not None).sqrt() if others != [] else weight.abs()
+
+
 def weight_norm(module: Any, name: str = "weight", dim: int | None = 0) -> Any:
     weight = getattr(module, name).detach()
-    others = None if dim in (None, -1) else [axis for axis in range(weight.ndim) if axis != dim]
-
-    def length(direction: Any) -> Any:
-        return direction.square().sum(others, keepdim=others is not None).sqrt() if others != [] else direction.abs()
 
     def compute(layer: Any) -> Any:
         direction = getattr(layer, f"{name}_v")
-        return direction * (getattr(layer, f"{name}_g") / length(direction))
+        return direction * (getattr(layer, f"{name}_g") / _length(direction, dim))
 
     _compute_before_calls(module, name, compute)
-    module.add_parameter(f"{name}_g", nn.Parameter(length(weight)))
+    module.add_parameter(f"{name}_g", nn.Parameter(_length(weight, dim)))
     module.add_parameter(f"{name}_v", nn.Parameter(weight))
     vars(module)[name] = compute(module)
     return module

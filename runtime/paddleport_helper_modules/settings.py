@@ -1,27 +1,56 @@
 """torch's switches for precision, speed and reproducibility."""
 
+import contextlib
+import warnings
 from typing import Any
 
 import paddle
 
 
 def autocast(device_type: str, dtype: Any = None, enabled: bool = True) -> Any:
-    if enabled and device_type == "cpu":
+    if enabled and device_type == "cpu" and dtype != paddle.float32:
         raise NotImplementedError("Paddle's auto_cast casts nothing on a CPU; convert without --native to use it there")
-    return paddle.amp.auto_cast(enabled, dtype=dtype or "float16")
+    enabled = enabled and dtype != paddle.float32
+    return paddle.amp.auto_cast(enabled, dtype=dtype if enabled and dtype else "float16")
 
 
 class _Cudnn:
     benchmark = deterministic = False
+    enabled = allow_tf32 = True
 
     def __setattr__(self, name: str, value: bool) -> None:
         super().__setattr__(name, value)
-        if paddle.is_compiled_with_cuda():
-            flag = {"benchmark": "FLAGS_cudnn_exhaustive_search", "deterministic": "FLAGS_cudnn_deterministic"}[name]
-            paddle.set_flags({flag: bool(value)})
+        flags = {"benchmark": "FLAGS_cudnn_exhaustive_search", "deterministic": "FLAGS_cudnn_deterministic"}
+        if paddle.is_compiled_with_cuda() and name in flags:
+            paddle.set_flags({flags[name]: bool(value)})
+        elif paddle.is_compiled_with_cuda() and name == "allow_tf32":
+            paddle.base.core.set_cudnn_switch(bool(value))
 
 
 cudnn = _Cudnn()
+
+
+class _Matmul:
+    allow_tf32 = False
+
+    def __setattr__(self, name: str, value: bool) -> None:
+        super().__setattr__(name, value)
+        if paddle.is_compiled_with_cuda() and name == "allow_tf32":
+            paddle.base.core.set_cublas_switch(bool(value))
+
+
+matmul = _Matmul()
+
+
+def set_float32_matmul_precision(precision: str) -> None:
+    matmul.allow_tf32 = precision != "highest"
+
+
+def set_detect_anomaly(mode: bool) -> Any:
+    """Paddle's check covers the forward pass too, where masks of -inf are ordinary, so it is only named."""
+    if mode:
+        warnings.warn("to find the operation that gives a NaN, set FLAGS_check_nan_inf=1", stacklevel=2)
+    return contextlib.nullcontext()
 
 
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Functions and methods of tensors whose Paddle namesakes mean something else."""
 
-import operator
+import collections
 from typing import Any
 
 import numpy as np
@@ -80,13 +80,6 @@ def allclose(input: Any, other: Any, rtol: float = 1e-5, atol: float = 1e-8, equ
     return bool(paddle.allclose(*broadcast_tensors(input, other), rtol, atol, equal_nan))
 
 
-@_method
-def to(input: Any, *args: Any, memory_format: Any = None, **kwargs: Any) -> Any:
-    """Paddle lets gradients through a cast to integers. The memory format changes only speed."""
-    moved = input.to(*args, **kwargs) if args or kwargs else input
-    return moved if moved.is_floating_point() or moved.is_complex() else moved.detach()
-
-
 def concat(tensors: Any, dim: int = 0) -> Any:
     """With promoted dtypes. An empty vector may stand among tensors of any shape."""
     dtype, kept = _result_type(*tensors), [each for each in tensors if each.shape != [0]] or tensors
@@ -120,9 +113,9 @@ def var_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool =
 
 
 @_method
-def std(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> Any:
+def std(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False, *, correction: Any = None) -> Any:
     """For equal values, Paddle's gradient is NaN."""
-    variance = input.var(dim, unbiased, keepdim)
+    variance = input.var(dim, keepdim=keepdim, correction=int(unbiased) if correction is None else correction)
     is_flat = variance <= 0
     return variance.masked_fill(is_flat, 1).sqrt().masked_fill(is_flat, 0)
 
@@ -140,41 +133,6 @@ def where(condition: Any, input: Any, other: Any) -> Any:
 def where_method(input: Any, condition: Any, *other: Any) -> Any:
     """In Paddle the receiver is the condition."""
     return where(condition, input, *other) if paddle.is_tensor(input) else input.where(condition, *other)
-
-
-@_method
-def index_add(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1) -> Any:
-    """For the dtypes that Paddle has no kernel for."""
-    source = source if source.ndim or not input.ndim else source.reshape([1])
-    if 0 in source.shape:
-        return input.clone()
-    if input.is_complex():
-        pairs = (paddle.as_real(each) for each in (input, source * alpha))
-        return paddle.as_complex(paddle.index_add(next(pairs), index.reshape([-1]), dim % input.ndim, next(pairs)))
-    wide = "float32" if input.element_size() < 4 and input.is_floating_point() else input.dtype
-    wide = "int64" if not input.is_floating_point() else wide
-    added = paddle.index_add(input.astype(wide), index.reshape([-1]), dim, source.astype(wide) * alpha)
-    return added.astype(input.dtype)
-
-
-@_method
-def scatter(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = None) -> Any:
-    """The source may be a number, or larger than the index."""
-    src = value if src is None else src
-    if paddle.is_tensor(src) and src.ndim:
-        values = src[tuple(map(slice, index.shape))]
-    else:
-        values = _like(src, input.dtype).expand(index.shape)
-    wide = "int32" if input.dtype == paddle.bool else input.dtype
-    return paddle.put_along_axis(input.astype(wide), index, values.astype(wide), dim, broadcast=False).astype(
-        input.dtype
-    )
-
-
-@_method
-def gather(input: Any, dim: int, index: Any) -> Any:
-    """Paddle has no kernel for masks."""
-    return paddle.gather(input.astype("int32") if input.dtype == paddle.bool else input, dim, index).astype(input.dtype)
 
 
 @_method
@@ -207,28 +165,6 @@ def broadcast_tensors(*tensors: Any) -> tuple[Any, ...]:
     return tuple(each.expand(shape) if shape else each for each in tensors)
 
 
-def cdist(x1: Any, x2: Any, p: float = 2.0) -> Any:
-    """Paddle's shortcut through a matrix product gives NaN for equal points."""
-    return paddle.linalg.vector_norm(x1.unsqueeze(-2) - x2.unsqueeze(-3), float(p), -1)
-
-
-def _tracked_alike(*tensors: Any) -> list[Any]:
-    """For Paddle's backward kernels that crash where only some of their inputs need a gradient."""
-    is_needed = not all(each.stop_gradient for each in tensors)
-    return [each.detach().requires_grad_() if is_needed and each.stop_gradient else each for each in tensors]
-
-
-@_method
-def cross(input: Any, other: Any, dim: int = -1) -> Any:
-    return paddle.cross(*_tracked_alike(*broadcast_tensors(input, other)), dim)
-
-
-def solve(A: Any, B: Any) -> Any:
-    is_vectors = B.ndim == 1 or B.shape == A.shape[:-1]
-    solved = paddle.linalg.solve(*_tracked_alike(A, B.unsqueeze(-1) if is_vectors else B))
-    return solved.squeeze(-1) if is_vectors else solved
-
-
 @_method
 def unique(input: Any, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False) -> Any:
     """Always sorted, as in torch. Paddle's inverse is flat."""
@@ -247,48 +183,6 @@ def imag(value: Any) -> Any:
     return value.imag() if paddle.is_tensor(value) else value.imag
 
 
-def _promoted(left: Any, right: Any) -> tuple[Any, Any]:
-    if not paddle.is_tensor(left) and not paddle.is_tensor(right):
-        return left, right
-    left, right = (
-        each.item() if type(each).__module__ == "numpy" and not each.ndim else each for each in (left, right)
-    )
-    dtype = _result_type(left, right)
-    return _like(left, dtype), _like(right, dtype)
-
-
-def add(left: Any, right: Any) -> Any:
-    """Paddle refuses a mask or integers beside a tensor of another dtype."""
-    return operator.add(*_promoted(left, right))
-
-
-def sub(left: Any, right: Any) -> Any:
-    """Paddle refuses a mask or integers beside a tensor of another dtype."""
-    return operator.sub(*_promoted(left, right))
-
-
-def mul(left: Any, right: Any) -> Any:
-    """Paddle refuses a mask or integers beside a tensor of another dtype."""
-    return operator.mul(*_promoted(left, right))
-
-
-def truediv(left: Any, right: Any) -> Any:
-    """Paddle's quotient of two masks is a mask."""
-    left, right = _promoted(left, right)
-    return (
-        left.astype("float32") / right.astype("float32")
-        if getattr(left, "dtype", None) is paddle.bool
-        else left / right
-    )
-
-
-def floordiv(left: Any, right: Any) -> Any:
-    """Paddle gives a 0-d tensor one dimension, and promotes to a 0-d divisor's dtype."""
-    left, right = _promoted(left, right)
-    quotient = operator.floordiv(left, right)
-    return quotient.reshape([]) if paddle.is_tensor(left) and not left.ndim + right.ndim else quotient
-
-
 @_method
 def view(input: Any, *shape: Any) -> Any:
     """Paddle's refuses an empty tensor."""
@@ -305,6 +199,38 @@ def narrow(input: Any, dim: int, start: int, length: int) -> Any:
     return input[(slice(None),) * (dim % input.ndim) + (slice(first, first + int(length)),)]
 
 
-def plus(input: Any, other: Any, *, alpha: Any = 1) -> Any:
-    """The method `add`, where the receiver may be no tensor."""
-    return add(input, other if alpha == 1 else other * alpha) if paddle.is_tensor(input) else input.add(other)
+def stack(tensors: Any, dim: int = 0) -> Any:
+    """With promoted dtypes."""
+    dtype = _result_type(*tensors)
+    return paddle.stack([each.astype(dtype) for each in tensors], dim)
+
+
+@_method
+def clamp(input: Any, min: Any = None, max: Any = None) -> Any:
+    """For bounds that are tensors, or that make integers floating."""
+    dtype = _result_type(input, *(each for each in (min, max) if each is not None))
+    output = input.astype(dtype)
+    output = output if min is None else paddle.where(output < _like(min, dtype), _like(min, dtype), output)
+    return output if max is None else paddle.where(output > _like(max, dtype), _like(max, dtype), output)
+
+
+@_method
+def median(input: Any, dim: int | None = None, keepdim: bool = False) -> Any:
+    """The lower of two. Of all the elements, equal ones share the gradient."""
+    if dim is not None:
+        return kthvalue(input, (input.shape[dim] + 1) // 2, dim, keepdim)
+    middle = input.detach().flatten().sort()[(input.size - 1) // 2]
+    return middle + (input - input.detach())[input == middle].mean() if not input.stop_gradient else middle
+
+
+@_method
+def kthvalue(input: Any, k: int, dim: int = -1, keepdim: bool = False) -> Any:
+    places = input.argsort(dim, stable=True).index_select(paddle.to_tensor([k - 1]), dim)
+    found = (each if keepdim else each.squeeze(dim) for each in (input.take_along_axis(places, dim), places))
+    return collections.namedtuple("Kth", "values indices")(*found)
+
+
+@_method
+def fmod(input: Any, other: Any) -> Any:
+    """With the sign of the dividend."""
+    return input.sign() * (input.abs() % abs(other))

@@ -6,35 +6,33 @@ from typing import Any
 import paddle
 
 from .dispatch import _like, _method
-from .tensors import index_add, scatter
+from .indexing import index_add, index_copy, scatter
+from .tensors import clamp
 
 
-@_method
-def copy_(input: Any, other: Any, non_blocking: bool = False) -> Any:
-    """Paddle's takes the shape of its source, and passes no gradient."""
-    values = _like(other, input.dtype)
-    is_recorded = (
-        paddle.is_grad_enabled() and not (input.stop_gradient and values.stop_gradient) and not _is_gradient(input)
-    )
-    is_recorded = is_recorded or not paddle.in_dynamic_mode()  # a static graph has no shared memory
+def _write(input: Any, values: Any) -> Any:
+    is_recorded = not paddle.in_dynamic_mode()  # a static graph has no shared memory
+    if paddle.is_grad_enabled() and not is_recorded:  # a leaf that requires a gradient here is itself a gradient
+        is_recorded = not values.stop_gradient if input.stop_gradient else not input.is_leaf
     if is_recorded and input.ndim and 0 not in input.shape:
         input[...] = values
     elif is_recorded:  # Paddle's assignment by index needs a dimension and an element
         paddle.assign(paddle.where(paddle.zeros_like(input, "bool"), input, values), input)
     elif 0 not in input.shape:
-        input.detach().unsqueeze(0)[...] = values.detach().to(input.place, blocking=not non_blocking)
+        input.detach().unsqueeze(0)[...] = values.detach().to(input.place)
     return input
 
 
-def _is_gradient(tensor: Any) -> bool:
-    """In Paddle a gradient requires a gradient itself. torch writes to no other such leaf."""
-    return bool(tensor.is_leaf and not tensor.stop_gradient)
+@_method
+def copy_(input: Any, other: Any, non_blocking: bool = False) -> Any:
+    """Paddle's takes the shape of its source, and passes no gradient. `non_blocking` would only save time."""
+    return _write(input, _like(other, input.dtype))
 
 
 def _update(input: Any, operation: Any, other: Any) -> Any:
-    # Autograd may keep the old value, which the write would spoil.
-    old = input.clone() if paddle.is_grad_enabled() else input
-    return copy_(input, operation(old, other.astype(input.dtype) if paddle.is_tensor(other) else other))
+    old = input.clone() if paddle.is_grad_enabled() else input  # autograd may keep the old value
+    new = operation(old, other.astype(input.dtype) if paddle.is_tensor(other) else other)
+    return _write(input, new.astype(input.dtype))
 
 
 @_method
@@ -74,42 +72,99 @@ def addcdiv_(input: Any, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
 
 @_method
 def scatter_(input: Any, dim: int, index: Any, src: Any = None, *, value: Any = None) -> Any:
-    return copy_(input, scatter(input.clone(), dim, index, src, value=value))
+    return _write(input, scatter(input.clone(), dim, index, src, value=value))
 
 
 @_method
 def index_add_(input: Any, dim: int, index: Any, source: Any, *, alpha: Any = 1) -> Any:
-    return copy_(input, index_add(input.clone(), dim, index, source, alpha=alpha))
+    return _write(input, index_add(input.clone(), dim, index, source, alpha=alpha))
 
 
-def _augmented(target: Any, operation: Any, in_place: Any, value: Any) -> Any:
-    """`+=` and its kin. In Paddle they bind a new tensor, which other names do not see."""
-    return _update(target, operation, value) if paddle.is_tensor(target) else in_place(target, value)
+@_method
+def index_copy_(input: Any, dim: int, index: Any, source: Any) -> Any:
+    return _write(input, index_copy(input.clone(), dim, index, source))
+
+
+@_method
+def clamp_(input: Any, min: Any = None, max: Any = None) -> Any:
+    return _write(input, clamp(input.clone(), min, max))
 
 
 def iadd(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.add, operator.iadd, value)
+    """In Paddle `+=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.add, value)
+    target += value
+    return target
 
 
 def isub(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.sub, operator.isub, value)
+    """In Paddle `-=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.sub, value)
+    target -= value
+    return target
 
 
 def imul(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.mul, operator.imul, value)
+    """In Paddle `*=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.mul, value)
+    target *= value
+    return target
 
 
 def itruediv(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.truediv, operator.itruediv, value)
+    """In Paddle `/=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.truediv, value)
+    target /= value
+    return target
 
 
 def ifloordiv(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.floordiv, operator.ifloordiv, value)
+    """In Paddle `//=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.floordiv, value)
+    target //= value
+    return target
 
 
 def iand(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.and_, operator.iand, value)
+    """In Paddle `&=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.and_, value)
+    target &= value
+    return target
 
 
 def ior(target: Any, value: Any) -> Any:
-    return _augmented(target, operator.or_, operator.ior, value)
+    """In Paddle `|=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.or_, value)
+    target |= value
+    return target
+
+
+def imod(target: Any, value: Any) -> Any:
+    """In Paddle `%=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.mod, value)
+    target %= value
+    return target
+
+
+def ipow(target: Any, value: Any) -> Any:
+    """In Paddle `**=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.pow, value)
+    target **= value
+    return target
+
+
+def ixor(target: Any, value: Any) -> Any:
+    """In Paddle `^=` binds a new tensor, which other names for the old one do not see."""
+    if paddle.is_tensor(target):
+        return _update(target, operator.xor, value)
+    target ^= value
+    return target

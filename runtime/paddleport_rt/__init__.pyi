@@ -326,6 +326,7 @@ from . import backends as backends
 from . import compiler as compiler
 from . import cpu as cpu
 from . import cuda as cuda
+from . import default_device as default_device
 from . import distributed as distributed
 from . import distributions as distributions
 from . import doctor as doctor

@@ -19,7 +19,7 @@ from tests.support.values import Array
 # These depend on the machine or on chance, return no tensor, or need a layer. programs/ has them.
 ELSEWHERE = "*cuda* *backends* *init.* *empty* *Tensor *seed* *.set_* *.use_* *hook *backward *.new *pin_memory"
 # The strided form of an input is made only on Paddle's side.
-ELSEWHERE += " *is_contiguous"
+ELSEWHERE += " *is_contiguous *.stride"
 DTYPES = ["float32"] * 6 + ["int64"] * 2 + ["float64", "bool", "complex64", "uint8", "float16"]
 SIZES = [3] * 8 + [2, 2, 4, 1, 0]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import paddleport
-from paddleport.helpers import helpers_text, library
+from paddleport.helper_library import library
+from paddleport.helpers import helpers_text
 from paddleport.verify import verify
 from paddleport_mappings.native import RULES
 from paddleport_mappings.signatures import overloads

@@ -30,10 +30,10 @@ def _new_contents(project: Project, report: Report, with_diff: bool, progress: P
     helpers = {name for file in report.files for name in file.helpers}
     is_package = "__init__.py" in project.tree.files and bool(needed or project.libraries or helpers)
     if helpers:
-        from ..helpers import FILE, helpers_text
+        from ..helpers import FILE, helpers_of
 
         existing = Path(project.tree.files[FILE]).read_text("utf-8") if FILE in project.tree.files else ""
-        contents[FILE] = helpers_text(helpers, existing).encode()
+        contents[FILE] = helpers_of(project, helpers, existing).encode()
     if is_package:
         contents["__init__.py"] = with_package_locator(
             contents.get("__init__.py") or (project.root / "__init__.py").read_bytes()

@@ -143,12 +143,13 @@ class SeparateOutput:
     def _add_helpers(self) -> None:
         facts, root = self._project.facts, self._folder.root
         if names := {name for each in self.report.files for name in each.helpers}:
-            from ..helpers import FILE, helpers_text
+            from ..helpers import FILE, helpers_of
 
             # Files that were converted one by one into this folder may need others.
             entries = self._folder.manifest.entries.values() if self._file_name else ()
             names |= {name for entry in entries for name in entry.get("result", {}).get("helpers", ())}
-            self._add_support(FILE, helpers_text(names).encode(), mergeable=True)
+            text = helpers_of(self._project, names, is_whole=not self._file_name)
+            self._add_support(FILE, text.encode(), mergeable=True)
         if self._project.settings.native or facts.is_native:
             facts.is_native = self._project.settings.native
             facts.write(root)

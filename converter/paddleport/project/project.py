@@ -137,12 +137,17 @@ class Project:
         return self.traits and NativeContext(self.traits, self.facts.files.get(path, {}))
 
     @cached_property
+    def source(self) -> bytes:
+        """All of its own code."""
+        notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
+        paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
+        return b"\n".join(map(self._read, paths))
+
+    @cached_property
     def found_traits(self) -> Traits:
         from paddleport_mappings.native import traits
 
-        notebooks = (path for path in self.tree.files if path.endswith(".ipynb"))
-        paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
-        found = traits.traits_of(b"\n".join(map(self._read, paths)), is_checked=bool(self.facts.files))
+        found = traits.traits_of(self.source, is_checked=bool(self.facts.files))
         families = dict(found.runtime_families)
         families |= {family: f"what `verify` found: {text}" for family, text in self.facts.runtime_families.items()}
         if self.libraries:

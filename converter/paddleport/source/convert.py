@@ -64,6 +64,11 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
     outline.release()
     first_lines = [text.line_at(start) for start in boundaries[:-1]]
     converted = [Conversion(new, is_native=bool(context.native)) for new in text.edited(boundaries)]
+    if context.native and text.edits:
+        from .native.devices import keeping_default_device
+
+        for each in converted:
+            each.text = keeping_default_device(each.text, context.native.traits.habits)
     if context.native and text.edits and len(cells) == 1:
         from .native.import_order import in_order
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from paddleport_mappings import TENSOR_TYPE, resolve
 from paddleport_mappings.index import is_runtime_module
-from paddleport_mappings.libraries import SUPPLIED, library_of
+from paddleport_mappings.libraries import RUNTIME, SUPPLIED, library_of
 
 from .job import PADDLE, Job
 from .meanings import PLACEHOLDER, counterpart
@@ -16,6 +16,7 @@ from .scopes import Scope, bound_name, imported_name
 
 Statement = ast.Import | ast.ImportFrom
 
+_HAS_TO_STAY = "the imported name has to stay, since it is assigned too, is exported, or may be read by `eval`"
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
 
@@ -58,7 +59,11 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     named = variable if alias.name != "*" else None
     may_go = job.context.is_torch(meaning) and (job.context.native or named)
     if may_go and job.is_replaced(meaning.removesuffix(".*"), named):
-        return [Line("import", aliased(counterpart(meaning), local))] if named and job.is_still_bound(named) else []
+        if not (named and job.is_still_bound(named)):
+            return []
+        if job.context.native:
+            job.record(meaning, "runtime", job.text.start(statement), _HAS_TO_STAY)
+        return [Line("import", aliased(counterpart(meaning), local))]
     if not job.context.is_torch(written):
         return None
     if isinstance(statement, ast.Import) and not alias.asname and not job.context.is_torch(local):
@@ -68,6 +73,14 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
     target = counterpart(meaning)
     if target == PLACEHOLDER:
         return _plan_mark(job, statement, alias, scope, meaning)
+    if job.context.native and named and target.startswith(RUNTIME):
+        from .native.by_name import native_import
+
+        if native := native_import(job, meaning, named):
+            source, member = native
+            return [Line("from", aliased(member, local), source) if member else Line("import", aliased(source, local))]
+    if job.context.native and target.startswith(RUNTIME):
+        job.record(meaning, "runtime", job.text.start(statement), _HAS_TO_STAY)
     found = resolve(meaning)
     if target == TENSOR_TYPE and variable not in job.names.imported:
         target = found.path  # the name has other bindings, so its uses cannot be told apart

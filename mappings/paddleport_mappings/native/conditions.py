@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ..kinds import BOOL_TENSOR, FLOAT_TENSOR, INT, NONE, NUMBER, OTHER_TENSOR, SEQUENCES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
+from .habits import MIXES_DTYPES
 
 HALF = frozenset({"float16", "bfloat16"})
 COMPLEX = frozenset({"complex64", "complex128"})
@@ -141,9 +142,17 @@ def alike(*names: str) -> Condition:
         known = {frozenset(each.dtypes) for each in parts if each.dtypes}
         is_mixed = any(len(it.dtypes) > 1 and it.kind & SEQUENCES for it in arguments)
         classes = {each.kind for each in parts if each.kind in (FLOAT_TENSOR, BOOL_TENSOR, OTHER_TENSOR)}
-        return len(known) <= 1 and len(classes) <= 1 and not is_mixed
+        return len(known) <= 1 and len(classes) <= 1 and not is_mixed and MIXES_DTYPES not in call.habits
 
     return Condition(f"{' and '.join(names)} are not known to mix dtypes", holds)
+
+
+def has(habit: str) -> Condition:
+    return Condition(habit, lambda call: habit in call.habits)
+
+
+def lacks(habit: str) -> Condition:
+    return Condition(f"it is not so that {habit}", lambda call: habit not in call.habits)
 
 
 def family(name: str) -> Condition:
@@ -162,5 +171,6 @@ UNUSED = Condition("the result is not used", lambda call: call.is_dropped)
 HAS_DIMS, NOT_INTEGRAL = not_rank("input", 0), not_integral("input")
 TWO_TENSORS = (tensor("other"), alike("input", "other"))
 SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
+UNPROMOTED = "Paddle does not promote dtypes"
 # Why a rule needs UNWRITTEN.
 COPIES = "Paddle's result is a copy, where torch's shares memory"

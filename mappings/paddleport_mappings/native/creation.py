@@ -2,7 +2,21 @@
 
 from ..kinds import DTYPE, FLOAT, FLOAT_TENSOR, INT, NUMBER, SEQUENCES, SIZES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .conditions import ANNOTATION, UNWRITTEN, given, integer, literal, not_tensor, number, of_kind, other_than, sort
+from . import habits
+from .conditions import (
+    ANNOTATION,
+    UNWRITTEN,
+    given,
+    has,
+    integer,
+    lacks,
+    literal,
+    not_tensor,
+    number,
+    of_kind,
+    other_than,
+    sort,
+)
 from .rules import rule, table
 
 _PLACED = "*, dtype, device, requires_grad, ~pin_memory"
@@ -12,6 +26,9 @@ _SHORT_NAMES |= {"double": "float64", "cfloat": "complex64", "cdouble": "complex
 _TYPED = {"Tensor": "float32", "FloatTensor": "float32", "DoubleTensor": "float64", "LongTensor": "int64"}
 _TYPED |= {"IntTensor": "int32", "BoolTensor": "bool", "ByteTensor": "uint8"}
 _WITH_DTYPE = (given("dtype"), of_kind("dtype", DTYPE, "a dtype"))
+_NO_GENERATOR = "Paddle's takes no generator"
+_DEFAULT_DEVICE = "Paddle makes layers, and an optimizer's state, on its default device"
+_REAL_DEVICE = other_than("type", "meta")
 _NUMPY_LISTS = "Paddle makes a list of NumPy's float64 values float32"
 
 
@@ -135,7 +152,12 @@ RULES = table(
         ],
         "tril_indices triu_indices": rule("paddle.$(row, col, offset)"),
         "hann_window hamming_window": rule("helpers.$"),
-        "rand randn": [f"paddle.$(shape=[size], {_PLACED})", rule("paddle.$", _PASSES_ON)],
+        "rand randn": [
+            f"paddle.$(shape=[size], {_PLACED})",
+            rule("paddle.$", _PASSES_ON),
+            rule("helpers.$", why=_NO_GENERATOR),
+        ],
+        "Generator randint_like": "helpers.$",
         "rand_like": rule("paddle.rand_like(input, *, dtype, device, requires_grad)"),
         "randn_like": rule("paddle.randn_like(x=input, *, dtype, device, requires_grad)"),
         "randint": [
@@ -147,11 +169,12 @@ RULES = table(
             rule("paddle.randint(high=high, *, shape=size, dtype)", literal("dtype", "torch.long", "torch.int64")),
             rule("helpers.randint", why="Paddle's has no device, and few dtypes"),
         ],
-        "randperm": rule("paddle.randperm(n, *, dtype, device, requires_grad)"),
+        "randperm": ["paddle.randperm(n, *, dtype, device, requires_grad)", rule("helpers.$", why=_NO_GENERATOR)],
         "normal": [
             rule("paddle.normal(mean, std, shape=size)", given("size"), number("mean"), number("std")),
+            rule("helpers.normal", why="Paddle does not broadcast the mean and the deviation"),
         ],
-        "multinomial": rule("paddle.multinomial(x=input, num_samples, replacement)"),
+        "multinomial": ["paddle.multinomial(x=input, num_samples, replacement)", rule("helpers.$", why=_NO_GENERATOR)],
         "bernoulli": rule(
             "paddle.bernoulli(x=input)",
             Condition(
@@ -160,11 +183,28 @@ RULES = table(
             ),
         ),
         "manual_seed": rule("paddle.seed(seed)"),
-        "device": "paddle.device",
-        "cuda.is_available cuda.device_count cuda.empty_cache cuda.manual_seed_all": "paddle.$",
+        "device": [
+            rule("paddle.device.Device", ANNOTATION),
+            rule(
+                "helpers.use_device",
+                has(habits.CHOOSES_THE_DEVICE),
+                has(habits.PLACES_TENSORS),
+                _REAL_DEVICE,
+                why=_DEFAULT_DEVICE,
+            ),
+            rule("paddle.device", lacks(habits.NAMES_ACCELERATOR), lacks(habits.INSPECTS_DEVICES), _REAL_DEVICE),
+            rule("helpers.Device", _REAL_DEVICE, why="Paddle's class knows no custom device"),
+        ],
+        "cuda.set_device": "helpers.set_card",
+        "cuda.empty_cache": rule("helpers.empty_cache", why="Paddle's raises where there is no accelerator"),
+        "set_float32_matmul_precision": "helpers.$",
+        "backends.cuda.matmul.allow_tf32": "helpers.matmul.allow_tf32",
+        "cuda.is_available cuda.device_count cuda.manual_seed_all": "paddle.$",
         "cuda.synchronize cuda.current_device cuda.max_memory_allocated cuda.memory_allocated": "paddle.$",
-        "backends.cudnn.benchmark": "helpers.cudnn.benchmark",
-        "backends.cudnn.deterministic": "helpers.cudnn.deterministic",
+        **{
+            f"backends.cudnn.{name}": f"helpers.cudnn.{name}"
+            for name in ("benchmark", "deterministic", "enabled", "allow_tf32")
+        },
         "backends.mps.is_available": 'paddle.device.is_compiled_with_custom_device(device_type="mps")',
         "use_deterministic_algorithms": "helpers.use_deterministic_algorithms",
         "set_num_threads": "paddle.base.core.set_num_threads",

@@ -9,6 +9,7 @@ from .conditions import (
     NOT_COMPLEX,
     NOT_INTEGRAL,
     TWO_TENSORS,
+    UNPROMOTED,
     alike,
     floating,
     given,
@@ -43,7 +44,7 @@ RULES = both(
         "nan_to_num": "@nan_to_num(x=input, nan, posinf, neginf)",
         "add": [_arithmetic("+"), _scaled("+"), rule("helpers.plus", not_bool("input"))],
         "sub subtract": [_arithmetic("-"), _scaled("-")],
-        "mul multiply": _arithmetic("*"),
+        "mul multiply": [_arithmetic("*"), rule("helpers.mul", not_bool("input"), why=UNPROMOTED)],
         "true_divide": _arithmetic("/"),
         "div divide": [
             _arithmetic("/", literal("rounding_mode", None)),
@@ -76,7 +77,9 @@ RULES = both(
                 "ge greater_equal": ">=",
             }.items()
         },
-        "logical_and logical_or logical_xor maximum minimum": rule("@$(x=input, y=other)", alike("input", "other")),
+        "logical_and logical_or logical_xor": rule("@$(x=input, y=other)", alike("input", "other")),
+        "maximum minimum": [rule("@$(x=input, y=other)", alike("input", "other")), rule("helpers.$", why=UNPROMOTED)],
+        "fmod": rule("helpers.fmod", alike("input", "other"), not_bool("input"), why="Paddle's has the divisor's sign"),
         "atan2 logaddexp hypot": rule("paddle.$(x=input, y=other)", alike("input", "other"), NOT_INTEGRAL),
         "isclose": "@isclose(x=input, y=other, rtol, atol, equal_nan)",
         "clamp clip": [
@@ -87,6 +90,7 @@ RULES = both(
                 of_kind("max", INT | NONE, "an integer"),
                 not_bool("input"),
             ),
+            rule("helpers.clamp", not_bool("input"), why="Paddle's gives a bound no gradient, and does not promote"),
         ],
         "clamp_min": rule("@clip(x=input, *, min)", NOT_INTEGRAL, not_tensor("min")),
         "clamp_max": rule("@clip(x=input, *, max)", NOT_INTEGRAL, not_tensor("max")),

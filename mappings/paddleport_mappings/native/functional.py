@@ -1,6 +1,6 @@
 """`torch.nn.functional` and `torch.nn.init`."""
 
-from ..rows import Condition
+from ..rows import Call, Condition
 from .conditions import (
     CHECKED,
     SAFE_WRITE,
@@ -25,11 +25,18 @@ _LOSS = "input, label=target"
 _MATRIX_OF_SCORES = (rank("input", 2), dtype_among("target", "int64"))
 NO_TARGET_GRADIENT = "Paddle gives the target no gradient"
 IGNORED_LABEL = "for an ignored label, Paddle's gradient writes outside its memory"
+LAST_WINDOW = "with `ceil_mode`, Paddle also starts a window in the padding"
 NO_WEIGHT = "with no weight, Paddle's gradient is wrong"
 _REPLACES = "Paddle's gives the tensor new memory, which its base does not see, and returns None"
-_IS_ATTRIBUTE = Condition(
-    "the tensor is an attribute", lambda call: getattr(call.arguments["tensor"].node, "attr", "data") != "data"
-)
+
+
+def _is_attribute(call: Call) -> bool:
+    """Its `.data` is dropped."""
+    node = call.arguments["tensor"].node
+    return getattr(node.value if getattr(node, "attr", "") == "data" else node, "attr", "data") != "data"
+
+
+_IS_ATTRIBUTE = Condition("the tensor is an attribute", _is_attribute)
 _OF_A_PARAMETER = (UNUSED, _IS_ATTRIBUTE)
 _CLASSES_LAST = "Paddle looks for the classes in the last dimension"
 
@@ -63,19 +70,24 @@ _FUNCTIONS = table(
         ],
         "dropout": [rule("F.dropout(x=input, p, *, training, ~inplace)", each) for each in (_NOT_IN_PLACE, CHECKED)],
         "linear": "paddle.compat.nn.functional.linear(input, weight, bias)",
-        "conv1d conv2d conv3d": rule("F.$(x=input, weight, bias, stride, padding, dilation, groups)", _NUMERIC_PADDING),
+        "conv1d conv2d conv3d": [
+            rule("F.$(x=input, weight, bias, stride, padding, dilation, groups)", _NUMERIC_PADDING),
+            rule("helpers.convolve", why='Paddle pads "same" as if there were no dilation'),
+        ],
         **{
             f"conv_transpose{n}d": rule(
                 f"F.conv{n}d_transpose(x=input, weight, bias, stride, padding, *, output_padding, groups, dilation)"
             )
             for n in "123"
         },
-        "max_pool1d max_pool2d max_pool3d": rule(
-            "F.$(x=input, kernel_size, stride, padding)", other_than("stride", ())
-        ),
-        "avg_pool1d avg_pool2d avg_pool3d": rule(
-            "F.$(x=input, kernel_size, stride, padding, *, exclusive=not {count_include_pad}|False)"
-        ),
+        "max_pool1d max_pool2d max_pool3d": [
+            rule("F.$(x=input, kernel_size, stride, padding)", other_than("stride", ())),
+            rule("helpers.$", literal("dilation", 1), why=LAST_WINDOW),
+        ],
+        "avg_pool1d avg_pool2d avg_pool3d": [
+            "F.$(x=input, kernel_size, stride, padding, *, exclusive=not {count_include_pad}|False)",
+            rule("helpers.$", literal("divisor_override", None), why=LAST_WINDOW),
+        ],
         "adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d": "F.$(x=input, output_size)",
         "adaptive_max_pool1d adaptive_max_pool2d": "F.$(x=input, output_size)",
         "pad": [
@@ -125,6 +137,7 @@ _FUNCTIONS = table(
         "ctc_loss": rule("helpers.$", why="Paddle's takes only padded int32 targets"),
         "prelu": rule("helpers.$", why="Paddle's crashes where only one of the two needs a gradient"),
         "dropout2d": rule("F.dropout2d(x=input, p, training, ~inplace)", _NOT_IN_PLACE),
+        "dropout1d threshold rms_norm gumbel_softmax": "helpers.$",
         "softshrink": "F.$(x=input, threshold=lambd)",
         "fold": "F.fold(x=input, output_sizes=output_size, kernel_sizes=kernel_size, *, "
         "strides=stride, paddings=padding, dilations=dilation)",
@@ -148,7 +161,10 @@ _FUNCTIONS = table(
         ],
         "nll_loss": rule("helpers.$", why=IGNORED_LABEL),
         "mse_loss l1_loss": rule(f"F.$({_LOSS}, *, reduction)", alike("input", "target")),
-        "smooth_l1_loss": rule(f"F.smooth_l1_loss({_LOSS}, *, reduction)", alike("input", "target")),
+        "smooth_l1_loss": [
+            rule(f"F.smooth_l1_loss({_LOSS}, *, reduction)", alike("input", "target")),
+            rule("helpers.$", alike("input", "target"), why="Paddle's has no `beta`"),
+        ],
         "huber_loss": rule(f"F.smooth_l1_loss({_LOSS}, reduction, delta)", alike("input", "target")),
         "binary_cross_entropy": [
             rule(f"F.binary_cross_entropy({_LOSS}, weight, *, reduction)", no_gradient("target")),

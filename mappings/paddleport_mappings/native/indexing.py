@@ -59,7 +59,11 @@ RULES = both(
             why="Paddle's gradient for a tensor value is wrong",
         ),
         "masked_select": rule("@masked_select(x=input, mask)"),
-        "nonzero": rule("@nonzero(x=input, *, as_tuple)", HAS_DIMS),
+        "nonzero": [
+            rule("@nonzero(x=input, *, as_tuple)", HAS_DIMS),
+            rule("helpers.nonzero", HAS_DIMS, any_dtype=True, why="Paddle has no kernel for small integers"),
+        ],
+        "index_copy": rule("helpers.index_copy", HAS_DIMS, not_rank("index", 0), not_bool("input")),
     }
 )
 RULES |= table(

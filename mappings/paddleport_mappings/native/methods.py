@@ -6,6 +6,7 @@ import re
 
 from ..kinds import DTYPE
 from ..rows import Call, Condition
+from . import habits
 from .conditions import (
     CHECKED,
     COPIES,
@@ -18,6 +19,7 @@ from .conditions import (
     floating,
     given,
     integer,
+    lacks,
     never,
     no_gradient,
     not_bool,
@@ -29,6 +31,8 @@ from .conditions import (
 from .rules import rule, table
 
 _CUTS_GRADIENT = "Paddle lets gradients through a cast to integers"
+_MOVE_CUTS = "Paddle's copy to another device cuts the gradient"
+_KEEPS_ITS_GRADIENT = lacks(habits.MOVES_A_GRADIENT)
 _INTEGER_DTYPES = ("long", "int", "bool", "byte", "short")
 _INTEGER_NAMES = re.compile(r"torch\.(?:u?int\d*|long|short|bool)")
 
@@ -44,6 +48,10 @@ _ONLY_MOVES = Condition(
     "it asks for no copy or memory format", lambda call: not {"copy", "memory_format"} & set(call.arguments)
 )
 _SAME_SHAPE = Condition("the run saw no broadcasting", lambda call: call.is_of_one_shape)
+_SEVERAL_SIZES = Condition(
+    "it is given several sizes",
+    lambda call: any(len(each.items or ()) > 1 and each.spread for each in call.arguments.values()),
+)
 _GIVEN_SIZES = Condition(
     "it is given sizes", lambda call: not any(each.kind == DTYPE for each in call.arguments.values())
 )
@@ -62,8 +70,13 @@ _IN_PLACE_ARITHMETIC = {"add_": "add_", "sub_": "subtract_", "mul_": "multiply_"
 RULES = table(
     "torch.Tensor.",
     {
-        "dim ndimension item element_size is_floating_point is_complex is_contiguous detach cpu cuda float double "
+        "dim ndimension item element_size is_floating_point is_complex is_contiguous detach float double "
         "half bfloat16 values requires_grad_ pin_memory new_zeros new_ones new_empty index": rule("", any_dtype=True),
+        "cpu": [rule("", _KEEPS_ITS_GRADIENT, any_dtype=True), rule("helpers.cpu", any_dtype=True, why=_MOVE_CUTS)],
+        "cuda": [
+            rule("", _KEEPS_ITS_GRADIENT, any_dtype=True),
+            rule("helpers.cuda", any_dtype=True, why=_MOVE_CUTS),
+        ],
         "tolist": rule("", never(frozenset({"bfloat16"}), "bfloat16"), any_dtype=True),
         "size": [
             rule(each, any_dtype=True, why="`to_static` has no such method")
@@ -91,7 +104,8 @@ RULES = table(
             rule(".contiguous(~memory_format)", UNWRITTEN, any_dtype=True),
             rule("helpers.contiguous", any_dtype=True, why="Paddle cuts the receiver from its base"),
         ],
-        "new": rule("helpers.new", UNWRITTEN),
+        "new": [rule("helpers.new", each) for each in (UNWRITTEN, _SEVERAL_SIZES)],
+        "stride": rule("", any_dtype=True),
         "triu_ tril_": rule(".$(diagonal)", SAFE_WRITE, no_gradient("input")),
         "unfold": [
             rule(".unfold(axis=dimension, size, step)", UNWRITTEN, HAS_DIMS, no_gradient("input")),
@@ -106,7 +120,7 @@ RULES = table(
             for name in _INTEGER_DTYPES
         },
         "to": [
-            rule("", _ONLY_MOVES, _TO_FLOATING, any_dtype=True),
+            rule("", _ONLY_MOVES, _TO_FLOATING, _KEEPS_ITS_GRADIENT, any_dtype=True),
             rule(
                 ".detach().to(dtype)",
                 given("dtype"),
@@ -128,7 +142,11 @@ RULES = table(
             ),
             rule("helpers.to", given("dtype"), of_kind("dtype", DTYPE, "a dtype"), any_dtype=True),
         ],
-        "type_as": rule("", any_dtype=True),
+        "type_as": [
+            rule("", _KEEPS_ITS_GRADIENT, any_dtype=True),
+            rule("helpers.to", any_dtype=True, why=_MOVE_CUTS),
+            "",
+        ],
         "new_full": rule(".new_full(size, fill_value, *, dtype, device, requires_grad)"),
         "new_tensor": rule("helpers.new_tensor", any_dtype=True),
         "backward": rule(".backward(grad_tensor=gradient, retain_graph)"),
@@ -164,7 +182,12 @@ RULES = table(
             rule("", SAFE_WRITE, Condition("it has no keyword", lambda call: not call.keywords)),
         ],
         "normal_": rule(".normal_(mean, std)", SAFE_WRITE),
-        "clamp_ clip_": rule(".clip_(min, max)", SAFE_WRITE, NOT_INTEGRAL, not_tensor("min"), not_tensor("max")),
+        "clamp_ clip_": [
+            rule(".clip_(min, max)", SAFE_WRITE, NOT_INTEGRAL, not_tensor("min"), not_tensor("max")),
+            rule("helpers.clamp_", SAFE_WRITE, not_bool("input")),
+        ],
+        "bernoulli_": rule("helpers.$", SAFE_WRITE, any_dtype=True, why="Paddle's takes only floating tensors"),
+        "index_copy_": rule("helpers.$", SAFE_WRITE, HAS_DIMS, not_rank("index", 0), not_bool("input")),
         "masked_fill_": rule(".masked_fill_(mask, value)", SAFE_WRITE, not_tensor("value")),
         "scatter_": rule("helpers.scatter_", SAFE_WRITE, not_rank("index", 0)),
         "scatter_add_": rule(".scatter_add_(dim, index, src)", SAFE_WRITE, not_bool("input"), not_rank("index", 0)),

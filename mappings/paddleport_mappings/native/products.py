@@ -6,6 +6,7 @@ from ..rows import Condition
 from .conditions import (
     HAS_DIMS,
     NOT_INTEGRAL,
+    UNPROMOTED,
     alike,
     given,
     integer,
@@ -25,7 +26,8 @@ RULES = both(
         "mm bmm": rule("@$(input, mat2)", NOT_INTEGRAL),
         "mv": rule("@mv(x=input, vec)", NOT_INTEGRAL),
         "dot": rule("@dot(x=input, y=tensor)", NOT_INTEGRAL),
-        "outer": rule("@outer(x=input, y=vec2)", alike("input", "vec2")),
+        "outer": [rule("@outer(x=input, y=vec2)", alike("input", "vec2")), rule("helpers.outer", why=UNPROMOTED)],
+        "slogdet logdet": rule("helpers.$", why="Paddle's gives one tensor"),
         "cross": [
             rule("@cross(x=input, y=other, axis=dim)", given("dim"), no_gradient("input"), no_gradient("other")),
             rule("helpers.cross", given("dim"), why=_CRASHES),
@@ -62,5 +64,10 @@ RULES |= table(
         ),
         "linalg.inv linalg.det linalg.cholesky": rule("paddle.$(x=A)"),
         "linalg.solve": rule("helpers.solve", why=_CRASHES),
+        "linalg.solve_triangular": rule("helpers.solve_triangular", why=_CRASHES),
+        **{
+            f"linalg.{name}": rule(f"helpers.{name}", why="Paddle's results have no names")
+            for name in ("slogdet", "eigh", "qr")
+        },
     },
 )

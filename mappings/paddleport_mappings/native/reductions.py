@@ -107,7 +107,11 @@ RULES = both(
             rule("paddle.$imum(x=input, y=other)", given("other"), *TWO_TENSORS),
             rule("helpers.$", not_bool("input"), why="Paddle's returns no indices"),
         ],
-        "median": rule("paddle.compat.median(input, dim, keepdim)", no_gradient("input"), NOT_INTEGRAL, HAS_DIMS),
+        "median": [
+            rule("paddle.compat.median(input, dim, keepdim)", no_gradient("input"), NOT_INTEGRAL, HAS_DIMS),
+            rule("helpers.median", not_bool("input"), HAS_DIMS, why="Paddle's gradient goes to other elements"),
+        ],
+        "kthvalue": rule("helpers.kthvalue", not_bool("input"), HAS_DIMS),
         "sort": [
             rule("paddle.compat.sort(input, dim, descending, stable)", not_bool("input")),
             rule("helpers.sort", not_bool("input"), why="Paddle's returns no indices"),
@@ -135,7 +139,10 @@ RULES |= table(
         "softmax": rule("F.softmax(x=input, axis=dim, dtype)"),
         "cdist": rule("helpers.cdist"),
         "var_mean std_mean": rule("helpers.$", _NAMES_A_DIMENSION, SOME_DIMS),
-        "linalg.norm": rule("paddle.linalg.norm(x=input, *, axis=dim, keepdim)", integer("dim"), NOT_COMPLEX, HAS_DIMS),
+        "linalg.norm": [
+            rule("paddle.linalg.norm(x=input, *, axis=dim, keepdim)", integer("dim"), NOT_COMPLEX, HAS_DIMS),
+            rule("helpers.linalg_norm", other_than("ord", 0), why="Paddle's takes a matrix norm in other cases"),
+        ],
         "linalg.vector_norm": rule(
             "paddle.linalg.vector_norm(x, p=ord, axis=dim, keepdim)",
             never(COMPLEX, "complex numbers", "x"),

@@ -11,6 +11,7 @@ from .conditions import (
     SMALL,
     SOME_DIMS,
     UNPACKED,
+    UNPROMOTED,
     UNWRITTEN,
     alike,
     dtype_among,
@@ -48,6 +49,8 @@ RULES = both(
         "squeeze": rule("@squeeze(x=input, axis=[dim])", SOME_DIMS, any_dtype=True),
         "unsqueeze": rule("@unsqueeze(x=input, axis=dim)", any_dtype=True),
         "narrow": rule("helpers.narrow", any_dtype=True, why="Paddle's forgets where a view starts in its base"),
+        "select": rule("helpers.select", any_dtype=True),
+        "as_strided": rule("helpers.as_strided", UNWRITTEN, why="Paddle's gradient is wrong where elements overlap"),
         "broadcast_to": rule("@broadcast_to(x=input, shape=[size])", UNWRITTEN, why=COPIES),
         "chunk": [
             rule("@chunk(x=input, chunks, axis=dim)", UNPACKED, UNWRITTEN, any_dtype=True, why=COPIES),
@@ -108,9 +111,12 @@ RULES |= table(
     {
         "cat concat concatenate": [
             rule("paddle.concat(x=tensors, axis=dim)", alike("tensors"), any_dtype=True),
-            rule("helpers.concat", why="Paddle does not promote dtypes", any_dtype=True),
+            rule("helpers.concat", why=UNPROMOTED, any_dtype=True),
         ],
-        "stack": rule("paddle.stack(x=tensors, axis=dim)", alike("tensors"), any_dtype=True),
+        "stack": [
+            rule("paddle.stack(x=tensors, axis=dim)", alike("tensors"), any_dtype=True),
+            rule("helpers.stack", why=UNPROMOTED, any_dtype=True),
+        ],
         "hstack vstack column_stack": rule("paddle.$(x=tensors)", alike("tensors")),
         "meshgrid": [rule("helpers.meshgrid", UNWRITTEN, why="Paddle's has one kind of indexing")],
         "broadcast_tensors": rule(

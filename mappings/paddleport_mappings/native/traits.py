@@ -10,6 +10,7 @@ import re
 from typing import NamedTuple
 
 from ..signatures import tensor_members
+from . import habits
 from .conditions import COMPLEX, SMALL
 
 LAYERS, RECURRENT, OPTIMIZERS, DISTRIBUTIONS = "layers", "recurrent layers", "optimizers", "distributions"
@@ -23,44 +24,40 @@ Signs = str
 
 _HIGHER = r"create_graph\s*=\s*(?!False)"
 _CLASS_TEST = r"isinstance\(.*nn\.(?:{0}) type\(\w+\).*nn\.(?:{0})"
-_OF_TWO_CLASSES = "(?:Leaky)?ReLU|SiLU|ELU|LayerNorm|GroupNorm|Upsample|LogSoftmax|CrossEntropy|BCE"
-_OTHER_DISTRIBUTIONS = "Bernoulli Beta Cauchy Dirichlet Exponential Gamma Laplace Poisson StudentT Uniform "
-_OTHER_DISTRIBUTIONS += "variateNormal LogNormal HalfNormal HotCategorical"
+_OTHER_DISTRIBUTIONS = "Beta Cauchy Dirichlet Exponential Gamma Laplace Poisson StudentT "
+_OTHER_DISTRIBUTIONS += "RankMultivariateNormal LogNormal HalfNormal HotCategorical"
+_OTHER_OPTIMIZERS = "Adafactor ASGD LBFGS Muon NAdam Rprop SparseAdam"
 
 # For each family and each reason: the signs, all of which the project must show.
 TRAITS: dict[str, dict[str, list[Signs]]] = {
     EVERYTHING: {
         "autocast on a CPU": [r"autocast\(\s*(?:device_type\s*=\s*)?[\"']cpu cpu\.amp"],
+        "the use of two cards": [r"cuda:0 cuda\(0", r"cuda:[1-9] cuda\([1-9]"],
+        "a device that follows `cuda.set_device`": [r"cuda\.set_device", r"cuda[\"'](?<=[\"']cuda.)"],
         "another default dtype": ["set_default_(?:dtype|tensor_type)"],
     },
     LAYERS: {
-        "class tests that must see layers chosen by name": [
-            r"getattr\(\s*(?:torch\.)?nn\s*, nn\.__dict__ vars\((?:torch\.)?nn\)",
-            _CLASS_TEST.format("(?!Module)"),
-        ],
-        "a test for a class that may be Paddle's or a helper": [
-            rf"type\(\w+\)\s(?:==|!=|is|in|not).*nn\.(?:{_OF_TWO_CLASSES}) isinstance\(.*nn\.(?:CrossEntropy|BCE)"
-        ],
         "an overridden method that Paddle's Layer does not call": [
-            r"train\(self,\s*mode _apply\(self,\s*fn _load_from_state_dict _save_to_state_dict get_extra_state"
+            r"_apply\(self,\s*fn _save_to_state_dict get_extra_state"
         ],
         "hooks that Paddle's Layer lacks": [
-            r"_backward_(?:pre_)?hook _state_dict_(?:pre_|post_)?hook register_module_\w+_hook"
+            r"_backward_pre_hook _state_dict_(?:pre_|post_)?hook register_module_\w+_hook"
         ],
         "tools that rebuild layers": [
-            r"utils(?:\.|\simport\s.*)(?:parametriz|prune) swa_utils functional_call skip_init"
+            r"utils(?:\.|\simport\s.*)prune parametrizations(?:\.|\simport\s.*)(?:orthogonal|spectral_norm) "
+            "ParametrizationList transfer_parametrizations swa_utils functional_call skip_init"
         ],
         "wrappers of torch's modules": [r"DistributedDataParallel SyncBatchNorm jit\.(?:save|trace|load) nn\.Lazy"],
-        "torch's private base classes": [r"_BatchNorm\b _NormBase _ConvNd _InstanceNorm\b _DropoutNd _ConvTransposeNd"],
+        "torch's private base classes": [
+            r"_BatchNorm\( _BatchNorm\): _NormBase _ConvNd _InstanceNorm\b _DropoutNd _ConvTransposeNd"
+        ],
         "class tests that must see the layers inside the runtime's": [
-            r"nn\.Transformer\( torchvision\.(?:models|ops) torchvision\simport.*(?:models|ops)",
+            r"torchvision\.(?:models|ops) torchvision\simport.*(?:models|ops)",
             _CLASS_TEST.format("Linear|LayerNorm|Conv|BatchNorm|Embedding|Dropout|ReLU"),
         ],
     },
     RECURRENT: {"what Paddle's recurrent layers lack": ["pack_sequence proj_size RNNBase"]},
-    TRANSFORMERS: {
-        "a class that builds on torch's": [r"nn\.Transformer\( nn\.(?:Transformer\w+|MultiheadAttention)\):"]
-    },
+    TRANSFORMERS: {"a class that builds on torch's": [r"nn\.(?:Transformer\w*|MultiheadAttention)\):"]},
     LOADERS: {
         "a kind of loading that the helper lacks": [
             r"IterableDataset get_worker_info __getitems__ class\s\w+\([\w.]*DataLoader\)"
@@ -68,17 +65,12 @@ TRAITS: dict[str, dict[str, list[Signs]]] = {
     },
     FUNCTIONS: {"what Paddle's PyLayer lacks": [rf"setup_context vjp\(ctx mark_dirty set_materialize_grads {_HIGHER}"]},
     OPTIMIZERS: {
-        "a scheduler that Paddle lacks": [
-            r"ChainedScheduler CyclicLR MultiplicativeLR SequentialLR SWALR LRScheduler\b"
+        "a scheduler that needs torch's own base class": ["SWALR"],
+        "an optimizer of the runtime's under a scaler, or in a class test": [
+            _OTHER_OPTIMIZERS,
+            r"GradScaler isinstance\(.*Optimizer",
         ],
-        "an optimizer of the runtime's under a scheduler": [
-            r"Adafactor Adamax ASGD LBFGS Muon NAdam RAdam Rprop SparseAdam getattr\([\w.]*optim\b "
-            r"class\s\w+\([\w.]*(?:Optimizer|Adam\w*|SGD)\)",
-            "lr_scheduler GradScaler",
-        ],
-        "an optimizer's own state": [
-            r"opt\w*\.(?:state\b|defaults) add_param_group step\(\w*closure isinstance\(.*Optimizer"
-        ],
+        "hooks on an optimizer": [r"register_(?:optimizer_)?step_\w+_hook"],
     },
     DISTRIBUTIONS: {
         "distributions built from others": [
@@ -100,11 +92,6 @@ UNCHECKED_TRAITS: dict[str, dict[str, list[Signs]]] = {
         "higher derivatives": [_HIGHER],
     },
     LAYERS: {
-        "a cast that would reach integer buffers": [
-            "register_buffer",
-            " ".join(rf"{end}\.(?:double|half|bfloat16|float)\(\)" for end in ("odel", "net", "module"))
-            + r" double\(\)(?<=\)\.double\(\))",
-        ],
         "tensors that Paddle would list as buffers": [r"buffers\(", r"self\.\w+\s=\storch\."],
     },
 }
@@ -115,7 +102,29 @@ _NAMES_OF_DTYPES = {
     COMPLEX: r"omplex cfloat cdouble fft stft j\b(?<=[\d.]j) polar\( eig\(",
     SMALL: r"int8 int16 byte\( short\b char\( ByteTensor ShortTensor CharTensor PIL\b cv2 imread",
 }
-_OPENS_OPTIMIZERS = r"param_groups OneCycleLR opt\w*\.(?:load_)?state_dict"
+_BUILT_IN = r"(?:str|int|float|bool|list|tuple|dict|set|bytes|slice|type|complex|range)\b"
+_TESTS_CLASSES = (
+    rf"isinstance\(\w+,\s*(?:tuple\(|(?:self\.)?(?!{_BUILT_IN})(?:[a-z_]+|[A-Z_]+)\s*\)) "
+    r"type\(\w+\)\s(?:==|!=|is|in|not) __class__\s(?:==|!=|is|in|not) isinstance\(.*(?:CrossEntropy|BCE)"
+)
+_UNCALLED_CLASSES = re.compile(rb"nn(?:\.([A-Z]\w+)\b(?![(.])| import (\([^)]*|.*))")
+_HABITS: dict[str, Signs] = {
+    # Reading the first group's rate is `get_lr()` in Paddle.
+    habits.OPENS_OPTIMIZERS: r"param_groups(?!\[0\]\[[\"']lr[\"']\](?!\s*[-+*/]?=[^=])) OneCycleLR CyclicLR "
+    rf"opt\w*\.(?:(?:load_)?state_dict|state\b|defaults) add_param_group step\(\w*closure {_OTHER_OPTIMIZERS}",
+    habits.OPENS_SCHEDULERS: r"_last_lr get_lr\(\) base_lrs last_epoch SequentialLR ChainedScheduler LRScheduler\b "
+    r"sched\w*\.(?:(?:load_)?state_dict|optimizer|best|num_bad) isinstance\(.*(?:LR\b|Plateau)",
+    habits.OVERRIDES_TRAIN: r"train\(\s*self,\s*mode",
+    habits.OVERRIDES_LOADING: "_load_from_state_dict",
+    habits.NAMES_ACCELERATOR: r"cuda(?<=[\"'.]cuda)",
+    habits.PLACES_TENSORS: r"to\((?<=\.to\() cuda\((?<=\.cuda\() device=",
+    habits.INSPECTS_DEVICES: r"device\.(?:type|index) device\)?\s*[=!]= isinstance\(.*torch\.device cuda[\"']\s+in\s",
+    habits.CHOOSES_CARDS: r"cuda\.set_device cuda:[1-9{%\"'] cuda\([1-9]",
+    habits.READS_EMBEDDINGS: r"num_embeddings(?<=\.num_embeddings)(?<!self\.num_embeddings) "
+    r"embedding_dim(?<=\.embedding_dim)(?<!(?:self|args)\.embedding_dim) "
+    r"reset_parameters(?<!(?:self\.|\sdef\s)reset_parameters)",
+    habits.READS_NORMS: r"normalized_shape(?<!self\.normalized_shape)(?<=\.normalized_shape) norm\w*\.(?:eps|num_)",
+}
 
 
 class Traits(NamedTuple):
@@ -124,8 +133,7 @@ class Traits(NamedTuple):
     named_dtypes: frozenset[str] = frozenset()
     # The names of a tensor's methods that the project also gives to members of its own.
     members: frozenset[str] = frozenset()
-    # Whether it reaches into an optimizer's groups, or saves its state.
-    opens_optimizers: bool = False
+    habits: frozenset[str] = frozenset()
 
 
 def traits_of(text: bytes, is_checked: bool = False) -> Traits:
@@ -144,4 +152,8 @@ def traits_of(text: bytes, is_checked: bool = False) -> Traits:
     members = {*re.findall(rb"def (\w+)\(\s*(?:self|cls)\b", text), *re.findall(rb"self\.(\w+) ?[=:]", text)}
     # Only those that a tensor or a layer has too can be mistaken.
     shared = frozenset(map(bytes.decode, members)) & {*tensor_members()[0], "parameters"}
-    return Traits(tuple(sorted(found.items())), dtypes, shared, shows(_OPENS_OPTIMIZERS))
+    shown = {each for each, signs in _HABITS.items() if shows(signs)}
+    if shows(_TESTS_CLASSES):
+        classes = re.findall(rb"\w+", b" ".join(map(b"".join, _UNCALLED_CLASSES.findall(text))))
+        shown.update(habits.tests_for(each.decode()) for each in classes)
+    return Traits(tuple(sorted(found.items())), dtypes, shared, frozenset(shown))

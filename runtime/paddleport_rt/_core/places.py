@@ -141,5 +141,6 @@ def _start_on_the_cpu() -> None:
     framework._current_expected_place_ = paddle.tensor.creation._current_expected_place_ = expected_place
 
 
+PADDLES_DEFAULT: str = paddle.get_device()
 if not ONLY_CPU:
     _start_on_the_cpu()

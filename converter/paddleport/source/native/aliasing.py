@@ -59,6 +59,9 @@ class Aliases:
     def _group(self, name: str) -> set[str]:
         return self._groups.get(name, {name})
 
+    def has_other_names(self, node: ast.expr) -> bool:
+        return len(self._group(label(node))) > 1
+
     def _assignments(self) -> list[tuple[ast.AST, ast.expr]]:
         stores: list[ast.AST] = [node for each in self._scope.variables.values() for node, _ in each.bindings]
         stores += [node for node in self._scope.attributes if isinstance(node.ctx, ast.Store)]

@@ -11,18 +11,20 @@ from typing import NamedTuple
 
 from paddleport_mappings import signatures
 from paddleport_mappings.kinds import TENSOR, UNKNOWN
-from paddleport_mappings.native import RULES
+from paddleport_mappings.native import RULES, habits
 from paddleport_mappings.native.conditions import TYPE_ONLY, UNUSUAL, family
 from paddleport_mappings.native.rules import MODULES, Rule, parse_call
 from paddleport_mappings.rows import Argument, Call
 
-from ...helpers import library
+from ...helper_library import library
 from ..job import Job
 from ..scopes import Scope, Variable
 from ..shapes import method_to_call
-from . import writing
+from . import devices, hints, training, writing
 from .knowledge import Knowledge
 
+# These have a helper that is right for any dtypes.
+_PROMOTING = ("cat", "concat", "stack", "outer", "maximum", "minimum")
 _MODULE = re.compile(rf"(?<![\w.])(?:{'|'.join(MODULES)})\.")
 
 
@@ -46,6 +48,8 @@ class CallEditor:
         }
         # Arguments that were dropped, with all that is inside them.
         self.gone: set[ast.AST] = set()
+        # The calls that have become one of Paddle's own optimizers.
+        self._paddles_optimizers: set[ast.AST] = set()
 
     def call_of(self, site: Site) -> ast.Call | None:
         parent = self._job.parents[site.node]
@@ -57,6 +61,20 @@ class CallEditor:
             lambda found: self._job.module(MODULES[found[0][:-1]], scope, line, instead_of) + ".", template
         )
 
+    def _habits(self, site: Site, call: ast.Call, receiver: Argument | None) -> Iterator[str]:
+        job, scope, name = self._job, site.scope, site.name.rpartition(".")[2]
+        if site.name == "torch.device" and devices.chooses_the_device(job, call, scope):
+            yield habits.CHOOSES_THE_DEVICE
+        elif ".lr_scheduler." in site.name and training.steers_paddles(job, call, scope, self._paddles_optimizers):
+            yield habits.STEERS_PADDLES
+        elif receiver and name in devices.MOVES:
+            has_cards = habits.CHOOSES_CARDS in self._knowledge.traits.habits
+            yield from [habits.MOVES_A_GRADIENT] * devices.moves_a_gradient(job, call, receiver, scope, has_cards)
+        elif name in _PROMOTING and not self._knowledge.was_reached(call):
+            operands = [item for each in call.args for item in getattr(each, "elts", [each])]
+            operands = [site.receiver, *operands] if site.receiver else operands
+            yield from [habits.MIXES_DTYPES] * hints.seem_to_mix_dtypes(job, operands, scope, by_name=False)
+
     def bindings(self, site: Site, call: ast.Call) -> Iterator[Call]:
         knowledge, scope = self._knowledge, site.scope
         positional = [knowledge.argument(each, scope) for each in call.args]
@@ -66,6 +84,7 @@ class CallEditor:
         if site.receiver:
             receiver = knowledge.argument(site.receiver, scope)
             own["input"] = receiver._replace(kind=receiver.kind & TENSOR if site.is_certain else UNKNOWN)
+        use = use._replace(habits=use.habits.union(self._habits(site, call, own.get("input"))))
         if site.name.endswith("_") or "inplace" in keywords:
             target, values = (
                 site.receiver or next(iter(call.args), None),
@@ -87,10 +106,22 @@ class CallEditor:
                     why = why or unmet
                 elif write := self._plan(site, rule, use, call):
                     write()
+                    self._edit_around(rule, call)
                     is_helper = "helpers." in rule.write
                     self._job.record(site.name, "helper" if is_helper else "paddle", self._job.text.start(site.node))
                     return None
         return why or ("no rule takes these arguments" if site.name in RULES else "Paddle has nothing that is the same")
+
+    def _edit_around(self, rule: Rule, call: ast.Call | None) -> None:
+        """What goes with a rule, outside its call or inside an argument."""
+        if call and rule.write.startswith("nn.init."):  # Paddle's initializers need the parameter itself
+            for given in (*call.args, *(each.value for each in call.keywords if each.arg == "tensor"))[:1]:
+                if isinstance(given, ast.Attribute) and given.attr == "data":
+                    self._job.text.replace(self._job.text.end(given.value), self._job.text.end(given), "")
+        elif call and rule.write.startswith("paddle.optimizer.lr."):
+            training.hand_to_optimizer(self._job, call)
+        elif call and rule.write.startswith("paddle.optimizer."):
+            self._paddles_optimizers.add(call)
 
     def _unmet(self, rule: Rule, use: Call) -> str:
         unusual = {dtype for each in use.arguments.values() for dtype in each.dtypes} & UNUSUAL
@@ -113,9 +144,7 @@ class CallEditor:
         if call is None and write.startswith("="):
             return None
         if call is None:
-            return (
-                self._plan_name(site, parse_call(write).callee, None) if _is_same_function(site.name, write) else None
-            )
+            return self._plan_name(site, parse_call(write).callee, None) if is_same_function(site.name, write) else None
         is_bare_generator = call.args and job.text.end(call.args[0]) == job.text.end(call)
         if is_bare_generator or (not use.complete and not _only_sizes_are_starred(use, call)):
             return None
@@ -178,7 +207,7 @@ def _only_sizes_are_starred(use: Call, call: ast.Call) -> bool:
     return "**" not in use.keywords and 0 < stars == sum(each.starred for each in sizes)
 
 
-def _is_same_function(name: str, write: str) -> bool:
+def is_same_function(name: str, write: str) -> bool:
     """Whether Paddle's takes torch's positional arguments as they are, so that it can be passed around."""
     if not name.rpartition(".")[2].islower() or len(found := signatures.overloads(name)) != 1:
         return False

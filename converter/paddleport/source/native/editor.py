@@ -23,8 +23,9 @@ from ..meanings import replaceable
 from ..other_functions import edit_other_functions
 from ..project import NativeContext
 from ..scopes import Scope
-from ..shapes import attribute_to_call, method_to_call
+from ..shapes import attribute_to_call
 from ..usage import callee, is_pattern
+from . import by_name, devices, training
 from .calls import CallEditor, Site
 from .knowledge import Knowledge
 from .learned import EXACT
@@ -43,10 +44,13 @@ class NativeEditor:
     def __init__(self, job: Job, context: NativeContext) -> None:
         self._job, self._knowledge = job, Knowledge(job, context)
         self._calls, self._operators = CallEditor(job, self._knowledge), OperatorEditor(job, self._knowledge)
+        self._devices = devices.DeviceEditor(job, self._knowledge)
+        self._training = training.TrainingEditor(job, self._knowledge)
 
     def edit(self) -> None:
         job, knowledge = self._job, self._knowledge
         uses, others = torch_names.find_uses(job)
+        self._edit_device_choices(uses)
         visits: list[_Visit] = [
             (use.node, partial(self._name, use), partial(torch_names.edit_use, job, use)) for use in uses
         ]
@@ -66,6 +70,15 @@ class NativeEditor:
         self._edit_einops_layers()
         reached = knowledge.reached_lines()
         job.uses[:] = [use._replace(was_reached=use.line in reached) for use in job.uses]
+
+    def _edit_device_choices(self, uses: list[torch_names.Use]) -> None:
+        for use in (each for each in uses if each.found.name == "torch.cuda.is_available"):
+            call = self._job.parents[use.node]
+            choice = self._job.parents[call]
+            is_trusted = self._knowledge.level(call) != EXACT and not self._job.is_skipped(use.node)
+            if isinstance(choice, ast.IfExp) and choice.test is call and is_trusted:
+                replaced = self._devices.any_accelerator(choice, use.scope)
+                self._calls.gone.update(ast.walk(replaced) if replaced else ())
 
     @contextlib.contextmanager
     def _through_runtime(self, node: ast.expr | ast.stmt | None, why: str, is_moved: bool = False) -> Iterator[None]:
@@ -105,6 +118,21 @@ class NativeEditor:
                 job.record(found.name, "paddle", job.text.start(parent))
                 return None
         name, node = usual_name(use.found.name), use.node
+        if (
+            name in by_name.MODULES
+            and isinstance(parent, ast.Compare)
+            and isinstance(parent.ops[0], (ast.Is, ast.IsNot))
+        ):
+            job.text.replace(
+                job.text.start(node), job.text.end(node), job.spell(by_name.MODULES[name], use.scope, node.lineno)
+            )
+            job.record(name, "paddle", job.text.start(node))
+            return None
+        if (namespace := by_name.helper_for(name, parent, node)) and not self._knowledge.runtime_families:
+            helpers = job.module(HELPERS, use.scope, node.lineno)
+            job.text.replace(job.text.start(node), job.text.end(node), f"{helpers}.{namespace}")
+            job.record(name, "helper", job.text.start(node))
+            return None
         if isinstance(parent, ast.Attribute) and name.rpartition(".")[2][:1].isupper():
             if f"{name}.{parent.attr}" in RULES:
                 name, node = f"{name}.{parent.attr}", parent
@@ -125,14 +153,14 @@ class NativeEditor:
                 is_of_dtype = is_of_dtype and self._may_be_tensor(node.value.value, scope)  # type: ignore[attr-defined]
                 if is_of_dtype and not job.is_skipped(node):
                     self._ask_the_tensor(node)
+                elif node.attr in training.MEMBERS or node.attr in devices.OF_LAYERS:
+                    yield node, partial(self._of_a_layer, node, scope), partial(members.edit_method, job, node, scope)
                 elif node.attr in method_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._method, node, scope), partial(members.edit_method, job, node, scope)
                 elif node.attr in _CALLED_BY_NAME and self._may_be_tensor(node.value, scope):
                     yield node, lambda: OTHER_ANSWER, partial(operators.through_proxy, job, node.value, node, scope)
                 elif node.attr in attribute_names and self._may_be_tensor(node.value, scope):
                     yield node, partial(self._attribute, node, scope), partial(members.edit_attribute, job, node, scope)
-                elif node.attr in ("parameters", "buffers", "to"):
-                    self._edit_layer_method(node, scope)
             for each in scope.operators:
                 native = self._operators.augmented if isinstance(each, ast.AugAssign) else self._operators.arithmetic
                 yield each, partial(native, each, scope), partial(operators.edit_operator, job, each, scope)  # type: ignore[arg-type]
@@ -147,6 +175,13 @@ class NativeEditor:
                     self._edit_number_of(name, scope)
                 elif isinstance(job.parents[name], (ast.If, ast.While, ast.IfExp)) and job.parents[name].test is name:
                     yield name, partial(self._truth, name, scope), lambda: None
+
+    def _of_a_layer(self, node: ast.Attribute, scope: Scope) -> str | None:
+        if node.attr in training.MEMBERS:
+            self._training.member(node, scope)
+        elif not self._devices.move_layer(node, scope) and self._may_be_tensor(node.value, scope):
+            return self._method(node, scope)
+        return None
 
     def _ask_the_tensor(self, node: ast.Attribute) -> None:
         """`x.dtype.is_complex` becomes `x.is_complex()`, since Paddle's dtypes have no such attribute."""
@@ -190,7 +225,24 @@ class NativeEditor:
             is_own = node.attr in self._knowledge.traits.members and not method_support(node.attr).in_paddle
             if is_numpys or is_own or not is_likely or not job.inference.bind(site.name, call, scope):
                 return None
-        return self._calls.edit(site)
+        why = self._calls.edit(site)
+        return None if why and node.attr == "copy_" and self._assign_item(node, call, scope) else why
+
+    def _assign_item(self, node: ast.Attribute, call: ast.Call, scope: Scope) -> bool:
+        """`x[i].copy_(y)` becomes `x[i] = y`, which Paddle's autograd can follow."""
+        job, item, text = self._job, node.value, self._job.text
+        is_plain = isinstance(job.parents[call], ast.Expr) and len(call.args) == 1 and not call.keywords
+        if not is_plain or not isinstance(item, ast.Subscript) or call.lineno != call.end_lineno:
+            return False
+        value, indices = call.args[0], getattr(item.slice, "elts", [item.slice])
+        is_view = not any(looks_like_tensor(job, each, scope) or isinstance(each, ast.List) for each in indices)
+        is_bare = text.start(item) == text.start(call) and not isinstance(value, (ast.Starred, ast.NamedExpr))
+        if not is_view or not is_bare or self._knowledge.writes_a_view(item.value, scope, value):
+            return False
+        job.record("torch.Tensor.copy_", "paddle", text.start(node))
+        text.replace(text.end(item), text.start(value), " = ")
+        text.replace(text.end(value), text.end(call), "", text.end(call) - text.start(call))
+        return True
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> str | None:
         job, parent = self._job, self._job.parents[node]
@@ -202,6 +254,10 @@ class NativeEditor:
         if node.attr in ("real", "imag"):
             job.record(f"torch.Tensor.{node.attr}", "helper", job.text.start(node))
             attribute_to_call(job.text, node, f"{job.module(HELPERS, scope, node.lineno)}.{node.attr}")
+        elif node.attr in ("device", "is_cuda"):
+            self._devices.attribute(node, scope)
+        elif node.attr == "grad":
+            self._training.gradient(node, scope)
         elif node.attr == "shape":
             # Paddle's is a list, which shows only where it is hashed or its type is tested.
             is_key = node is getattr(parent, "slice", None) or node in getattr(parent, "keys", ())
@@ -214,17 +270,6 @@ class NativeEditor:
     def _wrap(self, node: ast.expr, before: str, after: str) -> None:
         start, end = self._job.text.start(node), self._job.text.end(node)
         self._job.text.surround(start, end, before, after, end - start + 1)
-
-    def _edit_layer_method(self, node: ast.Attribute, scope: Scope) -> None:
-        """Paddle gives a layer's parameters as a list, and its `to` takes no tensor."""
-        job, call = self._job, self._job.parents[node]
-        if job.is_skipped(node) or not isinstance(call, ast.Call) or call.func is not node:
-            return
-        if node.attr != "to" and callee(job.parents[call]) == "next":
-            self._wrap(call, "iter(", ")")
-        elif node.attr == "to" and len(call.args) == 1 and is_tensor(job.inference.kind(call.args[0], scope)):
-            job.record("torch.nn.Module.to", "helper", job.text.start(node))
-            method_to_call(job.text, call, node, f"{job.module(HELPERS, scope, node.lineno)}.layer_to")
 
     def _edit_number_of(self, function: ast.Name, scope: Scope) -> None:
         """Paddle makes a number only of a tensor with no dimensions."""

@@ -18,6 +18,7 @@ from .aliasing import Aliases
 from .freshness import gets_only_new_inputs
 from .learned import TRUSTED, Statement, keyed_statements, own_nodes, parse_value
 
+_FACTORIES = ("zeros", "ones", "empty", "eye", "arange", "linspace", "rand", "randn", "zeros_like", "ones_like")
 _NOTHING: Statement = {}
 
 
@@ -78,11 +79,16 @@ class Knowledge:
             return seen._replace(literal=found.literal, node=node)
         if isinstance(node, ast.Constant):
             return found._replace(sorts=frozenset({type(node.value).__name__}), node=node)
-        is_detached = callee(node) == "detach" or getattr(node, "attr", "") == "data"
+        is_detached = callee(node) == "detach" or getattr(node, "attr", "") == "data" or self._is_constant(node)
         sorts = frozenset({"parameters"} if callee(node) == "parameters" else ())
         return found._replace(
             has_gradient=False if is_detached or self._records_nothing(node) else None, sorts=sorts, node=node
         )
+
+    def _is_constant(self, node: ast.expr) -> bool:
+        keywords = {each.arg for each in getattr(node, "keywords", ())}
+        is_made = callee(node) in _FACTORIES and getattr(node, "func", None) in self._job.claimed
+        return is_made and keywords.isdisjoint(("requires_grad", None))
 
     def _records_nothing(self, node: ast.AST) -> bool:
         """Whether it stands under `no_grad`."""
@@ -104,8 +110,15 @@ class Knowledge:
             return False
         if self.was_reached(target):  # `verify` moves it, if its gradients differ
             return False
+        if self._ran_without_gradients(scope):
+            return False
         is_tensor = operands[0].kind & TENSOR and looks_like_tensor(self._job, target, scope)
         return bool(is_tensor) and (aliases.is_view(target) or aliases.has_views(target))
+
+    def _ran_without_gradients(self, scope: Scope) -> bool:
+        """Whether the run saw this function with tensors, and none had a gradient."""
+        tensors = [seen for node in scope.loads if (seen := self._seen.get(node)) and seen.dtypes]
+        return bool(scope.parent and tensors) and not any(each.has_gradient for each in tensors)
 
     def _is_written(self, node: ast.expr, scope: Scope) -> bool:
         # A run does not see writes to NumPy's arrays.
@@ -140,6 +153,6 @@ class Knowledge:
             inputs=self._inputs.get(node, frozenset()) if self.is_checked(node) else frozenset(),
             named_dtypes=self.traits.named_dtypes,
             own_members=self.traits.members,
-            opens_optimizers=self.traits.opens_optimizers,
+            habits=self.traits.habits,
             runtime_families=self.runtime_families,
         )

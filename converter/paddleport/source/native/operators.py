@@ -18,7 +18,7 @@ from paddleport_mappings.libraries import HELPERS
 from paddleport_mappings.native.conditions import COMPLEX, FLOATING, UNUSUAL
 from paddleport_mappings.rows import Argument
 
-from ...helpers import library
+from ...helper_library import library
 from ..evidence import looks_like_tensor
 from ..job import Job
 from ..operators import IN_PLACE, assign_call
@@ -26,6 +26,7 @@ from ..scopes import Scope
 from ..shapes import operator_to_call
 from .arithmetic import differs
 from .freshness import holds_own_value
+from .hints import seem_to_mix_dtypes, seems_a_number, starts_as_number
 from .indexes import misplaces_axes
 from .knowledge import Knowledge
 from .writing import bracketed, is_plain
@@ -41,6 +42,13 @@ _ORDER = ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat
 _ORDER += ["complex64", "complex128"]
 OTHER_ANSWER = "Paddle answers in another way for these operands"
 _THROUGH_VIEW = "autograd has to follow this write through a view"
+
+
+def _without_keys(node: ast.expr) -> ast.expr:
+    """`config["a"]["b"]` can be read twice if `config` can."""
+    while isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+        node = node.value
+    return node
 
 
 def _promoted(left: Argument, right: Argument) -> str:
@@ -82,6 +90,9 @@ class OperatorEditor:
         ):
             return None
         if operator not in (ast.FloorDiv, ast.Pow) and not any(is_tensor(inference.kind(n, scope)) for n in sides):
+            if operator in _HELPERS and self._seem_to_mix(node, sides, scope):
+                operator_to_call(self._job.text, node, *sides, self._helper(_HELPERS[operator], node, scope))
+                return None
             return OTHER_ANSWER if self._is_misread_number(node, sides, scope) else None
         left, right = (self._knowledge.argument(each, scope) for each in sides)
         dtypes, name = left.dtypes | right.dtypes, _HELPERS.get(operator)
@@ -96,15 +107,20 @@ class OperatorEditor:
             return OTHER_ANSWER
         elif operator is ast.Pow:
             is_complex = (dtypes or self._knowledge.traits.named_dtypes) & COMPLEX and not dtypes & FLOATING
-            return OTHER_ANSWER if (is_complex or self._job.meets_float64) and differs(self._job, node, scope) else None  # type: ignore[arg-type]
+            name = "power"
+            needs_helper = bool(is_complex or self._job.meets_float64) and differs(self._job, node, scope)  # type: ignore[arg-type]
         else:
             has_number = any(only(each.kind, NUMBER) for each in (left, right))
             needs_helper = is_integral and not has_number and (left.kind != right.kind or operator is ast.Div)
+            needs_helper = needs_helper or self._seem_to_mix(node, sides, scope)
             if self._is_misread_number(node, sides, scope):
                 return OTHER_ANSWER
         if needs_helper and name:
             operator_to_call(self._job.text, node, *sides, self._helper(name, node, scope))
         return None
+
+    def _seem_to_mix(self, node: ast.expr, sides: tuple[ast.expr, ast.expr], scope: Scope) -> bool:
+        return not self._knowledge.was_reached(node) and seem_to_mix_dtypes(self._job, [*sides], scope)
 
     def _is_misread_number(self, node: ast.expr, sides: tuple[ast.expr, ast.expr], scope: Scope) -> bool:
         has_number = any(only(self._job.inference.kind(each, scope), NUMBER) for each in sides)
@@ -117,7 +133,8 @@ class OperatorEditor:
         if dtype not in FLOATING | COMPLEX and operator in (ast.MatMult, ast.Pow):
             return OTHER_ANSWER
         if dtype in COMPLEX and operator is ast.Pow:
-            return OTHER_ANSWER
+            operator_to_call(self._job.text, node, left.node, right.node, self._helper("power", node, scope))
+            return None
         dtype = "float32" if is_division and dtype == "bool" else dtype
         is_promoted_alike = left.dtypes | right.dtypes <= {"float32", "float64"} and 0 not in left.ranks | right.ranks
         for operand in (left, right):
@@ -140,7 +157,7 @@ class OperatorEditor:
             return None
         function = IN_PLACE[type(node.op)][1]
         parts = [target.value, target.slice] if isinstance(target, ast.Subscript) else [target]
-        is_repeatable = all(is_plain(job, each) for each in parts) and target.lineno == target.end_lineno
+        is_repeatable = all(is_plain(job, _without_keys(each)) for each in parts) and target.lineno == target.end_lineno
         if function not in library() or not is_repeatable or old.dtypes & UNUSUAL:
             return "Paddle binds a new tensor, which other names for the old one would not see"
         assign_call(job, node, self._helper(function, node, scope))
@@ -157,8 +174,11 @@ class OperatorEditor:
                 return True
         if self._knowledge.is_checked(target):
             return not self._knowledge.has_flag(node, "shared")
+        if isinstance(target, ast.Attribute) and starts_as_number(job, target):  # a total
+            return not self._knowledge.aliases(scope).has_other_names(target)
         if only(value.kind, NUMBER) and not looks_like_tensor(job, target, scope):
-            return not isinstance(target, ast.Name) or isinstance(node.value, ast.Constant)
+            is_counted = isinstance(node.value, ast.Constant)
+            return not isinstance(target, ast.Name) or is_counted or seems_a_number(job, target, scope)
         return holds_own_value(job, target, scope) and value.kind != BOOL_TENSOR
 
     def subscript(self, node: ast.Subscript, scope: Scope) -> str | None:
@@ -170,5 +190,10 @@ class OperatorEditor:
             if knowledge.writes_a_view(node.value, scope, *values):
                 return _THROUGH_VIEW
         if not knowledge.is_checked(node.value) and misplaces_axes(job, node, scope):
-            return "Paddle orders the dimensions of such an index in another way"
+            if not isinstance(node.ctx, ast.Load) or knowledge.aliases(scope).is_written(node):
+                return "Paddle orders the dimensions of such an index in another way"
+            start, end = job.text.start(node.value), job.text.end(node.value)
+            job.record("torch.Tensor.__getitem__", "helper", start)
+            helper = f"{job.module(HELPERS, scope, node.lineno)}.Indexed("
+            job.text.surround(start, end, helper, ")", job.text.end(node) - start)
         return None

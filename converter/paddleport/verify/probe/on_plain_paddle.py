@@ -30,13 +30,20 @@ _DRAWS: list[tuple[Any, str, str, dict[str, str]]] = [
     (paddle, "bernoulli", "bernoulli", {"x": "p"}),
     (paddle.Tensor, "uniform_", "uniform", _UNIFORM),
     (paddle.Tensor, "normal_", "normal", _NORMAL),
+    (paddle.Tensor, "exponential_", "exponential", {}),
     (paddle.nn.init, "uniform_ xavier_uniform_", "uniform", _UNIFORM),
     (paddle.nn.init, "normal_ xavier_normal_", "normal", _NORMAL),
 ]
 _INITIALIZERS = ("zeros_", "ones_", "eye_", "constant_", "uniform_", "normal_", "xavier_uniform_", "xavier_normal_")
+# Their backward pass looks for the result in the input, so torch's values may be written only to a copy of it.
+_FOUND_BY_VALUE = [(F, "max_pool1d max_pool2d max_pool3d"), (paddle, "amax amin"), (paddle.Tensor, "amax amin")]
 _HELPERS = "paddleport_helpers"
 _PASSES_CALLS_ON = "paddleport_rt._tensor.methods"
 _TORCHS_NAMES = {"LayerList": "ModuleList", "LayerDict": "ModuleDict", "Silu": "SiLU", "Layer": "Module"}
+
+
+def _copied(result: Any) -> Any:
+    return result.clone() if paddle.is_tensor(result) else result
 
 
 class PlainPaddle(Paddle):
@@ -46,6 +53,7 @@ class PlainPaddle(Paddle):
         super().__init__()
         self._drawing = threading.local()
         self._has_runtime = False
+        self._stepping: Any = None
 
     def attach(self, observer: Observer) -> None:
         self._observer, self.module_type, self.optimizer_type = observer, paddle.nn.Layer, paddle.optimizer.Optimizer
@@ -56,15 +64,22 @@ class PlainPaddle(Paddle):
             wrap(getattr(paddle.optimizer, name), "step", self._step)
         for name in _INITIALIZERS:  # torch's return the tensor, which is how its new values get compared
             wrap(paddle.nn.init, name, lambda tensor, call: (call(), tensor)[1])
-        for base in (paddle.io.DataLoader, paddle.nn.Layer):
+        for base in (paddle.io.DataLoader, paddle.nn.Layer, paddle.optimizer.Optimizer):
             base.__init_subclass__ = classmethod(lambda helper: self._attach_helper(helper))
+        for owner, names in _FOUND_BY_VALUE:
+            for name in names.split():
+                wrap(owner, name, lambda _, call: _copied(call()))
         self._clear_empty_tensors()
 
     def _attach_helper(self, helper: Any) -> None:
         """Called for each class that extends Paddle's."""
-        if helper.__module__ == _HELPERS and helper.__name__ == "DataLoader":
-            self.watch_loaders(self._observer, helper, "__iter__")
+        if issubclass(helper, paddle.optimizer.Optimizer) and "step" in vars(helper):
+            wrap(helper, "step", self._step)
+        elif helper.__module__ == _HELPERS and helper.__name__ == "DataLoader":
             wrap(helper, "__iter__", lambda _, call: _Delivered(self._observer, call()))
+        elif helper.__module__ == _HELPERS and helper.__name__ == "ParallelDataLoader":
+            self.watch_loaders(self._observer, helper, "__iter__")
+            wrap(helper, "_from_workers", lambda _, call: _Delivered(self._observer, call()))
         elif helper.__module__ == _HELPERS and helper.__name__ == "TransformerEncoder":
             helper.skips_padding = False  # as on torch's side
 
@@ -76,13 +91,19 @@ class PlainPaddle(Paddle):
             self.module_type, self.optimizer_type = own[0], (own[1], self.optimizer_type)
 
     def _step(self, optimizer: Any, call: Callable[[], Any]) -> Any:
+        if optimizer is self._stepping:  # through `super()`
+            return call()
         self._observer.step(optimizer, "before step")
-        result = call()
+        outer, self._stepping = self._stepping, optimizer
+        try:
+            result = call()
+        finally:
+            self._stepping = outer
         self._observer.step(optimizer, "step")
         return result
 
     def groups_of(self, optimizer: Any) -> list[dict[str, Any]]:
-        if not hasattr(optimizer, "_param_groups"):
+        if hasattr(optimizer, "defaults"):  # it has torch's groups
             return super().groups_of(optimizer)
         found, lr = optimizer._param_groups, optimizer.get_lr()
         groups = found if isinstance(found[0], dict) else [{"params": found}]
@@ -98,8 +119,23 @@ class PlainPaddle(Paddle):
         for owner, names, distribution, parameters in _DRAWS:
             for name in names.split():
                 setattr(owner, name, self._replaying(getattr(owner, name), distribution, parameters))
-        for name, axes in (("dropout", None), ("dropout2d", 2)):
+        self._replay_embeddings()
+        for name, axes in (("dropout", None), ("dropout2d", 2), ("dropout3d", 2)):
             setattr(F, name, self._dropping(getattr(F, name), axes))
+
+    def _replay_embeddings(self) -> None:
+        """An embedding that is given an initializer draws as torch's does."""
+        usual = paddle.nn.Embedding.__init__
+
+        @functools.wraps(usual)
+        def initialise(layer: Any, *args: Any, **kwargs: Any) -> None:
+            usual(layer, *args, **kwargs)
+            if isinstance(kwargs.get("weight_attr"), paddle.nn.initializer.Normal):
+                values = self._replay("normal", {}, list(layer.weight.shape), dtype_name(layer.weight.dtype))
+                if values is not None:
+                    self.overwrite(layer.weight, values)
+
+        paddle.nn.Embedding.__init__ = initialise
 
     def _is_programs(self) -> bool:
         """Not a draw that Paddle or the runtime makes as part of another."""

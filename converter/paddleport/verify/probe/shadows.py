@@ -95,6 +95,11 @@ def _floats(given: Any) -> Iterator[Any]:
             yield from _floats(each)
 
 
+def _mapped(function: Any, given: Any) -> Any:
+    """A closure that called itself would keep its tensors alive until the next collection."""
+    return [_mapped(function, each) for each in given] if isinstance(given, (list, tuple)) else function(given)
+
+
 def _found(tensor: Any) -> Shadow | None:
     return vars(tensor.untyped_storage()).get("shadow") if tensor.layout == torch.strided else None
 
@@ -229,8 +234,6 @@ class Shadows:
         def shadowed(given: Any) -> Any:
             nonlocal precision, disturbed
             if not isinstance(given, _Tensor):
-                if isinstance(given, (list, tuple)):
-                    return [*map(shadowed, given)]
                 return _WIDER.get(given, given) if isinstance(given, torch.dtype) else given
             if given.dtype not in PRECISIONS:
                 return given
@@ -244,5 +247,5 @@ class Shadows:
             is_written = any(given is each for each in written)
             return values.copy_(_disturbed(values)) if is_written else _disturbed(values)
 
-        shadows = operator(*map(shadowed, args), **{name: shadowed(each) for name, each in kwargs.items()})
+        shadows = operator(*_mapped(shadowed, args), **{name: _mapped(shadowed, each) for name, each in kwargs.items()})
         return shadows, precision

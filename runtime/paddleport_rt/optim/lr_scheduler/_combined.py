@@ -17,7 +17,8 @@ class _Combined(LRScheduler):
             raise ValueError(f"{name} was given no schedulers")
         self.optimizer, self._schedulers = optimizer or schedulers[0].optimizer, schedulers
         for scheduler in schedulers:
-            if isinstance(scheduler, ReduceLROnPlateau):
+            needs_metric = isinstance(scheduler, ReduceLROnPlateau)
+            if needs_metric:
                 raise ValueError(f"{name} does not support `ReduceLROnPlateau`, whose `step` needs a metric.")
             if scheduler.optimizer != self.optimizer:
                 raise ValueError(f"the schedulers of {name} must share one optimizer")

@@ -107,9 +107,9 @@ def hparams(values: dict[str, Any], metrics: dict[str, Any], domains: dict[str, 
         if value is None:
             continue
         value = as_array(value).flat[0].item() if is_tensor(value) else value
-        if not isinstance(value, (int, float, str)):
-            raise ValueError("a hyperparameter is a number, a bool, a string or a tensor")
         is_text = isinstance(value, str)
+        if not is_text and not isinstance(value, (int, float)):
+            raise ValueError("a hyperparameter is a number, a bool, a string or a tensor")
         setattr(start.hparams[name], "string_value" if is_text else "number_value", value if is_text else float(value))
         info = experiment.hparam_infos.add(name=name, type="DATA_TYPE_STRING" if is_text else "DATA_TYPE_FLOAT64")
         if name in domains:

@@ -150,7 +150,7 @@ class SummaryWriter:
         while self._files:
             self._files.popitem()[1].close()
 
-    def __enter__(self) -> SummaryWriter:
+    def __enter__(self) -> Any:
         return self
 
     def __exit__(self, *error: object) -> None:

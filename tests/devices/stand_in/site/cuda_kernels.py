@@ -67,7 +67,8 @@ def batch_norm(usual, x, mean, variance, weight, bias, is_test, momentum, eps, l
     before, count = _C_ops.assign(variance), math.prod(x.shape) // variance.shape[0]
     results = usual(x, mean, variance, weight, bias, is_test, momentum, eps, layout, use_global, *rest)
     if not (is_test or use_global) and count > 1:
-        _C_ops.add_(variance.detach(), (variance.detach() - before.detach() * momentum) / (count - 1))
+        unbiased = variance.detach() + (variance.detach() - before.detach() * momentum) / (count - 1)
+        variance.detach().copy_(unbiased, False)  # as the kernel's own write, it is no new version to autograd
     return results
 
 
