@@ -8,12 +8,13 @@ import gc
 import itertools
 from collections.abc import Iterator
 
+from .abridging import abridged
 from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
 from .members import edit_members
 from .operators import edit_operators
 from .other_functions import edit_other_functions
-from .parsing import check_output, parse
+from .parsing import check_output, compiler_error, parse
 from .project import ModuleContext
 from .result import Conversion
 from .scopes import Outline
@@ -78,7 +79,7 @@ def _convert(cells: list[str], context: ModuleContext) -> list[Conversion]:
         while cell + 1 < len(cells) and first_lines[cell + 1] <= use.line:
             cell += 1
         converted[cell].uses.append(use._replace(line=use.line - first_lines[cell] + 1) if cell else use)
-    if text.edits:
+    if text.edits and (context.native or compiler_error(abridged(text, tree))):
         check_output(source, "".join(each.text for each in converted))
     return converted
 

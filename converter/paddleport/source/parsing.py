@@ -33,7 +33,7 @@ def parse(text: str) -> ast.Module:
         raise UnreadableSource(str(error)) from None
 
 
-def _compiler_error(text: str) -> tuple[str, int] | None:
+def compiler_error(text: str) -> tuple[str, int] | None:
     """Building the symbol table parses the text and checks its scopes, in half the time that its tree takes."""
     try:
         with warnings.catch_warnings():
@@ -48,7 +48,7 @@ def _compiler_error(text: str) -> tuple[str, int] | None:
 
 def check_output(source: str, converted: str) -> None:
     """Output that Python would refuse is never written, unless Python refuses the source too."""
-    if (error := _compiler_error(converted)) and not _compiler_error(source):
+    if (error := compiler_error(converted)) and not compiler_error(source):
         reason, line = error
         if reason == TOO_DEEP:  # a chain of methods becomes nested calls
             raise UnreadableSource(f"once converted, {reason}", line)

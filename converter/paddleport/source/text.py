@@ -6,7 +6,7 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 _STRING_OR_COMMENT = re.compile(
@@ -140,6 +140,14 @@ class SourceText:
         """A comment above the line, or as near above it as one can stand; once for each line."""
         key = self.line_at(offset), comment
         self._marks[key] = min(offset, self._marks.get(key, offset))
+
+    def offsets_of_edits(self, counts: Callable[[str, str], bool]) -> Iterator[int]:
+        """Where comments are added, and both ends of each edit whose old and new text count."""
+        yield from self._marks.values()
+        yield from (offset for offset, _ in self._comments_above)
+        for start, end, _, text in self.edits:
+            if counts(self.between(start, end), text):
+                yield from (start, end)
 
     def _comment_edits(self) -> Iterator[Edit]:
         inside_edits = {
