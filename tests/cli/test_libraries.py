@@ -31,7 +31,7 @@ SITE = {
             "try:\n    from . import _fast\n    is_fast = True\nexcept ImportError:\n    is_fast = False\n"
             "def run():\n    import lazy\n    return lazy.twice(roll(torch.arange(3))).tolist()\n"
             "def never():\n    return torch.fx.symbolic_trace(run)\n",
-            "top/_fast.so": "compiled",
+            "top/_fast.so": "links to libtorch_cpu.so",
         },
         ["torch>=2", "middle", "plain>=1", 'rich; extra == "pretty"', 'unused; extra == "other"'],
     ),

@@ -22,6 +22,7 @@ from .installed import needs_torch
 AUTO = "auto"
 
 _COMPILED_MODULE = re.compile(r"\.(so(\.\d+)*|pyd|dylib|dll)$")
+_LINKS_TORCH = re.compile(rb"lib(?:torch|c10)[._]|(?:torch_\w+|c10)\.dll")
 _INSTALLER_RECORDS = ("INSTALLER", "REQUESTED", "direct_url.json")
 # Also finds examples in docstrings, and imports in a notebook's JSON. They cost at most one library too many.
 _IMPORT = re.compile(rb'\n[ \t"]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))')
@@ -31,7 +32,7 @@ _NEVER = {"torch", "torchvision", "torchgen", "functorch", "paddle", "paddleport
 class Library(NamedTuple):
     name: str  # as it is imported
     distributions: list[importlib.metadata.Distribution]
-    # Its compiled modules, which the output leaves out.
+    # The compiled modules that the output leaves out.
     compiled: list[str]
 
 
@@ -125,6 +126,14 @@ def _may_import_torch(name: str, distribution: importlib.metadata.Distribution) 
     return "torch" in _imported_by(file for file in files if file.endswith(".py") and Path(file).exists())
 
 
+def _is_left_out(tree: Tree, path: str) -> bool:
+    """A compiled module that would load torch, or that would hide its own converted source."""
+    if not _COMPILED_MODULE.search(path):
+        return False
+    has_source = re.sub(r"\.[^/]*$", ".py", path) in tree.files
+    return has_source or bool(_LINKS_TORCH.search(Path(tree.files[path]).read_bytes()))
+
+
 def _add_library(tree: Tree, name: str) -> Library:
     """Add its files and its metadata to the tree, without importing it."""
     spec, distributions = importlib.util.find_spec(name), _distributions(name)
@@ -136,7 +145,7 @@ def _add_library(tree: Tree, name: str) -> Library:
         tree.add(Path(folder), f"{name}/")
     if not spec.submodule_search_locations:
         tree.files[Path(str(spec.origin)).name] = str(spec.origin)
-    compiled = sorted(path for path in tree.files.keys() - own if _COMPILED_MODULE.search(path))
+    compiled = sorted(path for path in tree.files.keys() - own if _is_left_out(tree, path))
     for path in compiled:
         del tree.files[path]
     if not _files_of(tree, name):

@@ -127,7 +127,8 @@ class Project:
     @property
     def library_notes(self) -> list[str]:
         return [
-            f"Left out the compiled modules of {name}, so importing them fails: {', '.join(compiled[:3])}"
+            f"Left out modules of {name} that are compiled against torch, so importing them fails: "
+            + ", ".join(compiled[:3])
             + f" and {len(compiled) - 3} more" * (len(compiled) > 3)
             for name, _, compiled in self.converted_libraries
             if compiled
