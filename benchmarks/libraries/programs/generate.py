@@ -1,4 +1,5 @@
 import sys
+
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
