@@ -20,7 +20,7 @@ import numpy as np
 import pytest
 from _pytest.runner import runtestprotocol
 
-from tests.support.isolation import forbid_torch
+from paddleport.verify.probe.engines import hide_torch
 
 SIDE, ANSWERS = os.environ["SUITE_SIDE"], Path(os.environ["SUITE_ANSWERS"])
 SAMPLE_SIZE = 100
@@ -35,7 +35,7 @@ def refuse_network(*args, **kwargs):
 def pytest_configure():
     socket.socket.connect = socket.socket.connect_ex = socket.getaddrinfo = refuse_network
     if SIDE == "paddle":
-        forbid_torch()
+        hide_torch()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         __import__(f"paddleport.verify.probe.on_{SIDE}")

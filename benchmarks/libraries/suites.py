@@ -7,7 +7,7 @@ import subprocess
 from typing import NamedTuple
 
 from benchmarks.support import variables_with
-from tests.support import CACHE
+from tests.support import CACHE, ROOT
 
 from .installing import python_with_libraries, source_of
 
@@ -47,7 +47,9 @@ def run_side(side, suite, folder, answers, tests):
     variables |= {"SUITE_SIDE": side, "SUITE_ANSWERS": str(answers), "HF_HUB_OFFLINE": "1", "MPLBACKEND": "agg"}
     variables |= {"TENSORLY_BACKEND": "pytorch"}
     options = "-q -p sampling -p no:cacheprovider -o addopts= --continue-on-collection-errors --tb=short"
-    variables["PYTHONPATH"] += os.pathsep + os.path.dirname(__file__)
+    # This checkout's own `tests` must not hide the suite's.
+    path = [os.path.dirname(__file__) if each == str(ROOT) else each for each in variables["PYTHONPATH"].split(os.pathsep)]
+    variables["PYTHONPATH"] = os.pathsep.join(path)
     with open(answers / f"{side}.log", "w") as log:
         command = [python_with_libraries(), "-m", "pytest", *options.split(), *tests]
         subprocess.run(command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log)

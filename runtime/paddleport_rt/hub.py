@@ -1,8 +1,9 @@
-"""`torch.hub`: downloading checkpoints into the folder where torch keeps them, so that both find the same files."""
+"""`torch.hub`: entry points in a local folder, and checkpoints downloaded to where torch keeps them."""
 
 from __future__ import annotations
 
 import hashlib
+import importlib.util
 import io
 import os
 import re
@@ -13,7 +14,9 @@ from typing import Any
 from urllib.parse import urlparse
 from urllib.request import Request, urlopen
 
-from .serialization import load
+from . import serialization
+from ._by_name import module_name
+from ._core.errors import refuse
 from .serialization.formats.stored import replacing
 
 __all__ = [
@@ -21,6 +24,7 @@ __all__ = [
     "_get_torch_home",
     "download_url_to_file",
     "get_dir",
+    "load",
     "load_state_dict_from_url",
     "set_dir",
     "urlopen",
@@ -43,6 +47,38 @@ def get_dir() -> str:
 def set_dir(d: str | os.PathLike[str]) -> None:
     global _chosen_dir
     _chosen_dir = os.path.expanduser(d)
+
+
+def load(
+    repo_or_dir: Any,
+    model: str,
+    *args: Any,
+    source: str = "github",
+    # These steer the download, which a local folder does not need.
+    trust_repo: Any = "check",
+    force_reload: bool = False,
+    verbose: bool = True,
+    skip_validation: bool = False,
+    **kwargs: Any,
+) -> Any:
+    if source.lower() not in ("github", "local"):
+        raise ValueError(f"source is {source!r}, and must be 'github' or 'local'")
+    if source.lower() == "github":
+        why = f"it would fetch and run torch code; clone {repo_or_dir} into the project, and pass source='local'"
+        refuse("torch.hub.load", why)
+    sys.path.insert(0, folder := os.fspath(repo_or_dir))
+    try:
+        spec: Any = importlib.util.spec_from_file_location("hubconf.py", os.path.join(folder, "hubconf.py"))
+        spec.loader.exec_module(hubconf := importlib.util.module_from_spec(spec))
+        entries = vars(hubconf)
+        needed = (module_name(name) for name in entries.get("dependencies", ()))
+        if missing := [name for name in needed if not importlib.util.find_spec(name)]:
+            raise RuntimeError(f"{folder} needs {', '.join(missing)}, which cannot be imported")
+        if not callable(entries.get(model)):
+            raise RuntimeError(f"hubconf.py in {folder} has no entry point named {model}")
+        return entries[model](*args, **kwargs)
+    finally:
+        sys.path.remove(folder)
 
 
 def download_url_to_file(url: str, dst: str, hash_prefix: str | None = None, progress: bool = True) -> None:
@@ -82,5 +118,5 @@ def load_state_dict_from_url(
     if zipfile.is_zipfile(cached):
         with zipfile.ZipFile(cached) as archive:
             if len(names := archive.namelist()) == 1:  # a legacy checkpoint, compressed
-                return load(io.BytesIO(archive.read(names[0])), map_location, weights_only=weights_only)
-    return load(cached, map_location, weights_only=weights_only)
+                return serialization.load(io.BytesIO(archive.read(names[0])), map_location, weights_only=weights_only)
+    return serialization.load(cached, map_location, weights_only=weights_only)

@@ -171,6 +171,7 @@ def segment_reduce(
         bounds = paddle.concat([filled([*ends.shape[:-1], 1], 0, paddle.int64), ends], -1)
     else:
         raise RuntimeError("segment_reduce needs lengths or offsets")
+    reduce = {"amax": "max", "amin": "min"}.get(reduce, reduce)
     neutral = {"sum": 0, "mean": 0, "prod": 1, "max": -math.inf, "min": math.inf}
     if reduce not in neutral or bounds.ndim != axis + 1:
         raise RuntimeError("segment_reduce(): expected a known reduction, with axis the last dimension of lengths")
