@@ -25,6 +25,9 @@ UNLISTED = {
         "_C._functorch",
         "_C._nn",
         "distributed.nn.functional",
+        "ops.aten",
+        "distributed.checkpoint.state_dict",
+        "nn.utils._per_sample_grad",
         "distributed.tensor.placement_types",
         "utils.tensorboard.writer",
     )

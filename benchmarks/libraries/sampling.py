@@ -11,7 +11,6 @@ import os
 import pickle
 import random
 import signal
-import socket
 import sys
 import warnings
 from pathlib import Path
@@ -28,12 +27,15 @@ CPU_SECONDS = {"torch": 2, "paddle": 60}
 draws = []
 
 
-def refuse_network(*args, **kwargs):
-    raise OSError("the benchmark runs offline")
+def refuse_network(event, args):
+    """Tests may talk only to servers that they start themselves."""
+    address = args[1] if event == "socket.connect" else args if event == "socket.getaddrinfo" else None
+    if isinstance(address, tuple) and address[0] not in ("127.0.0.1", "::1", "localhost"):
+        raise OSError("the benchmark runs offline")
 
 
 def pytest_configure():
-    socket.socket.connect = socket.socket.connect_ex = socket.getaddrinfo = refuse_network
+    sys.addaudithook(refuse_network)
     if SIDE == "paddle":
         hide_torch()
     with warnings.catch_warnings():

@@ -16,6 +16,7 @@ class Suite(NamedTuple):
     requirement: str
     tests: str = "tests"
     imports_from: str = "."
+    options: str = ""
 
 
 # The other files of accelerate's suite start launchers, or need a GPU or the model hub.
@@ -31,7 +32,7 @@ SUITES = {
         Suite("normflows==1.7.3", "normflows"),
         Suite("opacus==1.6.0", "opacus/tests"),
         Suite("pytorch_optimizer==4.1.2"),
-        Suite("roma==1.8.0", "test"),
+        Suite("roma==1.8.0", "test", options="--confcutdir=test"),
         Suite("skorch==1.4.0", "skorch/tests"),
         Suite("tensorly==0.10.0", "tensorly"),
         Suite("torch-optimizer==0.3.0"),
@@ -48,10 +49,12 @@ def run_side(side, suite, folder, answers, tests):
     variables |= {"TENSORLY_BACKEND": "pytorch"}
     options = "-q -p sampling -p no:cacheprovider -o addopts= --continue-on-collection-errors --tb=short"
     # This checkout's own `tests` must not hide the suite's.
-    path = [os.path.dirname(__file__) if each == str(ROOT) else each for each in variables["PYTHONPATH"].split(os.pathsep)]
+    path = [
+        os.path.dirname(__file__) if each == str(ROOT) else each for each in variables["PYTHONPATH"].split(os.pathsep)
+    ]
     variables["PYTHONPATH"] = os.pathsep.join(path)
     with open(answers / f"{side}.log", "w") as log:
-        command = [python_with_libraries(), "-m", "pytest", *options.split(), *tests]
+        command = [python_with_libraries(), "-m", "pytest", *options.split(), *suite.options.split(), *tests]
         subprocess.run(command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
+from types import ModuleType
 from typing import Any
 
-from ._core.devices import device
+from ._core import devices
 from .cuda import current_device as current_device_index
 from .cuda import device_count, empty_cache, is_available, synchronize
 from .cuda import set_device as set_device_index
@@ -21,4 +23,12 @@ __all__ = [
 
 
 def current_accelerator(check_available: bool = False) -> Any:
-    return device("cuda") if is_available() else None
+    return devices.device("cuda") if is_available() else None
+
+
+def get_device_module(device: Any = None) -> ModuleType:
+    chosen = (current_accelerator() or "cpu") if device is None else device
+    name = devices.device(chosen).type
+    if name not in ("cpu", "cuda", "mps", "xpu"):
+        raise RuntimeError(f"there is no module torch.{name} for that device")
+    return importlib.import_module(f".{name}", __package__)

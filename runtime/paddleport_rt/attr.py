@@ -11,6 +11,7 @@ from ._core import constants
 from ._core.devices import device_of
 from ._core.dtypes import TENSOR_TYPES, Tensor
 from ._core.nodes import node_of
+from ._core.sparse_operand import SparseOperand
 
 __all__ = ["device", "grad_fn", "imag", "is_sparse", "is_sparse_csr", "layout", "real", "shape"]
 
@@ -26,4 +27,4 @@ imag = _reader("imag", ops.imag)
 grad_fn = _reader("grad_fn", lambda tensor: None if tensor.is_leaf or tensor.stop_gradient else node_of(tensor))
 is_sparse = _reader("is_sparse", lambda tensor: tensor.is_sparse_coo())
 is_sparse_csr = _reader("is_sparse_csr", lambda tensor: tensor.is_sparse_csr())
-layout = _reader("layout", lambda tensor: constants.sparse_coo if tensor.is_sparse_coo() else constants.strided)
+layout = _reader("layout", lambda tensor: tensor.layout if isinstance(tensor, SparseOperand) else constants.strided)

@@ -1,13 +1,16 @@
-"""`torch.overrides`: letting a library's own functions dispatch to `__torch_function__`."""
+"""`torch.overrides`: modes, and letting a library's own functions dispatch to `__torch_function__`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ._core import overriding
 from ._core.dtypes import is_tensor
 
 __all__ = [
+    "TorchFunctionMode",
+    "get_default_nowrap_functions",
     "handle_torch_function",
     "has_torch_function",
     "has_torch_function_unary",
@@ -16,8 +19,26 @@ __all__ = [
 ]
 
 
+class TorchFunctionMode:
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        raise NotImplementedError
+
+    def __enter__(self) -> Any:
+        overriding.start()
+        overriding.state.modes += (self,)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        overriding.state.modes = overriding.state.modes[:-1]
+
+
+def get_default_nowrap_functions() -> set[Any]:
+    """In torch, the getters of `grad` and `_base`. Here those never reach an override."""
+    return set()
+
+
 def has_torch_function_unary(value: Any) -> bool:
-    return hasattr(type(value), "__torch_function__")
+    return not overriding.state.suspended and overriding.overrides(value)
 
 
 def has_torch_function(relevant_args: Iterable[Any]) -> bool:
@@ -29,14 +50,13 @@ def has_torch_function_variadic(*values: Any) -> bool:
 
 
 def is_tensor_like(inp: Any) -> bool:
-    return is_tensor(inp) or has_torch_function_unary(inp)
+    return is_tensor(inp) or hasattr(type(inp), "__torch_function__")
 
 
 def handle_torch_function(
     public_api: Callable[..., Any], relevant_args: Iterable[Any], *args: Any, **kwargs: Any
 ) -> Any:
-    overriders = {type(each): each for each in relevant_args if has_torch_function_unary(each)}
-    for each in overriders.values():
-        if (result := each.__torch_function__(public_api, tuple(overriders), args, kwargs)) is not NotImplemented:
-            return result
-    raise TypeError(f"no implementation found for '{public_api.__name__}' on types {list(overriders)}")
+    found = overriding.overriders(tuple(relevant_args), {})
+    if (result := overriding.first_answer(found, public_api, args, kwargs)) is NotImplemented:
+        raise TypeError(f"no implementation found for '{public_api.__name__}' on types {list(map(type, found))}")
+    return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -9,10 +10,13 @@ from typing import Any
 import numpy as np
 import paddle
 
-from ._core.dtypes import Tensor, cast, dtype_name
+from . import _functions as ops
+from . import method
+from ._core.dims import as_ints
+from ._core.dtypes import BOOL, COMPLEX, FLOATING, DType, Tensor, cast, dtype_name, kind
 from ._core.factories import from_array
 
-__all__ = ["assert_allclose", "assert_close"]
+__all__ = ["assert_allclose", "assert_close", "make_tensor"]
 
 _TOLERANCES = {  # relative and absolute; other dtypes are compared exactly
     "float16": (1e-3, 1e-5),
@@ -132,3 +136,39 @@ def assert_allclose(
     if rtol is None and atol is None:
         rtol, atol = _loosest(_LEGACY_TOLERANCES, actual, expected)
     assert_close(actual, expected, rtol=rtol, atol=atol, equal_nan=equal_nan, check_dtype=False, msg=msg)
+
+
+def make_tensor(
+    *shape: Any,
+    dtype: DType,
+    device: Any,
+    low: float | None = None,
+    high: float | None = None,
+    requires_grad: bool = False,
+    noncontiguous: bool = False,
+    exclude_zero: bool = False,
+    memory_format: Any = None,
+) -> Tensor:
+    """Values drawn evenly from [low, high), which is cut to what the dtype holds."""
+    sizes, is_real = list(as_ints(*shape)) if shape else [], kind(dtype) >= FLOATING
+    if low is not None and high is not None and not (low < high or (low == high and is_real)):
+        raise ValueError(f"low ({low}) must be below high ({high})")
+    if requires_grad and not is_real:
+        raise ValueError(f"a tensor of {dtype} cannot require a gradient")
+    limits = ops.finfo(dtype) if is_real else None if kind(dtype) == BOOL else ops.iinfo(dtype)
+    least, most = (0, 2) if limits is None else (limits.min, limits.max + (not is_real and dtype != paddle.int64))
+    low, high = max(-9 if low is None else low, least), min((9 if is_real else 10) if high is None else high, most)
+    if is_spread := noncontiguous and math.prod(sizes) > 1:
+        sizes[-1] *= 2
+    if is_real:
+        result = ops.empty(sizes, dtype=dtype, device=device)
+        method.uniform_(ops.view_as_real(result) if kind(dtype) == COMPLEX else result, low, high)
+    else:
+        result = ops.randint(math.ceil(low), math.ceil(high), sizes, dtype=dtype, device=device)
+    if exclude_zero:
+        result = ops.masked_fill(result, ops.eq(result, 0), limits.tiny if limits and is_real else 1)
+    if is_spread:
+        result = result[..., 1::2]
+    elif memory_format is not None:
+        result = ops.clone(result, memory_format=memory_format)
+    return method.requires_grad_(result.detach(), requires_grad)

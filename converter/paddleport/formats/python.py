@@ -14,7 +14,6 @@ from paddleport_mappings.libraries import HELPERS, RUNTIME
 from ..project.project import Project
 from ..results import MARK_LEFT, UNSUPPORTED, FileResult, Finding
 from ..source import convert_source
-from ..source.doctests import convert_doctests
 from ..source.result import MARK, Conversion, UnreadableSource
 from . import leftovers
 
@@ -34,9 +33,7 @@ def convert(data: bytes, result: FileResult, project: Project) -> bytes:
     except UnicodeDecodeError as error:
         reason = f"not valid {error.encoding}; save it as UTF-8 or declare its encoding"
         raise UnreadableSource(reason, data.count(b"\n", 0, error.start) + 1) from None
-    conversion = convert_source(text, context := project.index.context(result.path))
-    if not result.library:
-        conversion.text = convert_doctests(text, conversion.text, context)
+    conversion = convert_source(text, project.index.context(result.path), doctests=not result.library)
     record(result, text, conversion)
     result.is_script = "\nfrom ." not in text and bool(_RUNS_SOMETHING.search(text))
     if result.path.rpartition("/")[2] == "setup.py":

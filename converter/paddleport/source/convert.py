@@ -23,9 +23,14 @@ from .text import SourceText
 from .torch_names import edit_torch_names
 
 
-def convert_source(text: str, module: ModuleContext | None = None) -> Conversion:
+def convert_source(text: str, module: ModuleContext | None = None, doctests: bool = True) -> Conversion:
     """Convert one module. `module` tells of the project around it; without it the text stands alone."""
-    return _convert([text], module or ModuleContext())[0]
+    conversion = _convert([text], context := module or ModuleContext())[0]
+    if doctests and ">>> " in text and not context.native:
+        from .doctests import convert_doctests
+
+        conversion.text = convert_doctests(text, conversion.text, context, convert_cells)
+    return conversion
 
 
 def convert_cells(cells: list[str], module: ModuleContext | None = None) -> list[Conversion]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Callable
 
-from .convert import convert_cells
 from .project import ModuleContext
-from .result import UnreadableSource
+from .result import Conversion, UnreadableSource
+from .text import SourceText
+
+ConvertCells = Callable[[list[str], ModuleContext], list[Conversion]]
 
 _DOCSTRING = re.compile(
     r"""(?:\A|:[ \t]*(?:#.*)?\r?\n)(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[rRuU]?("{3}|'{3})((?:(?!\1)[\s\S])*)\1"""
@@ -16,9 +19,9 @@ _EXAMPLE = re.compile(r"(?m)^([ \t]*)>>> (.*\n(?:\1\.\.\.(?: .*|\r?)\n)*)")
 _IMPORT = re.compile(r"(?m)^(?:from (\w+)[\w.]* import (\([^)]*\)|[\w, ]+)|import ((\w+)[\w. ]*))")
 
 
-def convert_doctests(original: str, converted: str, context: ModuleContext) -> str:
+def convert_doctests(original: str, converted: str, context: ModuleContext, convert_cells: ConvertCells) -> str:
     """The converted module, with each docstring's examples converted as a program that imports what it needs."""
-    if ">>> " not in converted or context.native:
+    if SourceText(original).skipped_lines:
         return converted
     imports = _imports_by_name(original, context)
     uses_torch = re.compile(rf"(?<![\w.])({'|'.join([*imports, *context.roots])})\b")

@@ -1,4 +1,4 @@
-"""The one name of `torch._C._nn` that libraries use, when they override `Module.to`."""
+"""`torch._C._nn`: what overrides of `Module.to` use, and the functions that captured graphs call by this name."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from typing import Any
 from .. import _functions as ops
 from .._core.dtypes import is_tensor
 from .._core.factories import destination
+from ..nn.functional import gelu, linear, pad, scaled_dot_product_attention, softplus
 
-__all__ = ["_parse_to"]
+__all__ = ["_parse_to", "gelu", "linear", "pad", "scaled_dot_product_attention", "softplus"]
 
 
 def _parse_to(

@@ -144,7 +144,7 @@ def device_of(tensor: Tensor) -> device:
     if not isinstance(tensor, Tensor):
         return default_device()
     if tensor.data_ptr() is None and tensor.is_dense():
-        return META_DEVICE
+        return vars(tensor).get("_wrapped_device", META_DEVICE)  # a wrapper subclass has no memory either
     card = None if ONLY_CPU else card_of(tensor.place)
     return CPU_DEVICE if card is None else _named("cuda", card)
 

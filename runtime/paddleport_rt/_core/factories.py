@@ -14,6 +14,7 @@ from . import meta
 from .devices import device_of
 from .dims import as_int
 from .dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, DType, Tensor, cast, default_dtype, kind
+from .errors import is_marked
 from .places import CPU, card_of, current_place
 
 _TOO_MANY = 2**59  # elements, from which Paddle's count of bytes can wrap around and allocate too little
@@ -23,6 +24,8 @@ _PYTHON_DTYPES = {bool: paddle.bool, int: paddle.int64, float: paddle.float64, c
 def checked_dtype(dtype: Any) -> DType:
     if isinstance(dtype, paddle.dtype):
         return dtype
+    if is_marked(dtype):
+        dtype()  # which raises its mark
     if dtype not in _PYTHON_DTYPES:
         raise TypeError(f"argument 'dtype' must be a dtype, not {type(dtype).__name__}")
     return _PYTHON_DTYPES[dtype]

@@ -7,8 +7,9 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
-from . import meta
+from . import meta, overriding
 from .cuda_autocast import cast_on_cuda
+from .dtypes import is_tensor
 from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .places import on_place_of_inputs
@@ -29,21 +30,14 @@ OTHER_KEYWORDS = {"axis": "dim", "keepdims": "keepdim", "x2": "other"} | dict.fr
 )
 
 
-def _argument_with_torch_function(*arguments: Any) -> Any:
-    """The first argument that is not a tensor and defines `__torch_function__`."""
-    items = (item for each in arguments for item in (each if type(each) in (list, tuple) else (each,)))
-    return next((item for item in items if hasattr(type(item), "__torch_function__")), None)
-
-
 def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dict[str, Any]) -> Any:
     """The result of a call that Paddle refused for a sparse, meta or foreign operand, or its dtype. Or it raises."""
     definition = DEFINITIONS[operation]
     if (sparse := sparse_among(*args, *kwargs.values())) is not None:
         return sparse._take_over(definition.__name__, args, kwargs)
-    if (overrider := _argument_with_torch_function(*args, *kwargs.values())) is not None:
-        result = overrider.__torch_function__(operation, (type(overrider),), args, kwargs)
-        if result is not NotImplemented:
-            return result
+    foreign = [each for each in overriding.overriders(args, kwargs) if not is_tensor(each)]
+    if (result := overriding.first_answer(foreign, operation, args, kwargs)) is not NotImplemented:
+        return result
     if meta.is_among(args, kwargs) and not isinstance(error, meta.NoValues):
         return meta.call(definition.__name__, operation, args, kwargs)
     if "Invalid dimension to be accessed" in str(error):
@@ -64,6 +58,8 @@ def operation(function: Operation) -> Operation:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
+        if overriding.in_use and (result := overriding.take_over(call, args, kwargs)) is not NotImplemented:
+            return result
         if kwargs:
             if "out" in kwargs and "out" not in own_keywords:
                 out = kwargs.pop("out")
@@ -94,6 +90,9 @@ def in_place(function: Operation) -> Operation:
 
 
 def register(name: str, implementation: Operation, *, function: bool = True, method: bool = True) -> None:
+    takes_tensors = (method and name not in ("data_ptr", "as_subclass")) or name.endswith("_like")
+    if takes_tensors and implementation not in DEFINITIONS:
+        implementation = overriding.overridable(implementation)
     for wanted, table in ((function, FUNCTIONS), (method, METHODS)):
         if wanted:
             if name in table:

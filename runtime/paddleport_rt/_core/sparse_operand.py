@@ -12,6 +12,7 @@ class SparseOperand:
     """
 
     _data: Any  # its values, as a dense tensor
+    layout: Any
 
     def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError

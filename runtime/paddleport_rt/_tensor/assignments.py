@@ -11,15 +11,15 @@ import numpy as np
 from paddle.pir import Value
 
 from .. import attr, method
+from .._core import overriding
 from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
-from .._core.registry import FUNCTIONS, METHODS, RUNTIME
+from .._core.overriding import is_defined_by_program
+from .._core.registry import FUNCTIONS, METHODS
 from .._core.writes import assign_data
 from .operators import ARITHMETIC, BINARY, OPERANDS, binary
 from .paddle_only import is_paddle_only
-
-_FRAMEWORKS = ("paddle.", f"{RUNTIME}.")
 
 
 def _augmented(name: str) -> Callable[[Any, Any], Any]:
@@ -41,18 +41,35 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
 AUGMENTED = {f"i{name}": _augmented(name) for name in ARITHMETIC}
 
 
-def _is_redefined(cls: type, name: str) -> bool:
-    """Whether the program's own subclass of Parameter has this member."""
-    return any(name in vars(base) for base in cls.__mro__ if not f"{base.__module__}.".startswith(_FRAMEWORKS))
-
-
 def _own_attribute(tensor: Tensor, name: str) -> Any:
     """What the program stored under a name that Paddle uses too."""
-    if _is_redefined(type(tensor), name):
+    if is_defined_by_program(type(tensor).__mro__, name):
         return getattr(tensor, name)
     if name not in vars(tensor):
         raise AttributeError(f"'Tensor' object has no attribute {name!r}")
     return vars(tensor)[name]
+
+
+def _subscript(name: str, torchs: Callable[..., Any], tensor: Tensor, *args: Any) -> Any:
+    """Where subclasses are in use. An override gets a function that is torch's subscript, and equals the member."""
+    if is_defined_by_program(type(tensor).__mro__, name):
+        return getattr(tensor, name)(*args)
+    return _Subscript(name, torchs)(tensor, *args)
+
+
+class _Subscript:
+    def __init__(self, name: str, torchs: Callable[..., Any]) -> None:
+        self.__name__, self._torchs = name, torchs
+
+    def __call__(self, *args: Any) -> Any:
+        result = overriding.take_over(self, args, {})
+        return self._torchs(*args) if result is NotImplemented else result
+
+    def __eq__(self, other: object) -> bool:
+        return getattr(other, "__name__", None) == self.__name__
+
+    def __hash__(self) -> int:
+        return hash(getattr(Tensor, self.__name__))
 
 
 class at:
@@ -65,10 +82,15 @@ class at:
 
     def __getitem__(self, index: Any) -> Any:
         held = _held(self)
+        if overriding.in_use and isinstance(held, Tensor):
+            return _subscript("__getitem__", get_item, held, index)
         return get_item(held, index) if isinstance(held, TENSOR_TYPES) else held[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if isinstance(held := _held(self), TENSOR_TYPES):
+        held = _held(self)
+        if overriding.in_use and isinstance(held, Tensor):
+            _subscript("__setitem__", set_item, held, index, value)
+        elif isinstance(held, TENSOR_TYPES):
             set_item(held, index, value)
         else:
             held[index] = value
@@ -77,6 +99,8 @@ class at:
         held = _held(self)
         if name in attr.__all__:
             return getattr(attr, name)(held)
+        if overriding.in_use and isinstance(held, Tensor) and is_defined_by_program(type(held).__mro__, name):
+            return getattr(held, name)
         if name in METHODS and isinstance(held, TENSOR_TYPES):
             return functools.partial(METHODS[name], held)
         if name in BINARY and isinstance(held, TENSOR_TYPES):
@@ -94,7 +118,7 @@ class at:
             assign_grad(held, value)
         elif isinstance(held, Tensor) and name in ("real", "imag"):
             method.copy_(getattr(attr, name)(held), value)
-        elif is_paddle_only(name) and isinstance(held, Tensor) and not _is_redefined(type(held), name):
+        elif is_paddle_only(name) and isinstance(held, Tensor) and not is_defined_by_program(type(held).__mro__, name):
             vars(held)[name] = value
         else:
             setattr(held, name, value)

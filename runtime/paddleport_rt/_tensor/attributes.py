@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 
 from .. import _functions as ops
-from .._core import aliases, freezing, higher_order
+from .._core import aliases, freezing, higher_order, nodes
 from .._core.devices import device_of
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, complex_dtype, dtype_name, kind, real_dtype
 from .._core.grads import assign_grad
@@ -21,7 +21,7 @@ _ADDED = {
     "mH": lambda self: ops.adjoint(self),
     "nbytes": lambda self: math.prod(self.shape) * self.itemsize,
     "is_cpu": lambda self: device_of(self).type == "cpu",
-    "is_meta": is_meta,
+    "is_meta": lambda self: is_meta(self) and device_of(self).type == "meta",
     "names": lambda self: (None,) * self.ndim,
     "_version": lambda self: self.inplace_version,
     "_base": lambda self: found[0] if (found := aliases.ancestry(self))[1] else None,
@@ -114,4 +114,6 @@ def add_attributes() -> None:
                 setattr(owner, name, property(get))
     for name, member in _ADDED_TO_DTYPES.items():
         setattr(paddle.base.core.DataType, name, member)
+    if hasattr(paddle.base.core, "GradNodeBase"):
+        paddle.base.core.GradNodeBase.register_hook = nodes.register_hook
     paddle.Tensor._grad = property(lambda self: self.grad, assign_grad)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import types
 from typing import Any
 
 import paddle
@@ -13,6 +14,7 @@ from .._core.registry import METHODS, RUNTIME
 from .._core.sizes import Size
 from .._late_ops.storage import Storage
 from .._ops.conversions import TYPE_NAMES
+from .subclasses import Subclass, make_subclass, make_wrapper_subclass, viewed_as
 
 _added: set[str] = set()  # the members that the program has given to every tensor
 
@@ -21,9 +23,16 @@ class _TensorType(type):
     dtype: Any
     device: str | None
 
+    def __new__(mcs, name: str, bases: tuple[type, ...], members: dict[str, Any], **options: Any) -> Any:
+        if not bases:
+            return super().__new__(mcs, name, bases, members)
+        if any(type(base) is mcs and base is not Tensor for base in bases):
+            raise TypeError("a typed constructor such as FloatTensor is not an acceptable base type")
+        # The class has to be one of Paddle's tensors, which `Tensor` itself only stands for.
+        bases = tuple(Subclass if base is Tensor else base for base in bases)
+        return types.new_class(name, bases, options, lambda namespace: namespace.update(members))
+
     def __instancecheck__(cls, instance: Any) -> bool:
-        if cls.__base__ is not object:
-            return super().__instancecheck__(instance)
         if not isinstance(instance, TENSOR_TYPES) or cls.dtype is None:
             return isinstance(instance, TENSOR_TYPES)
         return instance.dtype == cls.dtype and instance.is_cuda == (cls.device == "cuda")
@@ -58,10 +67,6 @@ class _TensorType(type):
             super().__delattr__(name)
 
     def __call__(cls, *args: Any, device: Any = None) -> Any:
-        if cls.__base__ is not object:
-            refuse(
-                "torch.Tensor", "Paddle's operations do not keep a subclass; hold the tensor in an attribute instead"
-            )
         options = {"dtype": default_dtype() if cls.dtype is None else cls.dtype, "device": device or cls.device}
         if len(args) == 1 and isinstance(args[0], Storage):
             return args[0]._of(args[0].as_tensor(), options["dtype"]).as_tensor()
@@ -74,6 +79,19 @@ class _TensorType(type):
 
 class Tensor(metaclass=_TensorType):
     dtype = device = None
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        """For a subclass: the metaclass answers a call of `Tensor` itself."""
+        return viewed_as(Tensor(*args, **kwargs), cls)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    _make_subclass = staticmethod(make_subclass)
+    _make_wrapper_subclass = staticmethod(make_wrapper_subclass)
+
+
+Subclass.__new__ = Tensor.__new__  # type: ignore[method-assign]
 
 
 def typed_constructors(device: str) -> dict[str, Any]:

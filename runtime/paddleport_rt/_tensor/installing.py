@@ -12,7 +12,7 @@ from .._core.device_members import run_members_on_own_card
 from .._core.dtypes import TENSOR_TYPES
 from .._core.registry import METHODS
 from .._core.sizes import Size
-from . import default_dtype, operators, paddle_only, replaced  # noqa: F401 (they act when they are imported)
+from . import default_dtype, operators, paddle_only, replaced, subclasses  # noqa: F401 (they act when they are imported)
 from .attributes import add_attributes, dtype_str, named_as_in_torch
 from .copy_module import shallow_copy
 from .methods import completed

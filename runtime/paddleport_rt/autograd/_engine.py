@@ -22,7 +22,7 @@ from .._core.py_layers import PartialPass, graph_nodes, nodes_from, reaches_free
 from .._core.writes import store
 from . import _complex, _convolutions, anomaly_mode
 from ._absent import AbsentGradients
-from ._leaves import leaf_addresses, leaves
+from ._leaves import leaves
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
@@ -300,22 +300,38 @@ def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list
 
 
 def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
-    """Paddle runs one partial pass at a time. One that asks for every leaf can run as a whole pass instead."""
-    are_plain = all(tensor.is_leaf and not vars(tensor).get("_accumulation_hooks") for tensor in inputs)
-    is_whole = are_plain and leaf_addresses(outputs) <= {node_of(tensor).node_ptr() for tensor in inputs}
-    if not is_whole or this.create_graph or (this.retain_graph and has_py_layers(outputs)):
+    """Paddle runs one partial pass at a time. So this runs a whole one, and puts back the `.grad` of each leaf."""
+    ends, inner = list(leaves(outputs)), list({id(each): each for each in inputs if not each.is_leaf}.values())
+    retain = this.retain_graph or bool(inner)  # the outer pass has yet to run what lies behind those
+    behind = {each.node_ptr() for each in nodes_from([n for each in inner for n in node_of(each).next_functions])}
+    if (
+        this.create_graph
+        or (retain and has_py_layers(outputs))
+        or any(vars(each).get("_accumulation_hooks") for each in ends)
+        or any(node_of(each).node_ptr() in behind for each in inputs)
+    ):
         refuse("torch.autograd.grad", "Paddle cannot run it inside another one; start the outer pass with backward()")
-    before = [tensor.grad for tensor in inputs]
+    found: dict[int, Tensor | None] = {}
+
+    def stop(key: int, gradient: Tensor) -> Tensor:
+        found[key] = gradient.detach().clone()
+        return paddle.zeros_like(gradient)
+
+    before = [each.grad for each in ends]
+    hooks = [each._register_grad_hook(functools.partial(stop, id(each))) for each in inner]
     try:
-        for tensor in inputs:
-            assign_grad(tensor, None)
+        for each in ends:
+            assign_grad(each, None)
         with whole_pass():
-            start = functools.partial(core.eager.run_backward, list(outputs), seeds, this.retain_graph, None)
-            _run(Pass(this.retain_graph, False, False), outputs, start)
-        return [tensor.grad for tensor in inputs]
+            start = functools.partial(core.eager.run_backward, list(outputs), seeds, retain, None)
+            _run(Pass(retain, False, False), outputs, start)
+        found |= {id(each): each.grad for each in ends}
+        return [found.get(id(each)) for each in inputs]
     finally:
-        for tensor, gradient in zip(inputs, before):
-            assign_grad(tensor, gradient)
+        for each, hook in zip(inner, hooks):
+            each._remove_grad_hook(hook)
+        for each, gradient in zip(ends, before):
+            assign_grad(each, gradient)
 
 
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:

@@ -10,12 +10,12 @@ from typing import Any
 import paddle
 
 from .._core.kernels import tensors_in
+from .._core.nodes import TAKING_LISTS
 
 __all__ = ["detect_anomaly", "set_detect_anomaly"]
 
 _switches = {"enabled": False, "check_nan": True}
-# A leaf's node passes nothing on, and Paddle fails on any hook of a node that takes a list of tensors.
-_UNWATCHED = ("GradNodeAccumulation", "Concat", "Stack", "AddN", "BroadcastTensors", "Einsum")
+_UNWATCHED = ("GradNodeAccumulation", *TAKING_LISTS)  # a leaf's node passes nothing on
 
 
 def is_anomaly_enabled() -> bool:

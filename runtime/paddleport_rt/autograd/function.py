@@ -20,7 +20,7 @@ from .._core.errors import refuse
 from .._core.py_layers import PyLayer
 from .._core.writes import write
 from ._engine import call_back, current_pass, incoming, is_outside_pass, note_no_gradient
-from .grad_mode import is_grad_enabled, no_grad
+from .grad_mode import is_grad_enabled, no_grad, set_grad_enabled
 from .graph import active_hooks
 
 __all__ = ["BackwardCFunction", "Function", "FunctionCtx", "InplaceFunction", "once_differentiable"]
@@ -242,7 +242,7 @@ class Function:
             args, kwargs = bound.args[0 if separate_context else 1 :], bound.kwargs
         inputs = (*args, *kwargs.values())
         ctx.needs_input_grad = tuple(is_tensor(arg) and not arg.stop_gradient for arg in inputs)
-        with no_grad():
+        with set_grad_enabled(False):  # which, unlike `no_grad`, dual tensors allow
             if separate_context:
                 result = cls.forward(*args, **kwargs)
                 cls.setup_context(ctx, args, result)

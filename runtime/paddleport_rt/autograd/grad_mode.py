@@ -11,17 +11,23 @@ from typing import Any, TypeVar
 
 from paddle.base import core
 
+from .._core.errors import refuse
+
 __all__ = ["enable_grad", "inference_mode", "no_grad", "set_grad_enabled", "set_multithreading_enabled"]
 
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
-class _Inference(threading.local):
-    enabled = False
+DUALS_NEED_GRAPH = "tangents are found from the graph here, so use dual tensors where gradients are enabled"
 
 
-_inference = _Inference()
+class _State(threading.local):
+    is_inference = False
+    has_duals = False
+
+
+state = _State()
 
 
 def is_grad_enabled() -> bool:
@@ -29,7 +35,7 @@ def is_grad_enabled() -> bool:
 
 
 def is_inference_mode_enabled() -> bool:
-    return _inference.enabled
+    return state.is_inference
 
 
 class _GradMode:
@@ -42,8 +48,10 @@ class _GradMode:
         return cls()(mode) if callable(mode) else super().__new__(cls)
 
     def __enter__(self) -> None:
+        if state.has_duals and not self.mode:
+            refuse("torch.no_grad", DUALS_NEED_GRAPH)
         self.prev = core._has_grad()
-        core._set_has_grad(self.mode and not _inference.enabled)
+        core._set_has_grad(self.mode and not state.is_inference)
 
     def __exit__(self, *exception: object) -> None:
         core._set_has_grad(self.prev)
@@ -89,7 +97,7 @@ class set_grad_enabled(_GradMode):
     """Takes effect at once, so that it also works as a plain call."""
 
     def __init__(self, mode: bool) -> None:
-        self.mode, self.prev = bool(mode) and not _inference.enabled, core._has_grad()
+        self.mode, self.prev = bool(mode) and not state.is_inference, core._has_grad()
         core._set_has_grad(self.mode)
 
     def __enter__(self) -> None:
@@ -105,12 +113,12 @@ class inference_mode(_GradMode):
         self.mode = not mode
 
     def __enter__(self) -> None:
-        self.was_inference, _inference.enabled = _inference.enabled, not self.mode
+        self.was_inference, state.is_inference = state.is_inference, not self.mode
         super().__enter__()
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__()
-        _inference.enabled = self.was_inference
+        state.is_inference = self.was_inference
 
 
 class set_multithreading_enabled(ContextDecorator):

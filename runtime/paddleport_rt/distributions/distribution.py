@@ -27,6 +27,8 @@ def _undefined(name: str) -> Any:
 
 
 class Distribution:
+    """The base of all distributions."""
+
     has_rsample: Any = False
     has_enumerate_support: Any = False
     arg_constraints: Any = _undefined("arg_constraints")
@@ -41,6 +43,11 @@ class Distribution:
     _validate_args = __debug__
     # The attributes, tensors or distributions, whose leading dimensions are the batch.
     _batched: tuple[str, ...] = ()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__doc__ is None and cls.__module__.startswith(__package__):  # Pyro builds its own from these
+            cls.__doc__ = f"The {cls.__name__} distribution, as `torch.distributions` has it."
 
     def __init__(self, batch_shape: Shape = (), event_shape: Shape = (), validate_args: bool | None = None) -> None:
         self._batch_shape, self._event_shape = Size(batch_shape), Size(event_shape)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from typing import Any
 
 import paddle
-from paddle.base.core import VarDesc
 from paddle.base.framework import EagerParamBase
 
 from .. import _functions as ops
+from .._core import overriding
 from .._core.devices import device_of
-from .._core.dtypes import FLOATING, Tensor, kind
+from .._core.dtypes import Tensor
 from .._tensor.paddle_only import hide_functions
+from .._tensor.subclasses import Subclass, make_subclass, own_attributes
 
 __all__ = [
     "Buffer",
@@ -24,31 +24,18 @@ __all__ = [
     "is_lazy",
 ]
 
-_serial_numbers = itertools.count()
-
-
-def _tensor_sharing(cls: Any, data: Tensor, requires_grad: bool) -> Any:
-    """A new leaf of class `cls` on the memory of `data`."""
-    if not isinstance(data, paddle.Tensor):
-        raise TypeError(f"{cls.__name__} expects a Tensor, but got {type(data).__name__}")
-    if requires_grad and kind(data.dtype) < FLOATING:
-        raise RuntimeError("requires_grad=True needs a floating or complex dtype")
-    tensor = Tensor.__new__(cls)
-    # Paddle's optimizers and exporter tell parameters apart by name.
-    name = f"{cls.__name__.lower()}_{next(_serial_numbers)}.rt"
-    Tensor.__init__(tensor, VarDesc.VarType.FP32, [], name, VarDesc.VarType.DENSE_TENSOR, True)
-    tensor._set_impl(data.detach())
-    tensor.stop_gradient = not requires_grad
-    return tensor
-
 
 class _ParameterType(type):
     def __instancecheck__(cls, instance: Any) -> bool:
+        if cls is not Parameter:
+            return type.__instancecheck__(cls, instance)
         # The parameters of plain Paddle layers count too.
-        return type.__instancecheck__(EagerParamBase if cls is Parameter else cls, instance)
+        return isinstance(instance, EagerParamBase) or (
+            isinstance(instance, Subclass) and "_is_param" in vars(instance)
+        )
 
 
-class Parameter(EagerParamBase, metaclass=_ParameterType):
+class Parameter(EagerParamBase, Subclass, metaclass=_ParameterType):
     """A tensor that a module registers and trains. It shares memory with `data`."""
 
     # What Paddle's optimizers read. They stand on the class so that `vars(parameter)` is the user's alone.
@@ -62,16 +49,17 @@ class Parameter(EagerParamBase, metaclass=_ParameterType):
 
     # As in torch, all the work is in __new__: that is the method which subclasses override.
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
-        return _tensor_sharing(cls, ops.empty(0) if data is None else data, requires_grad)
+        if cls is Parameter and overriding.overrides(data):  # as in torch, it keeps its class
+            parameter = make_subclass(type(data), data, requires_grad)
+            vars(parameter).update(own_attributes(data), _is_param=True)
+            return parameter
+        return make_subclass(cls, ops.empty(0) if data is None else data, requires_grad)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         pass
 
     __setattr__ = Tensor.__setattr__
-
-    @staticmethod
-    def _make_subclass(cls: type, data: Tensor, require_grad: bool = False) -> Any:
-        return _tensor_sharing(cls, data, require_grad)
+    __torch_function__: Any = staticmethod(overriding.disabled)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         return memo.setdefault(id(self), type(self)(ops.clone(self.detach()), not self.stop_gradient))
@@ -138,7 +126,7 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
     cls_to_become = Parameter
 
     def __new__(cls, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> Any:
-        return _tensor_sharing(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
+        return make_subclass(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
 
 
 class _MaterializedBuffer(paddle.Tensor):
@@ -151,7 +139,7 @@ class UninitializedBuffer(UninitializedTensorMixin, _MaterializedBuffer):
     def __new__(
         cls, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> Any:
-        buffer = _tensor_sharing(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
+        buffer = make_subclass(cls, ops.empty(0, device=device, dtype=dtype), requires_grad)
         buffer.persistent, buffer._is_buffer = persistent, True
         return buffer
 

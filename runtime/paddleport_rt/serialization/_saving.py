@@ -15,12 +15,13 @@ import paddle
 from paddle.base.framework import EagerParamBase
 
 from .. import _functions as ops
-from .._core import aliases
 from .._core.constants import layout, sparse_coo
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
+from .._core.overriding import is_wrapper
 from .._core.registry import RUNTIME
 from .._core.sizes import Size
+from .._tensor.subclasses import Subclass, own_attributes
 from ..nn.parameter import is_lazy
 from ._tensors import Saver
 from .formats import torch_writer
@@ -28,7 +29,6 @@ from .formats.stored import writing
 from .formats.torch_writer import Global
 
 DEFAULT_PROTOCOL = 2
-_BOOKKEEPING = aliases.BOOKKEEPING | {"_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_sparse_rows"}
 
 
 def _torch_name(definition: Any) -> Any:
@@ -50,7 +50,9 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
             refuse("torch.save", "of the sparse layouts, only COO is supported")
         parts = tensor._indices(), tensor._values(), tensor.shape, tensor.is_coalesced()
         return Global("torch._utils", "_rebuild_sparse_tensor"), (sparse_coo, parts)
-    fields = {name: value for name, value in vars(tensor).items() if name not in _BOOKKEEPING}
+    fields = own_attributes(tensor)
+    if is_wrapper(tensor):
+        refuse("torch.save", f"a {type(tensor).__name__} only wraps other tensors; save those")
     stored = saver.stored(tensor)
     if isinstance(tensor, EagerParamBase):
         fields = fields if type(tensor) is not EagerParamBase else {}
@@ -59,7 +61,7 @@ def _reduce_tensor(tensor: Tensor, saver: Saver) -> Any:
         if fields:
             return Global("torch._utils", "_rebuild_parameter_with_state"), (*arguments, fields)
         return Global("torch._utils", "_rebuild_parameter"), arguments
-    return dataclasses.replace(stored, fields=fields)
+    return dataclasses.replace(stored, fields=fields, subclass=type(tensor) if isinstance(tensor, Subclass) else None)
 
 
 def _translate(value: Any, saver: Saver) -> Any:

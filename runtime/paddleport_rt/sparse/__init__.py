@@ -1,4 +1,4 @@
-"""`torch.sparse`, for the COO layout."""
+"""`torch.sparse`, for the COO, CSR and CSC layouts."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from typing import Any
 import paddle
 
 from .. import _functions as ops
+from .._core.constants import sparse_csc, sparse_csr
 from .._core.dims import Dims, as_ints, wrap_dim
 from .._core.dtypes import DType
 from .._core.errors import refuse
 from .._functions import amax, amin, as_tensor, zeros
+from ._compressed import CompressedTensor, indices_of
 from ._kernels import softmax_of_groups
 from ._tensor import SparseTensor, addmm, matmul
 
@@ -53,6 +55,38 @@ def sparse_coo_tensor(
     return SparseTensor(indices, values, shape, bool(is_coalesced))
 
 
+def sparse_compressed_tensor(
+    compressed_indices: Any,
+    plain_indices: Any,
+    values: Any,
+    size: Any = None,
+    *,
+    dtype: DType | None = None,
+    layout: Any = None,
+    device: Any = None,
+    pin_memory: bool = False,
+    requires_grad: bool = False,
+    check_invariants: bool | None = None,
+) -> SparseTensor:
+    offsets, plain = as_tensor(compressed_indices, device=device), as_tensor(plain_indices, paddle.int64, device)
+    if layout not in (sparse_csr, sparse_csc) or offsets.ndim != 1:
+        refuse("torch.sparse_compressed_tensor", "only one matrix in the CSR or CSC layout is supported")
+    order, values = 1 if layout is sparse_csr else -1, as_tensor(values, dtype, device)
+    if size is None:
+        size = [*[offsets.shape[0] - 1, int(amax(plain)) + 1 if plain.shape[0] else 0][::order], *values.shape[1:]]
+    indices = ops.stack([indices_of(offsets), plain][::order])
+    checked = sparse_coo_tensor(indices, values, size, requires_grad=requires_grad)
+    return CompressedTensor(layout, indices, checked._data, checked.shape, offsets.dtype)
+
+
+def sparse_csr_tensor(crow_indices: Any, col_indices: Any, values: Any, size: Any = None, **options: Any) -> Any:
+    return sparse_compressed_tensor(crow_indices, col_indices, values, size, **{**options, "layout": sparse_csr})
+
+
+def sparse_csc_tensor(ccol_indices: Any, row_indices: Any, values: Any, size: Any = None, **options: Any) -> Any:
+    return sparse_compressed_tensor(ccol_indices, row_indices, values, size, **{**options, "layout": sparse_csc})
+
+
 def _typed(dtype: DType) -> type:
     class Typed(type):
         def __call__(cls, *args: Any, device: Any = None) -> SparseTensor:
@@ -72,7 +106,14 @@ FloatTensor, DoubleTensor, IntTensor, LongTensor = map(
 
 def mm(sparse: Any, dense: Any, reduce: str = "sum") -> Any:
     if reduce != "sum":
-        refuse("torch.sparse.mm", "`reduce` needs the CSR layout, and only COO is supported")
+        if sparse.layout is not sparse_csr:
+            raise RuntimeError(f"reduce={reduce!r} needs a matrix of layout {sparse_csr}")
+        rows, columns = ops.unbind(sparse._positions)
+        terms = ops.index_select(dense, 0, columns) * sparse._data.unsqueeze(1)
+        blank = zeros([sparse.shape[0], dense.shape[1]], dtype=dense.dtype)
+        return ops.index_reduce(
+            blank, 0, rows, terms, {"max": "amax", "min": "amin"}.get(reduce, reduce), include_self=False
+        )
     return matmul(sparse, dense) if isinstance(sparse, SparseTensor) else ops.mm(sparse, dense)
 
 

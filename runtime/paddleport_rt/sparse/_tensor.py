@@ -5,6 +5,7 @@ It is not a `paddle.Tensor`, because Paddle's dense kernels read its own sparse 
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -79,7 +80,9 @@ class SparseTensor(SparseOperand):
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return SparseTensor, (self._positions, self._data, tuple(self.shape), self._coalesced)
 
-    def __getattr__(self, name: str) -> NoReturn:
+    def __getattr__(self, name: str) -> Any:
+        if name in ("to_sparse", "to_sparse_csr", "to_sparse_csc"):
+            return functools.partial(getattr(method, name), self)
         raise _MissingOnSparse(f"Tensor.{name}: {_ADVICE}")
 
     def _take_over(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -169,10 +172,15 @@ class SparseTensor(SparseOperand):
     def to_dense(self) -> Tensor:
         return densified(self._positions, self._data, self.shape)
 
-    def to_sparse(self) -> SparseTensor:
+    def _coalesced_(self, coalesced: bool) -> SparseTensor:
+        self._coalesced = coalesced
         return self
 
-    to_sparse_coo = to_sparse
+    def to_sparse_coo(self) -> SparseTensor:
+        return self
+
+    def _in_layout(self, result: Any) -> Any:
+        return result
 
     def transpose(self, dim0: int, dim1: int) -> SparseTensor:
         order, first, second = list(range(self.ndim)), wrap_dim(dim0, self.ndim), wrap_dim(dim1, self.ndim)
@@ -207,12 +215,12 @@ class SparseTensor(SparseOperand):
     def mul(self, other: Any) -> SparseTensor:
         if isinstance(other, SparseTensor):
             _check_alike(self, other)
-            left, right = self.coalesce(), other.coalesce()
+            left, right = self.to_sparse_coo().coalesce(), other.to_sparse_coo().coalesce()
             mine, theirs = matching_pairs(
                 *(flat_positions(each._positions, self.shape[: self.sparse_dim()]) for each in (left, right))
             )
             values = mul(index_select(left._data, 0, mine), index_select(right._data, 0, theirs))
-            return SparseTensor(index_select(left._positions, 1, mine), values, self.shape, True)
+            return self._in_layout(SparseTensor(index_select(left._positions, 1, mine), values, self.shape, True))
         if is_tensor(other) and other.ndim:
             if broadcast_shape(self.shape, other.shape) != list(self.shape):
                 refuse("Tensor.mul", f"broadcasting to a larger shape {_ADVICE}")
@@ -298,7 +306,7 @@ def _add(input: Any, other: Any, *, alpha: Any = 1) -> Any:
         return add(input, other.to_dense(), alpha=alpha)
     values = cat([input._data, other._data if alpha == 1 else mul(other._data, alpha)])
     total = SparseTensor(cat([input._positions, other._positions], 1), values, input.shape)
-    return total.coalesce() if input._coalesced and other._coalesced else total
+    return input._in_layout(total.coalesce() if input._coalesced and other._coalesced else total)
 
 
 def matmul(input: Any, other: Any) -> Any:
@@ -315,11 +323,11 @@ def matmul(input: Any, other: Any) -> Any:
     rows, columns = unbind(input._positions)
     if not isinstance(other, SparseTensor):
         return times_dense(input._data, other, rows=rows, columns=columns, height=input.shape[0])
-    other = other.coalesce()
+    other = other.to_sparse_coo().coalesce()
     left, right = matching_pairs(columns, other._positions[0])
     indices = stack([index_select(rows, 0, left), index_select(other._positions[1], 0, right)])
     values = index_select(input._data, 0, left) * index_select(other._data, 0, right)
-    return SparseTensor(indices, values, [input.shape[0], other.shape[1]]).coalesce()
+    return input._in_layout(SparseTensor(indices, values, [input.shape[0], other.shape[1]]).coalesce())
 
 
 def addmm(input: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:

@@ -76,6 +76,7 @@ class Stored:
     strides: tuple[int, ...]
     requires_grad: bool = False
     fields: dict[str, Any] | None = None  # attributes that the program set on it
+    subclass: type | None = None
 
     @classmethod
     def of(cls, array: Array, dtype: str) -> Stored:

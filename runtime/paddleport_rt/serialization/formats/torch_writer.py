@@ -108,8 +108,8 @@ class _Pickler(pickle._Pickler):
                 Global("torch._utils", "_rebuild_tensor_v3"),
                 (*arguments, Global("torch", tensor.dtype)),
             )
-        if tensor.fields:
-            arguments = rebuild, Global("torch", "Tensor"), arguments, tensor.fields
+        if tensor.fields or tensor.subclass:
+            arguments = rebuild, tensor.subclass or Global("torch", "Tensor"), arguments, tensor.fields or {}
             rebuild = Global("torch._tensor", "_rebuild_from_type_v2")
         return rebuild, arguments
 

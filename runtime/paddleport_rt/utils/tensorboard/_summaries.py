@@ -9,6 +9,7 @@ import numpy as np
 import paddle
 from PIL import Image
 from tensorboard.compat.proto.summary_pb2 import HistogramProto, Summary, SummaryMetadata
+from tensorboard.plugins.custom_scalar import layout_pb2
 from tensorboard.plugins.hparams import api_pb2, metadata, plugin_data_pb2
 from tensorboard.plugins.pr_curve import metadata as pr_metadata
 from tensorboard.util.tensor_util import make_tensor_proto
@@ -70,7 +71,31 @@ def histogram(tag: str, values: Any, bins: Any, max_bins: int | None) -> Any:
     return _summary(tag, histo=HistogramProto(**moments, **buckets))
 
 
-def image(tag: str, values: Any, layout: str) -> Any:
+def raw_histogram(tag: str, moments: dict[str, Any], limits: Any, counts: Any) -> Any:
+    return _summary(tag, histo=HistogramProto(**moments, bucket_limit=limits, bucket=counts))
+
+
+def tensor(tag: str, values: Any) -> Any:
+    return _summary(tag, "tensor", tensor=make_tensor_proto(as_array(values)))
+
+
+def charts(layout: dict[str, dict[str, Any]]) -> Any:
+    categories = []
+    for title, named in layout.items():
+        categories.append(category := layout_pb2.Category(title=title))
+        for name, (style, tags) in named.items():
+            if style == "Margin":
+                category.chart.add(
+                    title=name, margin={"series": [dict(zip(("value", "lower", "upper"), tags, strict=True))]}
+                )
+            else:
+                category.chart.add(title=name, multiline={"tag": tags})
+    described = make_tensor_proto(layout_pb2.Layout(category=categories).SerializeToString())
+    return _summary("custom_scalars__config__", "custom_scalars", tensor=described)
+
+
+def pixels(values: Any, layout: str, columns: int = 8) -> Array:
+    """One picture of bytes. A batch becomes a grid."""
     array, layout = as_array(values), layout.upper()
     if array.ndim != len(layout):
         raise AssertionError(f"an image of shape {array.shape} does not have the format {layout}")
@@ -79,10 +104,13 @@ def image(tag: str, values: Any, layout: str) -> Any:
     array = np.repeat(array, 3, -1) if array.shape[-1] == 1 else array
     if array.dtype != np.uint8:
         array = (array.astype(np.float32) * 255).clip(0, 255).astype(np.uint8)
-    columns = min(len(array), 8)
-    array = np.concatenate([array, np.zeros_like(array[: -len(array) % columns])])
-    grid = np.vstack([np.hstack(list(array[start : start + columns])) for start in range(0, len(array), columns)])
-    Image.fromarray(grid).save(png := io.BytesIO(), "PNG")
+    columns = min(len(array), columns)
+    array = np.concatenate([array, np.zeros((-len(array) % columns, *array.shape[1:]), np.uint8)])
+    return np.vstack([np.hstack(list(array[start : start + columns])) for start in range(0, len(array), columns)])
+
+
+def image(tag: str, values: Any, layout: str) -> Any:
+    Image.fromarray(grid := pixels(values, layout)).save(png := io.BytesIO(), "PNG")
     sizes = dict(zip(("height", "width", "colorspace"), grid.shape))
     return _summary(tag, image=Summary.Image(**sizes, encoded_image_string=png.getvalue()))
 
@@ -95,8 +123,12 @@ def pr_curve(tag: str, labels: Any, predictions: Any, thresholds: int, weights: 
         for share in (truth, 1 - truth)
     )
     rates = (hits / np.maximum(total, 1e-7) for total in (hits + alarms, hits[0]))
-    curve = np.stack([hits, alarms, alarms[0] - alarms, hits[0] - hits, *rates]).astype(np.float32)
-    about = pr_metadata.create_summary_metadata(None, None, thresholds)
+    return raw_pr_curve(tag, [hits, alarms, alarms[0] - alarms, hits[0] - hits, *rates], thresholds)
+
+
+def raw_pr_curve(tag: str, rows: list[Any], thresholds: int) -> Any:
+    curve = np.stack([as_array(np.array(row) if isinstance(row, list) else row) for row in rows]).astype(np.float32)
+    about = pr_metadata.create_summary_metadata(None, None, min(thresholds, 127))
     return _summary(tag, metadata=about, tensor=make_tensor_proto(curve))
 
 

@@ -6,23 +6,23 @@ import os
 import socket
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn
+from urllib.parse import quote
 
 import numpy as np
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.plugins.projector.projector_config_pb2 import ProjectorConfig
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
 from ..._core.errors import refuse
-from . import _summaries
+from . import _media, _summaries
 
 __all__ = ["SummaryWriter"]
 
 Step = Any
 Time = float | None
-_NOT_COVERED = """
-    add_audio add_custom_scalars add_embedding add_graph add_histogram_raw add_image_with_boxes add_mesh add_onnx_graph
-    add_pr_curve_raw add_tensor add_video
-"""
+_NOT_COVERED = "add_graph add_onnx_graph"
 
 
 class SummaryWriter:
@@ -40,6 +40,7 @@ class SummaryWriter:
         )
         self.max_queue, self.flush_secs, self.filename_suffix = max_queue, flush_secs, filename_suffix
         self._files: dict[str, Any] = {}
+        self._projector = ProjectorConfig()
         own = self._file("")
         if purge_step is not None:
             for fields in ({"file_version": "brain.Event:2"}, {"session_log": SessionLog(status=SessionLog.START)}):
@@ -142,6 +143,98 @@ class SummaryWriter:
             self._write(summary, global_step, None, run)
         self._files.pop(run).close()
 
+    def add_histogram_raw(
+        self,
+        tag: str,
+        min: float,
+        max: float,
+        num: int,
+        sum: float,
+        sum_squares: float,
+        bucket_limits: Any,
+        bucket_counts: Any,
+        global_step: Step = None,
+        walltime: Time = None,
+    ) -> None:
+        if len(bucket_limits) != len(bucket_counts):
+            raise ValueError("bucket_limits and bucket_counts must have the same length")
+        moments = {"min": min, "max": max, "num": num, "sum": sum, "sum_squares": sum_squares}
+        self._write(_summaries.raw_histogram(tag, moments, bucket_limits, bucket_counts), global_step, walltime)
+
+    def add_pr_curve_raw(
+        self,
+        tag: str,
+        true_positive_counts: Any,
+        false_positive_counts: Any,
+        true_negative_counts: Any,
+        false_negative_counts: Any,
+        precision: Any,
+        recall: Any,
+        global_step: Step = None,
+        num_thresholds: int = 127,
+        weights: Any = None,
+        walltime: Time = None,
+    ) -> None:
+        """The counts are weighted already, so `weights` has no effect, as in torch."""
+        counts = true_positive_counts, false_positive_counts, true_negative_counts, false_negative_counts
+        self._write(_summaries.raw_pr_curve(tag, [*counts, precision, recall], num_thresholds), global_step, walltime)
+
+    def add_tensor(self, tag: str, tensor: Any, global_step: Step = None, walltime: Time = None) -> None:
+        self._write(_summaries.tensor(tag, tensor), global_step, walltime)
+
+    def add_custom_scalars(self, layout: dict[str, dict[str, Any]]) -> None:
+        self._write(_summaries.charts(layout), None, None)
+
+    def add_audio(
+        self, tag: str, snd_tensor: Any, global_step: Step = None, sample_rate: int = 44100, walltime: Time = None
+    ) -> None:
+        self._write(_media.audio(tag, snd_tensor, sample_rate), global_step, walltime)
+
+    def add_video(
+        self, tag: str, vid_tensor: Any, global_step: Step = None, fps: float = 4, walltime: Time = None
+    ) -> None:
+        self._write(_media.video(tag, vid_tensor, fps), global_step, walltime)
+
+    def add_image_with_boxes(
+        self,
+        tag: str,
+        img_tensor: Any,
+        box_tensor: Any,
+        global_step: Step = None,
+        walltime: Time = None,
+        rescale: float = 1,
+        dataformats: str = "CHW",
+        labels: Any = None,
+    ) -> None:
+        picture = _media.with_boxes(_summaries.pixels(img_tensor, dataformats), box_tensor, labels, rescale)
+        self.add_image(tag, picture, global_step, walltime, "HWC")
+
+    def add_mesh(
+        self,
+        tag: str,
+        vertices: Any,
+        colors: Any = None,
+        faces: Any = None,
+        config_dict: Any = None,
+        global_step: Step = None,
+        walltime: Time = None,
+    ) -> None:
+        self._write(_media.mesh(tag, vertices, faces, colors, config_dict), global_step, walltime)
+
+    def add_embedding(
+        self,
+        mat: Any,
+        metadata: Any = None,
+        label_img: Any = None,
+        global_step: Step = None,
+        tag: str = "default",
+        metadata_header: Any = None,
+    ) -> None:
+        step, entry = f"{global_step or 0:05}", self._projector.embeddings.add()
+        entry.tensor_name, folder = f"{tag}:{step}", f"{step}/{quote(tag, safe=' ')}"
+        _media.write_embedding(entry, Path(self.log_dir), folder, mat, metadata, metadata_header, label_img)
+        Path(self.log_dir, "projector_config.pbtxt").write_text(str(self._projector), "utf-8")
+
     def flush(self) -> None:
         for file in self._files.values():
             file.flush()
@@ -158,7 +251,7 @@ class SummaryWriter:
 
 
 def _not_covered(name: str) -> Callable[..., NoReturn]:
-    why = "this kind of summary is not written here; remove the call, which changes no result"
+    why = "it draws torch's own graph; remove the call, which changes no result"
     return lambda *args, **kwargs: refuse(f"SummaryWriter.{name}", why)
 
 

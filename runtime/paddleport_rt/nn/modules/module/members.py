@@ -6,14 +6,14 @@ import functools
 from collections import OrderedDict
 from typing import Any
 
-from paddle.base.framework import EagerParamBase, global_var
+from paddle.base.framework import global_var
 from paddle.jit.dy2static.program_translator import StaticFunction
 from paddle.nn import Layer
 
 from ...._core.dtypes import TENSOR_TYPES, Tensor
 from ...._core.tracing import read_traced
 from ....utils.hooks import Hook, Hooks, RemovableHandle, add_hook
-from ...parameter import Buffer
+from ...parameter import Buffer, Parameter
 from .layer import FIELD_ALIASES, LAYER_ONLY, LAZY_FIELDS, REGISTRIES, LayerMixin
 
 SCRIPTED_METHODS: dict[str, Any] = {}  # what `jit.script` gives a module; `jit` fills it in
@@ -131,7 +131,7 @@ class MembersMixin(LayerMixin):
 
     def __setattr__(self, name: str, value: Any) -> None:
         fields = self.__dict__
-        if isinstance(value, EagerParamBase):
+        if isinstance(value, Parameter):
             _make_room(self, "_parameters", name)
             self.register_parameter(name, value)
         elif name in fields.get("_parameters", ()):
@@ -171,7 +171,7 @@ class MembersMixin(LayerMixin):
 
     def register_parameter(self, name: str, param: Any) -> None:
         _check_name(self, "_parameters", name)
-        _store(self, "_parameters", name, param, EagerParamBase)
+        _store(self, "_parameters", name, param, Parameter)
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         _check_name(self, "_buffers", name)

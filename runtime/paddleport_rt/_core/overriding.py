@@ -1,0 +1,117 @@
+"""Handing a call to a mode or a subclass that overrides it, through `__torch_function__` or `__torch_dispatch__`.
+
+Paddle's kernels accept a subclass and drop it, so each call has to look at its arguments first. That costs time, and
+starts only when a program makes its first such tensor or enters a mode.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .dtypes import Tensor
+
+Function = Callable[..., Any]
+
+_FRAMEWORKS = ("paddle.", __name__.removesuffix("_core.overriding"))
+
+in_use = False
+on_first_use: list[Callable[[], None]] = []
+
+
+class _State(threading.local):
+    # While the runtime computes, its inner calls are no concern of the program's.
+    suspended = False
+    modes: tuple[Any, ...] = ()
+
+
+state = _State()
+
+
+def start() -> None:
+    global in_use
+    in_use = True
+    while on_first_use:
+        on_first_use.pop()()
+
+
+@contextlib.contextmanager
+def suspended() -> Iterator[None]:
+    outer, state.suspended = state.suspended, True
+    try:
+        yield
+    finally:
+        state.suspended = outer
+
+
+def disabled(func: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    """The `__torch_function__` of a class that is to be treated as a plain tensor."""
+    with suspended():
+        return func(*args, **(kwargs or {}))
+
+
+def overrides(value: Any) -> bool:
+    return getattr(type(value), "__torch_function__", disabled) is not disabled
+
+
+def is_defined_by_program(classes: tuple[type, ...], name: str) -> bool:
+    """Whether one of the classes that are neither Paddle's nor the runtime's has this member."""
+    return any(name in vars(each) for each in classes if not f"{each.__module__}.".startswith(_FRAMEWORKS))
+
+
+def _items(args: Any, kwargs: dict[str, Any]) -> list[Any]:
+    return [item for each in (*args, *kwargs.values()) for item in (each if type(each) in (list, tuple) else (each,))]
+
+
+def overriders(args: Any, kwargs: dict[str, Any]) -> list[Any]:
+    """One argument of each overriding class, from the left, but a subclass before its base."""
+    found: list[Any] = []
+    for item in filter(overrides, _items(args, kwargs)):
+        if type(item) not in map(type, found):
+            found.insert(next((at for at, each in enumerate(found) if isinstance(item, type(each))), len(found)), item)
+    return found
+
+
+def first_answer(found: list[Any], func: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    types = tuple(map(type, found))
+    for each in found:
+        if (result := each.__torch_function__(func, types, args, kwargs)) is not NotImplemented:
+            return result
+    return NotImplemented
+
+
+def is_wrapper(value: Any) -> bool:
+    """Whether it came from `_make_wrapper_subclass`: it has no values, and its class computes for it."""
+    return type(value) is not Tensor and isinstance(value, Tensor) and "_wrapped_device" in vars(value)
+
+
+def take_over(func: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    """What an override makes of the call, or NotImplemented if the runtime is to compute it."""
+    if not state.suspended:
+        found = overriders(args, kwargs)
+        if modes := state.modes:
+            state.modes = modes[:-1]
+            try:
+                return modes[-1].__torch_function__(func, tuple(map(type, found)), args, kwargs)
+            finally:
+                state.modes = modes
+        if any(isinstance(each, Tensor) for each in found):
+            if (result := first_answer(found, func, args, kwargs)) is NotImplemented and func.__name__[:2] != "__":
+                raise TypeError(f"none of {[type(each).__name__ for each in found]} handles {func.__name__}")
+            return result
+    wrapper = next(filter(is_wrapper, _items(args, kwargs)), None)
+    return NotImplemented if wrapper is None else wrapper._dispatch(func, args, kwargs)
+
+
+@functools.cache
+def overridable(function: Function) -> Function:
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if in_use and (result := take_over(call, args, kwargs)) is not NotImplemented:
+            return result
+        return function(*args, **kwargs)
+
+    return call
