@@ -13,7 +13,7 @@ LIBRARIES = """
     accelerate==1.16.0 diffusers==0.44.0 lightning==2.6.6 linear_operator==0.6.2 peft==0.22.0
     sentence-transformers==6.3.0 torch_geometric==2.8.1 torchaudio==2.11.1 transformers==5.27.1
 """
-FOR_TESTS = "flaky matplotlib pandas parameterized scikit-learn tabulate torchtestcase trampoline"
+FOR_TESTS = "flaky matplotlib pandas parameterized pytorch_ranger scikit-learn tabulate torchtestcase trampoline"
 FOR_ARCHIVES = "flit_core hatchling poetry-core setuptools_scm wheel"
 
 

@@ -11,7 +11,13 @@ from paddleport_mappings.rows import Plain
 from .job import Job
 from .scopes import Scope
 
-_IMPORTERS = ("importlib.import_module", "importlib.util.find_spec", "importlib.__import__", "__import__")
+_IMPORTERS = (
+    "importlib.import_module",
+    "importlib.util.find_spec",
+    "importlib.__import__",
+    "__import__",
+    "pytest.importorskip",
+)
 _PATCHERS = ("unittest.mock.patch", "mock.patch", "mocker.patch", "monkeypatch.setattr")
 # Each reader of package metadata, and the runtime's function that stands for it.
 _METADATA_READERS = {

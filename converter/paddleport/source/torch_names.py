@@ -63,7 +63,7 @@ def find_uses(job: Job) -> tuple[list[Use], list[tuple[ast.Name, Scope]]]:
         variable.name
         for variable, name in names.imported.items()
         if name.partition(".")[0] in roots
-        or name.startswith(("importlib", RUNTIME))
+        or name.startswith(("importlib", "pytest.importorskip", RUNTIME))
         or any(f"{module}.".startswith(f"{name}.") for module in through_modules)
     }
     uses, others = [], []

@@ -106,6 +106,11 @@ def _width(item: Any) -> int:
     return item.ndim if isinstance(item, Tensor) and item.dtype == paddle.bool else int(item is not None)
 
 
+def _narrowing(input: Tensor, dim: int, start: Any, length: Any) -> tuple[Any, ...]:
+    first = int(start) + input.shape[dim] * (int(start) < 0)
+    return input, dim, first, first + int(length)
+
+
 def _cast(wrapper: Any, func: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
     def small(each: Any) -> Any:
         return ops.empty(1, dtype=each.dtype, device=each.device) if overriding.is_wrapper(each) else each
@@ -130,9 +135,7 @@ def dispatch(wrapper: Any, func: Callable[..., Any], args: Any, kwargs: dict[str
     if name in ("contiguous", "is_contiguous"):
         return wrapper if name == "contiguous" else True
     if name == "narrow":
-        tensor, dim, start, length = (*args, *(kwargs[each] for each in ("dim", "start", "length")[len(args) - 1 :]))
-        start = int(start) + tensor.shape[dim] * (int(start) < 0)
-        name, args, kwargs = "slice", (tensor, dim, start, start + int(length)), {}
+        name, args, kwargs = "slice", _narrowing(*args, **kwargs), {}
     elif name == "flip":
         args, kwargs = (args[0], as_ints(*args[1:], *kwargs.values())), {}
     elif name == "matmul" and all(each.ndim == 2 for each in args):

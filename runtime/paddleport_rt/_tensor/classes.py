@@ -91,7 +91,7 @@ class Tensor(metaclass=_TensorType):
     _make_wrapper_subclass = staticmethod(make_wrapper_subclass)
 
 
-Subclass.__new__ = Tensor.__new__  # type: ignore[method-assign]
+Subclass.__new__ = Tensor.__new__  # type: ignore[assignment]
 
 
 def typed_constructors(device: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -83,7 +84,7 @@ class FlopCounterMode(TorchFunctionMode):
         if self.display:
             print(self.get_table())
 
-    def _add(self, owners: set[str], name: str, count: int) -> None:
+    def _add(self, owners: set[str], name: str, count: int, gradient: Any = None) -> None:
         for owner in owners if count else ():
             self.flop_counts[owner][operator(name)] += count
 
@@ -98,5 +99,5 @@ class FlopCounterMode(TorchFunctionMode):
                 again = {"convolution": "convolution_backward", "addmm": "mm", "baddbmm": "bmm"}.get(name, name)
                 backward = owners, again, count * sum(not each.stop_gradient for each in factors)
                 with overriding.suspended():
-                    self._hooks.append(method.register_hook(result, lambda _, it=backward: self._add(*it)))
+                    self._hooks.append(method.register_hook(result, functools.partial(self._add, *backward)))
         return result

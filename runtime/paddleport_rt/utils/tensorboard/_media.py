@@ -80,4 +80,6 @@ def write_embedding(entry: Any, root: Path, folder: str, points: Any, labels: An
         entry.sprite.image_path, (height, width) = f"{folder}/sprite.png", pictures.shape[2:]
         entry.sprite.single_image_dim.extend([width, height])
         grid = Image.fromarray(pixels(pictures, "NCHW", math.ceil(math.sqrt(len(points)))))
-        grid.crop((0, 0, *[max(grid.size)] * 2)).save(root / entry.sprite.image_path)  # the projector wants a square
+        grid.crop((0, 0, max(grid.size), max(grid.size))).save(
+            root / entry.sprite.image_path
+        )  # the projector wants a square
