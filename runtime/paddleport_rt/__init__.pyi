@@ -40,6 +40,8 @@ from ._settings import _check as _check
 from ._settings import _check_tensor_all as _check_tensor_all
 from ._settings import _check_tensor_all_with as _check_tensor_all_with
 from ._settings import _check_with as _check_with
+from ._late_ops.sparse_conversions import _convert_indices_from_coo_to_csr as _convert_indices_from_coo_to_csr
+from ._late_ops.sparse_conversions import _convert_indices_from_csr_to_coo as _convert_indices_from_csr_to_coo
 def _foreach_abs(*args: Any, **kwargs: Any) -> Any: ...
 def _foreach_abs_(*args: Any, **kwargs: Any) -> Any: ...
 def _foreach_acos(*args: Any, **kwargs: Any) -> Any: ...
@@ -194,6 +196,7 @@ from .utils.dlpack import from_dlpack as from_dlpack
 get_autocast_cpu_dtype: Any
 from .amp.autocast_mode import get_autocast_dtype as get_autocast_dtype
 get_autocast_gpu_dtype: Any
+from .accelerator import get_device_module as get_device_module
 from ._settings import get_float32_matmul_precision as get_float32_matmul_precision
 from ._settings import get_num_interop_threads as get_num_interop_threads
 from ._settings import get_num_threads as get_num_threads
@@ -302,10 +305,13 @@ from ._settings import set_warn_always as set_warn_always
 short: Any
 sparse_bsc: Any
 sparse_bsr: Any
+from .sparse import sparse_compressed_tensor as sparse_compressed_tensor
 sparse_coo: Any
 from .sparse import sparse_coo_tensor as sparse_coo_tensor
 sparse_csc: Any
+from .sparse import sparse_csc_tensor as sparse_csc_tensor
 sparse_csr: Any
+from .sparse import sparse_csr_tensor as sparse_csr_tensor
 from ._late_ops.sparse_conversions import spmm as spmm
 from ._late_ops.short_time_fourier import stft as stft
 strided: Any
@@ -346,6 +352,7 @@ from . import multiprocessing as multiprocessing
 from . import nn as nn
 from . import onnx as onnx
 from . import operator as operator
+from . import ops as ops
 from . import optim as optim
 from . import overrides as overrides
 from . import profiler as profiler

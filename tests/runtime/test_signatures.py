@@ -10,7 +10,7 @@ from inspect import Parameter
 
 import torch
 
-from paddleport_rt._core import factory_options
+from paddleport_rt._core import factory_options, overriding
 from paddleport_rt._core.registry import DEFINITIONS, FUNCTIONS, METHODS, OTHER_KEYWORDS
 from tests.runtime.torch_signatures import UNSTATED, overloads
 from tests.support import ROOT
@@ -47,7 +47,9 @@ ACCEPTED = {
         profiler.profile.export_chrome_trace:use_python_export autograd.set_multithreading_enabled.__call__:orig_func
         enable_grad:orig_func jit.trace:example_kwarg_inputs nn.RNNBase.forward:input utils.dlpack.to_dlpack:*
         nn.parallel.DistributedDataParallel:* utils._pytree._dict_flatten:* utils._pytree._dict_unflatten:*
-        utils._pytree._register_pytree_node:*
+        utils._pytree._register_pytree_node:* autograd.forward_ad.dual_level.__call__:orig_func
+        distributed.checkpoint.state_dict.StateDictOptions:dsd_fqn_modifiers distributed.device_mesh.DeviceMesh:*
+        distributed.device_mesh.init_device_mesh:backend_override
     """,
 }
 
@@ -87,6 +89,8 @@ def counterparts():
 
 def definition(path, function):
     """The function whose parameters count, and the keywords that its wrappers add."""
+    if inspect.isfunction(function) and function.__code__.co_filename == overriding.__file__:
+        function = function.__wrapped__
     name, table = path.rpartition(".")[2], METHODS if path.startswith("torch.Tensor.") else FUNCTIONS
     if inspect.isfunction(function) and function.__code__.co_name in ("call", "update") and name.endswith("_"):
         function = function if hasattr(function, "__wrapped__") else table.get(name[:-1], function)

@@ -17,7 +17,7 @@ from .job import Job
 from .operators import through_proxy
 from .scopes import Scope
 from .shapes import attribute_to_call, method_to_call
-from .usage import is_called_later, is_guarded, is_pattern, is_unpacked, list_shape_is_enough
+from .usage import callee, is_called_later, is_guarded, is_pattern, is_unpacked, list_shape_is_enough
 
 
 def edit_members(job: Job) -> None:
@@ -51,6 +51,9 @@ def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         return
     receiver = job.inference.kind(node.value, scope)
     if not receiver & TENSOR:
+        if differs(node.attr) and _is_super_of_tensor(job, node.value):
+            job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
+            method_to_call(job.text, call, node, job.runtime(f"method.{node.attr}", scope, call))
         return
     name, method, certain = f"torch.Tensor.{node.attr}", node.attr, is_tensor(receiver)
     row, support, offset = methods.ROWS.get(method), method_support(method), _name_offset(job, node)
@@ -69,6 +72,16 @@ def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
         method_to_call(job.text, call, node, job.runtime(function, scope, call))
     elif support.in_runtime:
         job.record(name, "runtime", offset)
+
+
+def _is_super_of_tensor(job: Job, receiver: ast.expr) -> bool:
+    """Whether it is `super()` in a class that extends, by its bases' names, a tensor or a parameter."""
+    if callee(receiver) != "super":
+        return False
+    owner: ast.AST = receiver
+    while not isinstance(owner, (ast.ClassDef, ast.Module)):
+        owner = job.parents[owner]
+    return any(job.text.of(base).endswith(("Tensor", "Parameter")) for base in getattr(owner, "bases", ()))
 
 
 def _is_annotated_tensor(kind: int) -> bool:

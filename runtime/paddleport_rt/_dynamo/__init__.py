@@ -12,6 +12,7 @@ __all__ = [
     "disable",
     "graph_break",
     "is_compiling",
+    "is_dynamo_supported",
     "list_backends",
     "mark_dynamic",
     "mark_static",
@@ -20,6 +21,10 @@ __all__ = [
     "reset",
 ]
 __getattr__ = lazy_submodules(__name__)
+
+
+def is_dynamo_supported() -> bool:
+    return True
 
 
 def list_backends(exclude_tags: object = ("debug", "experimental")) -> list[str]:

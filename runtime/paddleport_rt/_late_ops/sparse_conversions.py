@@ -69,10 +69,10 @@ def to_dense(input: Any, dtype: DType | None = None, *, masked_grad: bool = True
 
 
 def _sparse_only(name: str) -> None:
-    def method(input: Any, *args: Any) -> Any:
+    def method(input: Any, *args: Any, **kwargs: Any) -> Any:
         if input.is_dense():
             raise RuntimeError(f"{name} expected sparse coordinate tensor layout but got Strided")
-        return getattr(input, name)(*args)
+        return getattr(input, name)(*args, **kwargs)
 
     register(name, method, function=False)
 

@@ -64,7 +64,7 @@ def make_subclass(cls: type, data: Tensor, require_grad: bool = False) -> Any:
     if not isinstance(data, paddle.Tensor):
         raise TypeError(f"{cls.__name__} expects a Tensor, but got {type(data).__name__}")
     if require_grad and kind(data.dtype) < FLOATING:
-        raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
+        raise RuntimeError("requires_grad=True needs a floating or complex dtype")
     tensor = _on_memory_of(cls, data)
     tensor.stop_gradient = not require_grad
     return tensor

@@ -130,8 +130,24 @@ class Optimizer:
     def _prepare_hooks(self) -> None:
         for table in _HOOK_TABLES:
             vars(self).setdefault(table, OrderedDict())
+        self._patch_step_function()
+
+    # Wrappers of optimizers, which skip `__init__`, call these by torch's names.
+    profile_hook_step = staticmethod(_with_hooks)
+
+    def _patch_step_function(self) -> None:
         if not getattr(type(self).step, "hooked", False):
             type(self).step = _with_hooks(type(self).step)  # type: ignore[method-assign]
+
+    @staticmethod
+    def _group_tensors_by_device_and_dtype(tensorlistlist: list[list[Any]], with_indices: bool = False) -> Any:
+        groups: dict[Any, Any] = {}
+        for at, first in enumerate(tensorlistlist[0]):
+            lists, indices = groups.setdefault((first.device, first.dtype), ([[] for _ in tensorlistlist], []))
+            for grouped, given in zip(lists, tensorlistlist):
+                grouped += given[at : at + 1]
+            indices += [at] * with_indices
+        return groups
 
     def __getstate__(self) -> dict[str, Any]:
         return {"defaults": self.defaults, "state": self.state, "param_groups": self.param_groups}
