@@ -90,7 +90,7 @@ def counterparts():
 def definition(path, function):
     """The function whose parameters count, and the keywords that its wrappers add."""
     if inspect.isfunction(function) and function.__code__.co_filename == overriding.__file__:
-        function = function.__wrapped__
+        function = getattr(function, "__wrapped__", function)
     name, table = path.rpartition(".")[2], METHODS if path.startswith("torch.Tensor.") else FUNCTIONS
     if inspect.isfunction(function) and function.__code__.co_name in ("call", "update") and name.endswith("_"):
         function = function if hasattr(function, "__wrapped__") else table.get(name[:-1], function)
