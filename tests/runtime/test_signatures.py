@@ -44,7 +44,7 @@ ACCEPTED = {
     """,
     "not written, so passing it that way raises TypeError": """
         Tensor.new:storage _softmax_backward_data:grad_input autograd.profiler.profile.export_chrome_trace:*
-        profiler.profile.export_chrome_trace:use_python_export autograd.set_multithreading_enabled.__call__:orig_func
+        profiler.profile.export_chrome_trace:use_python_export
         enable_grad:orig_func jit.trace:example_kwarg_inputs nn.RNNBase.forward:input utils.dlpack.to_dlpack:*
         nn.parallel.DistributedDataParallel:* utils._pytree._dict_flatten:* utils._pytree._dict_unflatten:*
         utils._pytree._register_pytree_node:* autograd.forward_ad.dual_level.__call__:orig_func
