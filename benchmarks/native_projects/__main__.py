@@ -1,4 +1,4 @@
-"""Native output of real projects: `python -m benchmarks.native_projects [--no-run] [--held-out] [PATTERN...]`
+"""Native output of real projects: `python -m benchmarks.native_projects [--no-run] [--set NAME] [PATTERN...]`
 
 Each is converted with a run of its training script, or with `--no-run` without one. The output is then verified with
 another batch size, length and seed.
@@ -19,7 +19,7 @@ from paddleport.verify import verify
 from tests.support import CACHE
 
 from ..support import installed
-from .projects import HELD_OUT, PROJECTS
+from .projects import SETS
 from .share import measure
 
 
@@ -73,11 +73,11 @@ def judge(name, project, with_run, verbose):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-run", action="store_true")
-    parser.add_argument("--held-out", action="store_true", help="the projects that the rules were not tuned on")
+    parser.add_argument("--set", choices=SETS, default="main", help="the rules were not tuned on those held out")
     parser.add_argument("-v", "--verbose", action="store_true", help="list the lines that need the runtime")
     parser.add_argument("patterns", nargs="*", default=["*"])
     options = parser.parse_args()
-    projects = (HELD_OUT if options.held_out else PROJECTS).items()
+    projects = SETS[options.set].items()
     chosen = [each for each in projects if any(fnmatch(each[0], pattern) for pattern in options.patterns)]
     verdicts, counts, has_runtime = zip(*(judge(*each, not options.no_run, options.verbose) for each in chosen))
     total = sum(counts, Counter())

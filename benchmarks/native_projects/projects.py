@@ -7,7 +7,10 @@ A project's source folder is a copy of its packages with the script beside them.
 from typing import NamedTuple
 
 GYMNASIUM = "gymnasium==1.4.0", "cloudpickle==3.1.2", "farama-notifications==0.0.6"
+GYM = "gym==0.23.1", "gym-notices==0.0.8", "cloudpickle==3.1.2", "dotmap==1.3.30", "six==1.16.0"
 GITPYTHON = "gitpython==3.2.1", "gitdb==4.0.12", "smmap==5.0.3"
+MATPLOTLIB = "matplotlib==3.11.2", "contourpy==1.3.3", "cycler==0.12.1", "fonttools==4.69.1", "kiwisolver==1.5.1"
+MATPLOTLIB += "pyparsing==3.3.4", "python-dateutil==4.0.0"
 TQDM = ("tqdm==4.70.2",)
 
 
@@ -51,11 +54,21 @@ PROJECTS: dict[str, Project] = {
     "train_graph_attention": Project("fast-gat==0.2.0", ("fast_gat",), "graphs"),
 }
 
+# These were held out once. The rules have been extended since, with their results in view.
+SEEN: dict[str, Project] = {
+    "seen_mobileone": Project("mobileone-pytorch==0.1.0", ("mobileone_pytorch",), "vision"),
+    "seen_retnet": Project("yet-another-retnet==0.5.1", ("yet_another_retnet",), "language"),
+    "seen_filterbanks": Project("asteroid-filterbanks==0.4.0", ("asteroid_filterbanks",), "audio"),
+    "seen_corridor": Project("rlprop==0.0.4", ("prop",), "reinforcement", ("tensorboardx==2.6.5",)),
+    "seen_factorization": Project("torchnmf==0.3.5", ("torchnmf",), "scientific", TQDM),
+}
+
 # Only for measuring: a converter that was tuned on these says nothing about projects it has not seen.
 HELD_OUT: dict[str, Project] = {
-    "held_out_1": Project("mobileone-pytorch==0.1.0", ("mobileone_pytorch",), "vision"),
-    "held_out_2": Project("yet-another-retnet==0.5.1", ("yet_another_retnet",), "language"),
-    "held_out_3": Project("asteroid-filterbanks==0.4.0", ("asteroid_filterbanks",), "audio"),
-    "held_out_4": Project("rlprop==0.0.4", ("prop",), "reinforcement", ("tensorboardx==2.6.5",)),
-    "held_out_5": Project("torchnmf==0.3.5", ("torchnmf",), "scientific", TQDM),
+    "held_out_1": Project("efficientnet-pytorch==0.7.1", ("efficientnet_pytorch",), "vision"),
+    "held_out_2": Project("linformer==0.2.3", ("linformer",), "language"),
+    "held_out_3": Project("snac==1.2.1", ("snac",), "audio"),
+    "held_out_4": Project("cherry-rl==0.2.0", ("cherry",), "reinforcement", GYM),
+    "held_out_5": Project("nflows==0.14", ("nflows",), "scientific", MATPLOTLIB),
 }
+SETS = {"main": PROJECTS, "seen": SEEN, "held-out": HELD_OUT}

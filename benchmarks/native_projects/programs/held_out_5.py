@@ -1,40 +1,30 @@
-"""Unmix non-negative spectra with multiplicative updates."""
+"""Fit a density on a ring with an autoregressive normalizing flow."""
 
 import argparse
 
 import torch
-from torchnmf.metrics import beta_div
-from torchnmf.nmf import NMF
-from torchnmf.trainer import BetaMu
-
-COMPONENTS = 4
+from nflows import distributions, flows, transforms
 
 parser = argparse.ArgumentParser()
-parser.add_argument("--batch-size", type=int, default=12)
-parser.add_argument("--length", type=int, default=40, help="channels in a spectrum")
+parser.add_argument("--batch-size", type=int, default=16)
+parser.add_argument("--length", type=int, default=3, help="dimensions")
 parser.add_argument("--seed", type=int, default=0)
 args = parser.parse_args()
 torch.manual_seed(args.seed)
 
-channels = torch.linspace(0, 1, args.length)
-peaks = torch.exp(-((channels - torch.rand(COMPONENTS, 1)) ** 2) / 0.01)
-counts = torch.poisson(20 * torch.rand(args.batch_size, COMPONENTS) @ peaks + 1)
-
-model = NMF(counts.shape, rank=COMPONENTS)
-optimizer = BetaMu(model.parameters(), beta=1, l1_reg=0.01)
-
-
-def closure():
+steps = []
+for _ in range(2):
+    steps.append(transforms.ReversePermutation(features=args.length))
+    steps.append(transforms.MaskedAffineAutoregressiveTransform(features=args.length, hidden_features=8))
+flow = flows.Flow(transforms.CompositeTransform(steps), distributions.StandardNormal(shape=[args.length]))
+optimizer = torch.optim.Adam(flow.parameters(), lr=3e-3)
+for step in range(4):
+    points = torch.randn(args.batch_size, args.length)
+    loss = -flow.log_prob(points / points.norm(dim=1, keepdim=True)).mean()
     optimizer.zero_grad()
-    return counts, model()
-
-
-for step in range(6):
-    optimizer.step(closure)
-    with torch.no_grad():
-        print(f"step {step}: divergence {beta_div(model(), counts, 1).item():.3f}")
+    loss.backward()
+    optimizer.step()
+    print(f"step {step}: loss {loss.item():.4f}")
 
 with torch.no_grad():
-    error = torch.norm(model() - counts) / torch.norm(counts)
-    match = torch.cosine_similarity(model.W.t().unsqueeze(1), peaks.unsqueeze(0), dim=-1).amax(dim=0)
-print(f"relative error {error.item():.4f}, similarity to the true peaks {match.mean().item():.3f}")
+    print(f"mean radius {flow.sample(args.batch_size).norm(dim=1).mean().item():.4f}")
