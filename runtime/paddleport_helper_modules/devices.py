@@ -25,7 +25,7 @@ class Device(str):
     def __new__(cls, type: Any, index: int | None = None) -> Any:
         kind, _, card = _name_of(type).partition(":")
         kind, index = "cuda" if kind == accelerator() else kind, int(card) if card else index
-        own = super().__new__(cls, kind.replace("cuda", accelerator()) + ("" if index is None else f":{index}"))
+        own = super().__new__(cls, _card(kind if index is None else f"{kind}:{index}"))
         own.type, own.index = kind, index  # type: ignore[attr-defined,method-assign,assignment]
         return own
 

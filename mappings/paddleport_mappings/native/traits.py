@@ -32,8 +32,7 @@ _OTHER_OPTIMIZERS = "Adafactor ASGD LBFGS Muon NAdam Rprop SparseAdam"
 TRAITS: dict[str, dict[str, list[Signs]]] = {
     EVERYTHING: {
         "autocast on a CPU": [r"autocast\(\s*(?:device_type\s*=\s*)?[\"']cpu cpu\.amp"],
-        "the use of two cards": [r"cuda:0 cuda\(0", r"cuda:[1-9] cuda\([1-9]"],
-        "a device that follows `cuda.set_device`": [r"cuda\.set_device", r"cuda[\"'](?<=[\"']cuda.)"],
+        "moves to two cards": [rf"to\([\"']cuda:{card} cuda\({card}" for card in ("0", "[1-9]")],
         "another default dtype": ["set_default_(?:dtype|tensor_type)"],
     },
     LAYERS: {

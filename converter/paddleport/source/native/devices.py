@@ -75,7 +75,12 @@ def keeping_default_device(converted: str, found: frozenset[str]) -> str:
     """Importing the runtime makes the CPU the default, as in torch. Paddle's own optimizers need the accelerator."""
     if not found >= {habits.NAMES_ACCELERATOR, habits.PLACES_TENSORS} or _DEFAULT_DEVICE in converted:
         return converted
-    return _IMPORTS_RUNTIME.sub(rf"\g<0>\g<1>import {_DEFAULT_DEVICE}  # noqa: F401\g<2>", converted)
+    found_imports = [*_IMPORTS_RUNTIME.finditer(converted)]
+    at_top = [each for each in found_imports if not each[1]]
+    for each in reversed(at_top[:1] or found_imports):
+        added = f"{each[1]}import {_DEFAULT_DEVICE}  # noqa: F401{each[2]}"
+        converted = converted[: each.end()] + added + converted[each.end() :]
+    return converted
 
 
 class DeviceEditor:
