@@ -10,7 +10,7 @@ import paddle
 from . import devices
 from .cuda_autocast import cast_on_cuda
 from .dtypes import NAMED_DTYPES, Tensor, cast
-from .places import ONLY_CPU, activate, on_other_card, on_place_of_inputs, tensor_card
+from .places import ONLY_CPU, activate, card_of, on_other_card, on_place_of_inputs, place_of_inputs
 from .registry import METHODS, Operation
 
 PROPERTIES = {"device": property(devices.device_of), "is_cuda": property(devices.is_cuda)}
@@ -43,7 +43,7 @@ def moving(name: str, native: Operation) -> Operation:
 def _on_own_card(member: Operation) -> Operation:
     @functools.wraps(member)
     def method(self: Tensor, *args: Any, **kwargs: Any) -> Any:
-        if (card := tensor_card(self)) is not None:
+        if (place := place_of_inputs((self, *args))) is not None and (card := card_of(place)) is not None:
             activate(card)
         return member(self, *args, **kwargs)
 

@@ -10,6 +10,8 @@ import paddle
 
 from .aliases import native_is_contiguous
 from .dtypes import Tensor
+from .moves import beside
+from .places import ONLY_CPU, tensor_card
 from .writes import store
 
 # Keyed by the id of the gradient's owner, which stays alive while the gradient does. A stale entry is overwritten when
@@ -64,6 +66,10 @@ def untracked_grad(native: Any) -> property:
         gradient = read(self)
         if gradient is None:
             return None
+        # Paddle leaves on the card the gradient of a CPU scalar that met a tensor there.
+        if not ONLY_CPU and self.is_leaf and gradient.is_leaf and tensor_card(gradient) != tensor_card(self):
+            self.grad_ = beside(gradient.detach(), self)
+            gradient = read(self)
         if not gradient.stop_gradient and gradient.is_leaf:
             gradient.stop_gradient = True
         if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._core.dtypes import Tensor
+from .._core.moves import beside
 from .._functions import (
     as_tensor,
     diag_embed,
@@ -252,4 +253,4 @@ def _to_pareto(p: Any, q: Any) -> Tensor:
 @_between([Gumbel, Laplace, Normal], Exponential, Gamma)
 @_between([Poisson], Bernoulli, Binomial)
 def _beyond_support(p: Any, q: Any) -> Tensor:
-    return full(p.batch_shape, math.inf, dtype=p.mean.dtype)
+    return beside(full(p.batch_shape, math.inf, dtype=(mean := p.mean).dtype), mean)

@@ -10,6 +10,7 @@ import paddle
 
 from .. import linalg
 from .._core.dtypes import Tensor, cast, is_tensor
+from .._core.places import on_place_of_inputs
 from .._core.promotion import to_floating
 from .._core.random import draw
 from .._functions import (
@@ -35,6 +36,7 @@ EULER_GAMMA = 0.5772156649015329
 LOG_2PI = math.log(2 * math.pi)
 
 
+@on_place_of_inputs
 def constant(like: Tensor, value: float) -> Tensor:
     return full(list(like.shape), value, dtype=like.dtype)
 
@@ -43,6 +45,7 @@ def spread(value: Tensor, shape: Shape) -> Tensor:
     return value if list(value.shape) == list(shape) else broadcast_to(value, list(shape))
 
 
+@on_place_of_inputs
 def uniform(shape: Shape, like: Tensor, low: float = 0.0) -> Tensor:
     return draw("uniform", list(shape), like.dtype, low=low, high=1.0)
 

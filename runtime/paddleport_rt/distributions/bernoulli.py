@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from .._core.dtypes import Tensor, cast
+from .._core.moves import beside
 from .._functions import arange, bernoulli, exp, log1p, logit, where
 from ..nn.functional import binary_cross_entropy_with_logits
 from . import constraints
@@ -40,7 +41,7 @@ class Bernoulli(Odds, ExponentialFamily):
         return binary_cross_entropy_with_logits(self.logits, self.probs, reduction="none")
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return self._enumerated(arange(2, dtype=self._param.dtype), expand)
+        return self._enumerated(beside(arange(2, dtype=self._param.dtype), self._param), expand)
 
     def _log_normalizer(self, *natural_params: Any) -> Tensor:
         return log1p(exp(natural_params[0]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core.dtypes import Tensor
+from .._core.moves import beside
 from .._functions import amax, arange, binomial, exp, floor, lgamma, minimum
 from . import constraints
 from ._odds import BINARY_CONSTRAINTS, Odds
@@ -46,4 +47,4 @@ class Binomial(Odds):
         total = int(amax(self.total_count))
         if not everywhere(self.total_count == total):
             raise NotImplementedError("Inhomogeneous total count not supported by `enumerate_support`.")
-        return self._enumerated(arange(total + 1, dtype=self._param.dtype), expand)
+        return self._enumerated(beside(arange(total + 1, dtype=self._param.dtype), self._param), expand)

@@ -9,6 +9,7 @@ import paddle
 
 from .._core.dims import broadcast_shape
 from .._core.dtypes import Tensor, cast
+from .._core.moves import beside
 from .._functions import arange, argmax, clamp, finfo, full, gather, logsumexp, multinomial, reshape, transpose
 from . import constraints
 from ._odds import Odds
@@ -24,7 +25,9 @@ class Categorical(Odds):
     )
     has_enumerate_support = True
     _is_binary = False
-    mean = variance = property(lambda self: full(self.batch_shape, math.nan, dtype=self.probs.dtype))
+    mean = variance = property(
+        lambda self: beside(full(self.batch_shape, math.nan, dtype=self.probs.dtype), self.probs)
+    )
     mode = property(lambda self: argmax(self.probs, -1))
 
     def __init__(self, probs: Any = None, logits: Any = None, validate_args: bool | None = None) -> None:
@@ -53,4 +56,4 @@ class Categorical(Odds):
         return -(self.probs * clamp(self.logits, min=finfo(self.logits.dtype).min)).sum(-1)
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return self._enumerated(arange(self._num_events), expand)
+        return self._enumerated(beside(arange(self._num_events), self._param), expand)

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from .._core.dtypes import Tensor
+from .._core.moves import beside
 from .._functions import arange, clamp, diag_embed, lgamma, log, mvlgamma, norm, sqrt, square, tril
 from . import constraints
 from ._tensors import Shape, above_zero, diagonal_of
@@ -29,7 +30,7 @@ class LKJCholesky(Distribution):
 
     def sample(self, sample_shape: Shape = ()) -> Tensor:
         """Below the diagonal, each row has a random direction and a beta distributed squared length."""
-        earlier = clamp(arange(self.dim, dtype=self.concentration.dtype) - 1, min=0)
+        earlier = beside(clamp(arange(self.dim, dtype=self.concentration.dtype) - 1, min=0), self.concentration)
         lengths = Beta(earlier + 0.5, self.concentration.unsqueeze(-1) + (self.dim - 2 - earlier) / 2).sample(
             sample_shape
         )

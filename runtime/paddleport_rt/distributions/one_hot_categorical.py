@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._core.dtypes import Tensor, cast
+from .._core.moves import beside
 from .._functions import arange, argmax, eye
 from . import constraints
 from ._odds import OverCategories
@@ -37,7 +38,7 @@ class OneHotCategorical(OverCategories):
         return self._categorical.entropy()
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return self._enumerated(eye(self.event_shape[0], dtype=self._param.dtype), expand)
+        return self._enumerated(beside(eye(self.event_shape[0], dtype=self._param.dtype), self._param), expand)
 
 
 class OneHotCategoricalStraightThrough(OneHotCategorical):

@@ -10,6 +10,7 @@ import numpy as np
 import paddle
 
 from .._core.dtypes import DType, Tensor, default_dtype, is_tensor
+from .._core.places import on_place_of_inputs
 from .._core.promotion import as_dtype
 from .._functions import (
     broadcast_tensors,
@@ -42,6 +43,7 @@ __all__ = [
 ]
 
 
+@on_place_of_inputs
 def broadcast_all(*values: Any) -> tuple[Tensor, ...]:
     """Tensors of one shape. Numbers take the dtype of the first tensor."""
     if not all(is_tensor(value) or isinstance(value, numbers.Number) for value in values):

@@ -10,6 +10,7 @@ import paddle
 
 from .. import method
 from .._core.dtypes import Tensor, cast
+from .._core.moves import moved
 from .._core.writes import write
 from ..autograd.grad_mode import no_grad
 from ..nn.modules.batchnorm import _BatchNorm
@@ -72,7 +73,7 @@ class AveragedModel(Module):
         if avg_fn is not None and multi_avg_fn is not None:
             raise AssertionError("pass avg_fn or multi_avg_fn, not both")
         self.module = copy.deepcopy(model) if device is None else copy.deepcopy(model).to(device)
-        self.register_buffer("n_averaged", paddle.zeros([], "int64"))
+        self.register_buffer("n_averaged", moved(paddle.zeros([], "int64"), device))
         self.avg_fn, self.multi_avg_fn, self.use_buffers = avg_fn, multi_avg_fn, use_buffers
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ... import linalg
 from ..._core.dtypes import Tensor
+from ..._core.moves import beside
 from ..._core.sizes import Size
 from ..._functions import (
     arange,
@@ -73,7 +74,7 @@ class ReshapeTransform(Transform):
         return reshape(y, self.inverse_shape(y.shape))
 
     def log_abs_det_jacobian(self, x: Tensor, y: Tensor) -> Tensor:
-        return zeros(list(x.shape[: x.ndim - len(self.in_shape)]), dtype=x.dtype)
+        return beside(zeros(list(x.shape[: x.ndim - len(self.in_shape)]), dtype=x.dtype), x)
 
     def forward_shape(self, shape: Shape) -> Any:
         return _replace_event(shape, self.in_shape, self.out_shape)

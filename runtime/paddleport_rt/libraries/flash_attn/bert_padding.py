@@ -6,6 +6,7 @@ import paddle
 
 from ... import _functions as ops
 from ..._core.dtypes import Tensor
+from ..._core.places import on_place_of_inputs
 from ...nn import functional as F
 
 __all__ = ["index_first_axis", "pad_input", "unpad_input"]
@@ -25,6 +26,7 @@ def unpad_input(
     return index_first_axis(ops.flatten(hidden_states, 0, 1), places), places, starts, ops.max(lengths).item(), used
 
 
+@on_place_of_inputs
 def pad_input(hidden_states: Tensor, indices: Tensor, batch: int, seqlen: int) -> Tensor:
     padded = ops.zeros(batch * seqlen, *hidden_states.shape[1:], dtype=hidden_states.dtype)
     return ops.unflatten(ops.index_copy(padded, 0, indices, hidden_states), 0, (batch, seqlen))

@@ -16,6 +16,7 @@ from ... import _functions as ops
 from ... import method
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
+from ..._core.places import on_place_of_inputs
 from ...nn import functional as F
 
 __all__ = [
@@ -51,6 +52,7 @@ def _capped(q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None, dropout_p: flo
     return ops.matmul(F.dropout(weights, dropout_p), v).astype(q.dtype)
 
 
+@on_place_of_inputs
 def flash_attn_func(
     q: Tensor,
     k: Tensor,
@@ -68,13 +70,16 @@ def flash_attn_func(
         refuse("flash_attn", "return_attn_probs exposes its kernels' own state; compute the weights with softmax")
     if q.ndim != 4 or k.ndim != 4 or q.shape[2] % k.shape[2]:
         raise RuntimeError("q, k and v must be (batch, length, heads, width), with k's heads dividing q's")
-    bias = _bias(q.shape[1], k.shape[1], window_size[0], 0 if causal else window_size[1], alibi_slopes)
+    # A plain triangle needs no mask, which lets a fused kernel skip the rest.
+    is_triangle = causal and q.shape[1] == k.shape[1] and window_size[0] < 0 and alibi_slopes is None and not softcap
+    right = -1 if is_triangle else 0 if causal else window_size[1]
+    bias = _bias(q.shape[1], k.shape[1], window_size[0], right, alibi_slopes)
     scale = q.shape[-1] ** -0.5 if softmax_scale is None else softmax_scale
     q, k, v = (ops.transpose(each, 1, 2) for each in (q, k, v))
     if softcap > 0:
         output = _capped(q, k, v, bias, dropout_p, scale, softcap)
     else:
-        output = F.scaled_dot_product_attention(q, k, v, bias, dropout_p, scale=scale, enable_gqa=True)
+        output = F.scaled_dot_product_attention(q, k, v, bias, dropout_p, is_triangle, scale, enable_gqa=True)
     return method.contiguous(ops.transpose(output, 1, 2))
 
 

@@ -12,6 +12,8 @@ import paddle
 from ... import _functions as ops
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
+from ..._core.moves import moved
+from ..._core.places import on_place_of_inputs
 from ...autograd.grad_mode import no_grad
 
 __all__ = [
@@ -81,8 +83,8 @@ def create_mask(
     shape = [B or 1, H or 1, Q_LEN, KV_LEN]
     required = [each for each in inspect.signature(mod_fn).parameters.values() if each.default is each.empty]
     if len(required) == 5:
-        return ~ops.isneginf(_everywhere(mod_fn, shape, ops.zeros(shape)))
-    return _everywhere(mod_fn, shape)
+        return moved(~ops.isneginf(_everywhere(mod_fn, shape, ops.zeros(shape))), device)
+    return moved(_everywhere(mod_fn, shape), device)
 
 
 class BlockMask:
@@ -117,6 +119,7 @@ def create_block_mask(
     return BlockMask(shape=(B or 1, H or 1, Q_LEN, KV_LEN), mask_mod=mask_mod, BLOCK_SIZE=sizes)
 
 
+@on_place_of_inputs
 def flex_attention(
     query: Tensor,
     key: Tensor,

@@ -12,6 +12,7 @@ from ... import _functions as ops
 from ... import method
 from ..._core.dtypes import Tensor, cast, is_tensor
 from ..._core.moves import beside
+from ..._core.places import on_place_of_inputs
 
 __all__ = [
     "PackedSequence", "invert_permutation", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence",
@@ -111,6 +112,7 @@ def pad_packed_sequence(
     return ops.reshape(padded, [*rows.shape, *data.shape[1:]]), _on_cpu(present.sum(0)[order])
 
 
+@on_place_of_inputs
 def pad_sequence(
     sequences: Any, batch_first: bool = False, padding_value: float = 0.0, padding_side: str = "right"
 ) -> Tensor:

@@ -27,7 +27,7 @@ def as_matrix(weight: Tensor, dim: int) -> Tensor:
 
 
 def random_directions(matrix: Tensor, eps: float) -> list[Tensor]:
-    return [F.normalize(init.normal_(ops.empty(size, dtype=matrix.dtype)), dim=0, eps=eps) for size in matrix.shape]
+    return [F.normalize(init.normal_(method.new_empty(matrix, size)), dim=0, eps=eps) for size in matrix.shape]
 
 
 def iterate(matrix: Tensor, first: Tensor, second: Tensor, count: int, eps: float) -> None:

@@ -11,6 +11,7 @@ import paddle
 from ... import _functions as ops
 from ..._core.dtypes import Tensor, cast
 from ..._core.errors import refuse
+from ..._core.places import on_place_of_inputs
 
 __all__ = [
     "batched_nms",
@@ -122,6 +123,7 @@ def remove_small_boxes(boxes: Tensor, min_size: float) -> Tensor:
     return ops.where(ops.all(ops.ge(high - low, min_size), -1))[0]
 
 
+@on_place_of_inputs
 def masks_to_boxes(masks: Tensor) -> Tensor:
     if 0 in masks.shape:
         return ops.zeros(0, 4, dtype=paddle.float32)
@@ -135,6 +137,7 @@ def _best_first(scores: Tensor) -> Tensor:
     return ops.argsort(scores, descending=True, stable=True)
 
 
+@on_place_of_inputs
 def nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
     if scores.ndim != 1 or list(boxes.shape) != [scores.shape[0], 4]:
         raise RuntimeError(
@@ -151,6 +154,7 @@ def nms(boxes: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
     return order[paddle.vision.ops.nms(_widened(boxes.detach()[order]), float(limit))]
 
 
+@on_place_of_inputs
 def batched_nms(boxes: Tensor, scores: Tensor, idxs: Tensor, iou_threshold: float) -> Tensor:
     if not boxes.shape[0]:
         return ops.zeros(0, dtype=paddle.int64)

@@ -10,11 +10,13 @@ import paddle
 from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor, cast
+from ..._core.places import on_place_of_inputs
 from ...nn.modules.utils import _pair
 
 __all__ = ["DeformConv2d", "deform_conv2d"]
 
 
+@on_place_of_inputs
 def deform_conv2d(
     input: Tensor,
     offset: Tensor,

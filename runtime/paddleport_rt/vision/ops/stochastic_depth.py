@@ -5,10 +5,12 @@ from __future__ import annotations
 from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
+from ..._core.places import on_place_of_inputs
 
 __all__ = ["StochasticDepth", "stochastic_depth"]
 
 
+@on_place_of_inputs
 def stochastic_depth(input: Tensor, p: float, mode: str, training: bool = True) -> Tensor:
     if not 0 <= p <= 1 or mode not in ("batch", "row"):
         raise ValueError(f"p has to be between 0 and 1, and mode 'batch' or 'row', but got {p} and {mode!r}")

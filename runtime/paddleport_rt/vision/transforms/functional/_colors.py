@@ -12,6 +12,7 @@ from PIL import Image, ImageEnhance, ImageOps
 from .... import _functions as ops
 from .... import method
 from ...._core.dtypes import Tensor
+from ...._core.places import on_place_of_inputs
 from ...._tensor.assignments import at
 from ....nn import functional as F
 from ._framing import pad
@@ -183,6 +184,7 @@ def stretch_levels(img: Picture, scale: Callable[[Tensor, Tensor, int], Tensor])
     return method.to(ops.clamp(ops.where(varies, stretched, values), 0, bound), img.dtype)
 
 
+@on_place_of_inputs
 def equalize(img: Picture) -> Picture:
     if is_pil(img):
         return ImageOps.equalize(img)
