@@ -19,7 +19,7 @@ from . import aliases
 from .aliases import CopyLink, Link, native_detach, native_is_contiguous
 from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
-from .expanded_reshapes import unshare_reshapes_of_expanded
+from .expanded_reshapes import make_true_views, unshare_reshapes_of_expanded
 from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
@@ -138,6 +138,8 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
             take_history(target, value)
+            for view, link in list(aliases.descendants(target)):
+                take_history(view, link.make(link.parent, *link.args))
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
@@ -188,6 +190,7 @@ def _layout(tensor: Tensor) -> tuple[Any, ...]:
 def replace_memory(target: Tensor, source: Tensor) -> Tensor:
     """The target takes the source's memory, shape and dtype, and keeps its own place in autograd."""
     memory = native_detach(aliases.pin(source))
+    make_true_views(target)  # its old views keep sharing their memory, though they are no longer tracked
     aliases.cut(target)
     owner = gradient_owner(target)
     target._set_impl(memory)
@@ -211,6 +214,7 @@ def assign_data(target: Tensor, source: Tensor) -> None:
     else:
         alike = (source.shape, source.dtype) == (target.shape, target.dtype) and source.place._equals(target.place)
         if alike and target.stop_gradient and target.__dict__.get("_pinned") is aliases.UNSHARED:
+            make_true_views(target)
             aliases.cut(target)
             target.get_tensor()._share_data_with(aliases.pin(source).get_tensor())
         else:
