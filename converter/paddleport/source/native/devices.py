@@ -53,6 +53,14 @@ def _makes_a_layer(job: Job, receiver: Argument, scope: Scope) -> bool:
     return callee(receiver.node)[:1].isupper() and seems_a_layer(job, receiver.node, scope)
 
 
+def _leaves_torch(job: Job, node: ast.AST) -> bool:
+    """As in `x.cpu().detach().numpy()`."""
+    while isinstance(parent := job.parents[node], ast.Attribute) or getattr(parent, "func", None) is node:
+        if getattr(node := parent, "attr", "") in ("numpy", "item", "tolist"):
+            return True
+    return False
+
+
 def moves_a_gradient(job: Job, call: ast.Call, receiver: Argument, scope: Scope, has_cards: bool) -> bool:
     given = [*call.args, *(each.value for each in call.keywords if each.arg in ("device", None))]
     names_a_device = not all(job.inference.kind(each, scope) == DTYPE for each in given)
@@ -67,7 +75,7 @@ def moves_a_gradient(job: Job, call: ast.Call, receiver: Argument, scope: Scope,
     if callee(call) == "to" and not names_a_device:
         return False
     # With one device in use, the tensor is there already.
-    goes_to_host = any(each.attr == "cpu" for each in scope.attributes)
+    goes_to_host = any(each.attr == "cpu" and not _leaves_torch(job, job.parents[each]) for each in scope.attributes)
     return goes_to_host or (bool(receiver.has_gradient) and callee(call) != "type_as")
 
 
