@@ -142,8 +142,11 @@ def linear_map(kernel: Kernel, adjoint: Kernel, tensor: Tensor) -> Tensor:
     return fused_kernel(kernel, gradient, tensor, grad_kernel=gradient, reads=(False,))
 
 
-def linear_kernel(kernel: Kernel, tensor: Tensor) -> Tensor:
-    """`kernel(tensor)` for a linear kernel. It needs no formula: the gradient of its gradient is itself."""
+def linear_kernel(kernel: Kernel, tensor: Tensor, adjoint: Kernel | None = None) -> Tensor:
+    """`kernel(tensor)` for a linear kernel. It needs no formula: the gradient of its gradient is itself.
+
+    `adjoint(grad)` is a quicker way to the gradient, and may decline with None.
+    """
     if not is_recording(tensor):
         return kernel(tensor)
 
@@ -153,4 +156,8 @@ def linear_kernel(kernel: Kernel, tensor: Tensor) -> Tensor:
     def transposed(grad: Tensor, tensor: Tensor) -> Tensor:
         return fused_kernel(lambda grad: _Recorded(kernel).backward(grad, tensor)[0], again, grad, grad_kernel=again)
 
-    return fused_kernel(kernel, transposed, tensor)
+    def quickly(grad: Tensor, tensor: Tensor) -> Tensor | None:
+        found = adjoint(grad) if adjoint else None
+        return _Recorded(kernel).backward(grad, tensor)[0] if found is None else found
+
+    return fused_kernel(kernel, transposed, tensor, grad_kernel=adjoint and quickly)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
+from paddle import _C_ops
 
 from .._core.dtypes import Tensor
 from . import onednn
 from .arrays import array_of, empty, is_large_float
-from .copies import contiguous
+from .copies import contiguous, copy_into
 from .onednn import DIFF_DST, DIFF_SRC, DST, SRC, TRAINING, Layouts, primitive, run
 from .sums import summed
 
@@ -32,11 +34,26 @@ def _backward(layouts: Layouts, algorithm: int, dim: int | None) -> Any:
     return primitive(f"{name}_backward", algorithm, *map(layouts.given, (DIFF_SRC, DIFF_DST, saved)), *options, None)
 
 
+def _run(describe: Any, algorithm: int, dim: int | None, role: int, inputs: dict[int, Tensor]) -> Tensor:
+    """`role` is the result's. oneDNN has a quick softmax only along the last dimension."""
+    shape = next(iter(inputs.values())).shape
+    if dim is None or dim == len(shape) - 1:
+        operands = {role: empty(shape), **{own: contiguous(tensor) for own, tensor in inputs.items()}}
+        run(describe, operands, algorithm, dim)
+        return operands[role]
+
+    def swapped(tensor: Tensor) -> Tensor:
+        planes = _C_ops.reshape(contiguous(tensor), [math.prod(shape[:dim]), shape[dim], -1])
+        return _C_ops.transpose(planes, [0, 2, 1])
+
+    result = _run(describe, algorithm, 2, role, {own: swapped(tensor) for own, tensor in inputs.items()})
+    copy_into(swapped(output := empty(shape)), result)
+    return output
+
+
 def forward(algorithm: int, input: Tensor, dim: int | None = None) -> Tensor:
     """With no gradient. `dim` is that of a softmax."""
-    output = empty(input.shape)
-    run(_forward, {SRC: contiguous(input), DST: output}, algorithm, dim)
-    return output
+    return _run(_forward, algorithm, dim, DST, {SRC: input})
 
 
 def exact_softmax(input: Tensor, dim: int) -> Tensor:
@@ -51,10 +68,4 @@ def exact_softmax(input: Tensor, dim: int) -> Tensor:
 
 def backward(algorithm: int, grad: Tensor, saved: Tensor, dim: int | None = None) -> Tensor:
     """`saved` is an activation's input, or the output of a softmax."""
-    operands = {
-        DIFF_SRC: empty(saved.shape),
-        DIFF_DST: contiguous(grad),
-        SRC if dim is None else DST: contiguous(saved),
-    }
-    run(_backward, operands, algorithm, dim)
-    return operands[DIFF_SRC]
+    return _run(_backward, algorithm, dim, DIFF_SRC, {DIFF_DST: grad, SRC if dim is None else DST: saved})

@@ -1,6 +1,7 @@
-"""The four operators on large float32 tensors that broadcast or have strides.
+"""The four operators on large float32 tensors that broadcast or have strides, and some elementary functions.
 
-Paddle computes an index for each element there, which takes 2 to 30 times as long as NumPy, and 100 times backward.
+Paddle computes an index for each element of those, which takes 2 to 30 times as long as NumPy,
+and 100 times backward.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from paddle import _C_ops
 
 from .._core.dtypes import Tensor, cast
 from .._core.second_order import fused_kernel, is_recording
-from .arrays import LARGE, array_of, empty, in_host_memory
+from .arrays import LARGE, array_of, empty, in_host_memory, is_large_float
 from .copies import dense
 from .sums import summed_to
 
@@ -96,3 +97,17 @@ divide: Operator = _operator(
     ),
     lambda _, right: (right, True),
 )
+
+
+def elementwise(paddles: Callable[..., Tensor], numpys: np.ufunc) -> Callable[..., Tensor]:
+    """For a kernel whose gradient is given apart. Paddle calls the C library for each element, and NumPy has SIMD."""
+
+    def kernel(*operands: Tensor) -> Tensor:
+        if not (is_large_float(operands[0]) and all(is_large_float(each) for each in operands[1:])):
+            return paddles(*operands)
+        result = empty(np.broadcast_shapes(*(each.shape for each in operands)))
+        with np.errstate(all="ignore"):
+            numpys(*map(array_of, operands), array_of(result))
+        return result
+
+    return kernel

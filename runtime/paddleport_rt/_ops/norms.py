@@ -117,6 +117,8 @@ def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:
     left = paddle.concat([x1 * -2, left, paddle.ones_like(left)], -1)
     right = paddle.concat([x2, paddle.ones_like(right), right], -1)
     squares = product(left, paddle.swapaxes(right, -2, -1))
+    if squares.stop_gradient:
+        return sqrt(_C_ops.clip(squares, 0.0, math.inf))
     return _power(squares * cast(squares > 0, squares.dtype), 0.5)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import numpy as np
 import paddle
 from paddle import _C_ops
 
@@ -12,6 +13,7 @@ from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import Tensor, complex_dtype, conjugate, real_dtype
 from .._core.scattering import choose
+from .._cpu.decompositions import decomposed
 from ._matrices import (
     adjoint,
     as_column,
@@ -56,7 +58,7 @@ def _eigh(A: Tensor, *, uplo: str) -> tuple[Tensor, Tensor]:
     if is_empty(A):
         return paddle.zeros(A.shape[:-1], real_dtype(A.dtype)), paddle.zeros_like(A)
     if not holds_anywhere(~paddle.isfinite(A)):
-        return tuple(_C_ops.eigh(A, uplo))
+        return decomposed(_C_ops.eigh, np.linalg.eigh, A, uplo)
     # The kernel can answer finite eigenvalues for a matrix with a NaN.
     finite = paddle.all(paddle.isfinite(triangle(A, upper=uplo == "U")), [-2, -1], keepdim=True)
     values, vectors = _C_ops.eigh(choose(finite, A), uplo)

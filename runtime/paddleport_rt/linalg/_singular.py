@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import paddle
 from paddle import _C_ops
 
@@ -12,6 +13,7 @@ from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
 from .._core.promotion import as_dtype, check_same_dtype
 from .._core.scattering import choose
+from .._cpu.decompositions import decomposed
 from ._eigen import diagonal_matrix, eigh, eigvalsh, over_gaps
 from ._matrices import (
     LinAlgError,
@@ -80,7 +82,7 @@ def _svd(A: Tensor, *, full: bool) -> tuple[Tensor, Tensor, Tensor]:
         U, Vh = identity(A, rows, rows if full else size), identity(A, columns if full else size, columns)
         return U.clone(), paddle.zeros([*batch, size], real_dtype(A.dtype)), Vh.clone()
     _check_finite(A)
-    return tuple(_C_ops.svd(A, full))
+    return decomposed(_C_ops.svd, np.linalg.svd, A, full)
 
 
 @decomposition

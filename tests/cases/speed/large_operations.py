@@ -51,10 +51,20 @@ for function in (
     lambda x: x[:, :1, None].expand(6, 5, 7, -1) + x[0, 0].expand(6, 5, 7, 72),
     lambda x: torch.einsum("bij,bkj,bk->ikb", x, x, x[..., 0]),
     lambda x: F.interpolate(x[None], scale_factor=(2, 4)),
+    lambda x: F.interpolate(x[None], size=(99, 31), mode="bilinear"),
+    lambda x: F.interpolate(x[None], size=(90, 100), mode="bicubic", align_corners=True),
+    lambda x: F.interpolate(x.view(8, -1, 1, 72), size=(3, 80), mode="bilinear", align_corners=True),
+    lambda x: F.log_softmax(x.view(6, 4, 20, 72), 1),
+    lambda x: x.clamp(-1, 1).amax(1) + x.amin((0, 1), keepdim=True)[0] + x.max(),
+    lambda x: torch.atan2(x, x[0].flip(0) + 9) + x.abs().log1p() + (x / 9).asin() + x.sinh().atan(),
 ):
     result.append(derivatives(function, CUBE))
 for frozen in None, 0, 1, 2:
     result.append(derivatives(F.linear, CUBE, (40, 72), (40,), frozen=frozen))
+    result.append(derivatives(lambda x, w, b: F.layer_norm(x + 30, [72], w, b), CUBE, (72,), (72,), frozen=frozen))
+U, S, Vh = torch.linalg.svd(matrix := normal(2, 70, 64), full_matrices=False)
+L, V = torch.linalg.eigh(matrix[:, :64], "U")
+result += [S, L, relative(U * S[:, None] @ Vh), relative(V * L[:, None] @ V.mT), torch.cdist(matrix, matrix + 1)]
 result.append(derivatives(lambda x, w: F.linear(x.transpose(0, 1), w.t()).transpose(0, 2), CUBE, (72, 40)))
 
 for rows in 1, 5, 70:

@@ -15,6 +15,7 @@ from ..._core.dtypes import COMPLEX, TENSOR_TYPES, Tensor, kind
 from ..._core.kernel_traits import exp_reaches_zero
 from ..._core.registry import Operation, op
 from ..._core.values import FEW, is_readable, lowest
+from ..._cpu.arithmetic import elementwise
 from .arithmetic import scaled
 from .operands import (
     Formula,
@@ -31,6 +32,7 @@ from .operands import (
 )
 
 _LN2, _LN10 = math.log(2), math.log(10)
+_QUICKER_IN_NUMPY = ("expm1", "log2", "log10", "log1p", "tan", "sinh", "cosh", "asin", "acos", "atan")
 
 
 def _unary(
@@ -39,6 +41,8 @@ def _unary(
     """Register a function of real and complex numbers. It needs a slope if Paddle has no second derivative."""
     formula = kernel or getattr(_C_ops, name)
     if slope is not None:
+        if name in _QUICKER_IN_NUMPY:
+            formula = elementwise(formula, getattr(np, aliases[0] if aliases else name))
         formula = with_slopes(formula, slope)
 
     def function(input: Tensor) -> Tensor:
@@ -156,7 +160,7 @@ def _over_squared_radius(numerator: Tensor, x: Tensor, y: Tensor) -> Tensor:
 
 
 _atan2 = with_slopes(
-    lambda y, x: _C_ops.atan2(*broadcast(y, x)),
+    elementwise(lambda y, x: _C_ops.atan2(*broadcast(y, x)), np.arctan2),
     lambda y, x: _over_squared_radius(x, x, y),
     lambda y, x: _over_squared_radius(-y, x, y),
 )

@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
 import paddle
 from paddle import _C_ops
 
+from ..._core.aliases import native_detach
 from ..._core.dims import Dims, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, is_tensor, kind
 from ..._core.kernel_traits import max_reaches_infinity
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
-from ..._core.values import is_on_card, may_have_nan
+from ..._core.second_order import fused_kernel, is_recording
+from ..._core.values import is_moderate, is_on_card, may_have_nan
+from ..._cpu.arrays import array_of, is_large, tensor_of
 from ..elementwise.operands import Formula, is_wide_float, select, working_dtype
 from ..elementwise.selection import maximum, minimum
 from .axes import axes_of, reduce_nothing
@@ -38,10 +42,25 @@ def _of_nothing(input: Tensor, dim: Dims, keepdim: bool, dtype: DType) -> Tensor
     return reduce_nothing(input, axes, keepdim, 0, dtype)
 
 
+def _with_quick_gradient(kernel: Formula, x: Tensor, axes: list[int], keepdim: bool) -> Tensor:
+    """Ties share the gradient. Paddle's kernel for that takes hundreds of times as long as torch's."""
+
+    def gradient(grad: Tensor, x: Tensor) -> Tensor:
+        extremes = kernel(native_detach(x), axes, True)
+        ties = array_of(x) == array_of(extremes)
+        counts = tensor_of(np.count_nonzero(ties, tuple(axes), keepdims=True).astype(array_of(x).dtype), x.dtype)
+        shares = _C_ops.divide(_C_ops.reshape(grad, extremes.shape), counts)
+        return select(tensor_of(ties, paddle.bool), shares, 0)
+
+    return fused_kernel(lambda x: kernel(x, axes, keepdim), gradient, x, grad_kernel=gradient, reads=(True,))
+
+
 def _value(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
     if 0 in input.shape:
         return _of_nothing(input, dim, keepdim, input.dtype)
     x = _ordered(input)
+    if is_recording(x) and is_large(x) and is_moderate(x):
+        return cast(_with_quick_gradient(kernel, x, axes_of(input, dim), keepdim), input.dtype)
     result = kernel(x, axes := [] if dim is None else axes_of(input, dim), keepdim)
     if is_on_card(x) and kind(x.dtype) == FLOATING and not max_reaches_infinity(x):  # CUDA's starts at a finite end
         is_beyond, end = (x <= -math.inf, -math.inf) if kernel is _C_ops.max else (x >= math.inf, math.inf)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import warnings
 from collections.abc import Sequence
@@ -15,7 +16,9 @@ from ..._core.dims import as_int, at_least_one, empty_result, is_empty, is_open
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
 from ..._core.registry import operation
 from ..._core.second_order import linear_kernel
-from ..._cpu.arrays import is_large_float
+from ..._core.values import is_moderate
+from ..._cpu.arrays import is_large_float, tensor_of
+from ..._cpu.products import matmul
 from ..._cpu.sums import enlarged
 from ._resampling import Axis, antialiased_taps, fixed_point_matrix, nearest_positions, plain_taps
 from ._shared import Sizes, check_floating, widened
@@ -33,6 +36,7 @@ _WEIGHTED = {
 }
 # Up to this output height plus width, torch's nearest mode ignores a scale_factor that keeps or doubles a size.
 _SMALL_IMAGE = 128
+_LONGEST_MATRIX = 256  # pixels, up to which a product with a full matrix is quicker than Paddle's gradient
 
 
 def _one_each(value: Any, input: Tensor, name: str) -> list[Any]:
@@ -71,9 +75,25 @@ def _with_kernel(input: Tensor, axes: list[Axis], mode: str) -> Tensor:
         wanted = [paddle.full([1], length, paddle.int32) for length in lengths]
         return kernel(input, None, wanted, None, "NCHW", -1, -1, -1, [], mode, axes[0].align_corners, 0)
     counts = [-1] * (3 - len(axes)) + [axis.length for axis in axes]
+    by_products = len(axes) == 2 and is_large_float(input) and max(axis.size for axis in axes) <= _LONGEST_MATRIX
     return linear_kernel(
-        lambda x: kernel(x, None, None, None, "NCHW", *counts, [], mode, axes[0].align_corners, 0), input
+        lambda x: kernel(x, None, None, None, "NCHW", *counts, [], mode, axes[0].align_corners, 0),
+        input,
+        functools.partial(_gradient_by_products, axes, mode) if by_products else None,
     )
+
+
+def _gradient_by_products(axes: list[Axis], mode: str, grad: Tensor) -> Tensor | None:
+    """Resizing along an axis is a product with the resized identity. That would spread an infinity."""
+    if not is_moderate(grad):
+        return None
+
+    def matrix(axis: Axis) -> Tensor:
+        identity = tensor_of(np.eye(axis.size, dtype=np.float32)[None, None], paddle.float32)
+        return _C_ops.squeeze(_with_kernel(identity, [axis, axis._replace(length=axis.size)], mode), [0, 1])
+
+    down, across = map(matrix, axes)
+    return matmul(down, matmul(grad, across), True)
 
 
 def _nearest_for_open_sizes(input: Tensor, axes: list[Axis], exact: bool) -> Tensor:

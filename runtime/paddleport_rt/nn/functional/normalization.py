@@ -18,7 +18,10 @@ from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._core.values import is_on_card, is_readable
 from ..._core.writes import write, write_out
+from ..._cpu import activations
+from ..._cpu.arrays import all_in_host_memory
 from ..._cpu.copies import dense
+from ..._cpu.layer_norm import LayerNorm
 from ..._ops.elementwise.updates import is_direct
 from ...linalg._top_level import norm
 from ._shared import all_requiring_grad, check_floating, flatten, per_channel, widened, widened_by_cpu_autocast
@@ -85,12 +88,15 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
     if is_on_card(input) and not layer_norm_bears_a_large_mean(input, min(input.shape[-1], 2**14)):
         input = input - _C_ops.mean(input.detach(), [-1], True)
     input, last = dense(input), input.ndim - 1
+
+    def formula(grad: Tensor, x: Tensor, w: Tensor | None, _: Tensor | None) -> Sequence[Tensor]:
+        return _gradients(grad, x, w, [last], list(range(last)), eps)
+
+    if weight is not None and bias is not None and activations.suits(input) and all_in_host_memory(weight, bias):
+        kernels = LayerNorm(eps)
+        return fused_kernel(kernels.forward, formula, input, weight, bias, grad_kernel=kernels.backward)
     return fused_kernel(
-        lambda x, w, b: _C_ops.layer_norm(*all_requiring_grad(x, w, b), eps, last),
-        lambda grad, x, w, _: _gradients(grad, x, w, [last], list(range(last)), eps),
-        input,
-        weight,
-        bias,
+        lambda *each: _C_ops.layer_norm(*all_requiring_grad(*each), eps, last), formula, input, weight, bias
     )
 
 
