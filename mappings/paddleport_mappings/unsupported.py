@@ -17,7 +17,7 @@ ROWS: dict[str, Marked] = {
         "torch.fx torch.export torch._export torch.jit torch.package",
         Marked("it works on torch's own graph format; capture the model with paddle.jit.to_static and paddle.jit.save"),
     ),
-    "torch.onnx": Marked("it exports torch's graph; save with paddle.jit.save and export with paddle2onnx"),
+    "torch.onnx": Marked("it works on torch's own graph; only torch.onnx.export has a counterpart here"),
     **each(
         "torch.ao torch.quantization torch.nn.quantized torch.nn.intrinsic torch.nn.qat torch.qint8 torch.quint8 "
         "torch.qint32 torch.quantize_per_tensor torch.quantize_per_channel",

@@ -118,7 +118,7 @@ def jvp(func: Function, primals: Any, tangents: Any, *, strict: bool = False, ha
     vectors = run.input_spec.flatten_up_to(tangents)
     point = run.along(vectors)
     point.strict = strict
-    return run.value, run.output_spec.unflatten(point.jvp(vectors)), *run.aux
+    return run.value, run.output_spec.unflatten(point.jvp(vectors, forward_mode=True)), *run.aux
 
 
 def _jacobian(func: Function, argnums: Argnums, has_aux: bool, forward_mode: bool) -> Function:

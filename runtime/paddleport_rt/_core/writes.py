@@ -51,8 +51,8 @@ def store(target: Tensor, value: Tensor) -> None:
 
 def take_history(tensor: Tensor, source: Tensor, memory: Tensor | None = None) -> None:
     """Make the tensor a copy of `source` for autograd. It lies in `memory`, or in new memory."""
-    if not source.stop_gradient and 0 not in source.shape:  # assign_out_ has no second derivative
-        tensor.reconstruct_from_(_C_ops.assign(source))
+    if not source.stop_gradient:  # assign_out_ has no second derivative
+        tensor.reconstruct_from_(_C_ops.assign(source) if 0 not in source.shape else _C_ops.scale(source, 1, 0.0, True))
     else:
         tensor._set_impl(_C_ops.empty([0], source.dtype, source.place))
         _C_ops.assign_out_(source, tensor)

@@ -25,7 +25,8 @@ def _swapped(tensor: Tensor) -> Tensor:
 
 def _as_stored(tensor: Tensor, flipped: bool) -> tuple[Tensor, bool]:
     """The kernel reads a transposed matrix where it lies."""
-    if not is_large(tensor):
+    # A small matrix too, so that `x @ w.T` and `linear(x, w)` round alike, as they do in torch.
+    if not (is_large(tensor) or (tensor.ndim == 2 and tensor.strides[0] == 1 and 0 not in tensor.shape)):
         return tensor, flipped
     if tensor.ndim > 1 and tensor.strides[-2] == 1:
         return dense(_swapped(tensor)), not flipped

@@ -11,6 +11,7 @@ import numpy as np
 import paddle
 
 from .. import _functions as ops
+from .._core.aliases import native_is_contiguous
 from .._core.autocast import state as autocast
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
@@ -128,6 +129,8 @@ def _matmul(native: Operation) -> Operation:
         if autocast.enabled or (
             type(other) is type(self) is Tensor and math.prod(self.shape) + math.prod(other.shape) >= LARGE
         ):
+            return ops.matmul(self, other)
+        if type(other) is Tensor and not native_is_contiguous(other):
             return ops.matmul(self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)

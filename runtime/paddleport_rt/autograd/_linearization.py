@@ -13,7 +13,7 @@ from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.promotion import to_floating
 from ._engine import grad
-from .grad_mode import enable_grad
+from .grad_mode import enable_grad, state
 from .variable import Variable
 
 
@@ -46,10 +46,14 @@ class Linearization:
         return _pull_back(self.outputs, self.inputs, vectors, self.graph, self.strict)
 
     @enable_grad()
-    def jvp(self, tangents: Sequence[Tensor | None]) -> tuple[Tensor, ...]:
+    def jvp(self, tangents: Sequence[Tensor | None], forward_mode: bool = False) -> tuple[Tensor, ...]:
         """A vector-Jacobian product is linear in its vector, so differentiating it gives the JVP."""
         vectors = [track(paddle.zeros_like(to_floating(output)), False) for output in self.outputs]
-        products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
+        state.in_forward_mode = forward_mode
+        try:
+            products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
+        finally:
+            state.in_forward_mode = False
         found = _pull_back(products, vectors, tangents, self.graph, False)
         return tuple(cast(each, output.dtype) for each, output in zip(found, self.outputs))
 

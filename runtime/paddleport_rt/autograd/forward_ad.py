@@ -72,6 +72,8 @@ def unpack_dual(tensor: Tensor, *, level: int | None = None) -> UnpackedDualTens
     point = Linearization(duals, [tensor], has_history or not all(each.stop_gradient for each in tangents))
     grad_mode.state.has_duals = False  # the backward passes turn gradients off for themselves
     try:
-        return UnpackedDualTensor(tensor if has_history else ops.detach(tensor), point.jvp(tangents)[0])
+        return UnpackedDualTensor(
+            tensor if has_history else ops.detach(tensor), point.jvp(tangents, forward_mode=True)[0]
+        )
     finally:
         grad_mode.state.has_duals = True

@@ -7,8 +7,10 @@ the order of execution; the gradients travel through the `_Call`.
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
+import itertools
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +21,7 @@ from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.errors import refuse
 from .._core.py_layers import PyLayer
 from .._core.writes import write
+from . import grad_mode
 from ._engine import call_back, current_pass, incoming, is_outside_pass, note_no_gradient
 from .grad_mode import is_grad_enabled, no_grad, set_grad_enabled
 from .graph import active_hooks
@@ -33,6 +36,7 @@ class FunctionCtx:
     dirty_tensors: tuple[Tensor, ...] = ()
     non_differentiable: tuple[Tensor, ...] = ()
     _saved: list[Callable[[], Tensor | None]] | None = None
+    _for_forward: tuple[Tensor, ...] = ()
 
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         for position, tensor in enumerate(tensors):
@@ -41,7 +45,7 @@ class FunctionCtx:
         self.to_save = tensors
 
     def save_for_forward(self, *tensors: Tensor) -> None:
-        """Only forward-mode differentiation reads these, and it is computed from `backward`."""
+        self._for_forward = tensors
 
     def mark_dirty(self, *args: Tensor) -> None:
         self.dirty_tensors = args
@@ -100,6 +104,8 @@ class _Call:
             if form and position not in received and self.ctx.materialize_grads:
                 received[position] = paddle._C_ops.full(*form)
         backward = self.function.vjp if self.function.backward is Function.backward else self.function.backward
+        if grad_mode.state.in_forward_mode and self.function.jvp is not Function.jvp:
+            backward = self._transposed_jvp
         results = backward(self.ctx, *map(received.get, range(len(self.outputs))))
         results = results if isinstance(results, tuple) else (results,)
         if len(results) < len(self.inputs) or any(extra is not None for extra in results[len(self.inputs) :]):
@@ -115,6 +121,20 @@ class _Call:
         self.input_gradients = {at: results[at] for at, needed in enumerate(self.ctx.needs_input_grad) if needed}
         if self.ctx._saved and not current_pass().retain_graph:
             self.ctx._saved = None
+
+    def _transposed_jvp(self, ctx: FunctionCtx, *gradients: Any) -> Any:
+        found = iter(_TransposedJvp.apply(self, *gradients))
+        return tuple(next(found) if needed else None for needed in ctx.needs_input_grad)
+
+    def run_jvp(self, tangents: Any) -> tuple[Any, ...]:
+        given, ctx = iter(tangents), copy.copy(self.ctx)
+        ctx._saved = [_save(tensor) for tensor in ctx._for_forward]
+        arguments = [
+            next(given) if needed else form and paddle._C_ops.full(form[0], 0, *form[1:3])
+            for form, needed in zip(self.inputs, ctx.needs_input_grad)
+        ]
+        results = self.function.jvp(ctx, *arguments)
+        return results if isinstance(results, tuple) else (results,)
 
     def gradient(self, position: int, source: int) -> Tensor | None:
         if self.output_gradients:
@@ -259,6 +279,24 @@ class Function:
 class InplaceFunction(Function):
     def __init__(self, inplace: bool = False) -> None:
         self.inplace = inplace
+
+
+class _TransposedJvp(Function):
+    """Stands for `backward` in the first of forward mode's two passes, where all gradients are zero.
+
+    The second pass differentiates it, and so runs the program's own `jvp`.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, call: _Call, *gradients: Any) -> Any:
+        ctx.call = call
+        forms = itertools.compress(call.inputs, call.ctx.needs_input_grad)
+        return tuple(paddle._C_ops.full(form[0], 0, *form[1:3]) for form in forms if form)
+
+    @staticmethod
+    def backward(ctx: Any, *tangents: Any) -> Any:
+        found = ctx.call.run_jvp(tangents)
+        return None, *(each if needed else None for each, needed in zip(found, ctx.needs_input_grad[1:]))
 
 
 class _Undifferentiable(Function):

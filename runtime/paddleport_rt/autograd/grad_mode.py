@@ -25,6 +25,7 @@ DUALS_NEED_GRAPH = "tangents are found from the graph here, so use dual tensors 
 class _State(threading.local):
     is_inference = False
     has_duals = False
+    in_forward_mode = False  # its first backward pass is running
 
 
 state = _State()

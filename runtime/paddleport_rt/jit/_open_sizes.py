@@ -17,12 +17,12 @@ from .._static import probes
 Group = frozenset[tuple[int, int]]
 
 
-def _for_each_tensor(examples: Any, make: Callable[[int, Tensor], Any]) -> Any:
+def for_each_tensor(examples: Any, make: Callable[[int, Tensor], Any]) -> Any:
     numbers = iter(range(len(probes.leaves(examples))))
     return paddle.utils.map_structure(lambda x: make(next(numbers), x) if isinstance(x, Tensor) else x, examples)
 
 
-def _resized(examples: Any, group: Group, size: int) -> Any:
+def resized(examples: Any, group: Group, size: int) -> Any:
     """With their own elements repeated, which keeps indices and masks valid."""
 
     def resize(number: int, tensor: Tensor) -> Tensor:
@@ -30,7 +30,7 @@ def _resized(examples: Any, group: Group, size: int) -> Any:
             tensor = take_slices(tensor.contiguous(), dim, paddle.arange(size) % tensor.shape[dim])
         return tensor
 
-    return _for_each_tensor(map_tensors(paddle.clone, examples), resize)
+    return for_each_tensor(map_tensors(paddle.clone, examples), resize)
 
 
 def _varying(model: Any, examples: Any) -> dict[Group, list[Any]]:
@@ -43,7 +43,7 @@ def _varying(model: Any, examples: Any) -> dict[Group, list[Any]]:
             if any(group & known for known in found):
                 break
             sizes = sorted({2 * size, size + 1, size if dim else 1} - {size})
-            calls = [call for n in sizes if probes.accepts(model, call := _resized(examples, group, n))]
+            calls = [call for n in sizes if probes.accepts(model, call := resized(examples, group, n))]
             if calls:
                 found[group] = calls
     return found
@@ -60,4 +60,4 @@ def attempts(model: Any, examples: Any) -> Iterator[tuple[Any, list[Any]]]:
             shape = [None if (number, dim) in opened else size for dim, size in enumerate(tensor.shape)]
             return InputSpec(shape, tensor.dtype, f"input_{number}")
 
-        yield _for_each_tensor(examples, spec), [examples, *(call for group in groups for call in found[group])]
+        yield for_each_tensor(examples, spec), [examples, *(call for group in groups for call in found[group])]

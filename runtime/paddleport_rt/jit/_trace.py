@@ -25,12 +25,14 @@ class TracerWarning(Warning):
 class ByPosition(Module):
     """Takes by position what the module was traced with by keyword."""
 
-    def __init__(self, module: Module, keywords: list[str]) -> None:
+    def __init__(self, module: Module, keywords: list[str], first: int = 0) -> None:
         super().__init__()
-        self.module, self.keywords, self.training = module, keywords, module.training
+        self.module, self.keywords, self.first, self.training = module, keywords, first, module.training
 
     def forward(self, *args: Any) -> Any:
-        return self.module(**dict(zip(self.keywords, args))) if self.keywords else self.module(*args)
+        if not self.keywords:
+            return self.module(*args)
+        return self.module(*args[: self.first], **dict(zip(self.keywords, args[self.first :])))
 
 
 class TracedModule(ScriptModule):

@@ -8,3 +8,30 @@ with fw.dual_level():
     constant = fw.unpack_dual(weight * 2).tangent
 tangent.sum().backward()
 result = primal, tangent, constant, weight.grad, fw.unpack_dual(x).tangent
+
+
+class Rounded(torch.autograd.Function):
+    """Its two rules disagree on purpose."""
+
+    @staticmethod
+    def forward(x, scale):
+        return (x * scale).round()
+
+    @staticmethod
+    def setup_context(ctx, inputs, output):
+        ctx.save_for_forward(inputs[1])
+
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient, None
+
+    @staticmethod
+    def jvp(ctx, tangent, _):
+        return tangent * ctx.saved_tensors[0]
+
+
+ones, scale = torch.ones(2), torch.tensor([3.0, 5.0])
+with fw.dual_level():
+    result += (fw.unpack_dual(Rounded.apply(fw.make_dual(ones, ones * 2), scale).square()).tangent,)
+result += torch.func.jvp(lambda x: Rounded.apply(x, scale), (ones,), (ones,))
+result += torch.autograd.functional.jvp(lambda x: Rounded.apply(x, scale), ones, ones)
