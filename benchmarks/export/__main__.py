@@ -27,7 +27,7 @@ def python(*arguments, path=()):
     assert done.returncode == 0 or (arguments[0], done.returncode) == ("paddleport", 1), done.stdout[-3000:]
 
 
-def judge(source, patterns=(), libraries=(), onednn=False):
+def judge(source, patterns=(), libraries=()):
     """A verdict for each entry of `MODELS` in the folder's models.py."""
     with tempfile.TemporaryDirectory() as work:
         converted, saved = Path(work, "converted"), Path(work, "saved")
@@ -36,7 +36,7 @@ def judge(source, patterns=(), libraries=(), onednn=False):
         packages = [installed(LIBRARIES[name]) for name in libraries]
         python("paddleport", "convert", source, "-o", converted, "--runtime=installed", *options, path=packages)
         python(f"{__package__}.steps", "export", saved, *patterns, path=[converted])
-        python(f"{__package__}.steps", "onednn" if onednn else "reload", saved)
+        python(f"{__package__}.steps", "reload", saved)
         problems = {folder.name: folder / "problem" for folder in sorted(saved.iterdir())}
         return {
             name: Verdict(*file.read_text().split("\n", 1)) if file.exists() else Verdict(MATCH)
@@ -44,33 +44,32 @@ def judge(source, patterns=(), libraries=(), onednn=False):
         }
 
 
-def judge_operations(all_open, patterns=(), onednn=False):
+def judge_operations(all_open, patterns=()):
     with tempfile.TemporaryDirectory() as source:
         Path(source, "models.py").write_text(operations.program(all_open))
-        return judge(source, patterns, onednn=onednn)
+        return judge(source, patterns)
 
 
-def judge_timm(patterns, onednn):
+def judge_timm(patterns):
     text = "import timm\n\nMODELS = {}\n"
     for name, side, options in TIMM_MODELS:
         build = f"lambda: timm.create_model({name!r}, num_classes=10, {options})"
         text += f"MODELS[{name!r}] = {build}, (None, 3, {side}, {side})\n"
     with tempfile.TemporaryDirectory() as source:
         Path(source, "models.py").write_text(text)
-        return judge(source, patterns, ["timm"], onednn)
+        return judge(source, patterns, ["timm"])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--operations", choices=("batch", "all"))
     parser.add_argument("--timm", action="store_true", help="one model from each of timm's architecture modules")
-    parser.add_argument("--onednn", action="store_true", help="leave Paddle Inference's oneDNN kernels on")
     parser.add_argument("patterns", nargs="*")
     given = parser.parse_args()
     if given.timm:
-        verdicts = judge_timm(given.patterns, given.onednn)
+        verdicts = judge_timm(given.patterns)
     elif given.operations:
-        verdicts = judge_operations(given.operations == "all", given.patterns, given.onednn)
+        verdicts = judge_operations(given.operations == "all", given.patterns)
     else:
-        verdicts = judge(Path(__file__).with_name("programs"), given.patterns, LIBRARIES, given.onednn)
+        verdicts = judge(Path(__file__).with_name("programs"), given.patterns, LIBRARIES)
     sys.exit(not report(verdicts))

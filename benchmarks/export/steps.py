@@ -1,4 +1,4 @@
-"""`python -m benchmarks.export.steps export|reload|onednn FOLDER PATTERN...` does one step, in a child for each model.
+"""`python -m benchmarks.export.steps export|reload FOLDER PATTERN...` does one step, in a child for each model.
 
 A step that fails leaves `NAME/problem`. Reloading imports Paddle alone: neither the runtime nor the model's source.
 """
@@ -57,7 +57,7 @@ def compare(engine, expected, actual):
             raise Different(f"{engine} gives other values in output {number}")
 
 
-def reload(folder, onednn):
+def reload(folder):
     calls = pickle.loads((folder / "calls").read_bytes())
     loaded = paddle.jit.load(str(folder / "model"))
     for inputs, expected in calls:
@@ -65,8 +65,6 @@ def reload(folder, onednn):
         compare("paddle.jit.load", expected, [output.numpy() for output in outputs])
     config = paddle.inference.Config(str(folder / "model.json"), str(folder / "model.pdiparams"))
     config.disable_glog_info()
-    if not onednn:
-        config.disable_onednn()
     predictor = paddle.inference.create_predictor(config)
     for inputs, expected in calls:
         compare("Paddle Inference", expected, [x.numpy() for x in predictor.run(list(map(paddle.to_tensor, inputs)))])
@@ -74,7 +72,7 @@ def reload(folder, onednn):
 
 def in_child(step, folder):
     if (child := os.fork()) == 0:
-        signal.alarm(120)
+        signal.alarm(300)
         try:
             step(folder)
         except Exception as error:
@@ -95,7 +93,7 @@ def main(step, root, *patterns):
     else:
         assert "paddleport_rt" not in sys.modules
         for calls in Path(root).glob("*/calls"):
-            in_child(lambda folder: reload(folder, step == "onednn"), calls.parent)
+            in_child(reload, calls.parent)
 
 
 if __name__ == "__main__":

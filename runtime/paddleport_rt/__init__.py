@@ -8,7 +8,7 @@ from typing import Any
 from . import _paddle_version  # noqa: F401
 
 # isort: split
-from . import _functions, _importlib_bootstrap, _late_ops, _static  # noqa: F401
+from . import _functions, _importlib_bootstrap, _late_ops, _paddle_tools, _static  # noqa: F401
 from ._core import root_logger
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
@@ -25,6 +25,7 @@ import_all(_late_ops)
 installing.install()
 exempt_from_rewriting(__file__)
 _static.install()
+_paddle_tools.install()
 root_logger.undo_paddles_setup()
 make_room_for_deep_graphs()
 set_torchrun_variables()

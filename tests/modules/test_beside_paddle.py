@@ -44,6 +44,22 @@ def test_module_as_a_child_of_a_paddle_layer():
     assert result == [True, True, 4, 1, "dtype int64"]
 
 
+def test_paddles_tools_do_not_pass_over_converted_layers():
+    result = on_paddle("""
+        model = nn.Sequential(nn.Linear(2, 3), paddle.nn.Sequential(nn.BatchNorm1d(3), paddle.nn.BatchNorm1D(3)))
+        weight, keys = model[1][0].weight, list(model.state_dict())
+        model = paddle.nn.SyncBatchNorm.convert_sync_batchnorm(model)
+        result = [type(model[1][0]) is nn.SyncBatchNorm, type(model[1][1]) is paddle.nn.SyncBatchNorm]
+        result += [model[1][0].weight is weight, list(model.state_dict()) == keys]
+        result.append(paddle.flops(paddle.nn.Sequential(paddle.nn.Linear(2, 3)), [1, 2]))
+        try:
+            paddle.flops(model, [4, 2])
+        except NotImplementedError as error:
+            result.append("would count a converted Linear as 0" in str(error))
+    """)
+    assert result == [True, True, True, True, 6, True]
+
+
 MODELS = {
     "cnn": "nn.Sequential(nn.Conv1d(3, 4, 2), nn.BatchNorm1d(4), nn.ReLU(True), nn.Flatten(), nn.Linear(12, 2))",
     "lstm": "nn.LSTM(4, 3, bidirectional=True, batch_first=True)",

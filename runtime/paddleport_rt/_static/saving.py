@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ from .._core.aliases import native_is_contiguous
 from .._core.dtypes import Tensor
 from .._core.errors import UnsupportedError, refuse
 from ..nn.modules.module import Module
-from . import probes
+from . import inference, probes
 from .probes import Probe
 
 _NAME = "paddle.jit.save"
@@ -98,7 +99,22 @@ def _check(path: Path, layer: Any, expected: list[Probe], is_random: bool) -> No
             )
 
 
-def save_checked(layer: Any, path: Any, specs: Any, calls: Sequence[Any], **configs: Any) -> None:
+def _check_inference(path: Path, layer: Any, expected: list[Probe], is_random: bool, seconds: float) -> None:
+    if inference.problem_of(path, expected, is_random, seconds) is None:
+        return
+    inference.keep_from_onednn(path)
+    _check(path, layer, expected, is_random)
+    if problem := inference.problem_of(path, expected, is_random, seconds):
+        refuse(
+            _NAME,
+            f"the program was not saved, because with Paddle Inference's default settings {problem}. "
+            "Pass paddle_inference=False if only paddle.jit.load, or a Config with disable_onednn(), will run it",
+        )
+
+
+def save_checked(
+    layer: Any, path: Any, specs: Any, calls: Sequence[Any], paddle_inference: bool = False, **configs: Any
+) -> None:
     """Save, and compare on the arguments of these calls."""
     with probes.undisturbed(None):
         expected = probes.answers(layer, [*calls, *calls[:1]])
@@ -116,12 +132,16 @@ def save_checked(layer: Any, path: Any, specs: Any, calls: Sequence[Any], **conf
             _write(layer, Path(folder, target.name), specs, configs, gradients=True)
         except UnsupportedError:  # such as an autograd.Function, whose forward pass alone can be traced
             _write(layer, Path(folder, target.name), specs, configs, gradients=False)
+        start = time.monotonic()
         _check(Path(folder, target.name), layer, expected, is_random)
+        if paddle_inference and expected:
+            patience = 30 + 20 * (time.monotonic() - start)  # some of its kernels hang
+            _check_inference(Path(folder, target.name), layer, expected, is_random, patience)
         for file in Path(folder).iterdir():
             file.replace(target.parent / file.name)
 
 
-def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
+def save(layer: Any, path: Any, input_spec: Any = None, *, paddle_inference: bool = True, **configs: Any) -> None:
     function = layer.forward if isinstance(layer, paddle.nn.Layer) else layer
     given = _remembered_specs(function) if input_spec is None else input_spec
     # Paddle says what is missing, or saves a part of the model, for which there is no eager answer.
@@ -137,7 +157,7 @@ def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
     with patch_method_guard(layer, "forward", layer.forward if isinstance(layer, FunctionModule) else eager):
         is_example = not any(isinstance(each, InputSpec) for each in paddle.utils.flatten(given))
         calls = [list(given)] if is_example else probes.made_for(layer, specs)
-        save_checked(layer, path, specs, calls, **configs)
+        save_checked(layer, path, specs, calls, paddle_inference, **configs)
     if not calls:
         warnings.warn(
             f"{path} was not compared with the eager model, which took none of the inputs tried", stacklevel=3
