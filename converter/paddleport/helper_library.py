@@ -14,8 +14,7 @@ from pathlib import Path
 from paddleport_mappings.libraries import RUNTIME
 
 # Modules of the runtime that serve as helpers too. A helper of the same name takes the place of a definition in them.
-_OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py", "optim/lr_scheduler/_[!_]*.py", "utils/tensorboard/[!_]*.py")
-_SUMMARIES = "utils/tensorboard/_summaries.py"
+_OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py", "optim/lr_scheduler/_[!_]*.py", "utils/tensorboard/*[!_].py")
 _FOR_ANY_OBJECT = ("where_method", "plus", "to", "cpu", "cuda")
 _THIRD_PARTY = ("numpy", "paddle", "PIL", "tensorboard")
 # Imported where they are used, since a project may run without them.
@@ -135,7 +134,7 @@ class Helper:
 
 def _as_helpers(text: str) -> str:
     """A module of the runtime, for a file that holds its neighbours too, and may define `max`, `min` or `sum`."""
-    return re.sub(r"(?<![\w.])(max|min|sum)\(", r"builtins.\1(", text.replace("_summaries.", ""))
+    return re.sub(r"(?<![\w.])(max|min|sum)\(", r"builtins.\1(", re.sub(r"\b_(summaries|media)\.", "", text))
 
 
 @functools.cache
@@ -143,7 +142,7 @@ def _sources() -> list[tuple[list[str], ast.Module]]:
     spec = importlib.util.find_spec("paddleport_helper_modules")
     assert spec and spec.origin
     folder = Path(spec.origin).parent
-    shared = (path for each in (*_OF_THE_RUNTIME, _SUMMARIES) for path in sorted(folder.with_name(RUNTIME).glob(each)))
+    shared = (path for each in _OF_THE_RUNTIME for path in sorted(folder.with_name(RUNTIME).glob(each)))
     texts = [_as_helpers(path.read_text(encoding="utf-8")) for path in shared]
     texts += (path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py")))
     return [(text.splitlines(keepends=True), ast.parse(text)) for text in texts]

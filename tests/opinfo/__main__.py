@@ -97,7 +97,7 @@ def main():
     parser.add_argument("--native", choices=("facts", "blind"), help="native output, with a run's facts or without")
     parser.add_argument("--device", choices=(*stand_in.MODES, "meta"), help="the stand-in accelerator, or meta")
     options = parser.parse_args()
-    if options.device in stand_in.MODES and "CUSTOM_DEVICE_ROOT" not in os.environ:
+    if options.device in stand_in.MODES and not os.environ.get("CUSTOM_DEVICE_ROOT"):
         os.execve(sys.executable, sys.orig_argv, stand_in.environment(options.device))
     folder, extent = cache_folder(), "second" if options.second else "slice" if options.slice else "all"
     first, step = map(int, options.shard.split("/"))

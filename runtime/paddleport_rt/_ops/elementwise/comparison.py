@@ -13,8 +13,8 @@ from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from ..._core.factories import filled
 from ..._core.promotion import to_floating
 from ..._core.registry import Operation, op
-from ..._core.values import is_moderate, is_readable, to_array
-from ..._cpu.arrays import all_in_host_memory
+from ..._core.values import is_moderate, to_array
+from ..._cpu.arrays import all_in_host_memory, in_host_memory
 from .operands import (
     REAL_NUMBERS,
     Formula,
@@ -116,7 +116,7 @@ def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-
 
 
 def _all_true(mask: Tensor) -> bool:
-    return 0 in mask.shape or (False not in to_array(mask) if is_readable(mask) else bool(paddle.all(mask)))
+    return 0 in mask.shape or (False not in to_array(mask) if in_host_memory(mask) else bool(paddle.all(mask)))
 
 
 @op()

@@ -265,7 +265,8 @@ def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: T
     weight, bias = _like(wide, weight, bias)
     if is_empty(input):
         return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
-    if not is_readable(input):  # traced, or on a card, whose batch_norm leaves a group of one element as it is
+    # batch_norm's kernel leaves a group of one element as it is.
+    if not is_readable(input) or math.prod(input.shape[1:]) == groups:
         rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
         shape = input.shape if paddle.in_dynamic_mode() else paddle.shape(input)
         return cast(_affine(paddle.reshape(rows, shape), weight, bias), input.dtype)
