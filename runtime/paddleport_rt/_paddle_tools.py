@@ -12,7 +12,8 @@ from ._core.errors import refuse
 
 
 def install() -> None:
-    paddles_convert, paddles_count = paddle.nn.SyncBatchNorm.convert_sync_batchnorm.__func__, dynamic_flops.dynamic_flops
+    paddles_convert = paddle.nn.SyncBatchNorm.convert_sync_batchnorm.__func__
+    paddles_count = dynamic_flops.dynamic_flops
 
     @functools.wraps(paddles_convert)
     def convert_sync_batchnorm(cls: type, layer: Any) -> Any:

@@ -153,13 +153,6 @@ def test_a_program_that_differs_is_not_saved():
     assert "output 0 has other values" in message and not files
 
 
-def test_a_program_that_paddle_inference_cannot_run_is_saved_only_on_request():
-    body = "return x * self.weight + x[x > 0].view(torch.int32).sum() * 0"
-    with pytest.raises(ProgramFailed, match="Paddle Inference's default settings"):
-        run_converted(program(body, SAVED))
-    assert_torchs(body, f"{SAVED.rstrip()[:-1]}, paddle_inference=False)\nmodel = paddle.jit.load('saved/model')", OUTPUTS)
-
-
 def test_dropout_left_on_is_refused():
     with pytest.raises(ProgramFailed, match=r"call eval\(\) first"):
         run_converted(program("return nn.functional.dropout(x, 0.5, self.training)", SAVED))

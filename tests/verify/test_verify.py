@@ -365,7 +365,7 @@ def test_what_is_a_tensor_on_one_side_only_or_differs_out_of_sight_is_found(work
     good = work.read("out/run.py")
     for old, new, said in (
         ("pair = ", "pair = None and ", "is no tensor on Paddle and float32 [2] on torch"),
-        ("paddle.zeros(2)", "paddle.zeros(2).numpy()", "is float32 array [2] on Paddle"),
+        ("rt.zeros(2)", "rt.zeros(2).numpy()", "is float32 array [2] on Paddle"),
         ("count = ", "count = paddle.to_tensor(0) + ", "is int64 [] on Paddle and no tensor on torch"),
         ("labels = ", "labels = (paddle.arange(300_000) == 7).long() * 5000 + ", "the mean of one block is 4."),
         ("weights * 2", "weights * 3", "one element is 3.0 on Paddle and 2.0 on torch"),

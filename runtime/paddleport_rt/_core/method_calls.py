@@ -11,8 +11,8 @@ from .registry import DEFINITIONS, METHODS, Operation, after_failure
 
 
 def _is_paddles(parent: Any, name: str) -> bool:
-    """Whether `super().NAME` would end at Paddle's tensor."""
-    if not isinstance(parent.__self__, TENSOR_TYPES):
+    """Whether this is a `super()` whose `NAME` is that of Paddle's tensor."""
+    if not issubclass(type(parent), super) or not isinstance(parent.__self__, TENSOR_TYPES):
         return False
     classes = type(parent.__self__).__mro__
     return not overriding.is_defined_by_program(classes[classes.index(parent.__thisclass__) + 1 :], name)
@@ -24,7 +24,7 @@ def method_call(name: str) -> Operation:
 
     def call(*args: Any, **kwargs: Any) -> Any:
         if not isinstance(args[0], TENSOR_TYPES):
-            if type(args[0]) is super and _is_paddles(args[0], name):
+            if _is_paddles(args[0], name):
                 return on_tensor(args[0].__self__, *args[1:], **kwargs)
             return getattr(args[0], name)(*args[1:], **kwargs)
         if overriding.in_use:

@@ -105,7 +105,8 @@ labels, batch = torch.LongTensor(rng.integers(0, 3, 12)), torch.arange(3).repeat
 idx_train, val = torch.LongTensor(range(8)), torch.zeros(12, dtype=torch.bool)
 val[8:] = 1
 model = reseed(Net(), 0.5)
-opt = torch.optim.Adam(model.parameters(), lr=0.01, weight_decay=5e-4)
+# A large eps, because Adam turns the rounding of a gradient that nearly cancels into a whole step.
+opt = torch.optim.Adam(model.parameters(), lr=0.01, eps=1e-3, weight_decay=5e-4)
 plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(opt, "max", patience=0, factor=0.5)
 log, best = [], 0
 for epoch in range(4):

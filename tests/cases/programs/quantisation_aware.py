@@ -85,7 +85,8 @@ class BinLinear(nn.Linear):
 
 model = reseed(nn.Sequential(LsqConv(2, 4, 3), nn.Hardtanh(), nn.Flatten(), nn.Linear(16, 8), BinLinear(8, 3)), 0.3)
 teacher = reseed(nn.Sequential(nn.Flatten(), nn.Linear(32, 3))).eval()
-opt = torch.optim.Adamax(model.parameters(), lr=5e-3, eps=1e-5)
+# A large eps, because two gradients of a bias cancel, and Adamax would turn their rounding into a step.
+opt = torch.optim.Adamax(model.parameters(), lr=5e-3, eps=1e-3)
 log = []
 for step in range(3):
     x = randn(6, 2, 4, 4)
