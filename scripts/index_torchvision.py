@@ -1,7 +1,7 @@
 """Write what torchvision publishes beside its code: where weights and datasets are, and the AutoAugment policies.
 
 Run it with an interpreter that has torchvision. The policies are those of Cubuk et al., "AutoAugment" (2019), and the
-categories are ImageNet's.
+categories are those of ImageNet, COCO and Pascal VOC.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from typing import Any
 from torchvision import datasets, models, transforms
 
 FOLDER = Path(__file__).parents[1] / "runtime" / "paddleport_rt" / "vision" / "published"
+TASKS = (models, models.detection, models.segmentation)
 DATASETS = {
     "MNIST FashionMNIST KMNIST": "mirrors resources classes",
     "CIFAR10 CIFAR100": "base_folder url filename tgz_md5 train_list test_list meta",
@@ -20,29 +21,43 @@ DATASETS = {
 }
 
 
+CATEGORIES = {
+    "imagenet": models.ResNet18_Weights.DEFAULT.meta["categories"],
+    "coco": models.detection.MaskRCNN_ResNet50_FPN_Weights.DEFAULT.meta["categories"],
+    "coco_person": models.detection.KeypointRCNN_ResNet50_FPN_Weights.DEFAULT.meta["categories"],
+    "voc": models.segmentation.FCN_ResNet50_Weights.DEFAULT.meta["categories"],
+}
+
+
+def member(weights: Any) -> dict[str, Any]:
+    """Its categories are given by name."""
+    options = getattr(weights.transforms, "keywords", {})
+    categories = next((name for name, each in CATEGORIES.items() if each == weights.meta["categories"]), None)
+    return {
+        "url": weights.url,
+        "preset": getattr(weights.transforms, "func", weights.transforms).__name__,
+        "transforms": {key: getattr(value, "value", value) for key, value in options.items()},
+        "meta": {key: value for key, value in weights.meta.items() if key != "_docs"} | {"categories": categories},
+    }
+
+
 def weights_of(model: str) -> dict[str, Any]:
     choices = models.get_model_weights(model)
-    members = {
-        each.name: {
-            "url": each.url,
-            "transforms": {key: getattr(value, "value", value) for key, value in each.transforms.keywords.items()},
-            "meta": {key: value for key, value in each.meta.items() if key not in ("categories", "_docs")},
-        }
-        for each in choices
-    }
+    members = {each.name: member(each) for each in choices}
     return {"enum": choices.__name__, "default": choices.DEFAULT.name, "members": members}
 
 
 def tables() -> dict[str, dict[str, Any]]:
     return {
-        "weights": {model: weights_of(model) for model in models.list_models(models)},
-        "categories": {"imagenet": models.ResNet18_Weights.DEFAULT.meta["categories"]},
+        "weights": {model: weights_of(model) for task in TASKS for model in models.list_models(task)},
+        "categories": CATEGORIES,
         "policies": {each.value: transforms.AutoAugment(each).policies for each in transforms.AutoAugmentPolicy},
         "datasets": {
             name: {field: getattr(getattr(datasets, name), field) for field in fields.split()}
             for names, fields in DATASETS.items()
             for name in names.split()
-        },
+        }
+        | {"VOC": datasets.voc.DATASET_YEAR_DICT},
     }
 
 

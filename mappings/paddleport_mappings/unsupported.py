@@ -37,7 +37,6 @@ ROWS: dict[str, Marked] = {
         Marked("only the classification models are supplied; copy this one into the project and convert it"),
     ),
     "torchvision.models.feature_extraction": Marked("it traces with torch.fx; use forward hooks"),
-    "torchvision.tv_tensors": Marked("v2 transforms take only images here; move masks and boxes with the functions"),
     "torch.hub": Marked("it fetches and runs torch code; copy that code into the project and convert it"),
     "torch.nested": Marked("Paddle has no nested tensors; pad the batch and pass a mask"),
 }

@@ -1,7 +1,6 @@
 """Running the programs on each side, and comparing what they give."""
 
 import fnmatch
-import os
 import pickle
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.support import installed, variables_with
 from tests.support import ROOT
 from tests.support.converting import convert_text
 from tests.support.values import Array, difference
@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 ANSWERS = HERE / "answers.json"
 # What `make test` runs.
 QUICK = (
-    *("transforms/*", "operators/*", "files/*"),
+    *("transforms/*", "operators/*", "files/*", "annotations/*"),
     *(f"models/run {name}" for name in ("resnet18", "mobilenet_v3_small", "small vit", "small swin_v2")),
 )
 
@@ -32,7 +32,7 @@ def results(framework, patterns, python=sys.executable):
         for program in folder.glob("*.py") if framework == "paddle" else ():
             program.write_text(convert_text(program.read_text()))
         command = [python, "-m", "tests.vision.side", framework, folder, *patterns]
-        subprocess.run(command, cwd=ROOT, env={**os.environ, "OMP_NUM_THREADS": "1"}, check=True)
+        subprocess.run(command, cwd=ROOT, env=variables_with([installed("pycocotools==2.0.10")]), check=True)
         return pickle.loads((folder / "results.pickle").read_bytes())
 
 

@@ -24,6 +24,3 @@ class StoredDataset(VisionDataset):
 
     def __len__(self) -> int:
         return len(self.data)
-
-    def _missing(self, path: Any) -> RuntimeError:
-        return RuntimeError(f"Dataset not found or corrupted: {path}. Pass download=True to fetch it.")

@@ -45,6 +45,9 @@ class VisionDataset(Dataset[Any]):
     def __len__(self) -> int:
         raise NotImplementedError
 
+    def _missing(self, path: Any) -> RuntimeError:
+        return RuntimeError(f"Dataset not found or corrupted: {path}. Pass download=True to fetch it.")
+
     def extra_repr(self) -> str:
         return ""
 
@@ -52,3 +55,14 @@ class VisionDataset(Dataset[Any]):
         lines = [f"Number of datapoints: {len(self)}", f"Root location: {self.root}", *self.extra_repr().splitlines()]
         lines += [] if self.transform is None else [f"Transform: {self.transform}"]
         return "\n    ".join([f"Dataset {type(self).__name__}", *lines])
+
+
+class JointDataset(VisionDataset):
+    """One whose `transforms` takes an image and its target together."""
+
+    def _sample(self, index: int) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+    def __getitem__(self, index: int) -> Any:
+        sample = self._sample(index)
+        return sample if self.transforms is None else self.transforms(*sample)

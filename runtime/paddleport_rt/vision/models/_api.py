@@ -13,7 +13,7 @@ from typing import Any
 
 from ... import hub, serialization
 from ..published import table
-from ..transforms._presets import ImageClassification
+from ..transforms import _presets
 from ..transforms.functional import InterpolationMode
 
 __all__ = ["Weights", "WeightsEnum", "get_model", "get_model_builder", "get_model_weights", "get_weight", "list_models"]
@@ -61,10 +61,10 @@ class WeightsEnum(enum.Enum):
         return get_weight, (repr(self),)
 
 
-def _weights(url: str, transforms: dict[str, Any], meta: dict[str, Any]) -> Weights:
-    options = {**transforms, "interpolation": InterpolationMode(transforms.get("interpolation", "bilinear"))}
-    meta = {**meta, "min_size": tuple(meta["min_size"]), "categories": table("categories")["imagenet"]}
-    return Weights(url, functools.partial(ImageClassification, **options), meta)
+def _weights(url: str, preset: str, transforms: dict[str, Any], meta: dict[str, Any]) -> Weights:
+    options = {key: InterpolationMode(value) if key == "interpolation" else value for key, value in transforms.items()}
+    meta = {**meta, "min_size": tuple(meta["min_size"]), "categories": table("categories").get(meta["categories"])}
+    return Weights(url, functools.partial(getattr(_presets, preset), **options), meta)
 
 
 def load_into(make: Builder, state: dict[str, Any], options: dict[str, Any]) -> Any:

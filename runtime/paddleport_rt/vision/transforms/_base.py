@@ -21,6 +21,11 @@ def integer(low: int, high: int) -> int:
     return ops.randint(low, high, (1,)).item()
 
 
+def index(count: int) -> int:
+    """v2 draws it as a 0-d tensor."""
+    return ops.randint(0, count, ()).item()
+
+
 def chance(p: float) -> bool:
     return ops.rand(1).item() < p
 

@@ -36,7 +36,7 @@ class CenterCrop(Step):
         self._keep(size=_size(size))
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
-        return F.center_crop(img, self.size)
+        return self._functions.center_crop(img, self.size)
 
 
 class FiveCrop(Step):
@@ -44,7 +44,7 @@ class FiveCrop(Step):
         self._keep(size=_size(size))
 
     def _change(self, img: Picture, *drawn: Any) -> tuple[Picture, ...]:
-        return F.five_crop(img, self.size)
+        return self._functions.five_crop(img, self.size)
 
 
 class TenCrop(Step):
@@ -52,7 +52,7 @@ class TenCrop(Step):
         self._keep(size=_size(size), vertical_flip=vertical_flip)
 
     def _change(self, img: Picture, *drawn: Any) -> tuple[Picture, ...]:
-        return F.ten_crop(img, self.size, self.vertical_flip)
+        return self._functions.ten_crop(img, self.size, self.vertical_flip)
 
 
 class Pad(Step):
@@ -62,7 +62,7 @@ class Pad(Step):
         self._keep(padding=padding, fill=fill, padding_mode=padding_mode)
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
-        return F.pad(img, self.padding, self.fill, self.padding_mode)
+        return self._functions.pad(img, self.padding, self.fill, self.padding_mode)
 
 
 class RandomHorizontalFlip(Sometimes):

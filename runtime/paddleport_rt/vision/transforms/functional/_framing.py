@@ -30,13 +30,13 @@ from ._images import (
 PADDING_MODES = ("constant", "edge", "reflect", "symmetric")
 
 
-def resized_size(img: Picture, size: Any, max_size: int | None) -> list[int]:
+def resized_size(old_size: Sequence[int], size: Any, max_size: int | None) -> list[int]:
     wanted = list(size) if isinstance(size, Sequence) else [size]
     if len(wanted) == 2 and max_size is None:
         return [int(side) for side in wanted]
     if len(wanted) != 1:
         raise ValueError(f"size should be one number or, without max_size, two; got {size!r}")
-    _, height, width = get_dimensions(img)
+    height, width = old_size
     short, long = sorted((height, width))
     if size is None and max_size:
         short, long = int(max_size * short / long), max_size
@@ -52,7 +52,7 @@ def resized_size(img: Picture, size: Any, max_size: int | None) -> list[int]:
 def resize(
     img: Picture, size: Any, interpolation: Any = BILINEAR, max_size: int | None = None, antialias: bool | None = True
 ) -> Picture:
-    mode, size = as_mode(interpolation), resized_size(img, size, max_size)
+    mode, size = as_mode(interpolation), resized_size(get_dimensions(img)[1:], size, max_size)
     if size == get_dimensions(img)[1:]:
         return img
     if is_pil(img):

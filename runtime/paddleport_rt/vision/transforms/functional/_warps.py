@@ -102,6 +102,14 @@ def _pil_options(img: Image.Image, interpolation: Any, fill: Fill) -> dict[str, 
     return {"resample": pil_modes_mapping[as_mode(interpolation)], "fillcolor": pil_fill(img, fill)}
 
 
+def shear_angles(shear: Any, translate: Point, scale: float) -> Point:
+    """Checks the other arguments of `affine` too."""
+    shear = [*shear, *shear][: max(2, len(shear))] if isinstance(shear, Sequence) else [shear, 0]
+    if len(translate) != 2 or len(shear) != 2 or scale <= 0:
+        raise ValueError("translate and shear should have two values, and scale should be positive")
+    return shear
+
+
 def affine(
     img: Picture,
     angle: float,
@@ -112,9 +120,7 @@ def affine(
     fill: Fill = None,
     center: Point | None = None,
 ) -> Picture:
-    shear = [*shear, *shear][: max(2, len(shear))] if isinstance(shear, Sequence) else [shear, 0]
-    if len(translate) != 2 or len(shear) != 2 or scale <= 0:
-        raise ValueError("translate and shear should have two values, and scale should be positive")
+    shear = shear_angles(shear, translate, scale)
     if is_pil(img):
         matrix = _get_inverse_affine_matrix(center or _half(img.size), angle, translate, scale, shear)
         return img.transform(img.size, Image.Transform.AFFINE, matrix, **_pil_options(img, interpolation, fill))

@@ -10,19 +10,15 @@ import paddle
 from PIL import Image
 
 from .... import _functions as ops
-from ...._core.dtypes import TENSOR_TYPES, DType, Tensor, is_tensor
-from ...._core.errors import refuse
-from ....utils._pytree import tree_map
-from .. import _geometry, autoaugment
-from .._base import Step
+from ...._core.dtypes import TENSOR_TYPES, DType, Tensor
+from ... import tv_tensors
+from .. import _combining, _geometry, autoaugment
+from .._base import Step, index
 from ..functional._framing import padding_sides
 from ..functional._images import Picture, is_pil, white
 from . import functional as F
-from ._transform import IMAGES, Ported, Transform
-
-
-def _index(count: int) -> int:
-    return ops.randint(0, count, ()).item()
+from ._kernels import ANNOTATIONS, by_kind, is_image, is_pure_tensor, rewrapped
+from ._transform import Ported, Sized
 
 
 class _Calling(Ported, Step):
@@ -36,12 +32,13 @@ class Identity(_Calling):
     _function = staticmethod(lambda img: img)
 
 
-class RGB(_Calling):
-    _function = F.grayscale_to_rgb
+class RGB(Ported, Step):
+    def _change(self, img: Any, *drawn: Any) -> Any:
+        return self._functions.grayscale_to_rgb(img)
 
 
 class ToImage(_Calling):
-    _transformed_types, _function = (*IMAGES, np.ndarray), F.to_image
+    _transformed_types, _function = (is_pure_tensor, Image.Image, np.ndarray), F.to_image
 
 
 class ToTensor(_Calling):
@@ -52,13 +49,12 @@ class PILToTensor(_Calling):
     _transformed_types, _function = (Image.Image,), F.pil_to_tensor
 
 
-class ToPureTensor(Transform):
-    def forward(self, *inputs: Any) -> Any:
-        return tree_map(lambda leaf: leaf[...] if is_tensor(leaf) else leaf, inputs if len(inputs) > 1 else inputs[0])
+class ToPureTensor(_Calling):
+    _transformed_types, _function = (tv_tensors.TVTensor,), staticmethod(tv_tensors.plain)
 
 
 class ToPILImage(Ported, Step):
-    _transformed_types = (*TENSOR_TYPES, np.ndarray)
+    _transformed_types = (is_pure_tensor, tv_tensors.Image, np.ndarray)
 
     def __init__(self, mode: str | None = None) -> None:
         self._keep(mode=mode)
@@ -70,20 +66,23 @@ class ToPILImage(Ported, Step):
 class ToDtype(Ported, Step):
     _transformed_types = TENSOR_TYPES
 
-    def __init__(self, dtype: DType, scale: bool = False) -> None:
-        if isinstance(dtype, Mapping):
-            refuse(
-                "torchvision.transforms.v2.ToDtype", "a dtype for each kind of tv_tensor is not covered; give one dtype"
-            )
+    def __init__(self, dtype: Any, scale: bool = False) -> None:
         self._keep(dtype=dtype, scale=scale)
 
     def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        return F.to_dtype(img, self.dtype, self.scale)
+        """A single dtype is only for images."""
+        dtype = by_kind(self.dtype, img, ...) if is_image(img) or isinstance(self.dtype, Mapping) else None
+        if dtype is ...:
+            raise ValueError(f"ToDtype has no dtype for {type(img).__name__}; add 'others': None to leave it as it is")
+        return img if dtype is None else self._functions.to_dtype(img, dtype, self.scale)
 
 
 class ConvertImageDtype(ToDtype):
     def __init__(self, dtype: DType = paddle.float32) -> None:
         super().__init__(dtype, scale=True)
+
+    def _change(self, img: Tensor, *drawn: Any) -> Tensor:
+        return self._functions.to_dtype(img, self.dtype, scale=True)
 
 
 class Lambda(Ported, Step):
@@ -96,12 +95,19 @@ class Lambda(Ported, Step):
         return self.lambd(inpt) if isinstance(inpt, self.types) else inpt
 
 
+class LinearTransformation(Ported, _combining.LinearTransformation):
+    _transformed_types, _refused_types = (is_image,), (Image.Image,)
+
+    def _change(self, img: Tensor, *drawn: Any) -> Tensor:
+        return rewrapped(img, super()._change(tv_tensors.plain(img)))
+
+
 class GaussianNoise(Ported, Step):
     def __init__(self, mean: float = 0.0, sigma: float = 0.1, clip: bool = True) -> None:
         self._keep(mean=mean, sigma=sigma, clip=clip)
 
     def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        return F.gaussian_noise(img, self.mean, self.sigma, self.clip)
+        return self._functions.gaussian_noise(img, self.mean, self.sigma, self.clip)
 
 
 class RandomChannelPermutation(Ported, Step):
@@ -109,10 +115,18 @@ class RandomChannelPermutation(Ported, Step):
         return (ops.randperm(F.get_num_channels(img)),)
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
-        return F.permute_channels(img, *drawn)
+        return self._functions.permute_channels(img, *drawn)
 
 
-class RandomCrop(Ported, _geometry.RandomCrop):
+class FiveCrop(Ported, _geometry.FiveCrop):
+    _refused_types = ANNOTATIONS
+
+
+class TenCrop(Ported, _geometry.TenCrop):
+    _refused_types = ANNOTATIONS
+
+
+class RandomCrop(Sized, _geometry.RandomCrop):
     def _draw(self, img: Picture) -> tuple[Any, ...]:
         padding = np.reshape(padding_sides(self.padding or 0), (2, 2))[:, ::-1]  # before and after; rows, then columns
         if self.pad_if_needed:
@@ -120,11 +134,13 @@ class RandomCrop(Ported, _geometry.RandomCrop):
         spare = padding.sum(0) + F.get_size(img) - self.size
         if spare.min() < 0:
             raise ValueError(f"Required crop size {self.size} is larger than the padded input image")
-        return padding[:, ::-1].ravel().tolist(), *(_index(each + 1) if each else 0 for each in spare.tolist())
+        corner = [index(each + 1) if each else 0 for each in spare.tolist()]
+        return padding[:, ::-1].ravel().tolist(), spare.any(), *corner
 
     def _change(self, img: Picture, *drawn: Any) -> Picture:
-        padding, top, left = drawn
-        return F.crop(F.pad(img, padding, self.fill, self.padding_mode) if any(padding) else img, top, left, *self.size)
+        padding, is_larger, top, left = drawn
+        img = self._functions.pad(img, padding, self.fill, self.padding_mode) if any(padding) else img
+        return self._functions.crop(img, top, left, *self.size) if is_larger else img
 
 
 class RandomErasing(Ported, _geometry.RandomErasing):
@@ -132,8 +148,10 @@ class RandomErasing(Ported, _geometry.RandomErasing):
 
 
 class _Augmentation(Ported):
+    _refused_types = ANNOTATIONS
+
     def _index(self, count: int) -> int:
-        return _index(count)
+        return index(count)
 
     def _is_negative(self) -> bool:
         return ops.rand(()).item() <= 0.5
@@ -144,7 +162,7 @@ class _Augmentation(Ported):
 
 class AutoAugment(_Augmentation, autoaugment.AutoAugment):
     def _draw(self, img: Picture) -> tuple[Any, ...]:
-        chain = self.policies[_index(len(self.policies))]
+        chain = self.policies[index(len(self.policies))]
         return tuple(self._signed(name, level) for name, p, level in chain if ops.rand(()).item() <= p)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .... import _functions as ops
@@ -13,9 +13,11 @@ from ...._core.dtypes import Tensor, is_tensor
 from ...._tensor.assignments import at
 from ....nn import functional as F
 from ....utils._pytree import tree_flatten, tree_unflatten
+from ...tv_tensors import Video, plain
 from .._base import chance, integer
 from .._combining import Transforms, listing
-from ._kinds import of_same_kind
+from ._kernels import ANNOTATIONS, rewrapped
+from ._queries import has_any, labels_finder
 from ._transform import Transform
 from .functional import get_size
 
@@ -65,16 +67,8 @@ class RandomOrder(Compose):
         return [self.transforms[n] for n in ops.randperm(len(self.transforms)).tolist()]
 
 
-def _labels_in(sample: Any) -> Any:
-    found = sample[1] if isinstance(sample, (tuple, list)) else sample
-    if not isinstance(found, Mapping):
-        return found
-    keys = sorted((key for key in found if "label" in key.lower()), key=lambda key: key.lower() != "labels")
-    return found[keys[0]] if keys else None
-
-
 def _is_batch(images: Any, count: int) -> bool:
-    return is_tensor(images) and images.ndim == 4 and len(images) == count
+    return is_tensor(images) and images.ndim == 4 + isinstance(images, Video) and len(images) == count
 
 
 def _blended(share: float, batch: Tensor) -> Tensor:
@@ -91,7 +85,7 @@ class MixUp(Transform):
     ) -> None:
         super().__init__()
         self.alpha, self.num_classes = float(alpha), num_classes
-        self._labels_getter = labels_getter if callable(labels_getter) else _labels_in
+        self._labels_getter = labels_finder(labels_getter)
         self._dist = distributions.Beta(ops.tensor([self.alpha]), ops.tensor([self.alpha]))
 
     def _mixer(self, share: float, batch: Tensor) -> tuple[Callable[[Tensor], Tensor], float]:
@@ -101,6 +95,8 @@ class MixUp(Transform):
     def forward(self, *inputs: Any) -> Any:
         sample = inputs if len(inputs) > 1 else inputs[0]
         (leaves, structure), labels = tree_flatten(sample), self._labels_getter(sample)
+        if has_any(leaves, *ANNOTATIONS):
+            raise ValueError(f"{type(self).__name__} mixes class labels, and cannot take masks, boxes or keypoints")
         places = self._places(leaves)
         batches = {n: leaves[n] for n in places if leaves[n] is not labels}
         if not is_tensor(labels) or not all(_is_batch(batch, len(labels)) for batch in batches.values()):
@@ -109,7 +105,7 @@ class MixUp(Transform):
             raise ValueError("labels that are class indices need num_classes")
         mix, share = self._mixer(self._dist.sample(()).item(), leaves[places[0]])
         for n, batch in batches.items():
-            leaves[n] = of_same_kind(batch, mix(batch))
+            leaves[n] = rewrapped(batch, mix(plain(batch)))
         scores = F.one_hot(labels, self.num_classes) if labels.ndim == 1 else labels
         scores = _blended(share, scores if scores.dtype.is_floating_point else scores.float())
         return tree_unflatten([scores if leaf is labels else leaf for leaf in leaves], structure)

@@ -1,26 +1,35 @@
-"""How a v2 transform finds the images in a sample and gives them all the same parameters."""
+"""How a v2 transform finds the items of a sample and gives them all the same parameters."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
-from PIL import Image
+import PIL.Image
 
 from .... import nn
 from ...._core.dtypes import TENSOR_TYPES
 from ....utils._pytree import tree_flatten, tree_unflatten
 from . import functional
-from ._kinds import is_pure_tensor, of_same_kind
+from ._kernels import by_kind, is_image, is_pure_tensor, kernel_for
+from ._queries import Kind, check_type, query_size
 
-IMAGES = (*TENSOR_TYPES, Image.Image)
+
+def _applied(function: Callable[..., Any], inpt: Any, *args: Any, **kwargs: Any) -> Any:
+    """An item that the function is not meant for stays as it is, as a mask does when colours change."""
+    kernel = kernel_for(function, inpt)
+    return inpt if kernel is None else kernel(inpt, *args, **kwargs)
 
 
 class Transform(nn.Module):
-    _transformed_types: tuple[type | Callable[[Any], bool], ...] = IMAGES
+    _transformed_types: tuple[Kind, ...] = (*TENSOR_TYPES, PIL.Image.Image)
+    _refused_types: tuple[type, ...] = ()
 
     def check_inputs(self, flat_inputs: list[Any]) -> None:
-        pass
+        for each in flat_inputs:
+            if isinstance(each, self._refused_types):
+                raise TypeError(f"{type(self).__name__} cannot take a sample with {type(each).__name__}")
 
     def make_params(self, flat_inputs: list[Any]) -> dict[str, Any]:
         return {}
@@ -28,11 +37,7 @@ class Transform(nn.Module):
     def transform(self, inpt: Any, params: dict[str, Any]) -> Any:
         raise NotImplementedError
 
-    def _call_kernel(self, functional: Callable[..., Any], inpt: Any, *args: Any, **kwargs: Any) -> Any:
-        return functional(inpt, *args, **kwargs) if isinstance(inpt, IMAGES) else inpt
-
-    def _is_transformed(self, leaf: Any) -> bool:
-        return any(isinstance(leaf, each) if isinstance(each, type) else each(leaf) for each in self._transformed_types)
+    _call_kernel = staticmethod(_applied)
 
     def _places(self, leaves: list[Any]) -> list[int]:
         """The positions of the items to transform.
@@ -40,9 +45,8 @@ class Transform(nn.Module):
         A plain tensor counts as the image only if it is first and there is no other.
         """
         plain = [n for n, leaf in enumerate(leaves) if is_pure_tensor(leaf)]
-        has_image = sum(isinstance(leaf, IMAGES) for leaf in leaves) > len(plain)
-        passed = plain if has_image else plain[1:]
-        return [n for n, leaf in enumerate(leaves) if self._is_transformed(leaf) and n not in passed]
+        passed = plain if sum(map(is_image, leaves)) > len(plain) else plain[1:]
+        return [n for n, leaf in enumerate(leaves) if check_type(leaf, self._transformed_types) and n not in passed]
 
     def _is_skipped(self, params: dict[str, Any]) -> bool:
         return False
@@ -57,16 +61,35 @@ class Transform(nn.Module):
         return tree_unflatten(leaves, structure)
 
 
+class _Functions:
+    """v2's functions as a transform calls them. An argument that is a dict has a fill for each kind of item."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return functools.partial(self._call, getattr(functional, name))
+
+    @staticmethod
+    def _call(function: Callable[..., Any], inpt: Any, *args: Any, **kwargs: Any) -> Any:
+        options = {key: by_kind(value, inpt) for key, value in kwargs.items()}
+        return _applied(function, inpt, *(by_kind(each, inpt) for each in args), **options)
+
+
 class Ported(Transform):
     """Comes first among the bases of a `Step`, whose `_draw` and `_change` it applies to a whole sample."""
 
-    _functions = functional
+    _functions: Any = _Functions()
 
     def make_params(self, flat_inputs: list[Any]) -> dict[str, Any]:
-        return {"drawn": self._draw(flat_inputs[0]) if flat_inputs else None}
+        return {"drawn": self._draw(next(filter(is_image, flat_inputs), flat_inputs[0])) if flat_inputs else None}
 
     def _is_skipped(self, params: dict[str, Any]) -> bool:
         return params.get("drawn", ()) is None
 
     def transform(self, inpt: Any, params: dict[str, Any]) -> Any:
-        return inpt if self._is_skipped(params) else of_same_kind(inpt, self._change(inpt, *params["drawn"]))
+        return inpt if self._is_skipped(params) else self._change(inpt, *params["drawn"])
+
+
+class Sized(Ported):
+    """One that draws for a size, which all items must have. The sample may hold no image."""
+
+    def make_params(self, flat_inputs: list[Any]) -> dict[str, Any]:
+        return {"drawn": self._draw(PIL.Image.new("1", query_size(flat_inputs)[::-1], None))}  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""`torchvision.transforms.v2.functional`, for images: the first version's functions, and what v2 adds or changes."""
+"""`torchvision.transforms.v2.functional`: the first version's functions, and what v2 adds or changes."""
 
 from __future__ import annotations
 
@@ -11,19 +11,23 @@ import paddle
 
 from .... import _functions as ops
 from .... import method
-from ...._core.dtypes import DType, Tensor, is_tensor
+from ...._core.dtypes import DType, Tensor
 from ....nn import functional as F
+from ...tv_tensors import Image, TVTensor
 from .. import functional as v1
 from ..functional import *  # noqa: F403
 from ..functional._colors import stretch_levels
 from ..functional._framing import resized_size
 from ..functional._images import BILINEAR, NEAREST, Fill, Picture, as_mode, is_pil, standardized, white
 from ..functional._warps import perspective_by
-from ._kinds import as_image, of_same_kind
+from ._coordinates import clamp_bounding_boxes, clamp_keypoints, convert_bounding_box_format, sanitize_bounding_boxes
+from ._kernels import ANNOTATIONS, LOCATED, Kernel, add_kernel, dispatching, is_pure_tensor
 
 __all__ = [name for name in v1.__all__ if not name.startswith("_")]
 __all__ += ["elastic", "gaussian_noise", "get_num_channels", "get_size", "grayscale_to_rgb", "horizontal_flip"]
 __all__ += ["permute_channels", "to_dtype", "to_image", "vertical_flip"]
+__all__ += ["clamp_bounding_boxes", "clamp_keypoints", "convert_bounding_box_format", "sanitize_bounding_boxes"]
+__all__ += ["is_pure_tensor", "register_kernel"]
 
 horizontal_flip, vertical_flip, elastic = v1.hflip, v1.vflip, v1.elastic_transform
 get_num_channels = v1.get_image_num_channels
@@ -31,8 +35,8 @@ get_num_channels = v1.get_image_num_channels
 
 def to_image(inpt: Any) -> Tensor:
     if isinstance(inpt, np.ndarray):
-        return as_image(ops.tensor(np.atleast_3d(inpt).transpose(2, 0, 1)))
-    return as_image(v1.pil_to_tensor(inpt) if is_pil(inpt) else inpt[None] if inpt.ndim == 2 else inpt[...])
+        return Image(ops.tensor(np.atleast_3d(inpt).transpose(2, 0, 1)))
+    return Image(v1.pil_to_tensor(inpt) if is_pil(inpt) else inpt)
 
 
 def to_dtype(inpt: Tensor, dtype: DType = paddle.float32, scale: bool = False) -> Tensor:
@@ -40,7 +44,7 @@ def to_dtype(inpt: Tensor, dtype: DType = paddle.float32, scale: bool = False) -
 
 
 def convert_image_dtype(image: Tensor, dtype: DType = paddle.float32) -> Tensor:  # type: ignore[no-redef]
-    return to_dtype(image, dtype, scale=True)
+    return v1.convert_image_dtype(image, dtype)
 
 
 def get_size(inpt: Picture) -> list[int]:
@@ -50,7 +54,7 @@ def get_size(inpt: Picture) -> list[int]:
 def resize(  # type: ignore[no-redef]
     inpt: Picture, size: Any, interpolation: Any = BILINEAR, max_size: int | None = None, antialias: bool | None = True
 ) -> Picture:
-    mode, size = as_mode(interpolation).value, resized_size(inpt, size, max_size)
+    mode, size = as_mode(interpolation).value, resized_size(get_size(inpt), size, max_size)
     if is_pil(inpt) or inpt.dtype != paddle.uint8 or "nearest" in mode or size == get_size(inpt):
         return v1.resize(inpt, size, interpolation, antialias=antialias)
     # Bytes are resized in fixed point, which rounds in its own way.
@@ -169,37 +173,28 @@ def gaussian_noise(inpt: Tensor, mean: float = 0.0, sigma: float = 0.1, clip: bo
     return (ops.clamp(noisy, 0, white(inpt.dtype)) if clip else noisy).astype(inpt.dtype)
 
 
-# In these, v2 rounds a mask of bools as it does bytes, where the first version takes any share for True.
-_ROUNDING_MASKS = (
-    "adjust_sharpness",
-    "affine",
-    "elastic",
-    "elastic_transform",
-    "gaussian_blur",
-    "perspective",
-    "rotate",
-)
+def register_kernel(functional: Kernel | str, tv_tensor_cls: type) -> Callable[[Kernel], Kernel]:
+    function = globals().get(functional) if isinstance(functional, str) else functional
+    if function not in _DISPATCHING.values():
+        raise ValueError(f"{functional!r} is not a function of transforms.v2 that takes kernels")
+    if not issubclass(tv_tensor_cls, TVTensor) or tv_tensor_cls.__module__ == TVTensor.__module__:
+        raise ValueError(f"a kernel is for a subclass of TVTensor that the program defines, not for {tv_tensor_cls}")
+    return functools.partial(add_kernel, function, tv_tensor_cls)  # type: ignore[arg-type]
 
 
-def _public(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    """v2's functions call their first argument `inpt`, and give an image for an image."""
-
-    @functools.wraps(function)
-    def call(inpt: Any, *args: Any, **kwargs: Any) -> Any:
-        if name in _ROUNDING_MASKS and is_tensor(inpt) and inpt.dtype == paddle.bool:
-            return of_same_kind(inpt, function(inpt.astype(paddle.uint8), *args, **kwargs).astype(paddle.bool))
-        return of_same_kind(inpt, function(inpt, *args, **kwargs))
-
-    call.__name__, call.__qualname__, call.__module__ = name, name, __name__  # where pickle will look for it
-    return call
-
-
-_AS_THEY_ARE = {
-    "InterpolationMode",
-    "convert_image_dtype",
-    "pil_modes_mapping",
-    "pil_to_tensor",
-    "to_pil_image",
-    "to_tensor",
+_AS_THEY_ARE = """
+    InterpolationMode clamp_bounding_boxes clamp_keypoints convert_bounding_box_format convert_image_dtype
+    is_pure_tensor pil_modes_mapping pil_to_tensor register_kernel sanitize_bounding_boxes
+    to_image to_pil_image to_tensor
+"""
+_OLDER_NAMES = {"elastic_transform": "elastic", "hflip": "horizontal_flip", "vflip": "vertical_flip"}
+_DISPATCHING = {
+    name: dispatching(name, globals()[name], __name__)
+    for name in __all__
+    if name not in (*_AS_THEY_ARE.split(), *_OLDER_NAMES)
 }
-globals().update({name: _public(name, globals()[name]) for name in __all__ if name not in _AS_THEY_ARE})
+globals().update(_DISPATCHING, **{old: _DISPATCHING[new] for old, new in _OLDER_NAMES.items()})
+
+for _kind in ANNOTATIONS:
+    add_kernel(to_dtype, _kind, lambda inpt, dtype=paddle.float32, scale=False: method.to(inpt, dtype))
+    add_kernel(get_size, _kind, lambda inpt: list(inpt.canvas_size if isinstance(inpt, LOCATED) else inpt.shape[-2:]))
