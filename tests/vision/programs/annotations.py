@@ -20,7 +20,7 @@ CORNERS = [[2.5, 3.25, 14.5, 17.75], [11.25, 1.5, 29.5, 9.25], [0.25, 12.5, 7.5,
 def shown(value):
     """With the class and the metadata of each tensor."""
     if isinstance(value, dict):
-        return {key: shown(item) for key, item in value.items()}
+        return {key: shown(value[key]) for key in sorted(value)}
     if isinstance(value, (list, tuple)):
         return [shown(item) for item in value]
     if not isinstance(value, tv_tensors.TVTensor):
