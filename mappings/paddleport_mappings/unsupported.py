@@ -32,9 +32,8 @@ ROWS: dict[str, Marked] = {
     "torch.utils.cpp_extension": Marked("it builds against torch; port the extension to paddle.utils.cpp_extension"),
     "torch.utils.tensorboard": Marked("only its SummaryWriter has a counterpart here; use the tensorboard package"),
     **each(
-        "torchvision.models.detection torchvision.models.segmentation torchvision.models.video "
-        "torchvision.models.optical_flow torchvision.models.quantization",
-        Marked("only the classification models are supplied; copy this one into the project and convert it"),
+        "torchvision.models.video torchvision.models.optical_flow torchvision.models.quantization",
+        Marked("this kind of model is not supplied; copy it into the project and convert it"),
     ),
     "torchvision.models.feature_extraction": Marked("it traces with torch.fx; use forward hooks"),
     "torch.hub": Marked("it fetches and runs torch code; copy that code into the project and convert it"),

@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 ANSWERS = HERE / "answers.json"
 # What `make test` runs.
 QUICK = (
-    *("transforms/*", "operators/*", "files/*", "annotations/*"),
+    *("transforms/*", "operators/*", "files/*", "annotations/*", "detectors/small *"),
     *(f"models/run {name}" for name in ("resnet18", "mobilenet_v3_small", "small vit", "small swin_v2")),
 )
 

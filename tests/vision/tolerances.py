@@ -9,4 +9,4 @@ LEVELS = {
 }
 
 # The models run in float64, but from float32 initial values.
-RELATIVE = {"models/run *": 1e-4}
+RELATIVE = {"models/run *": 1e-4, "detectors/*": 1e-4}

@@ -1,9 +1,9 @@
-"""`torchvision.models`: the classification models, with torchvision's parameter names and initial values."""
+"""`torchvision.models`: models with torchvision's parameter names and initial values."""
 
 import importlib
 
 from ..._core.submodules import lazy_submodules
-from . import _api
+from . import _api, detection, segmentation
 from ._api import *  # noqa: F403
 
 _FAMILIES = """
@@ -14,5 +14,5 @@ globals().update(
     _NAMES := _api.exported(*(importlib.import_module(f".{name}", __name__) for name in _FAMILIES.split()))
 )
 
-__all__ = [*_api.__all__, *_NAMES]
+__all__ = [*_api.__all__, *_NAMES, "detection", "segmentation"]
 __getattr__ = lazy_submodules(__name__)

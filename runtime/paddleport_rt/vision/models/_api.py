@@ -73,34 +73,51 @@ def load_into(make: Builder, state: dict[str, Any], options: dict[str, Any]) -> 
     return model
 
 
-def _builder(make: Builder, choices: Any, load: Builder) -> Builder:
+def agreed(name: str, given: Any, trained_with: Any) -> Any:
+    if given not in (None, trained_with):
+        raise ValueError(f"these weights need {name}={trained_with}, not {given}; replace the head after loading them")
+    return trained_with
+
+
+def is_file(weights: Any) -> bool:
+    return isinstance(weights, (str, os.PathLike)) and os.path.isfile(weights)
+
+
+def state_of(weights: Any, progress: bool) -> dict[str, Any]:
+    """Of a path, or of a member of an enum."""
+    if is_file(weights):
+        return serialization.load(weights, "cpu", weights_only=True)
+    return weights.get_state_dict(progress=progress, check_hash=True)
+
+
+def _builder(make: Builder, load: Builder, choices: Any) -> Builder:
     def build(weights: Any = None, progress: bool = True, *, pretrained: Any = None, **options: Any) -> Any:
         weights = bool(pretrained) or weights
         if isinstance(weights, int):  # the older `pretrained`, by keyword or by position
             weights = choices.IMAGENET1K_V1 if weights else None
         if weights is None:
             return make(**options)
-        if isinstance(weights, (str, os.PathLike)) and os.path.isfile(weights):
-            return load(make, serialization.load(weights, "cpu", weights_only=True), options)
-        weights = choices.verify(weights)
-        if options.get("num_classes", 1000) != 1000:
-            raise ValueError(
-                f"The parameter 'num_classes' expected value 1000 but got {options['num_classes']} instead."
-            )
-        return load(make, weights.get_state_dict(progress=progress, check_hash=True), options)
+        if not is_file(weights):
+            weights = choices.verify(weights)
+            agreed("num_classes", options.get("num_classes"), 1000)
+        return load(make, state_of(weights, progress), options)
 
     return build
 
 
 def publish(namespace: dict[str, Any], makers: dict[str, Builder], load: Builder = load_into) -> list[str]:
-    """Add each model's function and its enum of weights to a module. Returns their names."""
+    return register(namespace, {name: functools.partial(_builder, make, load) for name, make in makers.items()})
+
+
+def register(namespace: dict[str, Any], builders: dict[str, Callable[[Any], Builder]]) -> list[str]:
+    """Add each model's enum of weights to a module, and the function made for that enum. Returns their names."""
     added = {}
-    for name, make in makers.items():
+    for name, builder_for in builders.items():
         facts = table("weights")[name]
         members = {key: _weights(**each) for key, each in facts["members"].items()}
         members["DEFAULT"] = members[facts["default"]]
         choices: Any = WeightsEnum(facts["enum"], members, module=namespace["__name__"])  # type: ignore[call-arg]
-        build = _builder(make, choices, load)
+        build = builder_for(choices)
         build.__name__, build.__qualname__, build.__module__ = name, name, namespace["__name__"]
         added[name] = _BUILDERS[name] = build
         added[facts["enum"]] = _WEIGHTS[name] = choices
@@ -139,16 +156,27 @@ def list_models(
     def matches(name: str, patterns: Iterable[str]) -> bool:
         return any(fnmatch.fnmatch(name, each) for each in ([patterns] if isinstance(patterns, str) else patterns))
 
-    names = _BUILDERS if module is None or module.__name__ == __package__ else ()
+    names = [name for name, build in _BUILDERS.items() if module is None or getattr(module, name, None) is build]
     return sorted(name for name in names if matches(name, include or "*") and not matches(name, exclude or ()))
 
 
 def exported(*families: ModuleType) -> dict[str, Any]:
     """What the package takes from these modules: their models and weights, but not the blocks they are built of."""
-    kinds = ("net", "_weights", "transformer", "vgg", "outputs", "inception3", "netv2", "netv3", "next")
+    kinds: tuple[str, ...] = (
+        "net",
+        "_weights",
+        "transformer",
+        "vgg",
+        "outputs",
+        "inception3",
+        "netv2",
+        "netv3",
+        "next",
+    )
+    kinds += ("rcnn", "fcos", "fcn", "deeplabv3", "lraspp")
     return {
         name: getattr(family, name)
         for family in families
         for name in family.__all__
-        if name in _BUILDERS or name.lower().endswith(kinds)
+        if name in _BUILDERS or (name.lower().endswith(kinds) and "Extractor" not in name)
     }

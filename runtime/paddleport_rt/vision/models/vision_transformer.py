@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -11,6 +10,7 @@ from typing import Any
 from ... import _functions as ops
 from ... import nn
 from ..._core.dtypes import Tensor
+from ..ops._older_keys import OlderKeys
 from ..ops.misc import MLP, Layer
 from ._api import load_into, publish
 from ._utils import initialise, named
@@ -22,19 +22,15 @@ _NORM = partial(nn.LayerNorm, eps=1e-6)
 _SIZES = {"b": (12, 12, 768, 3072, (16, 32)), "l": (24, 16, 1024, 4096, (16, 32)), "h": (32, 16, 1280, 5120, (14,))}
 
 
-class MLPBlock(MLP):
+class MLPBlock(OlderKeys, MLP):
     def __init__(self, in_dim: int, mlp_dim: int, dropout: float) -> None:
         super().__init__(in_dim, [mlp_dim, in_dim], activation_layer=nn.GELU, dropout=dropout)
         for linear in (self[0], self[3]):
             nn.init.xavier_uniform_(linear.weight)
             nn.init.normal_(linear.bias, std=1e-6)
 
-    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
-        """The published files name the two linear layers."""
-        for (old, new), leaf in itertools.product((("linear_1", 0), ("linear_2", 3)), ("weight", "bias")):
-            if f"{prefix}{old}.{leaf}" in state_dict:
-                state_dict[f"{prefix}{new}.{leaf}"] = state_dict.pop(f"{prefix}{old}.{leaf}")
-        super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
+    def _renamed_layers(self) -> dict[str, str]:
+        return {"linear_1": "0", "linear_2": "3"}
 
 
 class EncoderBlock(nn.Module):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import OrderedDict
 from collections.abc import Sequence
-from typing import Any
 
 from ... import nn
 from ..._core.dtypes import Tensor
 from ...nn import functional as F
+from ._older_keys import OlderKeys
 from .misc import Conv2dNormActivation, Layer
 
 __all__ = ["ExtraFPNBlock", "FeaturePyramidNetwork", "LastLevelMaxPool", "LastLevelP6P7"]
@@ -45,7 +44,7 @@ class LastLevelP6P7(ExtraFPNBlock):
         return [*p, p6, self.p7(F.relu(p6))], [*names, "p6", "p7"]
 
 
-class FeaturePyramidNetwork(nn.Module):
+class FeaturePyramidNetwork(OlderKeys):
     def __init__(
         self,
         in_channels_list: Sequence[int],
@@ -65,12 +64,10 @@ class FeaturePyramidNetwork(nn.Module):
         _initialise(self)
         self.extra_blocks = extra_blocks
 
-    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
+    def _renamed_layers(self) -> dict[str, str]:
         """In older files each block is a bare convolution."""
-        for key in list(state_dict):
-            if found := re.fullmatch(rf"({re.escape(prefix)}(?:inner|layer)_blocks\.\d+)\.(weight|bias)", key):
-                state_dict[f"{found[1]}.0.{found[2]}"] = state_dict.pop(key)
-        super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
+        blocks = (f"{kind}_blocks.{n}" for kind in ("inner", "layer") for n in range(len(self.inner_blocks)))
+        return {name: f"{name}.0" for name in blocks}
 
     def forward(self, x: dict[str, Tensor]) -> dict[str, Tensor]:
         names, features, above = list(x), list(x.values()), None
