@@ -15,7 +15,7 @@ from paddleport_mappings.libraries import RUNTIME
 
 # Modules of the runtime that serve as helpers too. A helper of the same name takes the place of a definition in them.
 _OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py", "optim/lr_scheduler/_[!_]*.py", "utils/tensorboard/*[!_].py")
-_FOR_ANY_OBJECT = ("where_method", "plus", "to", "cpu", "cuda")
+_FOR_ANY_OBJECT = ("where_method", "plus", "to", "cast", "cpu", "cuda")
 _THIRD_PARTY = ("numpy", "paddle", "PIL", "tensorboard")
 # Imported where they are used, since a project may run without them.
 _OPTIONAL = ("PIL", "tensorboard")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paddleport_mappings.libraries import HELPERS
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 FILE = f"{HELPERS}.py"
 _HEADER = '"""What this project needs and Paddle lacks. paddleport wrote it, and it is yours to edit."""\n'
-_CONFIGURATION, _LARGEST_CONFIGURATION = (".yaml", ".yml", ".json", ".toml", ".ini", ".cfg", ".sh"), 100_000
 
 # Whether the project may use a member of this name.
 Mentions = Callable[[str], bool]
@@ -81,8 +79,7 @@ def helpers_of(project: Project, names: set[str], existing: str = "", is_whole: 
     """With `is_whole`, no file will be converted later, so members that the project never names are left out."""
     text, strings = project.source, set[str]()
     if names & NAMESPACES.keys():
-        files = (Path(real) for path, real in project.tree.files.items() if path.endswith(_CONFIGURATION))
-        settings = b"\n".join(each.read_bytes() for each in files if each.stat().st_size < _LARGEST_CONFIGURATION)
+        settings = project.configuration()
         strings = set(
             map(bytes.decode, (*re.findall(rb"[\"']([\w{}%.:]+)\\?[\"']", text), *re.findall(rb"\w+", settings)))
         )

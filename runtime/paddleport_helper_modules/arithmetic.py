@@ -65,6 +65,30 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 @_method
+def pow(input: Any, exponent: Any) -> Any:
+    return power(input, exponent)
+
+
+@_method
+def div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Any:
+    """A rounded quotient has a gradient of zero."""
+    if rounding_mode is None:
+        return truediv(input, other)
+    left, right = _promoted(input, other)
+    if rounding_mode == "floor":
+        quotient = floordiv(left.detach(), right.detach())
+    else:
+        quotient = floordiv(left.detach().abs(), right.detach().abs()) * (left.sign() * right.sign()).detach()
+    return quotient if left.stop_gradient and right.stop_gradient else quotient + (left + right) * 0
+
+
+@_method
+def lerp(input: Any, end: Any, weight: Any) -> Any:
+    """Paddle's gives the weight no gradient."""
+    return input + (end - input) * weight
+
+
+@_method
 def outer(input: Any, vec2: Any) -> Any:
     return mul(input.unsqueeze(1), vec2.unsqueeze(0))
 

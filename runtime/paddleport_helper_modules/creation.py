@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .devices import is_cuda, to
 from .dispatch import _method, _result_type
 from .tensors import broadcast_tensors
 
@@ -41,8 +42,55 @@ def typed_tensor(data: Any, dtype: Any) -> Any:
     return as_tensor(data, dtype)
 
 
+class TensorType:
+    """`torch.FloatTensor` or one of its kin, as a value: it makes tensors, and `cast` and `isinstance` take it."""
+
+    def __init__(self, dtype: Any, is_cuda: bool = False) -> None:
+        self.dtype, self.is_cuda = dtype, is_cuda
+
+    def __call__(self, *given: Any) -> Any:
+        made = typed_tensor(given[0] if len(given) == 1 else paddle.Size(given or [0]), self.dtype)
+        return to(made, "cuda" if self.is_cuda else "cpu")
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return paddle.is_tensor(value) and (value.dtype, is_cuda(value)) == (self.dtype, self.is_cuda)
+
+
+FloatTensor = TensorType(paddle.float32)
+DoubleTensor = TensorType(paddle.float64)
+LongTensor = TensorType(paddle.int64)
+IntTensor = TensorType(paddle.int32)
+BoolTensor = TensorType(paddle.bool)
+ByteTensor = TensorType(paddle.uint8)
+CudaFloatTensor = TensorType(paddle.float32, is_cuda=True)
+CudaDoubleTensor = TensorType(paddle.float64, is_cuda=True)
+CudaLongTensor = TensorType(paddle.int64, is_cuda=True)
+CudaIntTensor = TensorType(paddle.int32, is_cuda=True)
+CudaBoolTensor = TensorType(paddle.bool, is_cuda=True)
+CudaByteTensor = TensorType(paddle.uint8, is_cuda=True)
+
+
+def cast(input: Any, dtype: Any = None, non_blocking: bool = False) -> Any:
+    """torch's method `type`. With no dtype it gives a name such as "torch.FloatTensor", which it also takes."""
+    if not isinstance(input, (paddle.Tensor, paddle.nn.Layer)):
+        return input.type() if dtype is None else input.type(dtype)
+    names = "Float Double Half BFloat16 Long Int Short Char Byte Bool ComplexFloat ComplexDouble"
+    dtypes = "float32 float64 float16 bfloat16 int64 int32 int16 int8 uint8 bool complex64 complex128"
+    known = {name: getattr(paddle, each) for name, each in zip(names.split(), dtypes.split())}
+    if dtype is None:
+        name = next(name for name, each in known.items() if each == input.dtype)
+        return f"torch{'.cuda' * is_cuda(input)}.{name}Tensor"
+    if isinstance(dtype, str):
+        dtype = TensorType(known[dtype.rpartition(".")[2].removesuffix("Tensor")], ".cuda." in dtype)
+    return (
+        to(input, "cuda" if dtype.is_cuda else "cpu", dtype.dtype)
+        if isinstance(dtype, TensorType)
+        else to(input, dtype)
+    )
+
+
 def full(size: Any, fill_value: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False) -> Any:
-    """Paddle's is float32 for any real value, and rounds a large integer."""
+    """Paddle's is float32 for any real value, and takes no tensor for it."""
     value = fill_value.item() if hasattr(fill_value, "item") else fill_value
     one = paddle.tensor(value, dtype or _result_type(value), device)
     return (one.expand(list(size)).clone() if size else one).requires_grad_(requires_grad)
@@ -96,6 +144,10 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Any, ...]:
         for each, axis in zip(vectors, axes)
     )
     return broadcast_tensors(*map(paddle.reshape, vectors, shapes))
+
+
+def cartesian_prod(*tensors: Any) -> Any:
+    return paddle.stack([each.flatten() for each in meshgrid(*tensors)], 1) if tensors[1:] else tensors[0]
 
 
 def eye(n: int, m: int | None = None, *, dtype: Any = None, device: Any = None) -> Any:

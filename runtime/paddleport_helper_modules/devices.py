@@ -125,6 +125,10 @@ def to(input: Any, *args: Any, **named: Any) -> Any:
     return output.clone() if named.get("copy") and output is input else output
 
 
+def is_bf16_supported() -> bool:
+    return bool(paddle.cuda.is_available() and paddle.cuda.is_bf16_supported())
+
+
 def empty_cache() -> None:
     """Paddle's raises where there is no accelerator."""
     if paddle.cuda.is_available():

@@ -8,7 +8,7 @@ from paddle import nn
 
 from .functional import cosine_similarity, dropout1d, interpolate, prelu, threshold
 from .initial_values import _reset_uniform
-from .tensors import log_softmax
+from .tensors import flatten, log_softmax
 from .writes import _write
 
 
@@ -156,6 +156,14 @@ class Softmax(nn.Softmax):
 class GLU(nn.GLU):
     def __init__(self, dim: int = -1) -> None:
         super().__init__(dim)
+
+
+class Flatten(nn.Flatten):
+    def __init__(self, start_dim: int = 1, end_dim: int = -1) -> None:
+        super().__init__(start_dim, end_dim)
+
+    def forward(self, input: Any) -> Any:
+        return flatten(input, self.start_axis, self.stop_axis)
 
 
 class Threshold(nn.Layer):

@@ -1,6 +1,7 @@
 """Linear algebra whose results Paddle arranges in another way."""
 
 import collections
+import math
 from typing import Any
 
 import paddle
@@ -60,6 +61,24 @@ def logdet(input: Any) -> Any:
 
 def eigh(input: Any, UPLO: str = "L") -> Any:
     return _named("eigenvalues eigenvectors", *paddle.linalg.eigh(input, UPLO))
+
+
+def svdvals(A: Any) -> Any:
+    """Paddle's joins the dimensions of a batch."""
+    return paddle.linalg.svd(A)[1]
+
+
+@_method
+def matrix_exp(input: Any) -> Any:
+    """A Taylor series of the matrix scaled down, then squared back. Paddle's backward pass raises for some matrices."""
+    size = float(input.detach().abs().sum(-1).max()) if input.size else 0
+    squarings = math.ceil(math.log2(size)) + 1 if size > 0.5 else 0
+    total = identity = paddle.eye(input.shape[-1], device=input.place).astype(input.dtype)
+    for order in range(14, 0, -1):
+        total = identity + input @ total / (order * 2**squarings)
+    for _ in range(squarings):
+        total = total @ total
+    return total
 
 
 def qr(A: Any) -> Any:

@@ -101,6 +101,15 @@ def smooth_l1_loss(input: Any, target: Any, *, reduction: str = "mean", beta: fl
     return _reduced(paddle.where(gap < beta, gap.square() / (2 * beta), gap - beta / 2) if beta else gap, reduction)
 
 
+class Loss(nn.Layer):
+    """The base of a project's own losses."""
+
+    def __init__(self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean") -> None:
+        super().__init__()
+        older = "none" if reduce is False else "sum" if size_average is False else "mean"
+        self.reduction = reduction if size_average is None and reduce is None else older
+
+
 class _Loss(nn.Layer):
     """Calls `function` with its settings. Those that are tensors are buffers, as in torch."""
 

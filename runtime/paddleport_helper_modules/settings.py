@@ -1,7 +1,9 @@
 """torch's switches for precision, speed and reproducibility."""
 
 import contextlib
+import enum
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import paddle
@@ -57,6 +59,19 @@ def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None
     """Paddle has no list of the operations that stay random, so it never warns or stops."""
     if paddle.is_compiled_with_cuda():
         paddle.set_flags({"FLAGS_cudnn_deterministic": bool(mode), "FLAGS_embedding_deterministic": int(mode)})
+
+
+class SDPBackend(enum.Enum):
+    MATH = 0
+    FLASH_ATTENTION = 1
+    EFFICIENT_ATTENTION = 2
+    CUDNN_ATTENTION = 3
+
+
+@contextlib.contextmanager
+def sdpa_kernel(*backends: Any, **switches: Any) -> Iterator[None]:
+    """They choose among torch's attention kernels, which changes only speed."""
+    yield
 
 
 def uncompiled(model: Any) -> Any:

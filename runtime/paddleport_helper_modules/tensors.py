@@ -1,6 +1,7 @@
 """Functions and methods of tensors whose Paddle namesakes mean something else."""
 
 import collections
+import math
 from typing import Any
 
 import numpy as np
@@ -108,14 +109,23 @@ def view_as_real(input: Any) -> Any:
     return paddle.stack([input.real(), input.imag()], -1)
 
 
+@_method
+def var(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False, *, correction: Any = None) -> Any:
+    """Paddle's takes no complex numbers."""
+    options = {"keepdim": keepdim, "correction": int(unbiased) if correction is None else correction}
+    if input.is_complex():
+        return input.real().var(dim, **options) + input.imag().var(dim, **options)
+    return input.var(dim, **options)
+
+
 def var_mean(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False) -> tuple[Any, Any]:
-    return input.var(dim, unbiased, keepdim), input.mean(dim, keepdim)
+    return var(input, dim, unbiased, keepdim), input.mean(dim, keepdim)
 
 
 @_method
 def std(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False, *, correction: Any = None) -> Any:
     """For equal values, Paddle's gradient is NaN."""
-    variance = input.var(dim, keepdim=keepdim, correction=int(unbiased) if correction is None else correction)
+    variance = var(input, dim, unbiased, keepdim, correction=correction)
     is_flat = variance <= 0
     return variance.masked_fill(is_flat, 1).sqrt().masked_fill(is_flat, 0)
 
@@ -193,6 +203,50 @@ def view(input: Any, *shape: Any) -> Any:
 
 
 @_method
+def flatten(input: Any, start_dim: int = 0, end_dim: int = -1) -> Any:
+    """Paddle's has no second derivative."""
+    shape = list(input.shape) or [1]
+    start, end = start_dim % len(shape), end_dim % len(shape) + 1
+    return (
+        input.reshape([*shape[:start], math.prod(shape[start:end]), *shape[end:]])
+        if input.size
+        else input.flatten(start_dim, end_dim)
+    )
+
+
+@_method
+def tolist(input: Any) -> Any:
+    """Paddle's gives the bits of bfloat16 values."""
+    return (input.float() if input.dtype == paddle.bfloat16 else input).tolist()
+
+
+@_method
+def tensor_split(input: Any, sections: Any, dim: int = 0) -> Any:
+    """Into that many views, or at these indices."""
+    places = np.array_split(np.arange(input.shape[dim]), sections.tolist() if paddle.is_tensor(sections) else sections)
+    return tuple(narrow(input, dim, each[0] if len(each) else 0, len(each)) for each in places)
+
+
+def broadcast_shapes(*shapes: Any) -> Any:
+    return paddle.Size(np.broadcast_shapes(*shapes))
+
+
+def _running(name: str, input: Any, dim: int) -> Any:
+    places = getattr(paddle, name)(input.detach(), dim)[1]
+    return collections.namedtuple("Running", "values indices")(input.take_along_axis(places, dim), places)
+
+
+@_method
+def cummax(input: Any, dim: int) -> Any:
+    return _running("cummax", input, dim)
+
+
+@_method
+def cummin(input: Any, dim: int) -> Any:
+    return _running("cummin", input, dim)
+
+
+@_method
 def narrow(input: Any, dim: int, start: int, length: int) -> Any:
     """Paddle's forgets where a view starts in its base."""
     first = int(start) + input.shape[dim] * (start < 0)
@@ -212,6 +266,16 @@ def clamp(input: Any, min: Any = None, max: Any = None) -> Any:
     output = input.astype(dtype)
     output = output if min is None else paddle.where(output < _like(min, dtype), _like(min, dtype), output)
     return output if max is None else paddle.where(output > _like(max, dtype), _like(max, dtype), output)
+
+
+@_method
+def clamp_min(input: Any, min: Any) -> Any:
+    return clamp(input, min)
+
+
+@_method
+def clamp_max(input: Any, max: Any) -> Any:
+    return clamp(input, None, max)
 
 
 @_method

@@ -1,10 +1,12 @@
 """Writing to a tensor in place, so that every name for it sees the change."""
 
+import builtins
 import operator
 from typing import Any
 
 import paddle
 
+from .arithmetic import lerp
 from .dispatch import _like, _method
 from .indexing import index_add, index_copy, scatter
 from .tensors import clamp
@@ -88,6 +90,37 @@ def index_copy_(input: Any, dim: int, index: Any, source: Any) -> Any:
 @_method
 def clamp_(input: Any, min: Any = None, max: Any = None) -> Any:
     return _write(input, clamp(input.clone(), min, max))
+
+
+@_method
+def clamp_min_(input: Any, min: Any) -> Any:
+    return clamp_(input, min)
+
+
+@_method
+def clamp_max_(input: Any, max: Any) -> Any:
+    return clamp_(input, None, max)
+
+
+@_method
+def lerp_(input: Any, end: Any, weight: Any) -> Any:
+    return _write(input, lerp(input.clone(), end, weight))
+
+
+@_method
+def fill_diagonal_(input: Any, fill_value: Any) -> Any:
+    input[(paddle.arange(builtins.min(input.shape), device=input.place),) * input.ndim] = _like(fill_value, input.dtype)
+    return input
+
+
+def vector_to_parameters(vec: Any, parameters: Any) -> None:
+    start = 0
+    for each in parameters:
+        _write(each.detach(), vec.detach()[start : (start := start + each.size)].reshape(each.shape))
+
+
+def parameters_to_vector(parameters: Any) -> Any:
+    return paddle.concat([each.reshape([-1]) for each in parameters])
 
 
 def iadd(target: Any, value: Any) -> Any:

@@ -32,6 +32,10 @@ def convert(body, **variables):
     y = torch.add(x, z, alpha=2)  ->  y = x + z * 2
     y = x.dtype.is_floating_point  ->  y = x.is_floating_point()
     y = nn.SiLU if hasattr(nn, "SiLU") else None  ->  y = helpers.SiLU if True else None
+    y = torch.full((2,), len(a), dtype=torch.long)  ->  y = paddle.full((2,), len(a), dtype=paddle.int64)
+    y = torch.ones(2).type(dtype)  ->  y = paddle.ones([2]).astype(dtype)
+    y = torch.ones(2).type("torch.LongTensor")  ->  y = helpers.cast(paddle.ones([2]), "torch.LongTensor")
+    torch.backends.cuda.matmul.allow_tf32 = True  ->  helpers.matmul.allow_tf32 = True
     y = torch.rfft(x, 2)  ->  y = helpers.absent("torch.rfft")(x, 2)
     """)
 def test_with_no_run(before, after):
@@ -46,6 +50,8 @@ def test_with_no_run(before, after):
         ("y = F.cross_entropy(x, m)", word("int64", 1), "y = F.cross_entropy(x, m)"),
         ("y = F.cross_entropy(x, m)", FLOATS, "y = helpers.cross_entropy(x, m)"),
         ("y = m.roll(1)", word("uint8", 1), "y = helpers.roll(m, 1)"),
+        ("x.mul_(0.9)", FLOATS, "x.scale_(0.9)"),
+        ("torch.exp(x.add_(m, alpha=0.1))", FLOATS, "paddle.exp(x.add_(m * 0.1))"),
         ("y = m.long()", FLOATS, "y = m.detach().long()"),
     ],
 )
@@ -120,3 +126,13 @@ def test_a_write_stays_a_write_only_where_another_name_may_see_it(before, after)
     """)
 def test_imports(before, after):
     assert convert_natively(before).text == after
+
+
+@pytest.mark.parametrize(("chosen", "keeps_torch"), [('"Net"', False), ('"torch.optim.SGD"', True)])
+def test_eval_keeps_an_import_only_if_a_string_names_it(chosen, keeps_torch):
+    before = f'"""Like torch.nn."""\nimport torch\nx = torch.ones(1)\nmade = eval({chosen})\n'
+    assert ("as torch" in convert_natively(before).text) == keeps_torch
+
+
+def test_a_method_of_what_may_be_no_tensor_keeps_torchs_keywords():
+    assert convert("self.mean = 1\ny = x.mean(dim=1)").endswith("y = x.mean(dim=1)")

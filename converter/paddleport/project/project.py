@@ -29,6 +29,8 @@ _SHEBANG = re.compile(rb"#!.*\b(python|uv run)")
 
 StrPath = str | os.PathLike[str]
 
+_CONFIGURATION, _LARGEST_CONFIGURATION = (".yaml", ".yml", ".json", ".toml", ".ini", ".cfg", ".sh"), 100_000
+
 
 def _exact(path: str) -> None:
     return None
@@ -144,11 +146,17 @@ class Project:
         paths = sorted(path for path in (*self.python_files, *notebooks) if "paddleport" not in path.rpartition("/")[2])
         return b"\n".join(map(self._read, paths))
 
+    def configuration(self) -> bytes:
+        """The settings files and shell scripts beside its code."""
+        paths = (path for path in self.tree.files if path.endswith(_CONFIGURATION))
+        texts = (self._read(path, _LARGEST_CONFIGURATION) for path in paths)
+        return b"\n".join(each for each in texts if len(each) < _LARGEST_CONFIGURATION)
+
     @cached_property
     def found_traits(self) -> Traits:
         from paddleport_mappings.native import traits
 
-        found = traits.traits_of(self.source, is_checked=bool(self.facts.files))
+        found = traits.traits_of(self.source, bool(self.facts.files), self.configuration)
         families = dict(found.runtime_families)
         families |= {family: f"what `verify` found: {text}" for family, text in self.facts.runtime_families.items()}
         if self.libraries:

@@ -156,12 +156,20 @@ class Job:
         )
         return bool(is_native) and not (variable and (variable in self.kept_imports or self.is_still_bound(variable)))
 
+    def may_be_evaluated(self, variable: Variable) -> bool:
+        """Native output drops a name that no string mentions, so that `eval` raises if it meets it after all.
+
+        Paddle's `nn` or `F` would take the place of torch's silently.
+        """
+        native, name = self.context.native, variable.name
+        return self.evaluates_text and (not native or name in native.traits.evaluated_names or name in ("nn", "F"))
+
     def is_still_bound(self, variable: Variable) -> bool:
         """Whether an imported name has to stay: it is also assigned, is listed in `__all__`, or `eval` may need it."""
         is_only_imported = variable in self.names.imported and all(
             isinstance(n, ast.alias) for n, _ in variable.bindings
         )
-        if self.evaluates_text or not is_only_imported:
+        if self.may_be_evaluated(variable) or not is_only_imported:
             return True
         exported = variable.scope.variables.get("__all__")
         lists = [getattr(self.parents[node], "value", None) for node, _ in exported.bindings] if exported else []

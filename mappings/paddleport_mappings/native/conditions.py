@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from ..kinds import BOOL_TENSOR, FLOAT_TENSOR, INT, NONE, NUMBER, OTHER_TENSOR, SEQUENCES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .habits import MIXES_DTYPES
+from .habits import DIFFERENTIATES_TWICE, MIXES_DTYPES
 
 HALF = frozenset({"float16", "bfloat16"})
 COMPLEX = frozenset({"complex64", "complex128"})
@@ -56,6 +56,10 @@ def tensor(name: str) -> Condition:
 
 def not_tensor(name: str) -> Condition:
     return _if_given(name, f"{name} is not known to be a tensor", lambda it: not only(it.kind, TENSOR))
+
+
+def not_number(name: str) -> Condition:
+    return _if_given(name, f"{name} is not known to be a number", lambda it: not only(it.kind, NUMBER))
 
 
 def sort(name: str, *sorts: str) -> Condition:
@@ -171,6 +175,9 @@ UNUSED = Condition("the result is not used", lambda call: call.is_dropped)
 HAS_DIMS, NOT_INTEGRAL = not_rank("input", 0), not_integral("input")
 TWO_TENSORS = (tensor("other"), alike("input", "other"))
 SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
+UNCALLED = Condition("it is not called here", lambda call: not call.is_called)
+FIRST_ORDER = lacks(DIFFERENTIATES_TWICE)
+NO_SECOND_DERIVATIVE = "Paddle's has no second derivative"
 UNPROMOTED = "Paddle does not promote dtypes"
 # Why a rule needs UNWRITTEN.
 COPIES = "Paddle's result is a copy, where torch's shares memory"

@@ -5,6 +5,7 @@ from ..rows import NOT_LITERAL, Argument, Call, Condition
 from . import habits
 from .conditions import (
     ANNOTATION,
+    UNCALLED,
     UNWRITTEN,
     given,
     has,
@@ -72,10 +73,10 @@ RULES = table(
         "zeros ones empty": [rule(each, any_dtype=True) for each in (f"paddle.$(shape=[size], {_PLACED})", "paddle.$")],
         "zeros_like ones_like empty_like": rule(f"paddle.$(x=input, {_PLACED}, ~memory_format)", any_dtype=True),
         "full": [
-            rule(f"paddle.full(shape=size, fill_value, {_PLACED})", *_WITH_DTYPE, number("fill_value"), _EXACT_FILL),
+            rule(f"paddle.full(shape=size, fill_value, {_PLACED})", *_WITH_DTYPE, number("fill_value")),
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(float)),
             rule(f"paddle.full(shape=size, fill_value, {_PLACED})", _fill_is(bool)),
-            rule("paddle.full(shape=size, fill_value, *, dtype=paddle.int64, device)", _fill_is(int), _EXACT_FILL),
+            rule("paddle.full(shape=size, fill_value, *, dtype=paddle.int64, device)", _fill_is(int)),
             rule("helpers.full", why="Paddle does not take the dtype from the value", any_dtype=True),
         ],
         "full_like": [
@@ -128,14 +129,23 @@ RULES = table(
                         lambda call: all(only(each.kind, INT) for each in call.arguments["size"].items or ()),
                     ),
                 ),
-                rule(
-                    f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})",
-                    given("data"),
-                    UNWRITTEN,
-                    why="it takes a size or data",
+                *(
+                    rule(
+                        f"helpers.typed_tensor(data, *, dtype=paddle.{dtype})",
+                        given("data"),
+                        each,
+                        why="it takes a size or data",
+                    )
+                    for each in (UNWRITTEN, of_kind("data", SEQUENCES | NUMBER, "no array"))
                 ),
+                *[rule(f"helpers.{name}", UNCALLED)] * (name != "Tensor"),
             ]
             for name, dtype in _TYPED.items()
+        },
+        **{
+            f"cuda.{name}": [rule("paddle.Tensor", ANNOTATION), f"helpers.Cuda{name}"]
+            for name in _TYPED
+            if name != "Tensor"
         },
         "arange": [
             rule(f"paddle.arange(start=end, {_PLACED})", integer("end")),
@@ -200,6 +210,11 @@ RULES = table(
         "set_float32_matmul_precision": "helpers.$",
         "backends.cuda.matmul.allow_tf32": "helpers.matmul.allow_tf32",
         "cuda.is_available cuda.device_count cuda.manual_seed_all": "paddle.$",
+        "cuda.get_device_name cuda.get_device_capability cuda.get_device_properties": "paddle.$",
+        "cuda.memory_reserved cuda.reset_peak_memory_stats": "paddle.$",
+        "cuda.is_bf16_supported": rule("helpers.is_bf16_supported", why="Paddle's is true with no accelerator"),
+        "backends.cuda.sdp_kernel nn.attention.sdpa_kernel": "helpers.sdpa_kernel",
+        "nn.attention.SDPBackend": "helpers.SDPBackend",
         "cuda.synchronize cuda.current_device cuda.max_memory_allocated cuda.memory_allocated": "paddle.$",
         **{
             f"backends.cudnn.{name}": f"helpers.cudnn.{name}"

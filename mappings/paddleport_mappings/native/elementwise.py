@@ -27,6 +27,8 @@ def _arithmetic(symbol: str, *when: Condition) -> Rule:
     return rule(f"= {{input}} {symbol} {{other}}", alike("input", "other"), not_bool("input"), *when, any_dtype=True)
 
 
+_THREE_ALIKE = alike("input", "tensor1", "tensor2")
+_BOUNDS = "Paddle's gives a bound no gradient, and does not promote"
 _NO_BOOL_EXPONENT = Condition("the exponent is no bool", lambda call: "bool" not in call.arguments["exponent"].sorts)
 
 
@@ -37,7 +39,7 @@ def _scaled(symbol: str) -> Rule:
 RULES = both(
     {
         "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp expm1 log log2 log10 log1p sqrt rsqrt "
-        "erf erfinv reciprocal lgamma frac deg2rad rad2deg": rule("@$(x=input)", NOT_INTEGRAL),
+        "erf erfinv reciprocal lgamma digamma sinc frac deg2rad rad2deg": rule("@$(x=input)", NOT_INTEGRAL),
         "floor ceil trunc sign square neg": rule("@$(x=input)", not_bool("input")),
         "abs isnan isinf isfinite logical_not clone conj angle": rule("@$(x=input)", any_dtype=True),
         "round": rule("@round(x=input)"),
@@ -57,6 +59,7 @@ RULES = both(
                 alike("input", "other"),
                 HAS_DIMS,
             ),
+            rule("helpers.div", why="Paddle's `//` passes gradients on, and its `/` does not round"),
         ],
         "remainder": rule("= {input} % {other}", alike("input", "other"), not_bool("input")),
         "pow": [
@@ -65,6 +68,7 @@ RULES = both(
                 "= {input} ** {exponent}", alike("input", "exponent"), _NO_BOOL_EXPONENT, NOT_COMPLEX, not_bool("input")
             ),
             rule("= {self} ** {exponent}", number("self"), NOT_COMPLEX),
+            rule("helpers.pow", not_bool("input"), why="Paddle's gradient for complex numbers is wrong"),
         ],
         **{
             name: rule(f"= {{input}} {symbol} {{other}}", alike("input", "other"))
@@ -90,17 +94,31 @@ RULES = both(
                 of_kind("max", INT | NONE, "an integer"),
                 not_bool("input"),
             ),
-            rule("helpers.clamp", not_bool("input"), why="Paddle's gives a bound no gradient, and does not promote"),
+            rule("helpers.clamp", not_bool("input"), why=_BOUNDS),
         ],
-        "clamp_min": rule("@clip(x=input, *, min)", NOT_INTEGRAL, not_tensor("min")),
-        "clamp_max": rule("@clip(x=input, *, max)", NOT_INTEGRAL, not_tensor("max")),
-        "lerp": rule("@lerp(x=input, y=end, weight)", alike("input", "end"), no_gradient("weight")),
+        **{
+            f"clamp_{side}": [
+                rule(f"@clip(x=input, *, {side})", NOT_INTEGRAL, not_tensor(side)),
+                rule("helpers.$", not_bool("input"), why=_BOUNDS),
+            ]
+            for side in ("min", "max")
+        },
+        "lerp": [
+            rule("@lerp(x=input, y=end, weight)", alike("input", "end"), no_gradient("weight")),
+            rule("helpers.lerp", why="Paddle's gives the weight no gradient"),
+        ],
         "relu": rule("F.relu(x=input)", NOT_INTEGRAL),
-        "addcmul": rule("= {input} + {tensor1} * {tensor2}", alike("input", "tensor1", "tensor2"), not_bool("input")),
-        "addcdiv": rule("= {input} + {tensor1} / {tensor2}", alike("input", "tensor1", "tensor2")),
+        **{
+            name: [
+                rule(f"= {{input}} + {{tensor1}} {symbol} {{tensor2}}{scale}", _THREE_ALIKE, not_bool("input"))
+                for scale in ("", " * {value}")
+            ]
+            for name, symbol in (("addcmul", "*"), ("addcdiv", "/"))
+        },
         "floor_divide": _arithmetic("//", HAS_DIMS),
         "bitwise_and bitwise_or bitwise_xor": rule("@$(x=input, y=other)", *TWO_TENSORS),
         "bitwise_not isposinf isneginf": rule("@$(x=input)"),
+        "exp2": rule("= 2.0 ** {input}", NOT_INTEGRAL),
         "logit": rule("@logit(x=input)", NOT_INTEGRAL),
         "detach": rule("= {input}.detach()", any_dtype=True),
     }
@@ -112,5 +130,10 @@ RULES |= table(
         "complex": rule("paddle.complex(real, imag)"),
         "polar": rule("paddle.polar(abs, angle)"),
         "special.expit": rule("F.sigmoid(x=input)", NOT_INTEGRAL),
+        "special.gammaln": rule("paddle.lgamma(x=input)", NOT_INTEGRAL),
     },
 )
+RULES |= {
+    f"torch.special.{name}": RULES[f"torch.{name}"]
+    for name in ("digamma", "erf", "erfinv", "exp2", "expm1", "log1p", "logit", "sinc")
+}

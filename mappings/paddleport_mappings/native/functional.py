@@ -4,6 +4,7 @@ from ..rows import Call, Condition
 from .conditions import (
     CHECKED,
     SAFE_WRITE,
+    UNCALLED,
     UNUSED,
     alike,
     dtype_among,
@@ -160,7 +161,7 @@ _FUNCTIONS = table(
             rule("helpers.cross_entropy", why=_CLASSES_LAST),
         ],
         "nll_loss": rule("helpers.$", why=IGNORED_LABEL),
-        "mse_loss l1_loss": rule(f"F.$({_LOSS}, *, reduction)", alike("input", "target")),
+        "mse_loss l1_loss": [rule(f"F.$({_LOSS}, *, reduction)", alike("input", "target")), rule("F.$", UNCALLED)],
         "smooth_l1_loss": [
             rule(f"F.smooth_l1_loss({_LOSS}, *, reduction)", alike("input", "target")),
             rule("helpers.$", alike("input", "target"), why="Paddle's has no `beta`"),

@@ -11,6 +11,8 @@ INSPECTS_DEVICES = "the project asks what a device is"
 CHOOSES_CARDS = "the project names a card other than the first"
 READS_EMBEDDINGS = "the project reads an embedding's sizes, or resets its layers"
 READS_NORMS = "the project reads a norm layer's settings"
+DIFFERENTIATES_TWICE = "the project takes higher derivatives"
+NAMES_TENSOR_TYPES = "the project passes around classes such as `FloatTensor`, or their names"
 
 # Of one site.
 MIXES_DTYPES = "the operands seem to mix dtypes"

@@ -5,10 +5,12 @@ from __future__ import annotations
 from .conditions import (
     CHECKED,
     HAS_DIMS,
+    NOT_SMALL,
     TWO_TENSORS,
     alike,
     given,
     not_bool,
+    not_number,
     not_rank,
     not_tensor,
     number,
@@ -60,7 +62,7 @@ RULES = both(
         ),
         "masked_select": rule("@masked_select(x=input, mask)"),
         "nonzero": [
-            rule("@nonzero(x=input, *, as_tuple)", HAS_DIMS),
+            rule("@nonzero(x=input, *, as_tuple)", HAS_DIMS, NOT_SMALL),
             rule("helpers.nonzero", HAS_DIMS, any_dtype=True, why="Paddle has no kernel for small integers"),
         ],
         "index_copy": rule("helpers.index_copy", HAS_DIMS, not_rank("index", 0), not_bool("input")),
@@ -89,12 +91,12 @@ RULES |= table(
         ),
         "searchsorted": rule(
             "paddle.searchsorted(sorted_sequence, values=input, *, out_int32, right)",
-            tensor("input"),
+            not_number("input"),
             alike("sorted_sequence", "input"),
         ),
         "bucketize": rule(
             "paddle.bucketize(x=input, sorted_sequence=boundaries, *, out_int32, right)",
-            tensor("input"),
+            not_number("input"),
             alike("boundaries", "input"),
         ),
     },

@@ -8,7 +8,19 @@ from __future__ import annotations
 
 from ..rows import Condition
 from . import habits
-from .conditions import AS_TYPE, CHECKED, family, gets, given, lacks, literal, other_than
+from .conditions import (
+    AS_TYPE,
+    CHECKED,
+    FIRST_ORDER,
+    NO_SECOND_DERIVATIVE,
+    UNCALLED,
+    family,
+    gets,
+    given,
+    lacks,
+    literal,
+    other_than,
+)
 from .functional import IGNORED_LABEL, LAST_WINDOW, NO_TARGET_GRADIENT, NO_WEIGHT
 from .rules import Rule, rule, table
 from .traits import LAYERS, RECURRENT, TRANSFORMERS
@@ -17,7 +29,6 @@ _INITIAL = "Paddle's starts from other values"
 _NOT_IN_PLACE = literal("inplace", False)
 _FRESH_INPUT = Condition("nothing reads its input afterwards", lambda call: call.gets_new_inputs)
 _CLASS_INDICES = gets("it gets a matrix of scores and class indices", r"T:float32:2(:g)?,T:int64:1")
-_UNCALLED = Condition("it is not called here", lambda call: not call.is_called)
 _FIXED_TARGET = gets("its target has no gradient", r"[^,]+,T:\w+:\d+")
 
 
@@ -110,7 +121,19 @@ _RULES = table(
         ],
         "Dropout": ["nn.Dropout(p, ~inplace)", "nn.Dropout"],
         **{f"Dropout{n}d": [f"nn.Dropout{n}D(p, ~inplace)", f"nn.Dropout{n}D"] for n in "23"},
-        "Flatten": "nn.Flatten(start_axis=start_dim, stop_axis=end_dim)",
+        "Flatten": [
+            rule("nn.Flatten(start_axis=start_dim, stop_axis=end_dim)", FIRST_ORDER),
+            rule("nn.Flatten", AS_TYPE),
+            rule("helpers.Flatten", why=NO_SECOND_DERIVATIVE),
+        ],
+        "Hardtanh": [
+            rule("nn.Hardtanh(min=min_val, max=max_val, ~inplace)", each) for each in (_NOT_IN_PLACE, CHECKED)
+        ],
+        "modules.loss._Loss": rule(
+            "helpers.Loss",
+            Condition("it is no class test", lambda call: not call.is_type),
+            why="Paddle's losses have no common base",
+        ),
         "Unflatten": "nn.Unflatten(axis=dim, shape=unflattened_size)",
         **{f"MaxPool{n}d": _pooling(f"MaxPool{n}", "") for n in "123"},
         **{f"AvgPool{n}d": _pooling(f"AvgPool{n}", ", *, exclusive=not {count_include_pad}|False") for n in "123"},
@@ -144,7 +167,7 @@ _RULES = table(
             rule("nn.CrossEntropyLoss(*, ignore_index, reduction)", _CLASS_INDICES),
             rule("helpers.CrossEntropyLoss", why="Paddle looks for the classes in the last dimension"),
         ],
-        "MSELoss L1Loss": ["nn.$(*, reduction)", rule("nn.$", _UNCALLED)],
+        "MSELoss L1Loss": ["nn.$(*, reduction)", rule("nn.$", UNCALLED)],
         "SmoothL1Loss": ["nn.$(*, reduction)", rule("nn.$", AS_TYPE), rule("helpers.$", why="Paddle's has no `beta`")],
         "HuberLoss": "nn.SmoothL1Loss(reduction, delta)",
         "NLLLoss": rule("helpers.$", why=IGNORED_LABEL),

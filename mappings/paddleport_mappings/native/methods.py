@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..kinds import DTYPE
+from ..kinds import DTYPE, NUMBER, SEQUENCES, STRING, only
 from ..rows import Call, Condition
 from . import habits
 from .conditions import (
@@ -16,7 +16,6 @@ from .conditions import (
     TWO_TENSORS,
     UNWRITTEN,
     dtype_among,
-    floating,
     given,
     integer,
     lacks,
@@ -25,11 +24,16 @@ from .conditions import (
     not_bool,
     not_rank,
     not_tensor,
+    number,
     of_kind,
     other_than,
 )
 from .rules import rule, table
 
+# Paddle's methods that know `dim` too, so that a call can stay as it is where the receiver may be no tensor.
+_KNOW_DIM = """mean sum argmax argmin amax amin all any logsumexp var prod cumsum squeeze unsqueeze flatten norm chunk
+topk argsort repeat_interleave unbind roll"""
+TAKE_TORCHS_KEYWORDS = frozenset(_KNOW_DIM.split())
 _CUTS_GRADIENT = "Paddle lets gradients through a cast to integers"
 _MOVE_CUTS = "Paddle's copy to another device cuts the gradient"
 _KEEPS_ITS_GRADIENT = lacks(habits.MOVES_A_GRADIENT)
@@ -47,10 +51,20 @@ _TO_FLOATING = Condition("the dtype is floating, or the tensor has no gradient",
 _ONLY_MOVES = Condition(
     "it asks for no copy or memory format", lambda call: not {"copy", "memory_format"} & set(call.arguments)
 )
+_NO_STRING = Condition("the dtype is no string", lambda call: call.arguments["dtype"].kind != STRING)
 _SAME_SHAPE = Condition("the run saw no broadcasting", lambda call: call.is_of_one_shape)
 _SEVERAL_SIZES = Condition(
     "it is given several sizes",
     lambda call: any(len(each.items or ()) > 1 and each.spread for each in call.arguments.values()),
+)
+_NO_ARRAY = Condition(
+    "it is given no array or tensor",
+    lambda call: all(
+        only(each.kind, SEQUENCES | NUMBER)
+        for name, it in call.arguments.items()
+        if name != "input"
+        for each in (it.items if it.spread and it.items else (it,))
+    ),
 )
 _GIVEN_SIZES = Condition(
     "it is given sizes", lambda call: not any(each.kind == DTYPE for each in call.arguments.values())
@@ -65,7 +79,13 @@ def _names(tensor_class: str) -> Condition:
     return Condition(f"the type is torch.{tensor_class}", holds)
 
 
-_IN_PLACE_ARITHMETIC = {"add_": "add_", "sub_": "subtract_", "mul_": "multiply_", "div_": "divide_"}
+_BOTH_FLOAT32 = (dtype_among("input", "float32"), dtype_among("other", "float32"))
+_IN_PLACE_ARITHMETIC = {
+    "add_": (".add_(y=other)", ".add_(y={other} * {alpha})"),
+    "sub_": (".subtract_(y=other)", ".subtract_(y={other} * {alpha})"),
+    "mul_": (".multiply_(y=other)",),
+    "div_": (".divide_(y=other)",),
+}
 
 RULES = table(
     "torch.Tensor.",
@@ -77,7 +97,10 @@ RULES = table(
             rule("", _KEEPS_ITS_GRADIENT, any_dtype=True),
             rule("helpers.cuda", any_dtype=True, why=_MOVE_CUTS),
         ],
-        "tolist": rule("", never(frozenset({"bfloat16"}), "bfloat16"), any_dtype=True),
+        "tolist": [
+            rule("", never(frozenset({"bfloat16"}), "bfloat16"), any_dtype=True),
+            rule("helpers.tolist", any_dtype=True, why="Paddle's gives the bits of bfloat16 values"),
+        ],
         "size": [
             rule(each, any_dtype=True, why="`to_static` has no such method")
             for each in ("= {input}.shape[{dim}]", "= {input}.shape", "")
@@ -104,9 +127,11 @@ RULES = table(
             rule(".contiguous(~memory_format)", UNWRITTEN, any_dtype=True),
             rule("helpers.contiguous", any_dtype=True, why="Paddle cuts the receiver from its base"),
         ],
-        "new": [rule("helpers.new", each) for each in (UNWRITTEN, _SEVERAL_SIZES)],
+        "new": [rule("helpers.new", each) for each in (UNWRITTEN, _SEVERAL_SIZES, _NO_ARRAY)],
         "stride": rule("", any_dtype=True),
         "triu_ tril_": rule(".$(diagonal)", SAFE_WRITE, no_gradient("input")),
+        "fill_diagonal_": rule("helpers.$", SAFE_WRITE, any_dtype=True, why="Paddle's takes few dtypes"),
+        "detach_": rule("", any_dtype=True),
         "unfold": [
             rule(".unfold(axis=dimension, size, step)", UNWRITTEN, HAS_DIMS, no_gradient("input")),
             rule("helpers.unfold", UNWRITTEN, HAS_DIMS, why="Paddle's gradient is wrong where windows overlap"),
@@ -140,7 +165,15 @@ RULES = table(
                 )
                 for name in ("Float", "Long", "Int", "Bool")
             ),
-            rule("helpers.to", given("dtype"), of_kind("dtype", DTYPE, "a dtype"), any_dtype=True),
+            rule(
+                ".astype(dtype)",
+                given("dtype"),
+                lacks(habits.NAMES_TENSOR_TYPES),
+                _TO_FLOATING,
+                _NO_STRING,
+                any_dtype=True,
+            ),
+            rule("helpers.cast", any_dtype=True, why="Paddle has no classes such as `FloatTensor`"),
         ],
         "type_as": [
             rule("", _KEEPS_ITS_GRADIENT, any_dtype=True),
@@ -181,6 +214,8 @@ RULES = table(
             rule(".uniform_(min=from_, max=to)", SAFE_WRITE),
             rule("", SAFE_WRITE, Condition("it has no keyword", lambda call: not call.keywords)),
         ],
+        "exponential_": rule(".exponential_(lam=lambd)", SAFE_WRITE),
+        "clamp_min_ clamp_max_": rule("helpers.$", SAFE_WRITE, not_bool("input")),
         "normal_": rule(".normal_(mean, std)", SAFE_WRITE),
         "clamp_ clip_": [
             rule(".clip_(min, max)", SAFE_WRITE, NOT_INTEGRAL, not_tensor("min"), not_tensor("max")),
@@ -207,25 +242,23 @@ RULES = table(
                 any_dtype=True,
             ),
         ],
-        "lerp_": rule(".lerp_(y=end, weight)", SAFE_WRITE, no_gradient("weight"), HAS_DIMS),
-        "reciprocal_ exp_ sqrt_ tanh_ sigmoid_ floor_ neg_ abs_ log_": rule("", SAFE_WRITE, NOT_INTEGRAL),
+        "lerp_": [
+            rule(".lerp_(y=end, weight)", SAFE_WRITE, no_gradient("weight"), HAS_DIMS),
+            rule("helpers.lerp_", SAFE_WRITE),
+        ],
+        "reciprocal_ exp_ sqrt_ tanh_ sigmoid_ floor_ ceil_ neg_ abs_ log_ log1p_ rsqrt_ erfinv_": rule(
+            "", SAFE_WRITE, NOT_INTEGRAL
+        ),
         "relu_": rule("F.relu_(x=input)", SAFE_WRITE, NOT_INTEGRAL),
-        "unsqueeze_": rule(".unsqueeze_(axis=dim)", no_gradient("input")),
+        "unsqueeze_": ".unsqueeze_(axis=dim)",
         "squeeze_": rule(".squeeze_(axis=dim)", no_gradient("input"), integer("dim")),
         **{
             name: [
-                rule(
-                    f".{paddles}(y=other)",
-                    SAFE_WRITE,
-                    floating("input"),
-                    floating("other"),
-                    *TWO_TENSORS,
-                    dtype_among("input", "float32"),
-                    dtype_among("other", "float32"),
-                ),
+                *(rule(each, SAFE_WRITE, *TWO_TENSORS, *_BOTH_FLOAT32) for each in writes),
+                *[rule(".scale_(scale=other)", SAFE_WRITE, _BOTH_FLOAT32[0], number("other"))] * (name == "mul_"),
                 rule(f"helpers.{name}", SAFE_WRITE, why="Paddle's takes no number, and changes the tensor's dtype"),
             ]
-            for name, paddles in _IN_PLACE_ARITHMETIC.items()
+            for name, writes in _IN_PLACE_ARITHMETIC.items()
         },
         "addcmul_ addcdiv_": rule("helpers.$", SAFE_WRITE),
         "pow_": rule("helpers.$", SAFE_WRITE, NOT_INTEGRAL),

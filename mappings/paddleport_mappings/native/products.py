@@ -14,19 +14,32 @@ from .conditions import (
     no_gradient,
     other_than,
 )
-from .rules import both, rule, table
+from .rules import Rule, both, rule, table
 
+_TWO_LISTS = Condition(
+    "dims is written as two lists",
+    lambda call: [bool(each.items) for each in call.arguments["dims"].items or ()] == [True, True],
+)
 _CRASHES = "Paddle's crashes where only one of them needs a gradient"
+
+
+def _exponential(matrix: str) -> list[str | Rule]:
+    return [
+        rule(f"paddle.linalg.matrix_exp(x={matrix})", no_gradient(matrix)),
+        rule("helpers.matrix_exp", why="Paddle's backward pass raises for some matrices"),
+    ]
+
 
 RULES = both(
     {
         "matrix_power": rule("paddle.linalg.matrix_power(x=input, n)", NOT_INTEGRAL),
         "pinverse": rule("paddle.linalg.pinv(x=input)", no_gradient("input")),
+        "matrix_exp": _exponential("input"),
         "matmul": rule("@matmul(x=input, y=other)", NOT_INTEGRAL, any_dtype=True),
         "mm bmm": rule("@$(input, mat2)", NOT_INTEGRAL),
         "mv": rule("@mv(x=input, vec)", NOT_INTEGRAL),
         "dot": rule("@dot(x=input, y=tensor)", NOT_INTEGRAL),
-        "outer": [rule("@outer(x=input, y=vec2)", alike("input", "vec2")), rule("helpers.outer", why=UNPROMOTED)],
+        "outer ger": [rule("@outer(x=input, y=vec2)", alike("input", "vec2")), rule("helpers.outer", why=UNPROMOTED)],
         "slogdet logdet": rule("helpers.$", why="Paddle's gives one tensor"),
         "cross": [
             rule("@cross(x=input, y=other, axis=dim)", given("dim"), no_gradient("input"), no_gradient("other")),
@@ -43,9 +56,11 @@ RULES |= table(
     "torch.",
     {
         "einsum": rule("paddle.einsum", Condition("it is called", lambda call: call.is_called), any_dtype=True),
-        "tensordot": rule("paddle.tensordot(x=a, y=b, axes=dims)", integer("dims")),
+        "tensordot": [rule("paddle.tensordot(x=a, y=b, axes=dims)", each) for each in (integer("dims"), _TWO_LISTS)],
         "linalg.cross": rule("helpers.cross", why=_CRASHES),
-        "linalg.matrix_exp": rule("paddle.linalg.matrix_exp(x=A)", no_gradient("A")),
+        "linalg.matrix_exp": _exponential("A"),
+        "linalg.svdvals": rule("helpers.svdvals", why="Paddle's joins the dimensions of a batch"),
+        "linalg.eigvalsh": rule("paddle.linalg.eigvalsh(x=A, UPLO)", no_gradient("A")),
         "baddbmm": rule("paddle.baddbmm(input, x=batch1, y=batch2, beta, alpha)", NOT_INTEGRAL),
         "fft.fft fft.ifft fft.rfft fft.irfft": rule(
             "paddle.$(x=input, n, axis=dim, norm)", other_than("norm", None), any_dtype=True
@@ -61,6 +76,10 @@ RULES |= table(
             given("return_complex"),
             literal("return_complex", True),
             NOT_INTEGRAL,
+        ),
+        "istft": rule(
+            "paddle.signal.istft(x=input, n_fft, hop_length, win_length, window, center, normalized, *, length)",
+            any_dtype=True,
         ),
         "linalg.inv linalg.det linalg.cholesky": rule("paddle.$(x=A)"),
         "linalg.solve": rule("helpers.solve", why=_CRASHES),

@@ -17,6 +17,7 @@ from .conditions import (
     never,
     no_gradient,
     not_bool,
+    not_integral,
     not_rank,
     number,
     other_than,
@@ -26,6 +27,7 @@ from .conditions import (
 from .rules import both, rule, table
 
 _AT_ZERO = "Paddle's gradient at a zero is wrong"
+_UNNAMED = "Paddle's results have no names"
 _REDUCED = "x=input, axis=dim, keepdim"
 _NAMES_A_DIMENSION = Condition(
     "`unbiased` is not passed alone",
@@ -55,7 +57,10 @@ RULES = both(
             rule(f"@prod({_REDUCED})", no_gradient("input"), NOT_SMALL, not_bool("input")),
             rule("helpers.prod", HAS_DIMS, why=_AT_ZERO),
         ],
-        "var": rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, SOME_DIMS, _NAMES_A_DIMENSION),
+        "var": [
+            rule("@$(x=input, axis=dim, unbiased, keepdim)", NOT_COMPLEX, SOME_DIMS, _NAMES_A_DIMENSION),
+            rule("helpers.var", SOME_DIMS, _NAMES_A_DIMENSION, why="Paddle's takes no complex numbers"),
+        ],
         "std": [
             rule(
                 "@$(x=input, axis=dim, unbiased, keepdim)",
@@ -66,7 +71,6 @@ RULES = both(
             ),
             rule(
                 "helpers.std",
-                NOT_COMPLEX,
                 SOME_DIMS,
                 _NAMES_A_DIMENSION,
                 why="for equal values, Paddle's gradient is NaN",
@@ -79,6 +83,7 @@ RULES = both(
                 "helpers.cumsum", why="Paddle has no kernel for masks, and lets small integers overflow", any_dtype=True
             ),
         ],
+        "cummax cummin": rule("helpers.$", not_bool("input"), HAS_DIMS, why=_UNNAMED),
         "cumprod": [
             rule("@cumprod(x=input, dim)", NOT_INTEGRAL, no_gradient("input")),
             rule("helpers.cumprod", NOT_INTEGRAL, HAS_DIMS, why=_AT_ZERO),
@@ -143,11 +148,18 @@ RULES |= table(
             rule("paddle.linalg.norm(x=input, *, axis=dim, keepdim)", integer("dim"), NOT_COMPLEX, HAS_DIMS),
             rule("helpers.linalg_norm", other_than("ord", 0), why="Paddle's takes a matrix norm in other cases"),
         ],
-        "linalg.vector_norm": rule(
-            "paddle.linalg.vector_norm(x, p=ord, axis=dim, keepdim)",
-            never(COMPLEX, "complex numbers", "x"),
-            other_than("ord", 0),
-            not_rank("x", 0),
+        "linalg.vector_norm": [
+            rule(
+                "paddle.linalg.vector_norm(x, p=ord, axis=dim, keepdim)",
+                never(COMPLEX, "complex numbers", "x"),
+                other_than("ord", 0),
+                not_rank("x", 0),
+            ),
+            rule("helpers.norm(input=x, p=ord, dim, keepdim)", other_than("ord", 0)),
+        ],
+        "linalg.matrix_norm": rule(
+            "paddle.linalg.vector_norm(x=A, *, axis=dim|(-2, -1), keepdim)", never(COMPLEX, "complex numbers", "A")
         ),
+        "trapezoid trapz": rule("paddle.trapezoid(y, x, *, dx, axis=dim)", not_integral("y"), alike("y", "x")),
     },
 )

@@ -7,7 +7,9 @@ from .conditions import (
     CHECKED,
     COMPLEX,
     COPIES,
+    FIRST_ORDER,
     HALF,
+    NO_SECOND_DERIVATIVE,
     SMALL,
     SOME_DIMS,
     UNPACKED,
@@ -27,9 +29,7 @@ from .rules import both, rule, table
 
 RULES = both(
     {
-        "tensor_split": rule(
-            "paddle.tensor_split(x=input, num_or_indices=indices, axis=dim)", UNWRITTEN, not_tensor("indices"), CHECKED
-        ),
+        "tensor_split": rule("helpers.tensor_split", any_dtype=True, why=COPIES),
         "ravel": rule("@flatten(x=input)", any_dtype=True),
         "reshape": rule(
             "@reshape(x=input, shape=[shape])",
@@ -44,7 +44,13 @@ RULES = both(
         ],
         "t": rule("@t(input)", any_dtype=True),
         "movedim moveaxis": rule("@moveaxis(x=input, source, destination)", any_dtype=True),
-        "flatten": rule("@flatten(x=input, start_axis=start_dim, stop_axis=end_dim)", any_dtype=True),
+        "flatten": [
+            *(
+                rule("@flatten(x=input, start_axis=start_dim, stop_axis=end_dim)", each, any_dtype=True)
+                for each in (FIRST_ORDER, no_gradient("input"))
+            ),
+            rule("helpers.flatten", any_dtype=True, why=NO_SECOND_DERIVATIVE),
+        ],
         "unflatten": rule("@unflatten(x=input, axis=dim, shape=sizes)", any_dtype=True),
         "squeeze": rule("@squeeze(x=input, axis=[dim])", SOME_DIMS, any_dtype=True),
         "unsqueeze": rule("@unsqueeze(x=input, axis=dim)", any_dtype=True),
@@ -132,6 +138,11 @@ RULES |= table(
             ),
         ],
         "view_as_complex": rule("paddle.as_complex(x=input)"),
-        "real imag": rule("paddle.$(x=input)", dtype_among("input", *COMPLEX), UNWRITTEN, any_dtype=True),
+        "real imag": [
+            rule("paddle.$(x=input)", dtype_among("input", *COMPLEX), UNWRITTEN, any_dtype=True),
+            rule("helpers.$(value=input)", UNWRITTEN, any_dtype=True),
+        ],
+        "broadcast_shapes": rule("helpers.broadcast_shapes", why="Paddle's gives a list"),
+        "cartesian_prod": rule("helpers.cartesian_prod"),
     },
 )

@@ -33,7 +33,9 @@ _GROUPS = "Paddle's has other groups and saves another state"
 
 def _is_flat(call: Call) -> bool:
     parameters = call.arguments["params"]
-    return parameters.sorts == {"parameters"} or (bool(parameters.dtypes) and "dict" not in parameters.sorts)
+    return parameters.sorts in ({"parameters"}, {"some parameters"}) or (
+        bool(parameters.dtypes) and "dict" not in parameters.sorts
+    )
 
 
 _FLAT = Condition("the parameters are not in groups", _is_flat)
@@ -98,6 +100,11 @@ RULES = table(
             *(rule(_GRAD, each, UNPACKED) for each in _FIRST_ORDER_OR_CHECKED),
             *(rule("helpers.grad", each, why="Paddle's gives a list") for each in _FIRST_ORDER_OR_CHECKED),
         ],
+        "autograd.backward": "paddle.autograd.backward(tensors, grad_tensors, retain_graph)",
+        **{
+            f"nn.utils.{name}": rule(f"helpers.{name}", why="Paddle's takes no generator, and passes no gradient")
+            for name in ("parameters_to_vector", "vector_to_parameters")
+        },
         "autograd.Variable": [
             "= {data}.detach()",
             "= {data}.detach().requires_grad_({requires_grad})",
@@ -129,7 +136,7 @@ RULES = table(
             rule("nn.utils.clip_grad_norm_(parameters, max_norm, norm_type, ~foreach)", _LISTED),
             rule("helpers.clip_grad_norm_", why="Paddle's clips nothing of a generator"),
         ],
-        "jit.is_scripting jit.is_tracing": "helpers.is_scripting",
+        "jit.is_scripting jit.is_tracing compiler.is_compiling onnx.is_in_onnx_export": "helpers.is_scripting",
         "jit.script jit.ignore jit.unused jit.export": rule("helpers.uncompiled", family(LAYERS)),
         "nn.DataParallel": rule("helpers.DataParallel", family(LAYERS), why="in Paddle a process drives one device"),
         "nn.utils.clip_grad_value_": "nn.utils.clip_grad_value_(parameters, clip_value, ~foreach)",
@@ -178,7 +185,10 @@ RULES = table(
             for name in ("", "Subset", "Weighted")
         },
         "utils.data.SequentialSampler": rule("paddle.io.SequenceSampler", _LOADERS),
-        "utils.data.BatchSampler": rule("paddle.io.BatchSampler(*, sampler, batch_size, drop_last)", _LOADERS),
+        "utils.data.BatchSampler": [
+            rule("paddle.io.BatchSampler(*, sampler, batch_size, drop_last)", _LOADERS),
+            rule("paddle.io.BatchSampler", _LOADERS, AS_TYPE),
+        ],
         "utils.data.default_collate": rule("helpers.default_collate", _LOADERS, why="Paddle's gives arrays"),
         "utils.data.DataLoader": [
             rule("paddle.io.DataLoader", _LOADERS, AS_TYPE),

@@ -7,6 +7,7 @@ the runtime's can, all of that family come from the runtime.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..signatures import tensor_members
@@ -98,7 +99,7 @@ UNCHECKED_TRAITS: dict[str, dict[str, list[Signs]]] = {
 _NAMES_OF_DTYPES = {
     frozenset({"float16"}): r"float16(?<!bfloat16) half\b HalfTensor",
     frozenset({"bfloat16"}): "bfloat16",
-    COMPLEX: r"omplex cfloat cdouble fft stft j\b(?<=[\d.]j) polar\( eig\(",
+    COMPLEX: r"omplex(?!it) cfloat cdouble fft stft j\b(?<=[\d.]j) polar\( eig\(",
     SMALL: r"int8 int16 byte\( short\b char\( ByteTensor ShortTensor CharTensor PIL\b cv2 imread",
 }
 _BUILT_IN = r"(?:str|int|float|bool|list|tuple|dict|set|bytes|slice|type|complex|range)\b"
@@ -106,6 +107,9 @@ _TESTS_CLASSES = (
     rf"isinstance\(\w+,\s*(?:tuple\(|(?:self\.)?(?!{_BUILT_IN})(?:[a-z_]+|[A-Z_]+)\s*\)) "
     r"type\(\w+\)\s(?:==|!=|is|in|not) __class__\s(?:==|!=|is|in|not) isinstance\(.*(?:CrossEntropy|BCE)"
 )
+_EVALUATES = r"eval\((?<![\w.]eval\()(?<!def\seval\() exec\((?<![\w.]exec\()"
+# Comments and docstrings are matched only to pass over them.
+_STRING = re.compile(rb"#.*|(?s:\"{3}.*?\"{3}|'{3}.*?'{3})|([\"'])(.*?)(?<!\\)\1")
 _UNCALLED_CLASSES = re.compile(rb"nn(?:\.([A-Z]\w+)\b(?![(.])| import (\([^)]*|.*))")
 _HABITS: dict[str, Signs] = {
     # Reading the first group's rate is `get_lr()` in Paddle.
@@ -122,6 +126,8 @@ _HABITS: dict[str, Signs] = {
     habits.READS_EMBEDDINGS: r"num_embeddings(?<=\.num_embeddings)(?<!self\.num_embeddings) "
     r"embedding_dim(?<=\.embedding_dim)(?<!(?:self|args)\.embedding_dim) "
     r"reset_parameters(?<!(?:self\.|\sdef\s)reset_parameters)",
+    habits.DIFFERENTIATES_TWICE: _HIGHER,
+    habits.NAMES_TENSOR_TYPES: r"Tensor\b(?<=[a-z]Tensor)(?<!ToTensor)(?![(\]]) type\(\)",
     habits.READS_NORMS: r"normalized_shape(?<!self\.normalized_shape)(?<=\.normalized_shape) norm\w*\.(?:eps|num_)",
 }
 
@@ -133,9 +139,17 @@ class Traits(NamedTuple):
     # The names of a tensor's methods that the project also gives to members of its own.
     members: frozenset[str] = frozenset()
     habits: frozenset[str] = frozenset()
+    # The names that the project's strings and settings could hand to `eval`.
+    evaluated_names: frozenset[str] = frozenset()
 
 
-def traits_of(text: bytes, is_checked: bool = False) -> Traits:
+def _evaluated_names(text: bytes, settings: bytes) -> frozenset[str]:
+    strings = b"\n".join(each[2] for each in _STRING.finditer(text) if each[1])
+    names = re.findall(rb"(?m)^\w+$|\w+(?=\(|\.[\w{%]|\.$)", strings) + re.findall(rb"\w+", settings)
+    return frozenset(map(bytes.decode, names))
+
+
+def traits_of(text: bytes, is_checked: bool = False, settings: Callable[[], bytes] = bytes) -> Traits:
     """Of all the project's source. A word in a comment counts too, which only ever sends more to the runtime."""
 
     def shows(signs: Signs) -> bool:
@@ -155,4 +169,5 @@ def traits_of(text: bytes, is_checked: bool = False) -> Traits:
     if shows(_TESTS_CLASSES):
         classes = re.findall(rb"\w+", b" ".join(map(b"".join, _UNCALLED_CLASSES.findall(text))))
         shown.update(habits.tests_for(each.decode()) for each in classes)
-    return Traits(tuple(sorted(found.items())), dtypes, shared, frozenset(shown))
+    evaluated = _evaluated_names(text, settings()) if shows(_EVALUATES) else frozenset()
+    return Traits(tuple(sorted(found.items())), dtypes, shared, frozenset(shown), evaluated)

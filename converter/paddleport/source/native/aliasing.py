@@ -18,6 +18,7 @@ view_as_complex real imag T mT ravel"""
 _DETACHED = "detach data numpy from_numpy as_tensor cpu to float Tensor FloatTensor"
 VIEWS = frozenset(_VIEWS.split())
 SHARING = VIEWS | frozenset(_DETACHED.split())
+_WRAP_ARRAYS = ("from_numpy", "as_tensor", "Tensor", "FloatTensor")
 _NOT_WRITES = ("requires_grad_", "share_memory_", "detach_")
 
 
@@ -114,6 +115,8 @@ class Aliases:
 
     def is_written(self, node: ast.expr) -> bool:
         """Whether the function writes through this result, or keeps it while it writes to its base."""
+        if isinstance(self.source_of(node)[0], ast.BinOp) and callee(node) in _WRAP_ARRAYS:  # no name holds the array
+            return False
         chain = self._chain_above(node)
         if not self._written_nodes.isdisjoint(chain):
             return True

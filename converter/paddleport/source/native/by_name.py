@@ -50,7 +50,7 @@ def native_import(job: Job, name: str, variable: Variable) -> tuple[str, str] | 
 
     Gives the module, and the member that is taken from it or "".
     """
-    if not job.context.native or job.context.native.traits.runtime_families or job.evaluates_text:
+    if not job.context.native or job.context.native.traits.runtime_families or job.may_be_evaluated(variable):
         return None
     if name in MODULES:  # each use of a member is spelled anew
         return (MODULES[name], "") if variable in job.names.imported else None

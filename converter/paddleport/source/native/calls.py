@@ -13,6 +13,7 @@ from paddleport_mappings import signatures
 from paddleport_mappings.kinds import TENSOR, UNKNOWN
 from paddleport_mappings.native import RULES, habits
 from paddleport_mappings.native.conditions import TYPE_ONLY, UNUSUAL, family
+from paddleport_mappings.native.methods import TAKE_TORCHS_KEYWORDS
 from paddleport_mappings.native.rules import MODULES, Rule, parse_call
 from paddleport_mappings.rows import Argument, Call
 
@@ -186,7 +187,8 @@ class CallEditor:
             return None
         is_same_method = form.callee == f".{getattr(site.node, 'attr', '')}"
         if not site.is_certain and (plan.changes_arguments or not is_same_method):
-            return None
+            may_stay = is_same_method and form.callee[1:] in TAKE_TORCHS_KEYWORDS and plan.only_renames
+            return (lambda: None) if may_stay else None
 
         def edit() -> None:
             self.gone.update(inner for node in plan.dropped for inner in ast.walk(node))

@@ -16,6 +16,7 @@ from paddleport_mappings.native import RULES, usual_name
 from paddleport_mappings.rows import Plain
 from paddleport_mappings.signatures import tensor_members
 
+from ...helper_library import library
 from .. import members, operators, torch_names
 from ..evidence import looks_like_tensor
 from ..job import Job
@@ -37,7 +38,15 @@ _Visit = tuple[ast.expr | ast.stmt, Callable[[], str | None], Callable[[], None]
 _OF_LAYERS = ("to", "type", "requires_grad_", "float", "double", "half", "bfloat16", "cpu", "cuda")
 _OF_DTYPES = ("is_floating_point", "is_complex")
 _CALLED_BY_NAME = {f"__{side}{name}__" for side in ("", "r") for name in ("div", "truediv", "floordiv", "pow")}
-_TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple"}
+_TORCHS_KEYWORDS = {"dim", "keepdim", "dims", "start_dim", "end_dim", "unbiased", "descending", "as_tuple", "dim1"}
+
+
+def _is_other_member(name: str, member: str) -> bool:
+    """Of a class, unless its helper defines that member."""
+    own = name.rpartition(".")[2]
+    is_defined = own in library() and any(each.member == member for each in library()[own].parts)
+    is_helpers = is_defined and all(each.write == f"helpers.{own}" for each in RULES.get(name, ()))
+    return own[:1].isupper() and not member.startswith("__") and not is_helpers
 
 
 class NativeEditor:
@@ -133,11 +142,10 @@ class NativeEditor:
             job.text.replace(job.text.start(node), job.text.end(node), f"{helpers}.{namespace}")
             job.record(name, "helper", job.text.start(node))
             return None
-        if isinstance(parent, ast.Attribute) and name.rpartition(".")[2][:1].isupper():
-            if f"{name}.{parent.attr}" in RULES:
-                name, node = f"{name}.{parent.attr}", parent
-            elif not parent.attr.startswith("__"):
-                return "Paddle's class has other members"
+        if isinstance(parent, ast.Attribute) and f"{name}.{parent.attr}" in RULES:
+            name, node = f"{name}.{parent.attr}", parent
+        elif isinstance(parent, ast.Attribute) and _is_other_member(name, parent.attr):
+            return "Paddle's class has other members"
         # An import that may not run is replaced where it stands. The others are gathered at the first.
         variable = replaceable(job, use.origin)
         statements = (job.parents[node] for node, _ in variable.bindings) if variable else ()

@@ -14,12 +14,22 @@ from ..job import Job
 from ..project import NativeContext
 from ..scopes import Scope
 from ..usage import callee, is_unpacked
-from .aliasing import Aliases
+from .aliasing import Aliases, label
 from .freshness import gets_only_new_inputs
 from .learned import TRUSTED, Statement, keyed_statements, own_nodes, parse_value
 
 _FACTORIES = ("zeros", "ones", "empty", "eye", "arange", "linspace", "rand", "randn", "zeros_like", "ones_like")
 _NOTHING: Statement = {}
+
+
+def _picks_parameters(node: ast.expr) -> bool:
+    """As `filter(is_trained, model.parameters())`, whose items a run cannot look at without using them up."""
+    sources: list[ast.expr] = []
+    if isinstance(node, ast.Call) and callee(node) in ("filter", "chain"):
+        sources = node.args[callee(node) == "filter" :]
+    elif isinstance(node, ast.GeneratorExp) and label(node.elt) == label(node.generators[-1].target) != "":
+        sources = [node.generators[-1].iter]
+    return bool(sources) and all(callee(each) == "parameters" or _picks_parameters(each) for each in sources)
 
 
 class Knowledge:
@@ -75,6 +85,8 @@ class Knowledge:
             items = tuple(self.argument(each, scope) for each in node.elts)
             dtypes = frozenset().union(*(each.dtypes for each in items))
             return found._replace(items=items, dtypes=dtypes, sorts=frozenset({"list", "written list"}), node=node)
+        if _picks_parameters(node):
+            return found._replace(sorts=frozenset({"some parameters"}), node=node)
         if seen := self._seen.get(node):
             return seen._replace(literal=found.literal, node=node)
         if isinstance(node, ast.Constant):

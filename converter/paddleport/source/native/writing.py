@@ -171,15 +171,14 @@ class CallPlan:
         return False
 
     @property
-    def changes_arguments(self) -> bool:
-        def is_same(place: int, old: _Old, entry: Entry) -> bool:
-            whole = [part for part in entry.parts if part]
-            is_whole = len(whole) == 1 and sum(each.place == place for each in self.entries) == 1
-            return is_whole and (entry.place, entry.keyword) == (place, old.keyword)
+    def only_renames(self) -> bool:
+        """Whether each argument keeps its place and its text, though perhaps not its keyword."""
+        is_whole = all(sum(map(bool, each.parts)) == 1 for each in self.entries)
+        return is_whole and [each.place for each in self.entries] == [*range(len(self._old))]
 
-        if len(self.entries) != len(self._old):
-            return True
-        return not all(is_same(place, *pair) for place, pair in enumerate(zip(self._old, self.entries)))
+    @property
+    def changes_arguments(self) -> bool:
+        return not self.only_renames or any(old.keyword != new.keyword for old, new in zip(self._old, self.entries))
 
     def write(self, function: str = "") -> None:
         """With `function`, a method's receiver becomes its first argument."""
