@@ -50,7 +50,7 @@ class TensorType:
 
     def __call__(self, *given: Any) -> Any:
         made = typed_tensor(given[0] if len(given) == 1 else paddle.Size(given or [0]), self.dtype)
-        return to(made, "cuda" if self.is_cuda else "cpu")
+        return to(made, "cuda") if self.is_cuda else made
 
     def __instancecheck__(self, value: Any) -> bool:
         return paddle.is_tensor(value) and (value.dtype, is_cuda(value)) == (self.dtype, self.is_cuda)

@@ -1,6 +1,7 @@
 """What the helpers for tensors share."""
 
 import builtins
+import collections
 import functools
 import types
 from collections.abc import Callable
@@ -38,6 +39,10 @@ def _result_type(*operands: Any) -> Any:
 
 def _like(value: Any, dtype: Any) -> Any:
     return value.astype(dtype) if paddle.is_tensor(value) else paddle.to_tensor(value, dtype)
+
+
+def _named(fields: str, *values: Any) -> Any:
+    return collections.namedtuple("Result", fields)(*values)
 
 
 def absent(name: str) -> Any:

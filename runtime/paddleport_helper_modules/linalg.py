@@ -1,17 +1,12 @@
 """Linear algebra whose results Paddle arranges in another way."""
 
-import collections
 import math
 from typing import Any
 
 import paddle
 
-from .dispatch import _method
+from .dispatch import _method, _named
 from .tensors import broadcast_tensors, norm
-
-
-def _named(fields: str, *values: Any) -> Any:
-    return collections.namedtuple("Result", fields)(*values)
 
 
 def _tracked_alike(*tensors: Any) -> list[Any]:

@@ -1,13 +1,12 @@
 """Functions and methods of tensors whose Paddle namesakes mean something else."""
 
-import collections
 import math
 from typing import Any
 
 import numpy as np
 import paddle
 
-from .dispatch import _like, _method, _result_type
+from .dispatch import _like, _method, _named, _result_type
 
 
 def _extreme(name: str, input: Any, dim: Any, keepdim: bool) -> Any:
@@ -233,7 +232,7 @@ def broadcast_shapes(*shapes: Any) -> Any:
 
 def _running(name: str, input: Any, dim: int) -> Any:
     places = getattr(paddle, name)(input.detach(), dim)[1]
-    return collections.namedtuple("Running", "values indices")(input.take_along_axis(places, dim), places)
+    return _named("values indices", input.take_along_axis(places, dim), places)
 
 
 @_method
@@ -291,7 +290,7 @@ def median(input: Any, dim: int | None = None, keepdim: bool = False) -> Any:
 def kthvalue(input: Any, k: int, dim: int = -1, keepdim: bool = False) -> Any:
     places = input.argsort(dim, stable=True).index_select(paddle.to_tensor([k - 1]), dim)
     found = (each if keepdim else each.squeeze(dim) for each in (input.take_along_axis(places, dim), places))
-    return collections.namedtuple("Kth", "values indices")(*found)
+    return _named("values indices", *found)
 
 
 @_method
