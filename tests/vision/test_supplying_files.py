@@ -72,6 +72,21 @@ model((x - mean) / std)
     assert run_converted(OFFLINE + program) == [None, False, True]
 
 
+def test_a_detectors_published_file_brings_its_settings_also_by_path():
+    program = """
+from torchvision.models import detection
+
+state = detection.retinanet_resnet50_fpn(weights_backbone=None).state_dict()
+torch.save(state, "retinanet.pth")
+result = detection.retinanet_resnet50_fpn(weights="retinanet.pth").backbone.body.bn1.eps
+with pytest.raises(ValueError, match="num_classes=91"):
+    detection.retinanet_resnet50_fpn(weights="DEFAULT", num_classes=3)
+with pytest.raises(OSError, match="ResNet50_Weights.IMAGENET1K_V1 could not be fetched"):
+    detection.retinanet_resnet50_fpn()
+"""
+    assert run_converted(OFFLINE + program) == 0.0
+
+
 def test_svhn_labels_zero_as_zero():
     program = """
 from scipy.io import savemat

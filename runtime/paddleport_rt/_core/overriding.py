@@ -18,6 +18,9 @@ Function = Callable[..., Any]
 
 _FRAMEWORKS = ("paddle.", __name__.removesuffix("_core.overriding"))
 
+# Most calls have only these, and so skip the search.
+_ORDINARY = frozenset((Tensor, int, float, bool, str, slice, type(None)))
+
 in_use = False
 on_first_use: list[Callable[[], None]] = []
 
@@ -90,6 +93,8 @@ def is_wrapper(value: Any) -> bool:
 
 def take_over(func: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """What an override makes of the call, or NotImplemented if the runtime is to compute it."""
+    if not state.modes and _ORDINARY.issuperset(map(type, (*args, *kwargs.values()) if kwargs else args)):
+        return NotImplemented
     if not state.suspended:
         found = overriders(args, kwargs)
         if modes := state.modes:

@@ -9,6 +9,7 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
+from .._core.errors import refuse
 from .._future import Future
 from ..compiler import is_compiling, set_stance, unchanged
 from ..nn.modules.module import Module
@@ -38,6 +39,9 @@ class ScriptModule(Module):
 
 def script(obj: Any, *args: Any, **kwargs: Any) -> Any:
     if builtins.isinstance(obj, Module):
+        for module in obj.modules():
+            if reason := getattr(type(module), "_why_not_scripted", None):
+                refuse("torch.jit.script", reason)
         obj._is_scripted = True  # which gives it `save`
         for module in obj.modules():
             vars(module).update({name: each.value for name, each in vars(module).items() if type(each) is Attribute})

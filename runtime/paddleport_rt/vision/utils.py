@@ -1,4 +1,4 @@
-"""`torchvision.utils`: laying images out in a grid, and saving them."""
+"""`torchvision.utils`: laying images out in a grid, drawing on them, and saving them."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ import paddle
 from .. import _functions as ops
 from .._core.dtypes import Tensor, is_tensor
 from ..nn import functional as F
+from ._drawing import draw_bounding_boxes, draw_keypoints, draw_segmentation_masks
 from .transforms.functional import to_pil_image
 
-__all__ = ["make_grid", "save_image"]
+__all__ = ["draw_bounding_boxes", "draw_keypoints", "draw_segmentation_masks", "make_grid", "save_image"]
 
 
 def _stretched(images: Tensor, value_range: Sequence[float] | None) -> Tensor:

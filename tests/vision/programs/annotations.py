@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from _inputs import IMAGES, numbers, pixels
 from PIL import Image
-from torchvision import datasets, transforms, tv_tensors
+from torchvision import datasets, transforms, tv_tensors, utils
 from torchvision.transforms import InterpolationMode, v2
 from torchvision.transforms.v2 import functional as F
 from torchvision.tv_tensors import BoundingBoxes, KeyPoints, Mask
@@ -85,7 +85,7 @@ CHECKS = {
 
 
 def expanding():
-    return shown([v2.RandomRotation(70, expand=True)(*sample()) for sample in (usual, others)])
+    return shown([v2.RandomRotation(70, expand=True)(*sample()) for sample in (usual, others, empty)])
 
 
 def clamping():
@@ -110,7 +110,7 @@ def classes_of_results():
     dropped = [given + 1, given[1:], given.float(), given.cpu(), given.abs(), given.contiguous(), *given.unbind(1)]
     dropped += [image.squeeze(0), torch.stack([image, image]), boxes().add_(1), image.permute(1, 2, 0).numpy()]
     with tv_tensors.set_return_type("TVTensor"):
-        kept += [given + 1, given[1:], torch.cat([given, given]), *given.split(2)]
+        kept += [given + 1, given[1:], torch.cat([given, given]), *given.split(2), given.abs(), given.double()]
     given[0, 1] = 7
     older = transforms.Compose([transforms.CenterCrop(4), transforms.ToPILImage()])(image)
     return shown([kept, dropped, given, given * 2, older, len(given), given.tolist(), isinstance(image, torch.Tensor)])
@@ -136,6 +136,30 @@ def own_kinds():
     F.register_kernel("hflip", Depth)(lambda depth: tv_tensors.wrap(-depth, like=depth))
     depth, video = numbers(2, 3).as_subclass(Depth), tv_tensors.Video(numbers(2, 3, 4, 5))
     return shown([step(depth, video) for step in (v2.RandomHorizontalFlip(1), v2.RandomVerticalFlip(1))])
+
+
+def drawings():
+    image, masks = IMAGES["bytes"](), torch.tensor(pixels(3, *SIZE) > 170)
+    points, labels = boxes().reshape(1, 6, 2), ["a", None, "c"]
+    visible = torch.tensor([[1, 1, 0, 1, 1, 1]])
+    return [
+        [
+            utils.draw_bounding_boxes(each, boxes()),
+            utils.draw_bounding_boxes(each[:1], boxes(), labels, ["red", (1, 2, 3), "#0f0"], True, 2),
+            utils.draw_bounding_boxes(each, boxes(), labels, "blue", fill_labels=True, label_background_colors="white"),
+            utils.draw_segmentation_masks(each, masks),
+            utils.draw_segmentation_masks(each, masks[0], 0.5, "red"),
+            utils.draw_keypoints(each, points, [(0, 1), (1, 2)], "blue", 1, 2, visible),
+            utils.draw_keypoints(each, points),
+        ]
+        for each in (image, tv_tensors.Image(image / 255))
+    ]
+
+
+def saved():
+    torch.save(usual(), "sample.pt")
+    homes = [type(each).__module__ for each in (usual()[0], boxes(), Mask([1]), others()[0]["points"])]
+    return shown(torch.load("sample.pt", weights_only=False)), homes
 
 
 def coco_files():
@@ -176,7 +200,7 @@ def voc():
 
 
 CHECKS |= {each.__name__: each for each in (expanding, clamping, classes_of_results, memory_and_gradients, in_workers)}
-CHECKS |= {each.__name__: each for each in (own_kinds, coco, voc)}
+CHECKS |= {each.__name__: each for each in (own_kinds, drawings, saved, coco, voc)}
 CHECKS |= {
     f"refuses {name}": lambda step=step: step(*usual())
     for name, step in {

@@ -1,7 +1,7 @@
 """`torchvision.ops`."""
 
 from ._losses import complete_box_iou_loss, distance_box_iou_loss, generalized_box_iou_loss, sigmoid_focal_loss
-from ._regions import MultiScaleRoIAlign, RoIAlign, RoIPool, roi_align, roi_pool
+from ._regions import RoIAlign, RoIPool, roi_align, roi_pool
 from .boxes import (
     batched_nms,
     box_area,
@@ -18,6 +18,7 @@ from .boxes import (
 from .deform_conv import DeformConv2d, deform_conv2d
 from .feature_pyramid_network import FeaturePyramidNetwork
 from .misc import MLP, Conv2dNormActivation, Conv3dNormActivation, FrozenBatchNorm2d, Permute, SqueezeExcitation
+from .poolers import MultiScaleRoIAlign
 from .stochastic_depth import StochasticDepth, stochastic_depth
 
 __all__ = [

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,7 +13,6 @@ from ... import method, nn
 from ..._core.dtypes import Tensor, cast, is_tensor
 from ...nn import functional as F
 from ...nn.modules.utils import _pair
-from .boxes import box_area
 
 
 def _rois(boxes: Any) -> Tensor:
@@ -112,36 +110,3 @@ class RoIPool(nn.Module):
 # The functions hide torchvision's modules of the same names.
 vars(roi_align).update(RoIAlign=RoIAlign, roi_align=roi_align)
 vars(roi_pool).update(RoIPool=RoIPool, roi_pool=roi_pool)
-
-
-class MultiScaleRoIAlign(nn.Module):
-    """Pools each box from the level of a pyramid that suits its size, by equation 1 of the FPN paper."""
-
-    def __init__(
-        self,
-        featmap_names: Sequence[str],
-        output_size: Any,
-        sampling_ratio: int,
-        *,
-        canonical_scale: int = 224,
-        canonical_level: int = 4,
-    ) -> None:
-        super().__init__()
-        self.featmap_names, self.output_size, self.sampling_ratio = featmap_names, _pair(output_size), sampling_ratio
-        self.canonical_scale, self.canonical_level = canonical_scale, canonical_level
-        self.scales: list[float] | None = None
-
-    def forward(self, x: dict[str, Tensor], boxes: Sequence[Tensor], image_shapes: Sequence[Sequence[int]]) -> Tensor:
-        maps, rois = [each for name, each in x.items() if name in self.featmap_names], _rois(boxes)
-        if self.scales is None:
-            height = max(shape[0] for shape in image_shapes)
-            self.scales = [2.0 ** round(math.log2(each.shape[-2] / height)) for each in maps]
-        first, last = (int(-math.log2(self.scales[end])) for end in (0, -1))
-        levels = ops.log2(ops.sqrt(box_area(rois[:, 1:])) / self.canonical_scale) + self.canonical_level + 1e-6
-        levels = ops.clamp(ops.nan_to_num(ops.floor(levels)), first, last) - first
-        groups = [ops.where(levels == n)[0] for n in range(len(maps))]
-        pooled = [
-            roi_align(each, rois[group], self.output_size, scale, self.sampling_ratio)
-            for each, group, scale in zip(maps, groups, self.scales)
-        ]
-        return _in_order(pooled, groups)

@@ -55,6 +55,10 @@ def best_of(scores: Tensor, least: float, most: int) -> tuple[Tensor, Tensor]:
 class Detector(nn.Module):
     """It returns its losses while it trains, and else its detections."""
 
+    _why_not_scripted = (
+        "a scripted detector returns (losses, detections), and here it would be the model itself; call the model"
+    )
+
     def _detect(self, images: ImageList, features: dict[str, Tensor], targets: Any) -> tuple[Losses, list[Target]]:
         raise NotImplementedError
 

@@ -13,15 +13,9 @@ from .... import method
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
 from ...ops.boxes import clip_boxes_to_image
-from ...tv_tensors import (
-    BoundingBoxes,
-    BoundingBoxFormat,
-    KeyPoints,
-    checked_clamping_mode,
-    plain,
-    upright_format,
-    wrap,
-)
+from ...tv_tensors import BoundingBoxes, BoundingBoxFormat, KeyPoints, wrap
+from ...tv_tensors._bounding_boxes import checked_clamping_mode, upright_format
+from ...tv_tensors._tv_tensor import plain
 from ..functional._framing import padding_sides, resized_size
 from ..functional._images import pair
 from ..functional._warps import _enclosing_size, _get_inverse_affine_matrix, _get_perspective_coeffs, shear_angles
@@ -163,7 +157,7 @@ def _projected(points: Tensor, matrix: Any) -> Tensor:
 def _warped(inpt: Located, matrix: Any, offset: Any = 0, floats_first: bool = True, **changes: Any) -> Located:
     """A box becomes the one around its moved corners. Those of integer boxes are rounded unless `floats_first`."""
     if 0 in inpt.shape:
-        return _like(inpt, plain(inpt), **changes)
+        return inpt  # as in torchvision, with the canvas that it had
     values = _floating(plain(inpt))
     if isinstance(inpt, KeyPoints):
         return _like(inpt, _projected(values, matrix) - offset, **changes)

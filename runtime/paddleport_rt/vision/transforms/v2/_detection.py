@@ -10,7 +10,9 @@ from .... import method
 from ...._core.dtypes import Tensor, is_tensor
 from ....utils._pytree import tree_flatten, tree_unflatten
 from ...ops.boxes import box_iou
-from ...tv_tensors import BoundingBoxes, KeyPoints, Mask, checked_clamping_mode, plain, wrap
+from ...tv_tensors import BoundingBoxes, KeyPoints, Mask, wrap
+from ...tv_tensors._bounding_boxes import checked_clamping_mode
+from ...tv_tensors._tv_tensor import plain
 from .._base import Step, chance, index, integer, uniform
 from .._color import JITTERED
 from ..functional._images import BILINEAR, Picture

@@ -12,6 +12,7 @@ from PIL import Image
 from .... import _functions as ops
 from ...._core.dtypes import TENSOR_TYPES, DType, Tensor
 from ... import tv_tensors
+from ...tv_tensors._tv_tensor import plain
 from .. import _combining, _geometry, autoaugment
 from .._base import Step, index
 from ..functional._framing import padding_sides
@@ -50,7 +51,7 @@ class PILToTensor(_Calling):
 
 
 class ToPureTensor(_Calling):
-    _transformed_types, _function = (tv_tensors.TVTensor,), staticmethod(tv_tensors.plain)
+    _transformed_types, _function = (tv_tensors.TVTensor,), staticmethod(plain)
 
 
 class ToPILImage(Ported, Step):
@@ -99,7 +100,7 @@ class LinearTransformation(Ported, _combining.LinearTransformation):
     _transformed_types, _refused_types = (is_image,), (Image.Image,)
 
     def _change(self, img: Tensor, *drawn: Any) -> Tensor:
-        return rewrapped(img, super()._change(tv_tensors.plain(img)))
+        return rewrapped(img, super()._change(plain(img)))
 
 
 class GaussianNoise(Ported, Step):

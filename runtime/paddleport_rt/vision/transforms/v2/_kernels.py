@@ -12,7 +12,8 @@ import PIL.Image
 
 from .... import method
 from ...._core.dtypes import TENSOR_TYPES, Tensor, is_tensor
-from ...tv_tensors import BoundingBoxes, Image, KeyPoints, Mask, TVTensor, Video, plain, wrap
+from ...tv_tensors import BoundingBoxes, Image, KeyPoints, Mask, TVTensor, Video, wrap
+from ...tv_tensors._tv_tensor import plain
 from ..functional._images import NEAREST, as_mode
 from . import _coordinates
 

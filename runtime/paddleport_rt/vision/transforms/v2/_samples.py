@@ -13,7 +13,8 @@ from ...._core.dtypes import Tensor, is_tensor
 from ...._tensor.assignments import at
 from ....nn import functional as F
 from ....utils._pytree import tree_flatten, tree_unflatten
-from ...tv_tensors import Video, plain
+from ...tv_tensors import Video
+from ...tv_tensors._tv_tensor import plain
 from .._base import chance, integer
 from .._combining import Transforms, listing
 from ._kernels import ANNOTATIONS, rewrapped

@@ -13,7 +13,7 @@ from .... import _functions as ops
 from .... import method
 from ...._core.dtypes import DType, Tensor
 from ....nn import functional as F
-from ...tv_tensors import Image, TVTensor
+from ...tv_tensors import Image, TVTensor, Video
 from .. import functional as v1
 from ..functional import *  # noqa: F403
 from ..functional._colors import stretch_levels
@@ -177,7 +177,7 @@ def register_kernel(functional: Kernel | str, tv_tensor_cls: type) -> Callable[[
     function = globals().get(functional) if isinstance(functional, str) else functional
     if function not in _DISPATCHING.values():
         raise ValueError(f"{functional!r} is not a function of transforms.v2 that takes kernels")
-    if not issubclass(tv_tensor_cls, TVTensor) or tv_tensor_cls.__module__ == TVTensor.__module__:
+    if not issubclass(tv_tensor_cls, TVTensor) or tv_tensor_cls in (TVTensor, Image, Video, *ANNOTATIONS):
         raise ValueError(f"a kernel is for a subclass of TVTensor that the program defines, not for {tv_tensor_cls}")
     return functools.partial(add_kernel, function, tv_tensor_cls)  # type: ignore[arg-type]
 

@@ -1,34 +1,19 @@
-"""`torchvision.tv_tensors`: tensors whose class tells the v2 transforms what they hold."""
+"""The base class, and which operations keep it."""
 
 from __future__ import annotations
 
 import contextlib
-import enum
 from typing import Any
 
 import PIL.Image
 
-from .. import _functions as ops
-from .. import method
-from .._core import overriding
-from .._core.dtypes import Tensor, is_tensor
-from .._core.errors import refuse
-from .._tensor.subclasses import Subclass, viewed_as
-from ..utils._pytree import tree_flatten
-from .transforms.functional import pil_to_tensor
-
-__all__ = [
-    "BoundingBoxFormat",
-    "BoundingBoxes",
-    "Image",
-    "KeyPoints",
-    "Mask",
-    "TVTensor",
-    "Video",
-    "is_rotated_bounding_format",
-    "set_return_type",
-    "wrap",
-]
+from ... import _functions as ops
+from ... import method
+from ..._core import overriding
+from ..._core.dtypes import Tensor, is_tensor
+from ..._tensor.subclasses import Subclass, viewed_as
+from ...utils._pytree import tree_flatten
+from ..transforms.functional import pil_to_tensor
 
 # Every other operation gives a plain tensor, unless `set_return_type` says otherwise.
 _KEEPING_THE_CLASS = ("clone", "detach", "pin_memory", "requires_grad_", "to")
@@ -111,83 +96,4 @@ class TVTensor(Subclass):
         shown = [repr(plain(self)), *(f"{name}={getattr(self, name)}" for name in self._metadata)]
         return f"{type(self).__name__}({', '.join(shown)})"
 
-
-class Image(TVTensor):
-    @classmethod
-    def _shaped(cls, tensor: Tensor) -> Tensor:
-        if tensor.ndim < 2:
-            raise ValueError(f"an image has rows and columns, but this has shape {tuple(tensor.shape)}")
-        return tensor[None] if tensor.ndim == 2 else tensor
-
-
-class Video(TVTensor):
-    @classmethod
-    def _shaped(cls, tensor: Tensor) -> Tensor:
-        if tensor.ndim < 4:
-            raise ValueError(f"a video has shape (..., T, C, H, W), not {tuple(tensor.shape)}")
-        return tensor
-
-
-class Mask(TVTensor):
-    pass
-
-
-class KeyPoints(TVTensor):
-    _metadata = ("canvas_size",)
-
-    def __new__(cls, data: Any, *, canvas_size: Any, **options: Any) -> Any:
-        return cls._wrap(cls._to_tensor(data, **options), canvas_size=canvas_size)
-
-    @classmethod
-    def _shaped(cls, tensor: Tensor) -> Tensor:
-        if list(tensor.shape[-1:]) != [2]:
-            raise ValueError(f"keypoints have shape (..., 2), not {tuple(tensor.shape)}")
-        return tensor[None] if tensor.ndim == 1 else tensor
-
-
-class BoundingBoxFormat(enum.Enum):
-    XYXY = "XYXY"
-    XYWH = "XYWH"
-    CXCYWH = "CXCYWH"
-    XYWHR = "XYWHR"
-    CXCYWHR = "CXCYWHR"
-    XYXYXYXY = "XYXYXYXY"
-
-
-def is_rotated_bounding_format(format: BoundingBoxFormat | str) -> bool:
-    return getattr(format, "value", format) in ("XYWHR", "CXCYWHR", "XYXYXYXY")
-
-
-def upright_format(format: BoundingBoxFormat | str) -> BoundingBoxFormat:
-    format = BoundingBoxFormat[format.upper()] if isinstance(format, str) else format
-    if is_rotated_bounding_format(format):
-        refuse("torchvision.tv_tensors.BoundingBoxes", "rotated boxes are not covered; hold their corners as KeyPoints")
-    return format
-
-
-def checked_clamping_mode(mode: str | None) -> str | None:
-    if mode not in (None, "soft", "hard"):
-        raise ValueError(f"clamping_mode is 'soft', 'hard' or None, not {mode!r}")
-    return mode
-
-
-class BoundingBoxes(TVTensor):
-    _metadata = ("format", "canvas_size", "clamping_mode")
-
-    def __new__(
-        cls, data: Any, *, format: Any, canvas_size: Any, clamping_mode: str | None = "soft", **options: Any
-    ) -> Any:
-        return cls._wrap(
-            cls._to_tensor(data, **options), format=format, canvas_size=canvas_size, clamping_mode=clamping_mode
-        )
-
-    @classmethod
-    def _wrap(cls, tensor: Tensor, **metadata: Any) -> Any:
-        checked_clamping_mode(metadata["clamping_mode"])
-        return super()._wrap(tensor, **{**metadata, "format": upright_format(metadata["format"])})
-
-    @classmethod
-    def _shaped(cls, tensor: Tensor) -> Tensor:
-        if tensor.ndim not in (1, 2):
-            raise ValueError(f"boxes have shape (N, 4), not {tuple(tensor.shape)}")
-        return tensor[None] if tensor.ndim == 1 else tensor
+    __str__ = __repr__
