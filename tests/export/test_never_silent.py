@@ -153,6 +153,19 @@ def test_a_program_that_differs_is_not_saved():
     assert "output 0 has other values" in message and not files
 
 
+def test_a_program_that_paddle_inference_gets_wrong_is_saved_only_on_request():
+    body = "return x[x > 0] * self.weight[0]"
+    # Without its mending, Paddle Inference's fusions get this one wrong.
+    unmended = """
+import unittest.mock
+with unittest.mock.patch("paddleport_rt._static.inference.keep_from_onednn"):
+"""
+    with pytest.raises(ProgramFailed, match="Paddle Inference's default settings"):
+        run_converted(program(body, unmended + textwrap.indent(SAVED, "    ")))
+    saved = unmended + textwrap.indent(SAVED.replace(")])", ")], paddle_inference=False)"), "    ")
+    assert_torchs(body, f"{saved}model = paddle.jit.load('saved/model')", OUTPUTS)
+
+
 def test_dropout_left_on_is_refused():
     with pytest.raises(ProgramFailed, match=r"call eval\(\) first"):
         run_converted(program("return nn.functional.dropout(x, 0.5, self.training)", SAVED))

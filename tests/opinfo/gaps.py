@@ -18,7 +18,6 @@ GAPS = {
             "_upsample_bilinear2d_aa",
             "max_pool2d_with_indices_backward",
             "native_dropout_backward",
-            "slice",
         ),
         "an internal kernel, reached only through torch.ops.aten",
     ),

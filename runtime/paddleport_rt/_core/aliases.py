@@ -70,7 +70,7 @@ def track(
     if copy:
         link = CopyLink()
         _COPIES.add(weakref.ref(link, _COPIES.discard))
-    elif view._is_shared_buffer_with(parent) or view.data_ptr() is None:
+    elif view._is_shared_buffer_with(parent) or view.data_ptr() is None or 0 in parent.shape:
         link = Link()
     else:  # a copy in torch too, which must not keep its source alive
         return view if parent.stop_gradient else reusable_nodes.track(view, parent)
@@ -113,7 +113,7 @@ def _holds(link: Link, view: Tensor) -> bool:
 
     It does not if `reshape` copied, or the parent got new memory.
     """
-    return type(link) is CopyLink or view._is_shared_buffer_with(link.parent)
+    return type(link) is CopyLink or view._is_shared_buffer_with(link.parent) or 0 in link.parent.shape
 
 
 def ancestry(tensor: Tensor) -> tuple[Tensor, list[Link]]:

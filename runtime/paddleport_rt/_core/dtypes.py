@@ -84,7 +84,8 @@ def cast(tensor: Tensor, dtype: DType) -> Tensor:
     if source == COMPLEX and target != COMPLEX:
         if target == BOOL:
             return paddle.logical_or(cast(paddle.real(tensor), dtype), cast(paddle.imag(tensor), dtype))
-        return cast(paddle.real(tensor), dtype)
+        real = paddle.real(tensor)  # a view
+        return paddle._C_ops.assign(real) if real.dtype == dtype else cast(real, dtype)
     result = paddle._C_ops.cast(tensor, dtype)
     if target < FLOATING:
         result.stop_gradient = True

@@ -71,11 +71,12 @@ def sliced(tensor: Tensor, index: Any) -> Tensor:
         items = index if type(index) is tuple else (index,)
         if is_large(view) and view._is_shared_buffer_with(tensor) and math.prod(view.shape) < math.prod(tensor.shape):
             return track(_with_quick_gradient(view, tensor, index), tensor, native_getitem, (index,))
-        view = _element(tensor, items) if tensor.ndim and not view.ndim else _without_steps(view, tensor, items)
+        is_element = tensor.ndim and view.ndim == sum(item is None for item in items)
+        view = _element(tensor, items, view.shape) if is_element else _without_steps(view, tensor, items)
     return track(view, tensor, native_getitem, (index,))
 
 
-def _element(tensor: Tensor, items: tuple[Any, ...]) -> Tensor:
+def _element(tensor: Tensor, items: tuple[Any, ...], shape: list[int]) -> Tensor:
     """By way of a slice of one: where Paddle drops every dimension at once, its second derivative is lost."""
-    *first, last = (item for item in items if item is not ...)
-    return _C_ops.reshape(native_getitem(tensor, (*first, slice(last, last + 1 or None))), [])
+    *first, last = (item for item in items if item is not ... and item is not None)
+    return _C_ops.reshape(native_getitem(tensor, (*first, slice(last, last + 1 or None))), shape)

@@ -128,6 +128,18 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
             _refresh_copies_of(alias)
 
 
+def _write_nothing(target: Tensor, value: Tensor) -> None:
+    """A write to an empty tensor still makes it, its base and their views require a gradient."""
+    root = target
+    while (link := getattr(root, "_link", None)) and 0 in link.parent.shape and link.parent.stop_gradient:
+        root = link.parent
+    take_history(target, value)
+    if root is not target:
+        take_history(root, root + cast(_C_ops.sum(value, [], None, False), root.dtype))
+    for view, link in list(aliases.descendants(root)):
+        take_history(view, link.make(link.parent, *link.args))
+
+
 def write(target: Tensor, value: Tensor) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
     if not isinstance(target, paddle.Tensor):
@@ -137,9 +149,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     value = beside(value, target)
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
-            take_history(target, value)
-            for view, link in list(aliases.descendants(target)):
-                take_history(view, link.make(link.parent, *link.args))
+            _write_nothing(target, value)
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
@@ -227,19 +237,30 @@ def _check_cast(result: Tensor, target: Tensor) -> None:
         raise RuntimeError(f"a {result.dtype} result can't be cast to its {target.dtype} destination")
 
 
+def _without_view_hooks(target: Tensor) -> Tensor:
+    """In torch, an in-place operation on a view reads from the base, so no hook of a view on the way runs."""
+    root, links = aliases.ancestry(target)
+    if not any("_gradient_hooks" in vars(view) for view in (target, *(link.parent for link in links[1:]))):
+        return target
+    for link in links:
+        root = link.make(root, *link.args)
+    return root
+
+
 def call_in_place(function: Callable[..., Tensor], target: Tensor, args: Any, kwargs: dict[str, Any]) -> Tensor:
-    old = target
+    old = _without_view_hooks(target) if hasattr(target, "_link") and not target.stop_gradient else target
+    is_cloned = False
     if (
         paddle.is_grad_enabled()
         and isinstance(target, paddle.Tensor)
         and aliases.is_pinned(aliases.ancestry(target)[0])
         and not all(tensor.stop_gradient for tensor in tensors_in((target, args, kwargs)))
     ):
-        old = target.clone()  # the backward pass may need the values that are about to be overwritten
+        old, is_cloned = old.clone(), True  # the backward pass may need the values that are about to be overwritten
         args, kwargs = map_tensors(lambda tensor: old if tensor is target else tensor, (args, kwargs))
     result = function(old, *args, **kwargs)
     if (
-        old is target
+        not is_cloned
         and not result.stop_gradient
         and isinstance(target, paddle.Tensor)
         and aliases.is_pinned(aliases.ancestry(target)[0])

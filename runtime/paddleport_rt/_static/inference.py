@@ -19,9 +19,13 @@ from .probes import Probe
 # In Paddle 3.3.1 their oneDNN kernels and fusions misread layouts, crash or hang.
 _UNSOUND = {
     f"pd_op.{name}"
-    for name in ("transpose", "reshape", "squeeze", "flatten", "slice", "pad", "pad3d", "layer_norm")
-    + ("bilinear_interp", "nearest_interp")
+    for name in (
+        *("transpose", "reshape", "squeeze", "flatten", "slice", "pad", "pad3d", "expand"),
+        *("sum", "mean", "max", "min", "layer_norm", "bilinear_interp", "nearest_interp"),
+    )
 }
+# Its passes fuse these into the operation before them, whatever the dtype, and lose part of their meaning.
+_FUSED = {"pd_op.scale", "pd_op.reshape", "pd_op.unsqueeze", "pd_op.add"}
 _RUN = """
 import pickle, sys, paddle, paddle.inference
 config = paddle.inference.Config(sys.argv[1] + ".json", sys.argv[1] + ".pdiparams")
@@ -46,7 +50,7 @@ def problem_of(path: Path, expected: list[Probe], is_random: bool, seconds: floa
             return f"it has not finished after {seconds:.0f} seconds"
         answers = pickle.loads(arrays.read_bytes())
     if run.returncode:
-        said = " ".join(run.stderr.decode(errors="replace").split()[-30:])
+        said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2].strip()
         return f"it fails with status {run.returncode}: {said}"
     for (_, wanted), found in zip(expected, answers):
         if problem := probes.difference(wanted, [paddle.to_tensor(each) for each in found], values=not is_random):
@@ -79,8 +83,14 @@ def _widen(operation: Any) -> None:
         narrow.get_defining_op().operand(0).set_source(result)
 
 
+def _separate(operation: Any) -> None:
+    paddle.pir.set_insertion_point(operation)
+    for operand in operation.operands()[: 2 if operation.name() == "pd_op.add" else 1]:
+        operand.set_source(paddle._C_ops.assign(operand.source()))
+
+
 def keep_from_onednn(path: Path) -> None:
-    """Rewrite the program so that the unsound operations run in float64, which oneDNN leaves to Paddle's kernels."""
+    """Rewrite the program: unsound operations run in float64, which oneDNN lacks, and a copy prevents each fusion."""
     with paddle.pir_utils.IrGuard():
         program = paddle.static.Program()
         core.deserialize_pir_program(f"{path}.json", program, 1)
@@ -88,4 +98,6 @@ def keep_from_onednn(path: Path) -> None:
             for operation in list(_operations(program.global_block())):
                 if operation.name() in _UNSOUND and _is_float32(operation.operand_source(0)):
                     _widen(operation)
+                elif operation.name() in _FUSED:
+                    _separate(operation)
         core.serialize_pir_program(program, f"{path}.json")

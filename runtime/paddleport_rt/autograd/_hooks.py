@@ -73,16 +73,22 @@ def _add(hooks: Any, hook: Callable[..., Any]) -> RemovableHandle:
     return handle
 
 
+def _is_written_unrecorded(base: Tensor, version: int, node: int | None) -> bool:
+    return base.inplace_version != version and (base.stop_gradient or node_of(base).node_ptr() == node)
+
+
 def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
     if tensor.stop_gradient:
         raise RuntimeError("a gradient hook needs a tensor that requires grad")
 
     base, links = aliases.ancestry(tensor)
-    # torch gives a view a new node, without the hook, after a write to its base. Paddle keeps the node.
-    leaf, version = (weakref.ref(base), base.inplace_version) if links and base.is_leaf else (None, 0)
+    # torch gives a view a new node, without the hook, after a write to its base. We do so only for a recorded write.
+    owner, version = weakref.ref(base), base.inplace_version
+    address = node_of(base).node_ptr() if links and not base.stop_gradient else None
 
     def run(gradient: Tensor) -> Tensor:
-        if leaf and (written := leaf()) is not None and written.inplace_version != version:
+        written = owner() if address else None
+        if written is not None and _is_written_unrecorded(written, version, address):
             refuse("torch.Tensor.register_hook", "the base of this view has changed; make and hook the view again")
         result = hook(gradient)
         if result is None:
