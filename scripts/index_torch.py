@@ -170,10 +170,10 @@ def definitions(file_name: str, class_name: str = "") -> Iterator[ast.stmt]:
 
 def declared_signatures(name: str) -> list[str]:
     """For a name with native rules that the stubs above lack: from its own definition, or from its docstring."""
+    if name.startswith(("torch.utils.tensorboard", "torchvision")):  # not installed; helpers take torch's arguments
+        return []
     if name.endswith("Tensor"):
         return ["data:? -> T", "*size:Tifo -> T"]
-    if name.startswith("torch.utils.tensorboard"):  # it may not be installed, and its helper takes torch's arguments
-        return []
     found = pkgutil.resolve_name(name)
     if name in UNDECLARED:
         parameters = UNDECLARED[name]

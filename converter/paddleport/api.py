@@ -37,6 +37,8 @@ def convert(
     progress: Progress | None = None,
     run: Sequence[str] = (),
     steps: int | None = None,
+    torch_python: str | None = None,
+    paddle_python: str | None = None,
     **options: Unpack[Options],
 ) -> Report:
     """Convert a file or a folder into `output`. Hand edits there are kept or merged, unless `force` is set.
@@ -64,10 +66,12 @@ def convert(
     if not run:
         return write(Facts.read(root))
     from .native import convert_with_run
+    from .verify.api import Original
 
     if file_name or not (project := read(Facts())).settings.native:
         raise CannotStart("a run serves only native output of a folder; give --native and the project's folder")
-    return convert_with_run(project, run, steps, root, write)
+    with Original(project, root, run, steps, torch_python, paddle_python) as original:
+        return convert_with_run(project.root, original, write)
 
 
 def _around(paths: StrPath | Sequence[StrPath], options: Options) -> Project:

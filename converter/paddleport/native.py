@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import ast
 import copy
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from paddleport_mappings.native.traits import EVERYTHING, LAYERS, OPTIMIZERS
 
 from .project.facts import Facts
-from .project.project import Project
 from .results import Report
 from .source.native.learned import CAUTIOUS, EXACT, TRUSTED, FileFacts, Statement, keyed_statements, own_nodes
 from .source.text import SourceText
@@ -117,26 +115,23 @@ def _place(divergence: Divergence) -> Any:
     return divergence.original and (divergence.original.path, divergence.original.line), divergence.test
 
 
-def convert_with_run(
-    project: Project, command: Sequence[str], steps: int | None, output: Path, write: Callable[[Facts], Report]
-) -> Report:
+def convert_with_run(source: Path, original: Original, write: Callable[[Facts], Report]) -> Report:
     """`write` converts with these facts."""
-    with Original(project, output, command, steps) as original:
-        search = _Search(project.root, original.learned)
-        # By the converted text, since many steps change none of it.
-        verdicts: dict[str, Verification] = {}
-        # By the line of the first divergence: the facts with which it was first met.
-        first_met: dict[Any, Facts] = {}
+    search = _Search(source, original.learned)
+    # By the converted text, since many steps change none of it.
+    verdicts: dict[str, Verification] = {}
+    # By the line of the first divergence: the facts with which it was first met.
+    first_met: dict[Any, Facts] = {}
 
-        def attempt(facts: Facts) -> Report:
-            report = write(facts)
-            text = repr(sorted((each.path, each.digest) for each in report.files))
-            report.verification = verdicts[text] = verdicts.get(text) or original.compare(sys.executable)
-            return report
+    def attempt(facts: Facts) -> Report:
+        report = write(facts)
+        text = repr(sorted((each.path, each.digest) for each in report.files))
+        report.verification = verdicts[text] = verdicts.get(text) or original.compare()
+        return report
 
-        while (found := (report := attempt(search.facts)).verification) and found.divergences:
-            first = first_met.setdefault(_place(found.divergences[0]), copy.deepcopy(search.facts))
-            places = {_place(each): each for each in found.divergences if len(verdicts) < _MOST_ROUNDS}
-            if not any([*map(search.retreat, places.values())]) and not search.retreat_widely(found.divergences[0]):
-                return attempt(first)  # exact output differs there too, so nothing was gained by retreating
+    while (found := (report := attempt(search.facts)).verification) and found.divergences:
+        first = first_met.setdefault(_place(found.divergences[0]), copy.deepcopy(search.facts))
+        places = {_place(each): each for each in found.divergences if len(verdicts) < _MOST_ROUNDS}
+        if not any([*map(search.retreat, places.values())]) and not search.retreat_widely(found.divergences[0]):
+            return attempt(first)  # exact output differs there too, so nothing was gained by retreating
     return report

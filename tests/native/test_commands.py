@@ -63,6 +63,13 @@ def test_a_failing_original_writes_nothing(work):
     assert not (work / "out").exists()
 
 
+def test_each_side_of_the_run_may_have_its_own_python(work):
+    work.write({"src/a.py": NAN})
+    for option in ("--torch-python", "--paddle-python"):
+        assert "no-such-python" in native(work, option, "no-such-python", "--", "a.py", status=2)
+        assert "needs a program to run" in native(work, option, "python", status=2)
+
+
 def test_a_mark_needs_no_runtime(work):
     caught = "try:\n    symbolic_trace(1)\nexcept NotImplementedError as error:\n    print(error)\n"
     work.write({"src/a.py": f"from torch.fx import symbolic_trace\n{caught}"})

@@ -38,6 +38,8 @@ class _WithRun(click.Command):
     "--native/--exact", default=None, help="Write Paddle code to keep, or code that runs at once. [default: exact]"
 )
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop the run after N optimizer steps.")
+@click.option("--torch-python", metavar="PYTHON", help="The Python that runs the original. [default: this one]")
+@click.option("--paddle-python", metavar="PYTHON", help="The Python that runs the output. [default: this one]")
 @exclude_option
 @click.option(
     "--with",
@@ -63,6 +65,8 @@ def convert(
     force: bool,
     run: list[str],
     steps: int | None,
+    torch_python: str | None,
+    paddle_python: str | None,
     **options: Any,
 ) -> None:
     """Convert SRC, a file or a folder, from torch to Paddle.
@@ -80,8 +84,9 @@ def convert(
         raise click.UsageError("choose one of -o, --in-place and --diff")
     if len(sources) > 1 and not (in_place or diff):
         raise click.UsageError("several sources need --in-place or --diff")
-    if steps and not run:
-        raise click.UsageError("--steps needs a program to run, after `--`")
+    of_run: dict[str, Any] = {"steps": steps, "torch_python": torch_python, "paddle_python": paddle_python}
+    for name in (name for name, value in of_run.items() if value and not run):
+        raise click.UsageError(f"--{name.replace('_', '-')} needs a program to run, after `--`")
     if diff:
         report = api.diff(sources, **options)
         changes = "".join(file.diff for file in sorted(report.files, key=lambda file: file.path))
@@ -93,7 +98,7 @@ def convert(
                 report = api.convert_in_place(sources, **options)
             else:
                 output = output or Path(_default_output(sources[0].resolve()))
-                report = api.convert(sources[0], output, run=run, steps=steps, **options)
+                report = api.convert(sources[0], output, run=run, **of_run, **options)
     click.echo("\n".join(summary(report)), err=diff)
     for file in reports:
         from ..reports.conversion import write_report

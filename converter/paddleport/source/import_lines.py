@@ -80,7 +80,7 @@ def plan(job: Job, statement: Statement, alias: ast.alias, scope: Scope) -> list
             source, member = native
             return [Line("from", aliased(member, local), source) if member else Line("import", aliased(source, local))]
     if job.context.native and target.startswith(RUNTIME):
-        why = _HAS_TO_STAY if library_of(meaning) == "torch" else "only the runtime has this library"
+        why = _HAS_TO_STAY if library_of(meaning) in ("torch", "torchvision") else "only the runtime has this library"
         job.record(meaning, "runtime", job.text.start(statement), why)
     found = resolve(meaning)
     if target == TENSOR_TYPE and variable not in job.names.imported:

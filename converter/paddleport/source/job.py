@@ -39,6 +39,13 @@ class Need(NamedTuple):
     instead_of: Variable | None = None
 
 
+def _has_native_rules(vision_name: str) -> bool:
+    """For itself or a member. The other parts of torchvision keep their imports, now from the runtime."""
+    from paddleport_mappings.native.images import RULES
+
+    return any(f"{each}.".startswith(f"{vision_name}.") for each in RULES)
+
+
 class Job:
     def __init__(self, text: SourceText, outline: Outline, context: ModuleContext) -> None:
         self.text = text
@@ -150,7 +157,10 @@ class Job:
             return True
         is_native = (
             self.context.native
-            and library_of(name) == "torch"
+            and (
+                library_of(name) == "torch"
+                or (library_of(name) == "torchvision" and (not variable or _has_native_rules(name)))
+            )
             and resolve(name).exists
             and not resolve(name).why_marked
         )

@@ -95,8 +95,17 @@ def record(
 class Original(contextlib.ExitStack):
     """One run of the original, with what its expressions gave. Several conversions can be compared with it."""
 
-    def __init__(self, project: Project, output: Path, command: Sequence[str], steps: int | None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        output: Path,
+        command: Sequence[str],
+        steps: int | None,
+        torch_python: str | None,
+        paddle_python: str | None,
+    ) -> None:
         super().__init__()
+        self._torch_python, self._paddle_python = torch_python or sys.executable, paddle_python or sys.executable
         self._source, self._output, self._words = project.root, output, _command(command, project.root)
         self._task = _torch_task(self._words, steps, DEFAULT_LIMIT_MIB, Exemptions(project), keep_going=True)
 
@@ -105,7 +114,7 @@ class Original(contextlib.ExitStack):
         with contextlib.ExitStack() as stack:
             sandbox = Sandbox(trees, stack.enter_context(scratch_folder(trees)), {})
             task = self._task | {"learns": True}
-            self._file, self._traces = record_original(sys.executable, task, self._source, sandbox, DEFAULT_TIMEOUT)
+            self._file, self._traces = record_original(self._torch_python, task, self._source, sandbox, DEFAULT_TIMEOUT)
             self._reader = open_recording(str(self._file), self._source, self._words)
             self.learned: dict[str, Any] = self._reader.read(END)[0]["learned"]
             self.push(stack.pop_all())
@@ -116,10 +125,10 @@ class Original(contextlib.ExitStack):
             shutil.rmtree(folder)
         return super().__exit__(*error)
 
-    def compare(self, python: str) -> Verification:
+    def compare(self) -> Verification:
         placer = Placer(self._source, self._output)
         comparison = Comparison(self._reader, placer, Exemptions(placer.project, placer), keep_going=True)
-        found = comparison.run(python, _paddle_task(self._file, "paddle"), DEFAULT_TIMEOUT)
+        found = comparison.run(self._paddle_python, _paddle_task(self._file, "paddle"), DEFAULT_TIMEOUT)
         for folder in found.traces.folders.values():
             shutil.rmtree(folder)
         found.traces = Traces(outside=list(dict.fromkeys(self._traces.outside + found.traces.outside)))

@@ -8,13 +8,25 @@ from __future__ import annotations
 import functools
 
 from ..index import torch_name
-from . import creation, elementwise, functional, indexing, layers, methods, products, reductions, shapes, training
+from . import (
+    creation,
+    elementwise,
+    functional,
+    images,
+    indexing,
+    layers,
+    methods,
+    products,
+    reductions,
+    shapes,
+    training,
+)
 from .rules import Rule
 
 # The families whose names are functions of tensors, and those that make objects.
 OPERATIONS = (creation, elementwise, reductions, products, shapes, indexing, methods, functional)
 RULES: dict[str, tuple[Rule, ...]] = {
-    name: rules for family in (*OPERATIONS, layers, training) for name, rules in family.RULES.items()
+    name: rules for family in (*OPERATIONS, layers, training, images) for name, rules in family.RULES.items()
 }
 
 

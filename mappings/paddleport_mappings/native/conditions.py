@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Callable
 
@@ -15,6 +16,7 @@ SMALL = frozenset({"uint8", "int8", "int16"})
 UNUSUAL = HALF | COMPLEX | SMALL
 FLOATING = frozenset({"float32", "float64"}) | HALF
 INTEGRAL = frozenset({"int32", "int64", "bool"}) | SMALL
+_GIVE_USUAL_DTYPES = ("float", "double", "long", "int", "bool", "eq", "ne", "gt", "ge", "lt", "le")
 
 
 def _if_given(name: str, description: str, holds: Callable[[Argument], bool]) -> Condition:
@@ -101,13 +103,18 @@ def dtype_among(name: str, *dtypes: str) -> Condition:
     )
 
 
+def _has_usual_dtype(node: ast.expr | None) -> bool:
+    """If it is a tensor at all."""
+    return isinstance(node, ast.Compare) or getattr(getattr(node, "func", None), "attr", "") in _GIVE_USUAL_DTYPES
+
+
 def never(dtypes: frozenset[str], noun: str, name: str = "input") -> Condition:
     """Where a line's dtypes are not known, it may get those that the project names."""
 
     def holds(call: Call) -> bool:
         it = call.arguments.get(name, Argument())
         is_other = only(it.kind, BOOL_TENSOR) or (not dtypes & (HALF | COMPLEX) and only(it.kind, FLOAT_TENSOR))
-        return is_other or not (it.dtypes or call.named_dtypes) & dtypes
+        return is_other or _has_usual_dtype(it.node) or not (it.dtypes or call.named_dtypes) & dtypes
 
     return Condition(f"{name} cannot hold {noun}", holds)
 

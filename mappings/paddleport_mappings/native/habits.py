@@ -18,6 +18,7 @@ NAMES_TENSOR_TYPES = "the project passes around classes such as `FloatTensor`, o
 MIXES_DTYPES = "the operands seem to mix dtypes"
 MOVES_A_GRADIENT = "it may move a gradient to another device, or a layer to another card"
 CHOOSES_THE_DEVICE = "it chooses the program's device"
+PRECEDES_TO_TENSOR = "`ToTensor` follows it in a list, so it gets PIL images"
 STEERS_PADDLES = "it is the only scheduler of one of Paddle's own optimizers"
 
 

@@ -16,6 +16,7 @@ from .conditions import COMPLEX, SMALL
 
 LAYERS, RECURRENT, OPTIMIZERS, DISTRIBUTIONS = "layers", "recurrent layers", "optimizers", "distributions"
 LOADERS, FUNCTIONS, TRANSFORMERS = "data loaders", "autograd functions", "transformer layers"
+IMAGES = "image transforms and datasets"
 # Nothing native holds: every operation would have to take part.
 EVERYTHING = "operations"
 
@@ -71,6 +72,13 @@ TRAITS: dict[str, dict[str, list[Signs]]] = {
             r"GradScaler isinstance\(.*Optimizer",
         ],
         "hooks on an optimizer": [r"register_(?:optimizer_)?step_\w+_hook"],
+    },
+    IMAGES: {
+        "a class test, a subclass or a function that needs torchvision's own": [
+            "torchvision",
+            r"isinstance\(.*(?:\b(?:T|transforms|datasets)\.|Compose|Normalize|Crop|ToTensor|MNIST|CIFAR|Folder) "
+            r"class\s\w+\([\w.]*(?:Compose|Normalize|Resize|Crop|Flip|Jitter|MNIST|CIFAR\d+|Folder)\) get_params",
+        ]
     },
     DISTRIBUTIONS: {
         "distributions built from others": [

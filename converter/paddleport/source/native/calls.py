@@ -68,6 +68,8 @@ class CallEditor:
             yield habits.CHOOSES_THE_DEVICE
         elif ".lr_scheduler." in site.name and training.steers_paddles(job, call, scope, self._paddles_optimizers):
             yield habits.STEERS_PADDLES
+        elif site.name.startswith("torchvision.transforms."):
+            yield from [habits.PRECEDES_TO_TENSOR] * hints.precedes_to_tensor(job, call)
         elif receiver and name in devices.MOVES:
             has_cards = habits.CHOOSES_CARDS in self._knowledge.traits.habits
             yield from [habits.MOVES_A_GRADIENT] * devices.moves_a_gradient(job, call, receiver, scope, has_cards)

@@ -120,3 +120,12 @@ def seems_a_number(job: Job, name: ast.Name, scope: Scope) -> bool:
         if is_tested or isinstance(user, ast.Slice) or callee(user) == "range":
             return True
     return False
+
+
+def precedes_to_tensor(job: Job, transform: ast.expr) -> bool:
+    """Whether `ToTensor()` follows it in a list, with nothing between them that could turn a tensor into an image."""
+    while isinstance(parent := job.parents[transform], ast.IfExp):
+        transform = parent
+    steps = parent.elts if isinstance(parent, ast.List) else [transform]
+    later = [callee(each) for each in steps[steps.index(transform) :]]
+    return "ToTensor" in later and {"ToPILImage", "Lambda"}.isdisjoint(later[: later.index("ToTensor")])
