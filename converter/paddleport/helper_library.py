@@ -5,16 +5,20 @@ from __future__ import annotations
 import ast
 import functools
 import importlib.util
+import json
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from paddleport_mappings.libraries import RUNTIME
 
 # Modules of the runtime that serve as helpers too. A helper of the same name takes the place of a definition in them.
 _OF_THE_RUNTIME = ("_core/errors.py", "torch_version.py", "optim/lr_scheduler/_[!_]*.py", "utils/tensorboard/*[!_].py")
+# A fact that the runtime reads from a file, and that a helper has written out.
+_PUBLISHED = re.compile(r'table\("datasets"\)\["(\w+)"\]\["(\w+)"\]')
 _FOR_ANY_OBJECT = ("where_method", "plus", "to", "cast", "cpu", "cuda")
 _THIRD_PARTY = ("numpy", "paddle", "PIL", "tensorboard")
 # Imported where they are used, since a project may run without them.
@@ -137,6 +141,16 @@ def _as_helpers(text: str) -> str:
     return re.sub(r"(?<![\w.])(max|min|sum)\(", r"builtins.\1(", re.sub(r"\b_(summaries|media)\.", "", text))
 
 
+def _literal(value: Any) -> str:
+    """For a class attribute, which linters want to be immutable."""
+    if isinstance(value, dict):
+        return f"types.MappingProxyType(\n        {json.dumps(value)}\n    )"
+    if isinstance(value, list):
+        items = (f"({json.dumps(each)[1:-1]})" if isinstance(each, list) else json.dumps(each) for each in value)
+        return "(\n" + "".join(f"        {each},\n" for each in items) + "    )"
+    return json.dumps(value)
+
+
 @functools.cache
 def _sources() -> list[tuple[list[str], ast.Module]]:
     spec = importlib.util.find_spec("paddleport_helper_modules")
@@ -144,7 +158,9 @@ def _sources() -> list[tuple[list[str], ast.Module]]:
     folder = Path(spec.origin).parent
     shared = (path for each in _OF_THE_RUNTIME for path in sorted(folder.with_name(RUNTIME).glob(each)))
     texts = [_as_helpers(path.read_text(encoding="utf-8")) for path in shared]
-    texts += (path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py")))
+    facts = json.loads((folder.with_name(RUNTIME) / "vision/published/datasets.json").read_bytes())
+    own = (path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py")))
+    texts += (_PUBLISHED.sub(lambda found: _literal(facts[found[1]][found[2]]), each) for each in own)
     return [(text.splitlines(keepends=True), ast.parse(text)) for text in texts]
 
 
