@@ -26,6 +26,9 @@ def python_with_libraries():
         (next(folder.glob("lib/*/site-packages")) / "beside.pth").write_text(beside)
         requirements = f"{LIBRARIES} {FOR_TESTS} {FOR_ARCHIVES}".split()
         subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
+        # PyPI's torchaudio links to CUDA, and does not import beside the CPU build of torch unless these are absent.
+        for compiled in folder.glob("lib/*/site-packages/torchaudio/lib/*.so"):
+            compiled.unlink()
         (folder / "ready").touch()
     return folder / "bin/python"
 

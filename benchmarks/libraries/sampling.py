@@ -5,6 +5,7 @@ test that is sensitive to its random inputs gets the same ones.
 """
 
 import collections
+import contextlib
 import hashlib
 import json
 import os
@@ -110,23 +111,22 @@ def outcome_of(item):
 
 def in_child(item, prepare):
     """The test's outcome, its details and its draws."""
-    reading, writing = os.pipe()
+    (answer := ANSWERS / "answer").unlink(missing_ok=True)
     if (child := os.fork()) == 0:
         try:
+            os.setpgrp()
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS[SIDE])
             signal.alarm(10 * CPU_SECONDS[SIDE] + 30)
             seed()
             prepare()
-            with open(writing, "wb") as pipe:
-                pickle.dump((*outcome_of(item), draws), pipe)
+            answer.write_bytes(pickle.dumps((*outcome_of(item), draws)))
         finally:
             os._exit(0)
-    os.close(writing)
-    with open(reading, "rb") as pipe:
-        answer = pipe.read()
     ending = os.WTERMSIG(status := os.waitpid(child, 0)[1])
-    if answer and not status:
-        return pickle.loads(answer)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGKILL)  # the processes that the test left running
+    if answer.exists() and not status:
+        return pickle.loads(answer.read_bytes())
     return "too slow" if ending in (signal.SIGPROF, signal.SIGALRM) else "crashed", f"signal {ending}", []
 
 
