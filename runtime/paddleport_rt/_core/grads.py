@@ -12,12 +12,15 @@ from .aliases import native_is_contiguous
 from .dtypes import Tensor
 from .moves import beside
 from .places import ONLY_CPU, tensor_card
+from .sparse_operand import SparseOperand
 from .writes import store
 
 # Keyed by the id of the gradient's owner, which stays alive while the gradient does. A stale entry is overwritten when
 # the id is reused. A WeakValueDictionary would make each read three times as slow.
 _last_read: dict[int, weakref.ref[Tensor]] = {}
 _make_contiguous = paddle.Tensor.contiguous  # Paddle's own
+# The attribute that holds a sparse tensor that was assigned to `.grad`. Paddle's own gradient is then None.
+SPARSE_GRAD = "_sparse_grad"
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -33,6 +36,11 @@ def note_sparse_rows(table: Tensor, rows: Any) -> None:
 
 def reset_grad(tensor: Tensor, set_to_none: bool = True) -> None:
     """Paddle's own clearing would also empty a gradient that the program has kept, so that one is swapped out first."""
+    if SPARSE_GRAD in tensor.__dict__:
+        if set_to_none:
+            del tensor.__dict__[SPARSE_GRAD]
+        else:
+            tensor.__dict__[SPARSE_GRAD].zero_()
     if (gradient := tensor._grad_ivar()) is None:
         return
     if (used := sparse_rows(tensor)) is not None:
@@ -54,7 +62,11 @@ def assign_grad(tensor: Tensor, gradient: Tensor | None) -> None:
         raise TypeError(f".grad takes a tensor or None, not {type(gradient).__name__}")
     elif gradient.shape != tensor.shape or gradient.dtype != tensor.dtype:
         raise RuntimeError("attempting to assign a gradient of another size or dtype than the tensor's")
+    elif isinstance(gradient, SparseOperand):
+        reset_grad(tensor)
+        tensor.__dict__[SPARSE_GRAD] = gradient
     else:
+        tensor.__dict__.pop(SPARSE_GRAD, None)
         tensor.grad_ = gradient.detach() if gradient.is_leaf else gradient
 
 
@@ -65,7 +77,10 @@ def untracked_grad(native: Any) -> property:
     def get(self: Tensor) -> Tensor | None:
         gradient = read(self)
         if gradient is None:
-            return None
+            return self.__dict__.get(SPARSE_GRAD)
+        if SPARSE_GRAD in self.__dict__:  # a backward pass has added to it since, which makes it dense
+            assign_grad(self, gradient + self.__dict__[SPARSE_GRAD].to_dense())
+            gradient = read(self)
         # Paddle leaves on the card the gradient of a CPU scalar that met a tensor there.
         if not ONLY_CPU and self.is_leaf and gradient.is_leaf and tensor_card(gradient) != tensor_card(self):
             self.grad_ = beside(gradient.detach(), self)

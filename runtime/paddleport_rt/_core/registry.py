@@ -13,7 +13,7 @@ from .dtypes import is_tensor
 from .errors import refuse
 from .kernels import call_widened, missing_kernel_dtype
 from .places import on_place_of_inputs
-from .sparse_operand import sparse_among
+from .sparse_operand import SparseOperand, sparse_among
 from .writes import call_in_place, write, write_out
 
 Operation = Callable[..., Any]
@@ -80,6 +80,8 @@ def in_place(function: Operation) -> Operation:
     """The variant of an operation that stores its result in the first argument."""
 
     def call(input: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(input, SparseOperand):
+            return input._take_over(call.__name__, (input, *args), kwargs)
         if meta.is_meta(input):
             return meta.call(call.__name__, call, (input, *args), kwargs)
         return call_in_place(function, input, args, kwargs)

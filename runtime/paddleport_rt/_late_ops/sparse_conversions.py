@@ -68,6 +68,15 @@ def to_dense(input: Any, dtype: DType | None = None, *, masked_grad: bool = True
     return input if input.is_dense() else input.to_dense()
 
 
+@op(function=False)
+def sparse_mask(input: Tensor, mask: Any) -> Any:
+    from ..sparse import _tensor
+
+    if mask.is_dense():
+        raise RuntimeError("the mask of sparse_mask must be a sparse tensor")
+    return _tensor.sparse_mask(to_dense(input), mask)
+
+
 def _sparse_only(name: str) -> None:
     def method(input: Any, *args: Any, **kwargs: Any) -> Any:
         if input.is_dense():

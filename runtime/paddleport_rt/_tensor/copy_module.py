@@ -7,7 +7,7 @@ from typing import Any
 
 from .._core import aliases, meta
 from .._core.dtypes import Tensor
-from .._core.grads import assign_grad
+from .._core.grads import SPARSE_GRAD, assign_grad
 
 _paddles_deepcopy = Tensor.__deepcopy__
 
@@ -38,7 +38,7 @@ def deep_copy(self: Tensor, memo: dict[int, Any]) -> Any:
         return memo.setdefault(id(self), meta.like(self))
     base, links = aliases.ancestry(self)
     is_view = bool(links) and type(base) is Tensor and base.stop_gradient and self.stop_gradient
-    gradient = self.grad if self.is_leaf and self._grad_ivar() is not None else None
+    gradient = self.grad if self.is_leaf and (self._grad_ivar() is not None or SPARSE_GRAD in vars(self)) else None
     attributes = _own_attributes(self)
     if not (is_view or attributes or gradient is not None):
         return _copy_of_values(self, memo)

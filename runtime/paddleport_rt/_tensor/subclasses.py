@@ -15,6 +15,7 @@ from .. import _functions as ops
 from .._core import aliases, meta, overriding
 from .._core.dtypes import FLOATING, Tensor, default_dtype, kind
 from .._core.errors import refuse
+from .._core.grads import SPARSE_GRAD
 from .._core.registry import METHODS, RUNTIME, Operation, register
 from .._core.writes import take_history
 from . import aten_calls, operators, replaced
@@ -22,7 +23,13 @@ from . import aten_calls, operators, replaced
 # They read what every tensor holds itself, and the runtime needs them on the way to an override.
 _NEVER_OVERRIDDEN = {"data_ptr", "__init__", "__deepcopy__", "__len__", "dim", "ndimension"}
 _VIEW_PROPERTIES = ("T", "mT", "H", "mH", "data")
-BOOKKEEPING = aliases.BOOKKEEPING | {"_gradient_hooks", "_accumulation_hooks", "_retains_grad", "_sparse_rows"}
+BOOKKEEPING = aliases.BOOKKEEPING | {
+    "_gradient_hooks",
+    "_accumulation_hooks",
+    "_retains_grad",
+    "_sparse_rows",
+    SPARSE_GRAD,
+}
 _serial_numbers = itertools.count()
 
 

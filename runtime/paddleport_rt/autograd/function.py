@@ -36,7 +36,7 @@ class FunctionCtx:
     dirty_tensors: tuple[Tensor, ...] = ()
     non_differentiable: tuple[Tensor, ...] = ()
     _saved: list[Callable[[], Tensor | None]] | None = None
-    _for_forward: tuple[Tensor, ...] = ()
+    saved_for_forward: tuple[Tensor, ...] = ()
 
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         for position, tensor in enumerate(tensors):
@@ -45,7 +45,7 @@ class FunctionCtx:
         self.to_save = tensors
 
     def save_for_forward(self, *tensors: Tensor) -> None:
-        self._for_forward = tensors
+        self.saved_for_forward = tensors
 
     def mark_dirty(self, *args: Tensor) -> None:
         self.dirty_tensors = args
@@ -128,7 +128,7 @@ class _Call:
 
     def run_jvp(self, tangents: Any) -> tuple[Any, ...]:
         given, ctx = iter(tangents), copy.copy(self.ctx)
-        ctx._saved = [_save(tensor) for tensor in ctx._for_forward]
+        ctx._saved = [_save(tensor) for tensor in ctx.saved_for_forward]
         arguments = [
             next(given) if needed else form and paddle._C_ops.full(form[0], 0, *form[1:3])
             for form, needed in zip(self.inputs, ctx.needs_input_grad)

@@ -143,6 +143,7 @@ class PerParameter(Optimizer):
     """
 
     _counters: tuple[str, ...] = ("step",)
+    _takes_sparse_gradients = False
 
     def _initial_state(self, param: Tensor, options: Options) -> State:
         raise NotImplementedError
@@ -192,7 +193,9 @@ class PerParameter(Optimizer):
     @on_place_of_inputs
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
         if not grad.is_dense():
-            refuse(f"torch.optim.{type(self).__name__}", "sparse gradients are not supported; use dense ones")
+            if not self._takes_sparse_gradients:
+                raise RuntimeError(f"{type(self).__name__} does not support sparse gradients; use to_dense()")
+            grad = grad.to_dense()
         state = self.state[param] if self._has_state(options) else {}
         if not state:
             state.update(self._initial_state(param, options))

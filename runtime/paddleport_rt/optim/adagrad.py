@@ -25,6 +25,8 @@ __all__ = ["Adagrad"]
 
 
 class Adagrad(PerParameter):
+    _takes_sparse_gradients = True
+
     def __init__(
         self,
         params: ParamsT,

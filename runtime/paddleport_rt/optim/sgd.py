@@ -22,6 +22,8 @@ __all__ = ["SGD"]
 
 
 class SGD(PerParameter):
+    _takes_sparse_gradients = True
+
     def __init__(
         self,
         params: ParamsT,

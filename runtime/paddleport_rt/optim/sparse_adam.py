@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
+import numpy as np
 import paddle
 
 from .._core.dtypes import Tensor
+from .._core.errors import refuse
 from .._core.grads import sparse_rows
 from ._update import Options, PerParameter, State, options_of, zeros
 from .optimizer import ParamsT
 
 __all__ = ["SparseAdam"]
+
+
+def _rows_held(grad: Any) -> Any:
+    if grad.sparse_dim() != 1:
+        refuse("torch.optim.SparseAdam", "it updates whole rows here; make the gradient with to_sparse(1)")
+    return np.bincount(grad._indices()[0].numpy(), minlength=grad.shape[0]) > 0
 
 
 class SparseAdam(PerParameter):
@@ -28,7 +37,9 @@ class SparseAdam(PerParameter):
         super().__init__(params, options_of(locals()))
 
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
-        if (used := sparse_rows(param)) is None:
+        if not grad.is_dense():
+            used, grad = _rows_held(grad), grad.to_dense()
+        elif (used := sparse_rows(param)) is None:
             raise RuntimeError("SparseAdam does not support dense gradients; use Adam")
         state: State = self.state[param]
         if not state:

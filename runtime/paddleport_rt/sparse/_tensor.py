@@ -47,6 +47,19 @@ def _on_summed_values(name: str) -> Callable[[SparseTensor], SparseTensor]:
     return lambda self: _on_values(name)(self.coalesce())
 
 
+def _in_place(name: str) -> Callable[..., SparseTensor]:
+    def apply(self: SparseTensor, *args: Any, **kwargs: Any) -> SparseTensor:
+        result = getattr(self, name)(*args, **kwargs)
+        if result._positions is self._positions:  # `values()` may be held elsewhere
+            method.copy_(self._data, result._data)
+        else:
+            self._positions, self._data = result._positions, cast(result._data, self.dtype)
+            self._coalesced = result._coalesced
+        return self
+
+    return apply
+
+
 def _refusing(name: str) -> Callable[..., NoReturn]:
     return lambda *args, **kwargs: refuse(name, _ADVICE)
 
@@ -57,6 +70,8 @@ class SparseTensor(SparseOperand):
     layout = sparse_coo
     dtype = property(lambda self: self._data.dtype)
     device = property(lambda self: self._data.device)
+    place = property(lambda self: self._data.place)
+    data = property(lambda self: self.detach())
     is_cuda = property(lambda self: self._data.is_cuda)
     ndim = property(lambda self: len(self.shape))
     requires_grad = property(lambda self: not self._data.stop_gradient)
@@ -95,6 +110,7 @@ class SparseTensor(SparseOperand):
     # These keep zero at zero and commute with adding up duplicates.
     to, cpu, cuda, clone, detach, neg = map(_on_values, ("to", "cpu", "cuda", "clone", "detach", "neg"))
     __neg__ = neg
+    add_, sub_, mul_, div_, neg_ = map(_in_place, ("add", "sub", "mul", "div", "neg"))
     __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))
     __hash__ = SparseOperand.__hash__
 
@@ -166,6 +182,21 @@ class SparseTensor(SparseOperand):
         self.shape, self._coalesced = src.shape, src._coalesced
         return self
 
+    def zero_(self) -> SparseTensor:
+        self._positions, self._data, self._coalesced = self._positions[:, :0], self._data[:0].detach(), True
+        return self
+
+    def new(self, indices: Tensor, values: Tensor, size: Sequence[int]) -> SparseTensor:
+        from . import sparse_coo_tensor
+
+        return sparse_coo_tensor(indices, values, size, dtype=self.dtype)
+
+    def is_complex(self) -> bool:
+        return ops.is_complex(self._data)
+
+    def is_floating_point(self) -> bool:
+        return ops.is_floating_point(self._data)
+
     def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
         return method.type(self) if dtype is None else self._with(method.type(self._data, dtype))
 
@@ -188,7 +219,7 @@ class SparseTensor(SparseOperand):
             raise RuntimeError("sparse transpose: transposed dimensions must be sparse")
         order[first], order[second] = second, first
         indices = index_select(self._positions, 0, paddle.to_tensor(order[: self.sparse_dim()]))
-        return SparseTensor(indices, self._data, [self.shape[dim] for dim in order])
+        return SparseTensor(indices, self._data.clone(), [self.shape[dim] for dim in order])
 
     def t(self) -> SparseTensor:
         if self.ndim > 2:
@@ -328,6 +359,13 @@ def matmul(input: Any, other: Any) -> Any:
     indices = stack([index_select(rows, 0, left), index_select(other._positions[1], 0, right)])
     values = index_select(input._data, 0, left) * index_select(other._data, 0, right)
     return input._in_layout(SparseTensor(indices, values, [input.shape[0], other.shape[1]]).coalesce())
+
+
+def sparse_mask(input: Tensor, mask: SparseTensor) -> SparseTensor:
+    _check_alike(input, mask)
+    sizes, event = mask.shape[: mask.sparse_dim()], mask.shape[mask.sparse_dim() :]
+    rows = reshape(input, [math.prod(sizes), *event])
+    return mask._with(index_select(rows, 0, flat_positions(mask._positions, sizes)))
 
 
 def addmm(input: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:

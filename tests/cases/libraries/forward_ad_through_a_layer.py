@@ -27,7 +27,7 @@ class Rounded(torch.autograd.Function):
 
     @staticmethod
     def jvp(ctx, tangent, _):
-        return tangent * ctx.saved_tensors[0]
+        return tangent * ctx.saved_tensors[0] * ctx.saved_for_forward[0]
 
 
 ones, scale = torch.ones(2), torch.tensor([3.0, 5.0])

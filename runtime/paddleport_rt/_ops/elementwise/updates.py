@@ -21,14 +21,15 @@ _is_contiguous = paddle.Tensor.is_contiguous  # Paddle's own, from before the ru
 
 def is_direct(target: Tensor, *operands: Any) -> bool:
     """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
-    if not (isinstance(target, paddle.Tensor) and target._is_initialized()):
+    # A sparse tensor would pass `isinstance`.
+    if not (issubclass(type(target), paddle.Tensor) and target._is_initialized()):
         return False
     dtype, recording = target.dtype, core._has_grad()
     if (dtype is not float32 and dtype is not float64) or (recording and not target.stop_gradient):
         return False
     shape = target.shape
     for each in operands:
-        if not isinstance(each, paddle.Tensor) or each.dtype is not dtype or each.shape != shape:
+        if not issubclass(type(each), paddle.Tensor) or each.dtype is not dtype or each.shape != shape:
             return False
         if (recording and not each.stop_gradient) or not (ONLY_CPU or each.place._equals(target.place)):
             return False

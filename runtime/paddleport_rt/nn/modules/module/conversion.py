@@ -13,6 +13,7 @@ from .... import method
 from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
 from ...._core.factories import destination
+from ...._core.grads import assign_grad
 from ...._core.writes import replace_memory
 from ...parameter import is_lazy
 from .tree import TreeMixin
@@ -39,7 +40,9 @@ class ConversionMixin(TreeMixin):
             if parameter is not None:
                 gradient = parameter.grad
                 _convert_in_place(parameter, fn)
-                if gradient is not None:
+                if gradient is not None and not gradient.is_dense():
+                    assign_grad(parameter, fn(gradient))
+                elif gradient is not None:
                     _convert_in_place(gradient, fn)
                     parameter.grad_ = gradient
         for name, buffer in self._buffers.items():
