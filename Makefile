@@ -14,7 +14,7 @@ test: .venv/test/ready
 	PATH="$(CURDIR)/$(TEST):$$PATH" OMP_NUM_THREADS=1 $(TEST)/pytest -q -n 2
 
 demo: .venv/demo/ready
-	$(DEMO)/paddleport convert examples -o build/demo --force
+	$(DEMO)/paddleport convert examples -o build/demo --exclude pretrained --force
 	$(DEMO)/python build/demo/cnn.py
 	$(DEMO)/paddleport verify examples build/demo --steps 5 --report build/demo.html -- cnn.py
 	rm -rf build/native && mkdir -p build/native/torch && cp examples/cnn.py build/native/torch

@@ -10,12 +10,12 @@ from tests.support import CACHE, ROOT
 
 
 def installed(requirement):
-    """A folder that holds just this pinned package, without its dependencies."""
+    """A folder that holds just this pinned package, or several with spaces between them, without dependencies."""
     folder = CACHE / "packages" / requirement
     if not folder.exists():
         partial = folder.with_name(f"partial-{os.getpid()}")
         pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", partial]
-        subprocess.run([*pip, requirement], check=True)
+        subprocess.run([*pip, *requirement.split()], check=True)
         partial.rename(folder)
     return folder
 

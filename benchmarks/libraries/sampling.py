@@ -67,7 +67,11 @@ def replay_draws(recorded):
 
     def replay(distribution, parameters, shape, dtype):
         queue = waiting[distribution, tuple(shape)]
-        return queue.popleft() if queue else None
+        values = queue.popleft() if queue else None
+        # Hypothesis may choose other examples on each side, and an index from another range would be invalid.
+        if values is not None and distribution == "random":
+            return values if ((parameters["low"] <= values) & (values < parameters["high"])).all() else None
+        return values
 
     Paddle().replay_draws(replay)
 
