@@ -14,12 +14,15 @@ from .project.facts import Facts
 from .results import Report
 from .source.native.learned import CAUTIOUS, EXACT, TRUSTED, FileFacts, Statement, keyed_statements, own_nodes
 from .source.text import SourceText
+from .source.usage import callee
 from .verify.alignment import Version
 from .verify.api import Original
 from .verify.outcome import Divergence, Verification
 
 # Each round converts, and runs the output once.
 _MOST_ROUNDS = 12
+# Paddle's error advises this.
+_FREED_GRAPH = "retain_graph=True"
 
 
 class _File:
@@ -88,6 +91,8 @@ class _Search:
             return True
         if divergence.kind in ("gradient", "form") and self._raise(self._writes_through_views(), EXACT, divergence):
             return True
+        if _FREED_GRAPH in divergence.text and self._raise(self._backward_passes(), CAUTIOUS, divergence):
+            return True
         for file, keys, level in self._steps(divergence):
             if self._raise([self.facts.files[file].setdefault(key, {}) for key in keys], level, divergence):
                 return True
@@ -97,6 +102,15 @@ class _Search:
         """Paddle loses their gradients, which shows only later, in the backward pass."""
         statements = (each for file in self.facts.files.values() for each in file.values())
         return [each for each in statements if "rewritten" in each.get("flags", ())]
+
+    def _backward_passes(self) -> list[Statement]:
+        """Paddle frees all of the graph, and torch only what was saved. The next pass through it shows that."""
+        return [
+            self.facts.files[path].setdefault(key, {})
+            for path, file in self._files.items()
+            for key, statement in file.statements
+            if any(callee(each) == "backward" for each in own_nodes(statement))
+        ]
 
     @staticmethod
     def _raise(statements: list[Statement], level: int, divergence: Divergence) -> bool:

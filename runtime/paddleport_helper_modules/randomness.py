@@ -34,6 +34,10 @@ class Generator:
                 paddle.set_rng_state(state, device)
 
 
+def initial_seed() -> int:
+    return int(paddle.core.default_cpu_generator().initial_seed())
+
+
 def _drawing_from(generator: Any) -> Any:
     return generator() if generator else contextlib.nullcontext()
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import paddle
 
+cuda_version = paddle.version.cuda() if paddle.is_compiled_with_cuda() else None
+
 
 def autocast(device_type: str, dtype: Any = None, enabled: bool = True) -> Any:
     if enabled and device_type == "cpu" and dtype != paddle.float32:

@@ -57,6 +57,13 @@ def test_only_a_line_that_differs_moves_to_the_runtime(work):
     assert "rt.relu" in work.read("out/a.py")
 
 
+def test_a_graph_that_torch_can_use_again_is_retained(work):
+    cast = "x = torch.ones(2, dtype=torch.float64, requires_grad=True).float()"
+    work.write({"src/a.py": f"import torch\n{cast}\nfor _ in range(2):\n    x.exp().sum().backward()\n"})
+    assert "No line needs the runtime" in native(work, "--", "a.py")
+    assert ".backward(retain_graph=True)" in work.read("out/a.py")
+
+
 def test_a_failing_original_writes_nothing(work):
     work.write({"src/a.py": "import torch\nraise KeyError('no data')\n"})
     assert "no data" in native(work, "--", "a.py", status=2)

@@ -36,6 +36,9 @@ def convert(body, **variables):
     y = torch.ones(2).type(dtype)  ->  y = paddle.ones([2]).astype(dtype)
     y = torch.ones(2).type("torch.LongTensor")  ->  y = helpers.cast(paddle.ones([2]), "torch.LongTensor")
     torch.backends.cuda.matmul.allow_tf32 = True  ->  helpers.matmul.allow_tf32 = True
+    y = pad_mask.cumsum(1), x.cumsum(1)  ->  y = helpers.cumsum(pad_mask, 1), x.cumsum(1)
+    k = torch.tensor([]); k = torch.cat([k, x])  ->  k = paddle.to_tensor([]); k = helpers.concat([k, x])
+    y = torch.tensor([1, 2]) * x.exp()  ->  y = helpers.mul(paddle.to_tensor([1, 2]), x.exp())
     y = torch.rfft(x, 2)  ->  y = helpers.absent("torch.rfft")(x, 2)
     """)
 def test_with_no_run(before, after):
@@ -101,6 +104,12 @@ def test_a_write_stays_a_write_only_where_another_name_may_see_it(before, after)
     from paddle import nn
     def f(x: paddle.Tensor, layer: "nn.Layer"):
         return F.relu(paddle.concat([x, x]))
+    ====
+    from torch.utils.data import Dataset
+    class Dataset(Dataset): ...
+    ----
+    from paddle.io import Dataset
+    class Dataset(Dataset): ...
     ====
     import os
 

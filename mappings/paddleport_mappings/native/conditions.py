@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..kinds import BOOL_TENSOR, FLOAT_TENSOR, INT, NONE, NUMBER, OTHER_TENSOR, SEQUENCES, TENSOR, only
 from ..rows import NOT_LITERAL, Argument, Call, Condition
-from .habits import DIFFERENTIATES_TWICE, MIXES_DTYPES
+from .habits import DIFFERENTIATES_TWICE, GETS_A_MASK, MIXES_DTYPES
 
 HALF = frozenset({"float16", "bfloat16"})
 COMPLEX = frozenset({"complex64", "complex128"})
@@ -183,6 +183,7 @@ HAS_DIMS, NOT_INTEGRAL = not_rank("input", 0), not_integral("input")
 TWO_TENSORS = (tensor("other"), alike("input", "other"))
 SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
 UNCALLED = Condition("it is not called here", lambda call: not call.is_called)
+SEEMS_NO_MASK = lacks(GETS_A_MASK)
 FIRST_ORDER = lacks(DIFFERENTIATES_TWICE)
 NO_SECOND_DERIVATIVE = "Paddle's has no second derivative"
 UNPROMOTED = "Paddle does not promote dtypes"

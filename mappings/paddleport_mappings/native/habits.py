@@ -15,7 +15,8 @@ DIFFERENTIATES_TWICE = "the project takes higher derivatives"
 NAMES_TENSOR_TYPES = "the project passes around classes such as `FloatTensor`, or their names"
 
 # Of one site.
-MIXES_DTYPES = "the operands seem to mix dtypes"
+MIXES_DTYPES = "the operands seem to mix dtypes, or one starts as an empty vector"
+GETS_A_MASK = "its input seems to be a mask"
 MOVES_A_GRADIENT = "it may move a gradient to another device, or a layer to another card"
 CHOOSES_THE_DEVICE = "it chooses the program's device"
 PRECEDES_TO_TENSOR = "`ToTensor` follows it in a list, so it gets PIL images"

@@ -6,6 +6,7 @@ from .conditions import (
     CHECKED,
     HAS_DIMS,
     NOT_SMALL,
+    SEEMS_NO_MASK,
     TWO_TENSORS,
     alike,
     given,
@@ -25,7 +26,7 @@ RULES = both(
             "@index_fill(x=input, index, axis=dim, value)", not_tensor("value"), HAS_DIMS, not_rank("index", 0)
         ),
         "gather": [
-            rule("@gather(input, dim, index)", not_bool("input")),
+            rule("@gather(input, dim, index)", not_bool("input"), SEEMS_NO_MASK),
             rule("helpers.gather", why="Paddle has no kernel for masks"),
         ],
         "take_along_dim": rule("@take_along_axis(arr=input, indices, axis=dim)", given("dim")),

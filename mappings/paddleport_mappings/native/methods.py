@@ -52,6 +52,7 @@ _ONLY_MOVES = Condition(
     "it asks for no copy or memory format", lambda call: not {"copy", "memory_format"} & set(call.arguments)
 )
 _NO_STRING = Condition("the dtype is no string", lambda call: call.arguments["dtype"].kind != STRING)
+_TRUSTED = Condition("`verify` has found no fault here", lambda call: not call.has_failed)
 _SAME_SHAPE = Condition("the run saw no broadcasting", lambda call: call.is_of_one_shape)
 _SEVERAL_SIZES = Condition(
     "it is given several sizes",
@@ -112,7 +113,7 @@ RULES = table(
             rule(
                 "",
                 _GIVEN_SIZES,
-                Condition("`verify` has found no fault here", lambda call: not call.has_failed),
+                _TRUSTED,
                 any_dtype=True,
             ),
             rule("helpers.view", _GIVEN_SIZES, why="Paddle's refuses an empty tensor", any_dtype=True),
@@ -182,7 +183,13 @@ RULES = table(
         ],
         "new_full": rule(".new_full(size, fill_value, *, dtype, device, requires_grad)"),
         "new_tensor": rule("helpers.new_tensor", any_dtype=True),
-        "backward": rule(".backward(grad_tensor=gradient, retain_graph)"),
+        "backward": [
+            rule(".backward(grad_tensor=gradient, retain_graph)", _TRUSTED),
+            rule(
+                ".backward(grad_tensor=gradient, retain_graph=retain_graph|True)",
+                why="Paddle frees the whole graph, even a cast that torch can go through again",
+            ),
+        ],
         "register_hook": rule("", CHECKED),
         "copy_": [
             rule(

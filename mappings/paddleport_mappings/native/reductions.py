@@ -9,6 +9,7 @@ from .conditions import (
     NOT_COMPLEX,
     NOT_INTEGRAL,
     NOT_SMALL,
+    SEEMS_NO_MASK,
     SOME_DIMS,
     TWO_TENSORS,
     alike,
@@ -78,7 +79,7 @@ RULES = both(
         ],
         "count_nonzero": "@count_nonzero(x=input, axis=dim)",
         "cumsum": [
-            rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input")),
+            rule("@cumsum(x=input, axis=dim, dtype)", NOT_SMALL, not_bool("input"), SEEMS_NO_MASK),
             rule(
                 "helpers.cumsum", why="Paddle has no kernel for masks, and lets small integers overflow", any_dtype=True
             ),

@@ -86,6 +86,10 @@ _OTHER_SCHEDULERS = "OneCycleLR CyclicLR LinearLR ConstantLR PolynomialLR Sequen
 _OTHER_SCHEDULERS += " MultiplicativeLR"
 _GRAD = "paddle.grad(outputs, inputs, grad_outputs, retain_graph, create_graph, only_inputs, allow_unused)"
 _FIRST_ORDER_OR_CHECKED = (literal("create_graph", False), CHECKED)
+_PLAIN_CHECKPOINT = Condition(
+    "it is called with no keyword but use_reentrant and preserve_rng_state",
+    lambda call: call.is_called and call.keywords <= {"use_reentrant", "preserve_rng_state"},
+)
 _AMP = (literal("device_type", "cuda"), literal("device", "cuda"))
 
 RULES = table(
@@ -121,6 +125,15 @@ RULES = table(
             )
             for name in ("register_parametrization", "remove_parametrizations", "is_parametrized", "cached")
         },
+        "utils.checkpoint.checkpoint": [
+            rule(
+                "paddle.distributed.fleet.utils.recompute",
+                _PLAIN_CHECKPOINT,
+                *when,
+                why="Paddle's reentrant kind takes only tensors for results",
+            )
+            for when in ((given("use_reentrant"), literal("use_reentrant", False)), (CHECKED,))
+        ],
         "compile": rule("helpers.compiled", family(LAYERS)),
         "autograd.gradcheck": "helpers.gradcheck",
         "autograd.set_detect_anomaly": "helpers.set_detect_anomaly",

@@ -41,6 +41,7 @@ TRAITS: dict[str, dict[str, list[Signs]]] = {
         "an overridden method that Paddle's Layer does not call": [
             r"_apply\(self,\s*fn _save_to_state_dict get_extra_state"
         ],
+        "a member named `backward`, which Paddle's Layer hides": [r"backward\s*=(?!=)(?<=\sself\.backward\s=)"],
         "hooks that Paddle's Layer lacks": [
             r"_backward_pre_hook _state_dict_(?:pre_|post_)?hook register_module_\w+_hook"
         ],
@@ -50,7 +51,8 @@ TRAITS: dict[str, dict[str, list[Signs]]] = {
         ],
         "wrappers of torch's modules": [r"DistributedDataParallel SyncBatchNorm jit\.(?:save|trace|load) nn\.Lazy"],
         "torch's private base classes": [
-            r"_BatchNorm\( _BatchNorm\): _NormBase _ConvNd _InstanceNorm\b _DropoutNd _ConvTransposeNd"
+            r"_BatchNorm\( class\s\w+\([\w.,\s]*_BatchNorm\b "
+            r"_NormBase _ConvNd _InstanceNorm\b _DropoutNd _ConvTransposeNd"
         ],
         "class tests that must see the layers inside the runtime's": [
             r"torchvision\.(?:models|ops) torchvision\simport.*(?:models|ops)",

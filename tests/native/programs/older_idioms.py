@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from torch import nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.modules.loss import _Loss
+from torch.utils.checkpoint import checkpoint
 
 torch.backends.cuda.matmul.allow_tf32 = True
 Tensor = torch.cuda.FloatTensor if torch.cuda.is_available() else torch.FloatTensor
@@ -37,6 +38,16 @@ for optimizer in (
     optimizer.zero_grad()
     loss.backward()
     optimizer.step()
+
+torch.manual_seed(3)
+assert torch.initial_seed() == 3
+noisy = nn.Sequential(model, nn.Dropout(0.4))
+pixels = torch.randint(0, 255, (4, 3), dtype=torch.uint8).float()
+checkpoint(noisy, pixels / 255, use_reentrant=False).sum().backward()
+
+for layer in (nn.BatchNorm1d(2), head):
+    if isinstance(layer, nn.modules.batchnorm._BatchNorm):
+        layer(torch.randn(3, 2))
 
 labels = target.type("torch.LongTensor")
 names = [labels.type(), x.type(labels.type()).type(), Tensor().type()]

@@ -31,9 +31,9 @@ def helper_for(name: str, parent: ast.AST, node: ast.expr) -> str:
     return next((helper for helper, module in NAMESPACES.items() if module == name and is_searched), "")
 
 
-def _unconditional(name: str) -> Iterator[str]:
+def _unconditional(name: str, runtime_families: frozenset[str] = frozenset()) -> Iterator[str]:
     """What may be written for a name that is called elsewhere, with any arguments."""
-    use = Call({}, frozenset({"**"}), complete=False, is_called=False)
+    use = Call({}, frozenset({"**"}), complete=False, is_called=False, runtime_families=runtime_families)
     for rule in RULES[name]:
         try:
             holds = rule.write and not rule.write.startswith("=") and all(each.holds(use) for each in rule.when)
@@ -50,13 +50,14 @@ def native_import(job: Job, name: str, variable: Variable) -> tuple[str, str] | 
 
     Gives the module, and the member that is taken from it or "".
     """
-    if not job.context.native or job.context.native.traits.runtime_families or job.may_be_evaluated(variable):
+    if not job.context.native or job.may_be_evaluated(variable):
         return None
+    families = frozenset(dict(job.context.native.traits.runtime_families))
     if name in MODULES:  # each use of a member is spelled anew
-        return (MODULES[name], "") if variable in job.names.imported else None
+        return (MODULES[name], "") if variable in job.names.imported and not families else None
     name = usual_name(name)
-    module, _, member = next(_unconditional(name) if name in RULES else iter(()), "").rpartition(".")
-    source = rules.MODULES.get(module)
+    module, _, member = next(_unconditional(name, families) if name in RULES else iter(()), "").rpartition(".")
+    source = module if module == "paddle.io" else rules.MODULES.get(module)
     if not source:
         return None
     job.record(name, "helper" if module == "helpers" else "paddle", job.text.start(variable.bindings[0][0]))  # type: ignore[arg-type]

@@ -21,6 +21,7 @@ from ...helper_library import library
 from ..job import Job
 from ..scopes import Scope, Variable
 from ..shapes import method_to_call
+from ..usage import callee
 from . import devices, hints, training, writing
 from .knowledge import Knowledge
 
@@ -76,7 +77,12 @@ class CallEditor:
         elif name in _PROMOTING and not self._knowledge.was_reached(call):
             operands = [item for each in call.args for item in getattr(each, "elts", [each])]
             operands = [site.receiver, *operands] if site.receiver else operands
-            yield from [habits.MIXES_DTYPES] * hints.seem_to_mix_dtypes(job, operands, scope, by_name=False)
+            is_grown = name.endswith("cat") and any(hints.starts_empty(job, each, scope) for each in operands)
+            yield from [habits.MIXES_DTYPES] * (
+                is_grown or hints.seem_to_mix_dtypes(job, operands, scope, by_name=False)
+            )
+        elif (first := site.receiver or next(iter(call.args), None)) and not self._knowledge.was_reached(call):
+            yield from [habits.GETS_A_MASK] * hints.is_named_a_mask(first)
 
     def bindings(self, site: Site, call: ast.Call) -> Iterator[Call]:
         knowledge, scope = self._knowledge, site.scope
@@ -147,7 +153,10 @@ class CallEditor:
         if call is None and write.startswith("="):
             return None
         if call is None:
-            return self._plan_name(site, parse_call(write).callee, None) if is_same_function(site.name, write) else None
+            form, user = parse_call(write), job.parents[site.node]
+            bound = {each.arg for each in user.keywords} if callee(user) == "partial" else set()
+            is_same = is_same_function(site.name, write) and form.dropped.isdisjoint(bound)
+            return self._plan_name(site, form.callee, None) if is_same else None
         is_bare_generator = call.args and job.text.end(call.args[0]) == job.text.end(call)
         if is_bare_generator or (not use.complete and not _only_sizes_are_starred(use, call)):
             return None

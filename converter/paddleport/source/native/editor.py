@@ -68,9 +68,9 @@ class NativeEditor:
         for node, native, exact in sorted(visits, key=lambda each: (job.text.start(each[0]), -job.text.end(each[0]))):
             if node in self._calls.gone or job.is_skipped(node):
                 continue
-            moved = f"`verify` found: {knowledge.difference(node)}" if knowledge.level(node) == EXACT else ""
-            if why := moved or native():
-                with self._through_runtime(node, why, is_moved=bool(moved)):
+            is_moved, found = knowledge.level(node) == EXACT, knowledge.difference(node)
+            if why := is_moved or native():
+                with self._through_runtime(node, f"`verify` found: {found}" if found else str(why), is_moved):
                     exact()
         with self._through_runtime(None, "it is found by a string, or through NumPy"):
             torch_names.edit_strings(job, others)

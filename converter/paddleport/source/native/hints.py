@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from paddleport_mappings.kinds import BOOL_TENSOR, FLOAT, INT, NUMBER, OTHER_TENSOR, TENSOR, only
 
-from ..evidence import assigned_values, looks_like_tensor
+from ..evidence import assigned_values, looks_like_tensor, sources_of
 from ..job import Job
 from ..scopes import Scope
 from ..usage import MAX_READS, callee
@@ -24,6 +24,8 @@ ge lt le LongTensor IntTensor BoolTensor ByteTensor logical_not logical_and logi
 _KEEP_DTYPE = "repeat tile sum cumsum clamp clamp_min clip to cuda cpu clone detach abs max min tril triu flip gather"
 _MAKERS, _KEEPERS = frozenset(_GIVE_INTEGERS.split()), VIEWS | frozenset(_KEEP_DTYPE.split())
 _INTEGER_DTYPE = re.compile(r"\b(?:u?int\d*|long|bool)$")
+_LISTED_INTEGERS = re.compile(r"\[+(?:[-\d]|True|False)(?:[-\d,\s\[\]]|True|False)*")
+_EMPTY_VECTOR = re.compile(r"\.(?:\w*[tT]ensor\((?:\)|\[\])|(?:empty|zeros)\(0[,)](?!\s*[\w.]+[,)]))")
 _MASK = re.compile(r"(?:^|_)(?:masks?|dones?|terminals?|terminated)$", re.IGNORECASE)
 _COUNTED = re.compile(r"(?:^|_)(?:labels?|lengths|lens|counts|positions?|pos|ids|timesteps|valid)$")
 _LAYER = re.compile(
@@ -59,6 +61,8 @@ def seems_integral(job: Job, node: ast.expr, scope: Scope, by_name: bool = True,
         given = [*node.args, *(each.value for each in node.keywords if each.arg == "dtype")]
         if dtypes := [each for each in given if "dtype" in last_name(each) or each in job.claimed]:
             return bool(_INTEGER_DTYPE.search(last_name(dtypes[-1])))
+        if callee(node) == "tensor" and node.func in job.claimed and node.args:
+            return bool(_LISTED_INTEGERS.fullmatch(job.text.of(node.args[0])))
         if callee(node) in _MAKERS and isinstance(node.func, ast.Attribute):
             return not any(job.inference.kind(each, scope) == FLOAT for each in node.args)
         inner = node.args[:1] if node.func in job.claimed else [getattr(node.func, "value", node)]
@@ -83,6 +87,16 @@ def seem_to_mix_dtypes(job: Job, operands: list[ast.expr], scope: Scope, by_name
     if not 0 < len(integral) < len(tensors):
         return False
     return any(_MASK.search(last_name(each)) or looks_like_tensor(job, each, scope) for each in integral)
+
+
+def is_named_a_mask(node: ast.expr) -> bool:
+    return bool(_MASK.search(last_name(node)))
+
+
+def starts_empty(job: Job, node: ast.expr, scope: Scope) -> bool:
+    """As `kept = torch.tensor([])`, which torch joins to tensors of any shape."""
+    sources = (each for each, _ in sources_of(job, node, scope)) if last_name(node) else ()
+    return any(_EMPTY_VECTOR.search(job.text.of(each)) for each in sources)
 
 
 def seems_a_layer(job: Job, node: ast.expr, scope: Scope, steps: int = _MOST_STEPS) -> bool:

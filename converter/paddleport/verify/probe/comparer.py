@@ -305,7 +305,7 @@ class Comparer(Observer):
             return None
         facts, (values,) = self._reader.read(key)
         expected = f"{facts['distribution']} {facts['dtype']} {facts['shape']}"
-        if distribution == "bernoulli":  # zeros and ones are the same in any dtype
+        if distribution in ("bernoulli", "random"):  # whole numbers are the same in any dtype
             actual = f"{distribution} {facts['dtype']} {shape}"
         is_usable = actual == expected
         for name, value in facts["parameters"].items():
