@@ -1,7 +1,5 @@
 """A slice of benchmarks/libraries: programs on today's libraries, converted by one command, verify."""
 
-
-
 from benchmarks.support import installed, variables_with
 from tests.support import ROOT
 

@@ -1,8 +1,8 @@
 """Classify reviews with a pretrained model of transformers.
 
-    pip install transformers
-    paddleport convert examples/pretrained -o out --with auto
-    python out/sentiment.py
+pip install transformers
+paddleport convert examples/pretrained -o out --with auto
+python out/sentiment.py
 """
 
 import torch

@@ -9,7 +9,7 @@ from . import _paddle_version  # noqa: F401
 
 # isort: split
 from . import _functions, _importlib_bootstrap, _late_ops, _paddle_tools, _static  # noqa: F401
-from ._core import root_logger
+from ._core import logs
 from ._core.dtypes import NAMED_DTYPES
 from ._core.errors import unsupported
 from ._core.launcher import set_torchrun_variables
@@ -26,7 +26,8 @@ installing.install()
 exempt_from_rewriting(__file__)
 _static.install()
 _paddle_tools.install()
-root_logger.undo_paddles_setup()
+logs.restore_root_logger()
+logs.keep_only_native_errors()
 make_room_for_deep_graphs()
 set_torchrun_variables()
 _importlib_bootstrap.install()

@@ -18,6 +18,7 @@ DoubleStorage: Any
 DoubleTensor: Any
 FloatStorage: Any
 FloatTensor: Any
+from .futures import Future as Future
 from ._core.random import Generator as Generator
 from .amp.grad_scaler import GradScaler as GradScaler
 HalfStorage: Any

@@ -10,6 +10,7 @@ LAZY_NAMES: dict[str, str] = {
     "GradScaler": ".amp",
     "compile": ".compiler",
     "vmap": ".func",
+    "Future": ".futures",
     "__version__": ".torch_version",
     "OutOfMemoryError": ".cuda",
     "clear_autocast_cache": ".amp.autocast_mode",

@@ -456,6 +456,7 @@ from .linalg._top_level import slogdet as slogdet
 from ._ops.reductions.softmax import softmax as softmax
 from ._ops.ordering.sorting import sort as sort
 from ._late_ops.sparse_conversions import sparse_dim as sparse_dim
+from ._late_ops.sparse_conversions import sparse_mask as sparse_mask
 from ._ops.views.pieces import split as split
 from ._ops.views.pieces import split_with_sizes as split_with_sizes
 def sqrt(input: Any, **options: Any) -> Any: ...

@@ -33,6 +33,8 @@ def test_a_traceback_ends_with_the_torch_call_the_programs_line_and_the_error(tm
     assert "called at" not in own_error
 
 
-def test_the_runtime_imports_silently_and_keeps_the_programs_own_hook(tmp_path):
-    text = "import sys\nsys.excepthook = lambda *error: print('mine', file=sys.stderr)\nimport paddleport_rt\n1 / 0\n"
+def test_the_runtime_is_silent_and_keeps_the_programs_own_hook(tmp_path):
+    text = "import sys\nsys.excepthook = lambda *error: print('mine', file=sys.stderr)\nimport paddleport_rt\n"
+    # Paddle's kernels log a warning when they promote a dtype.
+    text += "x = paddleport_rt.arange(3)\nx.sin() + x.double(), x / x\n1 / 0\n"
     assert stderr_of(tmp_path, text) == "mine\n"

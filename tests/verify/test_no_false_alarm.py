@@ -166,3 +166,40 @@ def test_an_angle_at_the_cut_and_a_set_of_tensors_are_followed(program):
         for parameter in set(model.parameters()):
             length = parameter.norm()
     """).assert_same()
+
+
+def test_what_each_framework_does_in_its_own_way_is_no_fault(program):
+    run = program("""
+        import inspect, os
+        import torch
+        import torch.nn.functional as F
+        from torch import nn
+        from torch.utils.checkpoint import checkpoint
+
+        def block(x):
+            hidden = F.dropout(layer(x), 0.2)
+            return hidden.tanh() * 1.5
+
+        def in_thousands(number):
+            return number / 1000
+
+        layer = nn.Linear(4, 4)
+        for _ in range(2):  # torch runs the block three times in each step, and the runtime twice
+            x = torch.randn(5, 4, requires_grad=True)
+            y = checkpoint(block, checkpoint(block, x, use_reentrant=False), use_reentrant=False)
+            (slope,) = torch.autograd.grad(y.sum(), x, create_graph=True)
+            (y.mean() + slope.square().mean()).backward()
+        with torch.autocast("cpu"):
+            grid = F.affine_grid(torch.randn(2, 2, 3), (2, 1, 7, 9), align_corners=False)
+            mixed = nn.Bilinear(4, 4, 3)(x, x)
+        for name, member in layer.__dict__.items():
+            if name.startswith("_forward"):
+                continue
+        hidden = [1 if name.startswith("_") else 0 for name in dir(layer)]
+        for base in inspect.getmro(nn.Linear):
+            is_last = base is object
+        pid = os.getpid()
+        in_thousands(pid)
+    """)
+    run.assert_same()
+    assert "tanh" in run.divergence("* 1.5", "* 1.6").original.text

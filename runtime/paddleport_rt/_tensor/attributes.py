@@ -24,6 +24,7 @@ _ADDED = {
     "is_meta": lambda self: is_meta(self) and device_of(self).type == "meta",
     "names": lambda self: (None,) * self.ndim,
     "_version": lambda self: self.inplace_version,
+    "_cdata": id,
     "_base": lambda self: found[0] if (found := aliases.ancestry(self))[1] else None,
     # Paddle has no tensors of these kinds.
     **dict.fromkeys(("is_mps", "is_xla", "is_xpu", "is_mkldnn", "is_nested", "is_quantized"), lambda _: False),

@@ -75,7 +75,7 @@ class Comparer(Observer):
             self.on_first_run(where[:2])
         original, parts_pair_up, edited = self._plan[file][number] if file in self._plan else (None, False, False)
         is_paired = original is not None and (parts_pair_up or not part or isinstance(part, str))
-        site = (file, original, part) if is_paired else None
+        site = (file, original, part) if is_paired and not self.excuses.is_in_loop_over_members(file, number) else None
         if edited:
             self._findings.edit_since_agreement = self._findings.edit_since_agreement or where
             self._findings.edits_run[file, number] = None
@@ -95,6 +95,9 @@ class Comparer(Observer):
 
     def is_traced(self, key: Key) -> bool:
         return key in self._reader
+
+    def recomputable(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return super().recomputable(function) if self._summary.get("omits_reruns") else function
 
     @property
     def step_number(self) -> int:
@@ -331,6 +334,8 @@ class Comparer(Observer):
         """The converted statement, with its line, now that it is not running."""
         numbers = [number for number, each in enumerate(self._plan.get(file, ())) if each[0] == original]
         if not numbers or not self.active or (file, numbers[-1]) in self.excuses.statements:
+            return None
+        if self.excuses.is_in_loop_over_members(file, numbers[-1]):
             return None
         line = file, self._files.statements(file)[numbers[-1]].node.lineno
         return (file, numbers[-1], part, roles.ORDINARY), {"line": line}

@@ -21,9 +21,27 @@ _OF_THE_MACHINE = re.compile(
     r"""id|hash|getp?pid|get_ident|data_ptr|fileno|getsockname|getsizeof|getrefcount|gc|psutil|getrusage|tracemalloc
     |disk_usage|stat|isdir|isfile|is_dir|is_file|getcwd|__file__|environ|getenv|find_spec|__version__
     |getsource|device_count|current_device|get_device\w*|\w*memory_(allocated|reserved)|mem_get_info|is_cuda|is_cpu
-    |\w*is_(\w+_)?(available|supported)|get_\w+_capability""",
+    |\w*is_(\w+_)?(available|supported)|get_\w+_capability|__module__|(f_|tb_)?lineno""",
     re.VERBOSE,
 )
+# The two frameworks' objects, classes and modules have other members, and in another order.
+_MEMBERS = re.compile("__dict__|vars|dir|globals|getmembers|__mro__|mro|getmro|__bases__|__subclasses__")
+# Smaller numbers are too common to be recognised in a function's arguments.
+_LEAST_RECOGNISED = 17
+
+
+def _walks_members(node: ast.AST) -> bool:
+    if not isinstance(node, (ast.For, ast.comprehension)):
+        return False
+    # A variable may be called `dir` or `vars` too, so those count only where they are called.
+    words = (
+        getattr(each, "attr", "") or getattr(getattr(each, "func", None), "id", "") for each in ast.walk(node.iter)
+    )
+    return any(map(_MEMBERS.fullmatch, words))
+
+
+def _has_member_comprehension(node: ast.AST) -> bool:
+    return any(_walks_members(inner) for each in own_expressions(node) for inner in ast.walk(each))
 
 
 def _asks_the_machine(statement: Statement) -> bool:
@@ -59,6 +77,7 @@ class Excuses:
         self.verdicts: dict[tuple[complex, complex], Verdict] = {}
         # The statements inside an excused branch.
         self.statements: set[tuple[str, int]] = set()
+        self._member_loops: dict[str, set[int]] = {}
         self._source_readers: set[CodeType] = set()
         sys.addaudithook(self._note_source_reader)
 
@@ -75,6 +94,25 @@ class Excuses:
     def numbers(self) -> list[list[float]]:
         """The pairs that are no divergence. They may turn up again in a saved file."""
         return [[a.real, b.real] for (a, b), verdict in self.verdicts.items() if verdict is not Verdict.DIVERGES]
+
+    def is_in_loop_over_members(self, file: str, number: int) -> bool:
+        """Such a statement runs another number of times on each side, so its runs cannot be paired."""
+        if file not in self._member_loops:
+            found = self._files.statements(file)
+            loops = [each.node for each in found if _walks_members(each.node) or _has_member_comprehension(each.node)]
+            inside = {id(inner) for loop in loops for inner in (ast.walk(loop) if _walks_members(loop) else [loop])}
+            self._member_loops[file] = {index for index, each in enumerate(found) if id(each.node) in inside}
+        return number in self._member_loops[file]
+
+    def _reads_excused_argument(self, statement: Statement) -> bool:
+        """As in a function that formats a number of bytes."""
+        excused = {actual for _, actual in self.numbers() if abs(actual) >= _LEAST_RECOGNISED}
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        if not excused or not (frame := next((f for f in frames if f.f_code.co_filename in self._files.loaded), None)):
+            return False
+        read = {getattr(node, "id", "") for each in own_expressions(statement.node) for node in ast.walk(each)}
+        values = (frame.f_locals.get(name) for name in read & set(frame.f_code.co_varnames[: frame.f_code.co_argcount]))
+        return any(type(value) in (int, float) and value in excused for value in values)
 
     def _read_file(self, file: str) -> None:
         """Marks the names that hold an answer of the machine.
@@ -94,7 +132,7 @@ class Excuses:
         is_inside = where[2] == IMPORT_HANDLER or where[:2] in self.statements
         is_known = pair is not None and self.verdicts.get(pair) is Verdict.OF_THE_MACHINE
         is_own = is_inside or is_known or _asks_the_machine(statement) or self._is_reading_source()
-        if not is_own and self._names.isdisjoint(read):
+        if not is_own and self._names.isdisjoint(read) and not self._reads_excused_argument(statement):
             return False
         self.pass_on(where, pair)
         return True

@@ -85,8 +85,21 @@ class Framework:
             wrap(self.module("nn.attention.flex_attention"), name, observer.call_mapped)
         for name in ("forward", "log_prob", "predict"):
             wrap(self.module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
+        _watch_checkpoints(self.module("utils.checkpoint"), observer)
         wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
         self.watch_loaders(observer, self.module("utils.data").DataLoader, "_get_iterator")
+
+
+def _watch_checkpoints(module: Any, observer: Observer) -> None:
+    usual = module.checkpoint
+
+    @functools.wraps(usual)
+    def checkpoint(function: Any, *args: Any, **kwargs: Any) -> Any:
+        # The reentrant kind runs once more on both sides, and without the generator's state a rerun draws anew.
+        repeats_first_run = kwargs.get("use_reentrant") is False and kwargs.get("preserve_rng_state", True)
+        return usual(observer.recomputable(function) if repeats_first_run else function, *args, **kwargs)
+
+    module.checkpoint = checkpoint
 
 
 def announce_writes(owner: Any, name: str, place: int = 1) -> None:

@@ -161,6 +161,7 @@ class Run:
         }
         if self.task["side"] == "torch":
             result |= {"stopped": observer.stopped, "scopes": observer.scopes, "files": self._files.digests}
+            result |= {"omits_reruns": True}
             result |= {"learned": observer.learner.findings()} if observer.learner else {}
         else:
             result |= {"ran": sorted(observer.ran), "compared": observer.compared, **vars(observer.plots)}

@@ -58,7 +58,7 @@ class Observer:
         self.module_path: list[str] = []
         self.running_module = 0  # the id of the innermost layer
         self.in_backward = self.in_grad = False
-        self._in_mapped_call = False
+        self._in_mapped_call = self.is_recomputing = False
         self._failure: tuple[BaseException | None, str] = (None, "")
         self._known: dict[int, tuple[Any, str]] = {}
         self._leaves: dict[str, Any] = {}
@@ -104,7 +104,7 @@ class Observer:
     @property
     def is_in_order(self) -> bool:
         """Whether both sides run the program's code here in the same order."""
-        is_free = self.in_backward or self.in_grad or self._in_mapped_call or self._is_reading
+        is_free = self.in_backward or self.in_grad or self._in_mapped_call or self.is_recomputing or self._is_reading
         return self.active and not is_free and threading.get_ident() == self._thread
 
     def name_of(self, thing: Any) -> str | None:
@@ -150,7 +150,7 @@ class Observer:
         return self.active
 
     def see(self, where: Where, value: Any) -> Any:
-        if not self._is_watching() or (site := self.site(where)) is None or self._in_mapped_call:
+        if not self._is_watching() or (site := self.site(where)) is None or self._in_mapped_call or self.is_recomputing:
             return value
         counts, role = self.counts, where[3]
         occurrence = counts[site]
@@ -240,7 +240,7 @@ class Observer:
             return call()
         if not self.name_of(module):
             self._name_modules(module)
-        if self._in_mapped_call:
+        if self._in_mapped_call or self.is_recomputing:
             return call()
         self.module_path.append(path := str(self.name_of(module)))
         outer, self.running_module = self.running_module, id(module)
@@ -276,6 +276,26 @@ class Observer:
     def call_unwatched(self, _: Any, call: Callable[[], Any]) -> Any:
         """For `gradcheck`, whose calls and draws differ between the frameworks. Only its result is compared."""
         return self._call_with("active", False, call)
+
+    def recomputable(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """For a checkpointed function, which the two sides run again a different number of times.
+
+        Only its first run is compared. Later runs count from where the first began, so they get its draws and choices.
+        """
+        start: Counter[Any] | None = None
+
+        def run(*args: Any, **kwargs: Any) -> Any:
+            nonlocal start
+            if start is None:
+                start = self.counts.copy()
+                return function(*args, **kwargs)
+            counts, self.counts = self.counts, start.copy()
+            try:
+                return self._call_with("is_recomputing", True, lambda: function(*args, **kwargs))
+            finally:
+                self.counts = counts
+
+        return run
 
     def differentiate(self, _: Any, call: Callable[[], Any]) -> Any:
         return self._call_with("in_grad", True, call)

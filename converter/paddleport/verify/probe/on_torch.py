@@ -35,6 +35,8 @@ _PLAIN_OPTIMIZERS = ("sgd", "adam", "rmsprop", "adagrad", "adadelta", "adamax", 
 _WEIGHTED = ("multinomial", "poisson", "bernoulli")
 _KEYS, _EXCLUDING = torch._C.DispatchKey, torch._C._SetExcludeDispatchKeyGuard
 _COMPOSITE = _KEYS.CompositeImplicitAutograd
+# Kernels whose inner products obey autocast, which torch switches off while an operation is watched.
+_AUTOCAST_INSIDE = ("affine_grid_generator", "_trilinear", "linalg_pinv")
 # The shape of a generator's state, which is of another kind on Paddle.
 _GENERATOR_STATE = torch.get_rng_state().shape
 
@@ -193,10 +195,22 @@ def _role(operator: Any) -> str | None:
     is_random = torch.Tag.nondeterministic_seeded in operator.tags
     if _has_kernel(operator, _COMPOSITE) and (is_random or not _has_kernel(operator, _KEYS.CPU)):
         return "composite"
+    if name in _AUTOCAST_INSIDE:
+        return "autocast"
     if not is_random or "attention" in name or "rnn" in name:
         return "choice" if name in (*ANGLES, *ORDERINGS, *_COMPARISONS, *_ROUNDINGS) else None
     name = name.removesuffix("_like").removesuffix("_")
     return str(_DISTRIBUTIONS.get(name, name))
+
+
+def _with_autocast(operator: Any) -> Callable[..., Any]:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        with torch.overrides.enable_reentrant_dispatch():  # the program's own state
+            on_cpu, on_cuda = map(torch.is_autocast_enabled, ("cpu", "cuda"))
+        with _EXCLUDING(_KEYS.AutocastCPU, not on_cpu), _EXCLUDING(_KEYS.AutocastCUDA, not on_cuda):
+            return operator(*args, **kwargs)
+
+    return call
 
 
 class _PythonCalls(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
@@ -229,7 +243,7 @@ class _Operations(TorchDispatchMode):  # type: ignore[misc]
             with self:
                 return operator._op_dk(_COMPOSITE, *args, **kwargs)
         watched = stopwatch.watching
-        is_followed = framework.is_shadowing and plan.is_followed and not types and role in (None, "choice")
+        is_followed = framework.is_shadowing and plan.is_followed and not types and role in (None, "choice", "autocast")
         # torch switches these off in here, and a kernel that conjugates lazily, as `pinv` does, then answers wrongly.
         with _EXCLUDING(_KEYS.Conjugate, False), _EXCLUDING(_KEYS.Negative, False):
             written = shadows.written_by(plan, args, kwargs) if plan.written else []
@@ -237,7 +251,7 @@ class _Operations(TorchDispatchMode):  # type: ignore[misc]
                 framework.on_write(operator.overloadpacket.__name__, written, args)
             computed = self._shadows.before_write(operator, plan, args, kwargs, written) if is_followed else None
             started = perf_counter()
-            result = operator(*args, **kwargs)
+            result = (_with_autocast(operator) if role == "autocast" else operator)(*args, **kwargs)
             spent = perf_counter() - started
             if computed:
                 self._shadows.give(plan, result, *computed)
@@ -251,7 +265,7 @@ class _Operations(TorchDispatchMode):  # type: ignore[misc]
             framework.last_choice = operator, args, kwargs, result
         elif role == "empty":
             result.zero_()
-        elif role:
+        elif role and role != "autocast":
             self._note_draw(role, _arguments(operator, args, kwargs), result, plan)
         elif plan.is_followed:
             framework.last_choice = None

@@ -251,7 +251,7 @@ class Recorder(Observer):
 
     def on_choice(self, key: Key, where: Where, value: Any) -> Any:
         name = str(where[2]).partition(" ")[0]
-        if name not in factors.LAYOUTS and not self.framework.last_choice:
+        if self.is_recomputing or (name not in factors.LAYOUTS and not self.framework.last_choice):
             return value
         with self.reading_values(), np.errstate(all="ignore"):
             record = self._factors(name, value) if name in factors.LAYOUTS else self._close_calls(value)
@@ -283,7 +283,7 @@ class Recorder(Observer):
         return {"kind": name, "layout": layout, "shapes": [each.shape for each in arrays], "bounds": bounds}, arrays
 
     def draw(self, distribution: str, parameters: dict[str, float], drawn: Snapshot, weights: Any) -> None:
-        if self.active:
+        if self.active and not self.is_recomputing:
             kind = "seed" if is_seed(distribution, drawn.values.shape) else "draw"
             facts = {
                 "distribution": distribution,
