@@ -11,7 +11,7 @@ from .support import cost, environment, installed
 
 PACKAGES = {
     "timm": "timm==1.0.32",
-    "monai": "monai==1.5.0",
+    "monai": "monai==1.4.0",
     "diffusers": "diffusers==0.31.0",
     "kornia": "kornia==0.8.1",
 }

@@ -32,7 +32,7 @@ def environment(name, *requirements):
 
 def python_with_torchvision():
     """torchvision does not load beside the CPU build of torch that the tests use."""
-    return environment("reference", "torch==2.14.1", "torchvision==0.29.1") / "python"
+    return environment("reference", "torch==2.14.1", "torchvision==0.29.1", "pillow==13.0.0") / "python"
 
 
 def variables_with(path):

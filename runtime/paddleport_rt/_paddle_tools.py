@@ -12,15 +12,15 @@ from ._core.errors import refuse
 
 
 def install() -> None:
-    paddles_convert = paddle.nn.SyncBatchNorm.convert_sync_batchnorm.__func__
+    paddles_convert = paddle.nn.SyncBatchNorm.convert_sync_batchnorm
     paddles_count = dynamic_flops.dynamic_flops
 
     @functools.wraps(paddles_convert)
-    def convert_sync_batchnorm(cls: type, layer: Any) -> Any:
+    def convert_sync_batchnorm(layer: Any) -> Any:
         from .nn.modules.batchnorm import SyncBatchNorm, _BatchNorm
 
         if not isinstance(layer, _BatchNorm):
-            return paddles_convert(cls, layer)
+            return paddles_convert(layer)
         from . import distributed
 
         if paddle.distributed.get_world_size() > 1 and not distributed.is_initialized():
@@ -37,5 +37,5 @@ def install() -> None:
                 refuse("paddle.flops", f"{why}; use utils.flop_counter.FlopCounterMode, or pass custom_ops")
         return paddles_count(model, inputs, custom_ops, print_detail)
 
-    paddle.nn.SyncBatchNorm.convert_sync_batchnorm = classmethod(convert_sync_batchnorm)
+    paddle.nn.SyncBatchNorm.convert_sync_batchnorm = staticmethod(convert_sync_batchnorm)
     dynamic_flops.dynamic_flops = count

@@ -124,6 +124,7 @@ def test_without_full_graph_even_a_counter_is_right():
 
 
 SAVED = f"import paddle\npaddle.jit.save(model, 'saved/model', {SPEC})\n"
+SAVED_FOR_LOADING = SAVED.replace(")])", ")], paddle_inference=False)")
 OUTPUTS = "with torch.no_grad():\n    result = [model(rows(count)) for count in (2, 1, 4)]"
 
 
@@ -133,16 +134,23 @@ OUTPUTS = "with torch.no_grad():\n    result = [model(rows(count)) for count in 
         "return x + 1",
         "return x * self.plain + SHIFT",
         "return Doubling.apply(x * self.weight)",
-        *(RIGHT[name] for name in ("write to a buffer after its use", "branch on a value", "cache")),
+        *(RIGHT[name] for name in ("branch on a value", "cache")),
     ],
 )
 def test_a_saved_model_gives_torchs_answer(body):
     assert_torchs(body, f"{SAVED}model = paddle.jit.load('saved/model')", OUTPUTS)
 
 
+def test_a_model_that_writes_to_a_buffer_is_saved_only_for_loading():
+    body = RIGHT["write to a buffer after its use"]
+    with pytest.raises(ProgramFailed, match="Paddle Inference's default settings"):
+        run_converted(program(body, SAVED))
+    assert_torchs(body, f"{SAVED_FOR_LOADING}model = paddle.jit.load('saved/model')", OUTPUTS)
+
+
 @pytest.mark.parametrize("name", ["cache", "buffer replaced", "write to a parameter's data"])
 def test_saving_leaves_the_model_as_it_was(name):
-    assert_torchs(RIGHT[name], SAVED)
+    assert_torchs(RIGHT[name], SAVED_FOR_LOADING)
 
 
 def test_a_program_that_differs_is_not_saved():
@@ -162,7 +170,7 @@ with unittest.mock.patch("paddleport_rt._static.inference.keep_from_onednn"):
 """
     with pytest.raises(ProgramFailed, match="Paddle Inference's default settings"):
         run_converted(program(body, unmended + textwrap.indent(SAVED, "    ")))
-    saved = unmended + textwrap.indent(SAVED.replace(")])", ")], paddle_inference=False)"), "    ")
+    saved = unmended + textwrap.indent(SAVED_FOR_LOADING, "    ")
     assert_torchs(body, f"{saved}model = paddle.jit.load('saved/model')", OUTPUTS)
 
 

@@ -41,7 +41,7 @@ PROGRAMS = {name: (ROOT / f"tests/cases/device/{name}.py").read_text() for name 
         "default_card": ('torch.device("cuda" if {} else "cpu")', "AdamW", ""),
         "named_card": ('"cuda:1" if {} else "cpu"', "AdamW", ""),
         "helper_optimizer": ('torch.device("cuda:1" if {} else "cpu")', "RMSprop", ""),
-        "with_the_runtime": ('torch.device("cuda" if {} else "cpu")', "AdamW", ".sinc()"),
+        "with_the_runtime": ('torch.device("cuda" if {} else "cpu")', "AdamW", ".hardshrink(0.01)"),
     }.items()
 }
 # Each program runs in a fork, since it may change the default device or import the runtime.

@@ -108,7 +108,7 @@ def _check_inference(path: Path, layer: Any, expected: list[Probe], is_random: b
         refuse(
             _NAME,
             f"the program was not saved, because with Paddle Inference's default settings {problem}. "
-            "Pass paddle_inference=False if only paddle.jit.load, or a Config with disable_onednn(), will run it",
+            "Pass paddle_inference=False if only paddle.jit.load, or a Config that you have checked, will run it",
         )
 
 

@@ -11,10 +11,10 @@ from .._core.constants import sparse_csc, sparse_csr
 from .._core.dims import Dims, as_ints, wrap_dim
 from .._core.dtypes import DType
 from .._core.errors import refuse
-from .._functions import amax, amin, as_tensor, zeros
+from .._functions import amax, as_tensor, zeros
 from ._compressed import CompressedTensor, indices_of
 from ._kernels import softmax_of_groups
-from ._tensor import SparseTensor, addmm, matmul
+from ._tensor import SparseTensor, addmm, checked_shape, matmul
 
 __all__ = ["DoubleTensor", "FloatTensor", "IntTensor", "LongTensor", "addmm", "mm", "softmax", "sum"]
 
@@ -31,25 +31,12 @@ def sparse_coo_tensor(
     check_invariants: bool | None = None,
     is_coalesced: bool | None = None,
 ) -> SparseTensor:
-    """Indices are always checked, because Paddle's kernels would read and write past the end."""
     if values is None:  # only a size
         size = as_ints(indices if size is None else size)
         indices, values = zeros([len(size), 0]), zeros([0])
     indices, values = as_tensor(indices, paddle.int64, device), as_tensor(values, dtype, device)
     values = values if values.ndim else values.unsqueeze(0)
-    if indices.ndim != 2 or indices.shape[1] != values.shape[0]:
-        raise RuntimeError(
-            f"indices must be sparse_dim x nnz and values nnz long, but got {indices.shape} and {values.shape}"
-        )
-    rank, empty = indices.shape[0], 0 in indices.shape
-    needed = [0] * rank if empty else (amax(indices, 1) + 1).tolist()
-    shape = [*needed, *values.shape[1:]] if size is None else as_ints(size)
-    if len(shape) < rank or shape[rank:] != list(values.shape[1:]):
-        raise RuntimeError(
-            f"size {shape} does not fit indices of shape {indices.shape} and values of shape {values.shape}"
-        )
-    if not empty and (int(amin(indices)) < 0 or any(need > have for need, have in zip(needed, shape))):
-        raise RuntimeError(f"size is inconsistent with indices: {shape} does not hold them all")
+    shape = checked_shape(indices, values, size)
     if requires_grad and values.stop_gradient:
         values = values.detach().requires_grad_()
     return SparseTensor(indices, values, shape, bool(is_coalesced))

@@ -15,7 +15,7 @@ import paddle
 from .. import _functions as ops
 from .. import method
 from .._core.constants import sparse_coo
-from .._core.dims import Dims, broadcast_shape, reduction_dims, wrap_dim
+from .._core.dims import Dims, as_ints, broadcast_shape, reduction_dims, wrap_dim
 from .._core.dtypes import DType, Tensor, cast, is_tensor
 from .._core.errors import UnsupportedError, refuse
 from .._core.moves import beside
@@ -33,6 +33,24 @@ _ADVICE = "is not supported on a sparse tensor; call to_dense() first"
 
 class _MissingOnSparse(UnsupportedError, AttributeError):
     pass
+
+
+def checked_shape(indices: Tensor, values: Tensor, size: Any) -> Sequence[int]:
+    """Indices are always checked, because Paddle's kernels would read and write past the end."""
+    if indices.ndim != 2 or indices.shape[1] != values.shape[0]:
+        raise RuntimeError(
+            f"indices must be sparse_dim x nnz and values nnz long, but got {indices.shape} and {values.shape}"
+        )
+    rank, empty = indices.shape[0], 0 in indices.shape
+    needed = [0] * rank if empty else (ops.amax(indices, 1) + 1).tolist()
+    shape = [*needed, *values.shape[1:]] if size is None else as_ints(size)
+    if len(shape) < rank or shape[rank:] != list(values.shape[1:]):
+        raise RuntimeError(
+            f"size {shape} does not fit indices of shape {indices.shape} and values of shape {values.shape}"
+        )
+    if not empty and (int(ops.amin(indices)) < 0 or any(need > have for need, have in zip(needed, shape))):
+        raise RuntimeError(f"size is inconsistent with indices: {shape} does not hold them all")
+    return shape
 
 
 def _on_values(name: str) -> Callable[..., SparseTensor]:
@@ -187,9 +205,7 @@ class SparseTensor(SparseOperand):
         return self
 
     def new(self, indices: Tensor, values: Tensor, size: Sequence[int]) -> SparseTensor:
-        from . import sparse_coo_tensor
-
-        return sparse_coo_tensor(indices, values, size, dtype=self.dtype)
+        return SparseTensor(indices, cast(values, self.dtype), checked_shape(indices, values, size))
 
     def is_complex(self) -> bool:
         return ops.is_complex(self._data)

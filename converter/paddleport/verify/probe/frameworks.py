@@ -85,13 +85,13 @@ class Framework:
             wrap(self.module("nn.attention.flex_attention"), name, observer.call_mapped)
         for name in ("forward", "log_prob", "predict"):
             wrap(self.module("nn").AdaptiveLogSoftmaxWithLoss, name, observer.call_mapped)
-        _watch_checkpoints(self.module("utils.checkpoint"), observer)
+        watch_checkpoints(self.module("utils.checkpoint"), "checkpoint", observer)
         wrap(self.module("utils.data.dataloader")._BaseDataLoaderIter, "__next__", observer.deliver)
         self.watch_loaders(observer, self.module("utils.data").DataLoader, "_get_iterator")
 
 
-def _watch_checkpoints(module: Any, observer: Observer) -> None:
-    usual = module.checkpoint
+def watch_checkpoints(module: Any, name: str, observer: Observer) -> None:
+    usual = getattr(module, name)
 
     @functools.wraps(usual)
     def checkpoint(function: Any, *args: Any, **kwargs: Any) -> Any:
@@ -99,7 +99,7 @@ def _watch_checkpoints(module: Any, observer: Observer) -> None:
         repeats_first_run = kwargs.get("use_reentrant") is False and kwargs.get("preserve_rng_state", True)
         return usual(observer.recomputable(function) if repeats_first_run else function, *args, **kwargs)
 
-    module.checkpoint = checkpoint
+    setattr(module, name, checkpoint)
 
 
 def announce_writes(owner: Any, name: str, place: int = 1) -> None:

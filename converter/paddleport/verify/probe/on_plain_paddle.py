@@ -14,7 +14,7 @@ from typing import Any
 import paddle
 import paddle.nn.functional as F
 
-from .frameworks import wrap
+from .frameworks import watch_checkpoints, wrap
 from .observer import Observer
 from .on_paddle import Paddle, Replay, dtype_name
 
@@ -60,6 +60,7 @@ class PlainPaddle(Paddle):
         wrap(paddle.nn.Layer, "__call__", observer.call_module)
         wrap(paddle.Tensor, "backward", observer.backward)
         wrap(paddle, "grad", observer.differentiate)
+        watch_checkpoints(paddle.distributed.fleet.utils, "recompute", observer)
         for name in ("Optimizer", "Adam", "AdamW"):
             wrap(getattr(paddle.optimizer, name), "step", self._step)
         for name in _INITIALIZERS:  # torch's return the tensor, which is how its new values get compared
