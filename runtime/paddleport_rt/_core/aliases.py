@@ -6,8 +6,6 @@ remembered with the call that made it, and `writes.py` makes it again after a wr
 
 from __future__ import annotations
 
-import itertools
-import math
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -18,7 +16,7 @@ from paddle import _C_ops
 from .._cpu.arrays import native_detach as native_detach
 from .._cpu.arrays import native_is_contiguous as native_is_contiguous
 from .._cpu.copies import expect_strided_gradient
-from . import reusable_nodes, tracing
+from . import layouts, reusable_nodes, tracing
 from .dtypes import Tensor
 
 # Paddle's own methods, from before the runtime wraps them.
@@ -52,12 +50,18 @@ class CopyLink(Link):
     __slots__ = ("__weakref__",)
 
 
+class DeferredCopyLink(Link):
+    """A reshape of an expanded tensor, which torch copies. It is a view of Paddle's copy until a write could tell."""
+
+    __slots__ = ()
+
+
 _COPIES: set[weakref.ref[CopyLink]] = set()
 # A value of `_pinned`: the memory may be shared, but Paddle's inner tensor, which holds it, is not.
 UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
 BOOKKEEPING = frozenset(
-    {"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot", "_is_permuted_in_torch", "_freezing_hook"}
+    {"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot", "_torch_layout", "_freezing_hook"}
 )
 
 
@@ -70,7 +74,15 @@ def track(
     if copy:
         link = CopyLink()
         _COPIES.add(weakref.ref(link, _COPIES.discard))
-    elif view._is_shared_buffer_with(parent) or view.data_ptr() is None or 0 in parent.shape:
+        is_shared = view._is_shared_buffer_with(parent)
+        view._torch_layout = parent._torch_layout if is_shared else layouts.of_copied_view(view, parent)
+    elif view._is_shared_buffer_with(parent):
+        link = Link()
+        if layout := parent._torch_layout:
+            view._torch_layout = layout
+        elif not native_is_contiguous(view):
+            view._torch_layout = layouts.AS_IT_LIES
+    elif view.data_ptr() is None or 0 in parent.shape:
         link = Link()
     else:  # a copy in torch too, which must not keep its source alive
         return view if parent.stop_gradient else reusable_nodes.track(view, parent)
@@ -164,6 +176,26 @@ def has_copies(tensor: Tensor) -> bool:
     return bool(copied_roots(tensor)) if _COPIES else False
 
 
+def defer_copy(view: Tensor) -> Tensor:
+    """For a view that torch would have copied. Returns a copy, unless that can wait."""
+    if not any(type(link) is CopyLink for link in ancestry(view)[1]):
+        return reusable_nodes.track(_C_ops.assign(view), view)
+    view._link.__class__, view._torch_layout = DeferredCopyLink, None
+    return view
+
+
+def make_deferred_copies(root: Tensor) -> bool:
+    """Returns whether there were any."""
+    below = (each for copy, _ in copies_under(root) for each in descendants(copy))
+    deferred = {id(view): view for view, link in below if type(link) is DeferredCopyLink}
+    for view in deferred.values():
+        followers = [(each, link) for each, link in descendants(view) if type(link) is not CopyLink]
+        view._set_impl(_C_ops.assign(native_detach(view)))
+        for each, link in followers:
+            each._set_impl(native_detach(link.make(link.parent, *link.args)))
+    return bool(deferred)
+
+
 def cut(tensor: Tensor) -> None:
     """Forget the tensor's parent and its views, because it is about to get new memory."""
     for view in (tensor, *(child for child, _ in _children(tensor))):
@@ -189,23 +221,17 @@ def lies_in_array(tensor: Tensor) -> bool:
 
 def detached(tensor: Tensor) -> Tensor:
     """`detach()`. Both tensors are pinned from now on, so that a write keeps them on the same memory."""
+    root, links = ancestry(tensor) if _COPIES else (tensor, [])
+    stands_for_view = links and any(type(link) is CopyLink for link in links)
+    if stands_for_view and make_deferred_copies(root):
+        return detached(tensor)
     alias = native_detach(pin(tensor))
     alias._pinned = True
-    if _COPIES and hasattr(tensor, "_link"):
-        root, links = ancestry(tensor)
-        if _stands_for_view(tensor, links):  # then so does the alias
-            track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
+    if stands_for_view:  # then so does the alias
+        track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
+    if stands_for_view or tensor._torch_layout:
+        alias._torch_layout = tensor._torch_layout
     return alias
-
-
-def _stands_for_view(tensor: Tensor, links: list[Link]) -> bool:
-    """Whether it is part of a copy that stands for a view, with no later reshape that torch might have copied."""
-    at = next((at for at, link in enumerate(links) if type(link) is CopyLink), None)
-    if at is None:
-        return False
-    since = [*(link.parent for link in links[at + 1 :]), tensor]
-    sizes = [sorted(size for size in each.shape if size != 1) for each in since]
-    return all(old == new or math.prod(old) != math.prod(new) for old, new in itertools.pairwise(sizes))
 
 
 def _made_again(tensor: Tensor, *calls: tuple[Callable[..., Tensor], tuple[Any, ...]]) -> Tensor:
@@ -231,10 +257,15 @@ def hand_over(tensor: Tensor, successor: Tensor) -> bool:
     """Another tensor takes this one's place among its aliases. Returns whether there are any."""
     own, children = vars(tensor).pop("_link", None), _children(tensor)
     if own:
-        track(successor, own.parent, own.make, own.args, type(own) is CopyLink)
+        _relink(successor, own, own.parent)
     for view, link in children:
-        track(view, successor, link.make, link.args, type(link) is CopyLink)
+        _relink(view, link, successor)
     return bool(own or children)
+
+
+def _relink(view: Tensor, link: Link, parent: Tensor) -> None:
+    link.entry = entry = _Entry(parent)
+    entry.view, link.parent, view._link = weakref.ref(view), parent, link
 
 
 def is_pinned(root: Tensor) -> bool:

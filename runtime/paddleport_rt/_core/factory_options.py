@@ -8,7 +8,8 @@ from typing import Any
 
 import paddle
 
-from . import higher_order, meta
+from . import higher_order, layouts, meta
+from .constants import preserve_format
 from .devices import chosen_default, device_of, names_meta, to_place
 from .dtypes import FLOATING, Tensor, kind
 from .errors import refuse
@@ -38,8 +39,7 @@ def _call_with_options(
     layout: Any = None,
     out: Tensor | None = None,
     names: Any = None,
-    # These two change where elements lie, not what they are.
-    pin_memory: bool | None = False,
+    pin_memory: bool | None = False,  # it changes only the speed of transfers
     memory_format: Any = None,
     **kwargs: Any,
 ) -> Tensor:
@@ -50,6 +50,8 @@ def _call_with_options(
     if dtype is not None or out is not None:
         kwargs["dtype"] = checked_dtype(out.dtype if dtype is None and out is not None else dtype)
     result = _made_on(device_of(out) if device is None and out is not None else device, function, args, kwargs)
+    if memory_format is not None:
+        layouts.pointwise(result, *args[:1], memory_format=memory_format)
     if out is not None:
         result = write_out(out, result)
     if requires_grad:
@@ -66,8 +68,12 @@ def with_options(function: Operation, *, like: bool = False) -> Operation:
     With `like`, the first argument is a tensor whose device is the default.
     """
 
+    keeps_layout = function.__name__.endswith("_like")
+
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
+        if keeps_layout and args and getattr(args[0], "_torch_layout", None):
+            kwargs.setdefault("memory_format", preserve_format)
         if not kwargs or kwargs.get("device") is None:
             if not like:
                 if (default := chosen_default()) is not None:

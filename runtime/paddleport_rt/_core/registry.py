@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
-from . import meta, overriding
+from . import layouts, meta, overriding
 from .cuda_autocast import cast_on_cuda
 from .dtypes import is_tensor
 from .errors import refuse
@@ -54,6 +54,7 @@ def operation(function: Operation) -> Operation:
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     function = cast_on_cuda(function.__name__, on_place_of_inputs(function))
+    rule = layouts.rule_for(function)
     renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)
@@ -68,9 +69,14 @@ def operation(function: Operation) -> Operation:
             if not renamed.keys().isdisjoint(kwargs):
                 kwargs = {renamed.get(name, name): value for name, value in kwargs.items()}
         try:
-            return function(*args, **kwargs) if kwargs else function(*args)
+            result = function(*args, **kwargs) if kwargs else function(*args)
         except Exception as error:
-            return after_failure(error, call, args, kwargs)
+            result = after_failure(error, call, args, kwargs)
+        if kwargs and rule:
+            args += (*kwargs.values(),)
+            if "memory_format" in kwargs:
+                return rule(result, *args, memory_format=kwargs["memory_format"])
+        return layouts.following(rule, result, args)
 
     DEFINITIONS[call] = function
     return call

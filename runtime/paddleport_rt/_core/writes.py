@@ -19,7 +19,6 @@ from . import aliases
 from .aliases import CopyLink, Link, native_detach, native_is_contiguous
 from .dtypes import COMPLEX, FLOATING, Tensor, cast, kind
 from .errors import refuse
-from .expanded_reshapes import make_true_views, unshare_reshapes_of_expanded
 from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
@@ -28,6 +27,7 @@ from .promotion import can_cast
 from .scattering import choose, joined, put_along, take_slices
 from .splicing import spliced
 from .tracing import traced_views
+from .true_views import make_true_views
 
 _native_copy = paddle.Tensor.copy_
 
@@ -153,7 +153,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
-        if aliases.has_copies(root) and unshare_reshapes_of_expanded(root):
+        if aliases.has_copies(root) and aliases.make_deferred_copies(root):
             return write(target, value)
         _check_writable(root, target)
         if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
@@ -161,7 +161,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):
         store(target, value)
-    elif unshare_reshapes_of_expanded(root):
+    elif aliases.make_deferred_copies(root):
         return write(target, value)
     else:
         with paddle.no_grad():
@@ -174,7 +174,7 @@ def write(target: Tensor, value: Tensor) -> Tensor:
 
 
 def _refresh_copies_of(root: Tensor) -> None:
-    unshare_reshapes_of_expanded(root)
+    aliases.make_deferred_copies(root)
     with paddle.no_grad():
         for view, link in aliases.copies_under(root):
             if 0 not in view.shape:
@@ -204,6 +204,7 @@ def replace_memory(target: Tensor, source: Tensor) -> Tensor:
     aliases.cut(target)
     owner = gradient_owner(target)
     target._set_impl(memory)
+    target._torch_layout = source._torch_layout
     if owner is not None:
         owner.grad_ = target
     return aliases.pin(target)
@@ -227,6 +228,7 @@ def assign_data(target: Tensor, source: Tensor) -> None:
             make_true_views(target)
             aliases.cut(target)
             target.get_tensor()._share_data_with(aliases.pin(source).get_tensor())
+            target._torch_layout = source._torch_layout
         else:
             replace_memory(target, aliases.data_of(source))
             target._pinned = aliases.UNSHARED

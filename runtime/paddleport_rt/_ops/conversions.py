@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._core import meta
+from .._core import layouts, meta
 from .._core.aliases import ancestry, native_detach, pin
+from .._core.constants import preserve_format
 from .._core.devices import device_of, is_cuda
 from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype
 from .._core.errors import refuse
-from .._core.expanded_reshapes import make_true_views
 from .._core.factories import destination
 from .._core.moves import moved
 from .._core.registry import op
 from .._core.sparse_operand import SparseOperand
+from .._core.true_views import make_true_views
 
 TYPE_NAMES = {
     "Bool": "bool",
@@ -53,6 +54,7 @@ def to(
     result = moved(input, device)
     if dtype is not None and result.dtype is not dtype:
         result = meta.like(result, dtype) if meta.is_meta(result) else cast(result, dtype)
+    copy = copy or (memory_format not in (None, preserve_format) and memory_format is not layouts.format_of(input))
     return input.clone() if result is input and (copy or flags[1:] == [True]) else result
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core import contiguity, freezing, reusable_nodes
+from .._core import freezing, layouts, reusable_nodes
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
@@ -32,20 +32,14 @@ def clone(input: Tensor, *, memory_format: Any = None) -> Tensor:
 
 @op(function=False)
 def is_contiguous(input: Tensor, memory_format: Any = None) -> bool:
-    if not isinstance(input, Tensor):
-        return True
-    if "channels_last" not in str(memory_format):
-        return contiguity.is_contiguous(input)
-    if input.ndim != (5 if "3d" in str(memory_format) else 4):
-        return False
-    return contiguity.lies_in_order(input, [0, *range(2, input.ndim), 1])
+    return not isinstance(input, Tensor) or layouts.is_contiguous(input, memory_format)
 
 
 @op(function=False)
 def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
     if not isinstance(input, Tensor):
         return input.contiguous()
-    return input if contiguity.is_contiguous(input) else clone(input)
+    return input if layouts.is_contiguous(input, memory_format) else reusable_nodes.track(copied(input), input)
 
 
 @op()

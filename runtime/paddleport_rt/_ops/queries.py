@@ -13,6 +13,7 @@ from .._core.dims import wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, kind
 from .._core.errors import is_marked
 from .._core.factories import shape_of
+from .._core.layouts import strides_in_torch
 from .._core.registry import op, register
 from .._core.sizes import Size
 from .conversions import item
@@ -33,7 +34,7 @@ def size(input: Tensor, dim: int | None = None) -> Any:
 
 @op(function=False)
 def stride(input: Tensor, dim: int | None = None) -> Any:
-    return _pick(input.strides, dim, tuple)
+    return _pick(strides_in_torch(input), dim, tuple)
 
 
 @op(function=False, aliases=["ndimension"])

@@ -140,10 +140,8 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
         dims[:2] = reversed(dims[:2])
     shape = [shape_of(vectors[dim])[0] for dim in dims]
 
-    def spread(vector: Tensor, dim: int) -> Tensor:
-        return expanded(vector if is_empty(vector) else along(vector, dim, len(dims)), shape)
-
-    return tuple(viewed(vector, spread, dim) for vector, dim in zip(vectors, dims))
+    placed = (each if is_empty(each) else viewed(each, along, dim, len(dims)) for each, dim in zip(vectors, dims))
+    return tuple(viewed(each, expanded, shape) for each in placed)
 
 
 @op(method=False)

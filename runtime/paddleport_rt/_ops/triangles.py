@@ -10,6 +10,7 @@ import paddle
 from .._core.dims import as_int, as_ints, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import Tensor, cast
 from .._core.factories import counting, filled, shape_of
+from .._core.layouts import offset_in_torch, strides_in_torch
 from .._core.registry import op
 from .._core.scattering import (
     add_along,
@@ -161,8 +162,8 @@ def as_strided_scatter(
     _check_source(src, as_ints(size))
     if is_empty(input) or is_empty(src):
         return paddle.assign(input)
-    start = input.offset // input.element_size()
-    own = _positions(input.shape, input.strides, start)
+    start = offset_in_torch(input) // input.element_size()
+    own = _positions(input.shape, strides_in_torch(input), start)
     places = _positions(as_ints(size), as_ints(stride), start if storage_offset is None else storage_offset)
     if min(as_ints(stride), default=0) < 0 or not 0 <= int(places[0]) <= int(places[-1]) < _storage_length(input):
         raise RuntimeError(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from .._core import aliases, meta
+from .._core import aliases, layouts, meta
 from .._core.dtypes import Tensor
 from .._core.grads import SPARSE_GRAD, assign_grad
 
@@ -28,6 +28,8 @@ def shallow_copy(self: Tensor) -> Any:
 
 def _copy_of_values(tensor: Tensor, memo: dict[int, Any]) -> Tensor:
     result = _paddles_deepcopy(tensor, memo)
+    if tensor._torch_layout:
+        layouts.pointwise(result, tensor)
     if not result.stop_gradient:
         result.stop_gradient = False  # the assignment gives it the node that hooks need
     return result

@@ -11,7 +11,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.registry import METHODS, Operation
-from .methods import with_fallback
+from .methods import completed
 
 # Below this many elements the drift of a float32 sum is within rounding.
 _MANY = 2**16
@@ -48,6 +48,6 @@ def corrected_where(is_wrong: Callable[[Tensor], bool]) -> Callable[[str, Operat
                 return torchs(self, *args, **kwargs)
             return native(self, *args, **kwargs)
 
-        return with_fallback(method, torchs)
+        return completed(name.strip("_"), method)
 
     return correct

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from typing import Any
 
@@ -9,10 +10,10 @@ import numpy as np
 import paddle
 
 from .. import _functions as ops
-from .._core import contiguity, reusable_nodes
-from .._core.aliases import lies_in_array, native_is_contiguous, track, whole_view
+from .._core import layouts, reusable_nodes
+from .._core.aliases import lies_in_array, track, whole_view
 from .._core.dtypes import Tensor
-from .._core.registry import METHODS, Operation
+from .._core.registry import DEFINITIONS, METHODS, Operation
 from .shortcuts import VIEW_KERNELS
 
 # Those of Paddle's methods that converted code calls for a view.
@@ -36,7 +37,22 @@ def with_fallback(native: Operation, fallback: Operation) -> Operation:
 
 
 def completed(name: str, native: Operation) -> Operation:
-    return with_fallback(native, METHODS[name])
+    """`with_fallback` to the method of this name. A pointwise result also gets the layout of its receiver."""
+    fallback = METHODS[name]
+    if fallback not in DEFINITIONS or layouts.rule_for(DEFINITIONS[fallback]) is None:
+        return with_fallback(native, fallback)
+
+    @functools.wraps(native)
+    def method(*args: Any, **kwargs: Any) -> Any:
+        try:
+            if "memory_format" not in kwargs:
+                result = native(*args, **kwargs) if kwargs else native(*args)
+                return layouts.pointwise(result, args[0]) if getattr(args[0], "_torch_layout", None) else result
+        except Exception:
+            pass
+        return fallback(*args, **kwargs)
+
+    return method
 
 
 def _torch_or_native(native: Operation, torchs: Operation, tensor: Any, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -53,6 +69,7 @@ def _torch_or_native(native: Operation, torchs: Operation, tensor: Any, args: An
 def tracked_view(name: str, native: Operation) -> Operation:
     kernel, copy, are_integers = VIEW_KERNELS.get(name), name in COPIED_VIEWS, frozenset({int}).issuperset
     reshapes, fallback = name in _RESHAPES, METHODS[name]
+    depends_on_strides = reshapes or name == "view"
     if name == "flatten":
         native = _flatten_by_reshape(native)
 
@@ -60,6 +77,9 @@ def tracked_view(name: str, native: Operation) -> Operation:
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
         if (reshapes and not self.shape) or (copy and lies_in_array(self)) or self.data_ptr() is None:  # or meta
             return _torch_or_native(native, fallback, self, args, kwargs)
+        if depends_on_strides and (layout := self._torch_layout) and layout.steps:
+            with contextlib.suppress(Exception):  # Paddle's own forms, such as a size of 0, go on below
+                return fallback(self, *args, **kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):
                 return track(kernel(self, args), self, method, args, copy)
@@ -106,8 +126,6 @@ def tracked_copy(name: str, native: Operation) -> Operation:
         source, copy = args[0], usual(*args, **kwargs)
         if copy is source or type(copy) is not Tensor:
             return copy
-        if not kwargs and source._is_initialized() and not native_is_contiguous(source):
-            contiguity.keep_layout(copy, source)
         if source.stop_gradient or copy.stop_gradient:
             return copy
         if not paddle.is_grad_enabled():

@@ -15,12 +15,13 @@ from .._core.aliases import native_is_contiguous
 from .._core.autocast import state as autocast
 from .._core.dtypes import TENSOR_TYPES, Tensor, cast
 from .._core.factories import from_array
+from .._core.layouts import pointwise
 from .._core.registry import FUNCTIONS, Operation
 from .._cpu.arrays import LARGE
 from .._ops.conversions import item
 from .._ops.products import with_equal_batch_ranks
 from .._ops.queries import is_nonzero
-from .methods import with_fallback
+from .methods import completed, with_fallback
 from .misread_operands import SUSPECT_RESULTS, TESTS, is_mispromoted, is_misread_number
 
 ARITHMETIC = {
@@ -91,7 +92,9 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
     def tested(self: Tensor, other: Any) -> Any:
         if not (isinstance(other, np.ndarray) or differs(self, other)):
             try:
-                return native(self, other)
+                result = native(self, other)
+                has_layout = is_eager and (self._torch_layout or getattr(other, "_torch_layout", None))
+                return pointwise(result, self, other) if has_layout else result
             except Exception:
                 pass
         return torchs(self, other)
@@ -109,6 +112,8 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
                 result = native(self, other)
                 is_suspect = suspects and cls is owner and id(result.dtype) in suspects
                 if not (is_suspect and is_mispromoted(self, other, result)):
+                    if is_eager and (self._torch_layout or (cls is owner and other._torch_layout)):
+                        return pointwise(result, self, other)
                     return result
             except Exception:
                 pass
@@ -116,7 +121,8 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
         return tested(self, other)
 
     differs, suspects = TESTS.get(name, is_misread_number), {id(dtype) for dtype in SUSPECT_RESULTS.get(name, ())}
-    is_quicker = owner is Tensor and function in _QUICKER_WHEN_LARGE
+    is_eager = owner is Tensor
+    is_quicker = is_eager and function in _QUICKER_WHEN_LARGE
     float32, bfloat16, prod = paddle.float32, paddle.bfloat16, math.prod
     return tested if name in TESTS else operator
 
@@ -187,7 +193,7 @@ def truth(self: Tensor) -> bool:
 
 
 def completed_unary(name: str, native: Operation) -> Operation:
-    return with_fallback(native, FUNCTIONS[UNARY[name]])
+    return completed(UNARY[name], native)
 
 
 def completed_conversion(name: str, native: Operation) -> Operation:

@@ -43,6 +43,8 @@ def _on_memory_of(cls: type, data: Tensor) -> Any:
     name = f"{cls.__name__.lower()}_{next(_serial_numbers)}.rt"
     Tensor.__init__(tensor, VarDesc.VarType.FP32, [], name, VarDesc.VarType.DENSE_TENSOR, True)
     tensor._set_impl(aliases.detached(data))
+    if data._torch_layout:
+        tensor._torch_layout = data._torch_layout
     tensor.stop_gradient = True
     return tensor
 

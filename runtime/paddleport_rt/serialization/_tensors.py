@@ -13,6 +13,7 @@ from .._core import aliases
 from .._core.devices import device_of
 from .._core.dtypes import Tensor, dtype_name
 from .._core.errors import refuse
+from .._core.true_views import true_view
 from .formats.stored import ELEMENTS, Array, Memory, Stored, contiguous_strides, item_size
 
 _BIT_PATTERNS = ("float8_e4m3fn", "float8_e5m2")  # NumPy holds these as bytes
@@ -71,6 +72,8 @@ class Saver:
         dtype, shape, trains = dtype_name(tensor.dtype), tuple(tensor.shape), not tensor.stop_gradient
         if not math.prod(shape):
             return Stored(_Allocation(tensor), dtype, 0, shape, contiguous_strides(shape), trains)
+        if (shared := true_view(tensor, aliases.ancestry(tensor)[0])) is not None:
+            tensor = shared
         if any(stride < 0 for stride in tensor.strides):
             tensor = paddle.assign(tensor)
         memory = self.allocations.setdefault((tensor.data_ptr() - tensor.offset, dtype), _Allocation(tensor))

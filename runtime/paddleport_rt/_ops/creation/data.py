@@ -15,6 +15,7 @@ from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType,
 from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, filled, from_array, or_default
 from ..._core.factory_options import factory, with_options
+from ..._core.layouts import AS_IT_LIES
 from ..._core.promotion import as_dtype, number_dtype, promote_types
 from ..._core.registry import op
 from ..._core.sizes import Size
@@ -166,6 +167,7 @@ def from_numpy(ndarray: Any, /) -> Tensor:
         span = 1 + sum((size - 1) * step for size, step in zip(ndarray.shape, steps))
         memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
         result = pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
+        result._torch_layout = AS_IT_LIES
     result._in_array = True
     return result
 

@@ -8,12 +8,12 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from ..._core.aliases import lies_in_array, native_detach, pin, track, viewed
-from ..._core.contiguity import is_contiguous
+from ..._core.aliases import defer_copy, lies_in_array, native_detach, pin, track, viewed
 from ..._core.dims import Dims, as_ints, broadcast_shape, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
 from ..._core.factories import shape_of
+from ..._core.layouts import is_contiguous, is_translated, view_strides
 from ..._core.registry import op
 from ..._core.scattering import expanded, reshaped
 from ..._core.sizes import Size
@@ -39,7 +39,13 @@ def _resolved(input: Tensor, shape: list[Any]) -> list[Any]:
 
 def reshaped_view(input: Tensor, shape: list[Any]) -> Tensor:
     """A view where the strides allow one, else a copy."""
-    return track(with_shape(input, shape := _resolved(input, shape)), input, with_shape, (shape,))
+    shape = _resolved(input, shape)
+    if not is_translated(input) or 0 in shape:
+        return track(with_shape(input, shape), input, with_shape, (shape,))
+    if view_strides(input, shape) is not None:
+        return viewed(input, with_shape, shape)
+    result = track(with_shape(input, shape), input, with_shape, (shape,))
+    return defer_copy(result) if hasattr(result, "_link") else result
 
 
 def with_shape(input: Tensor, shape: list[Any]) -> Tensor:
@@ -87,7 +93,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 @op()
 def ravel(input: Tensor) -> Tensor:
     is_view = not isinstance(input, Tensor) or is_contiguous(input)
-    return reshaped_view(input if is_view else input.clone(), [math.prod(shape_of(input))])
+    return reshaped_view(input if is_view else copies.copied(input), [math.prod(shape_of(input))])
 
 
 @op()

@@ -33,7 +33,7 @@ def _in_place(view: Operation) -> Operation:
             return traced_views().become_view(input, functools.partial(view, **kwargs), args)
         # The old shape lives on in a tensor of its own, as the parent of this one and of its views.
         before, make = native_detach(input), functools.partial(view, **kwargs)
-        recording = is_recording(input)
+        before._torch_layout, recording = input._torch_layout, is_recording(input)
         if not (recording or input.stop_gradient) and (not input.is_leaf or any(True for _ in descendants(input))):
             why = "under no_grad(), Paddle's graph would keep the old shape; use the form with no underscore"
             refuse(f"torch.Tensor.{view.__name__}_", why)
@@ -49,6 +49,7 @@ def _in_place(view: Operation) -> Operation:
             take_history(input, result, native_detach(result))
         else:
             input._set_impl(native_detach(result))
+        input._torch_layout = result._torch_layout
         return input
 
     return call
