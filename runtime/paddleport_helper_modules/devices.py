@@ -105,6 +105,9 @@ def bfloat16(value: Any) -> Any:
     return _to_floating(value, paddle.bfloat16) if isinstance(value, nn.Layer) else value.bfloat16()
 
 
+channels_last = "NHWC"  # for `to`; the order in memory changes no value, so Paddle keeps its own
+
+
 def to(input: Any, *args: Any, **named: Any) -> Any:
     """Paddle's cuts the gradient of a move, keeps it in a cast to integers, and gives a layer no dtype by position."""
     if not isinstance(input, (paddle.Tensor, nn.Layer)):
@@ -122,7 +125,8 @@ def to(input: Any, *args: Any, **named: Any) -> Any:
     output = input if dtype is None or dtype == input.dtype else input.astype(dtype)
     output = output if output.is_floating_point() or output.is_complex() or output is input else output.detach()
     output = output if device is None else _moved(output, _card(device))
-    return output.clone() if named.get("copy") and output is input else output
+    is_copied = named.get("copy") or named.get("memory_format") == channels_last
+    return output.clone() if is_copied and output is input else output
 
 
 def is_bf16_supported() -> bool:

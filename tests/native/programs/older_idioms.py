@@ -49,6 +49,11 @@ for layer in (nn.BatchNorm1d(2), head):
     if isinstance(layer, nn.modules.batchnorm._BatchNorm):
         layer(torch.randn(3, 2))
 
+convolution = nn.Conv2d(2, 3, 1).to(memory_format=torch.channels_last)
+images = torch.randn(2, 2, 3, 3)
+brighter = images.to("cpu", memory_format=torch.channels_last).add_(1)
+features = convolution(brighter) + convolution(images)
+
 labels = target.type("torch.LongTensor")
 names = [labels.type(), x.type(labels.type()).type(), Tensor().type()]
 assert names == ["torch.LongTensor", "torch.LongTensor", "torch.FloatTensor"]

@@ -140,10 +140,22 @@ class DeviceEditor:
             return False
         is_cast = _names_a_dtype(job, call, scope) if node.attr == "to" else not call.args + call.keywords
         has_cards = habits.CHOOSES_CARDS in self._habits
-        if not (has_cards if node.attr == "cuda" else is_cast or (has_cards and node.attr == "to")):
+        has_format = any(each.arg == "memory_format" for each in call.keywords)
+        if not (has_cards if node.attr == "cuda" else is_cast or has_format or (has_cards and node.attr == "to")):
             return False
         job.moved_receivers.add(node.value)
         method_to_call(job.text, call, node, self._helper(node.attr, node, scope))
+        return True
+
+    def channels_last(self, node: ast.expr, scope: Scope) -> bool:
+        """Only the helper `to` takes this name from the helpers. False if there is no edit."""
+        job, keyword = self._job, self._job.parents[node]
+        call = job.parents[keyword] if getattr(keyword, "arg", "") == "memory_format" else keyword
+        if callee(call) != "to" or getattr(call.func, "value", None) not in job.moved_receivers:
+            return False
+        job.record("torch.channels_last", "helper", job.text.start(node))
+        helpers = job.module(HELPERS, scope, node.lineno)
+        job.text.replace(job.text.start(node), job.text.end(node), f"{helpers}.channels_last")
         return True
 
     def any_accelerator(self, choice: ast.IfExp, scope: Scope) -> ast.expr | None:

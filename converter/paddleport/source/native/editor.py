@@ -127,6 +127,8 @@ class NativeEditor:
                 job.record(found.name, "paddle", job.text.start(parent))
                 return None
         name, node = usual_name(use.found.name), use.node
+        if name == "torch.channels_last" and self._devices.channels_last(node, use.scope):
+            return None
         if (
             name in by_name.MODULES
             and isinstance(parent, ast.Compare)
