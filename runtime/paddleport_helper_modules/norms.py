@@ -137,6 +137,13 @@ class InstanceNorm3d(_InstanceNorm):
     dimensions = 3
 
 
+def layer_norm(input: Any, normalized_shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Any:
+    """Paddle's needs a batch."""
+    if input.ndim > len(normalized_shape):
+        return F.layer_norm(input, normalized_shape, weight, bias, eps)
+    return F.layer_norm(input.unsqueeze(0), normalized_shape, weight, bias, eps).squeeze(0)
+
+
 class LayerNorm(nn.LayerNorm):
     def __init__(
         self,
@@ -149,6 +156,9 @@ class LayerNorm(nn.LayerNorm):
         super().__init__(normalized_shape, eps, elementwise_affine=elementwise_affine, bias=bias, **placement)
         self.normalized_shape, self.eps = tuple(self._normalized_shape), eps
         self.elementwise_affine = elementwise_affine
+
+    def forward(self, input: Any) -> Any:
+        return layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
 
 
 class RMSNorm(nn.Layer):

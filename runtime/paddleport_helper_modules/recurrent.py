@@ -103,7 +103,10 @@ class _Cell(nn.Layer):
 
     def forward(self, input: Any, hx: Any = None) -> Any:
         forward = super(_Cell, self).forward  # noqa: UP008 (`to_static` misreads a bare super())
-        return forward(input, hx)[1]
+        if input.ndim > 1:
+            return forward(input, hx)[1]
+        hx = None if hx is None else paddle.utils.map_structure(lambda each: each.unsqueeze(0), hx)
+        return paddle.utils.map_structure(lambda each: each.squeeze(0), forward(input.unsqueeze(0), hx)[1])
 
 
 class LSTMCell(_Cell, nn.LSTMCell):

@@ -57,6 +57,13 @@ def test_only_a_line_that_differs_moves_to_the_runtime(work):
     assert "rt.relu" in work.read("out/a.py")
 
 
+def test_layer_norm_of_one_sample_needs_no_runtime(work):
+    calls = "y = torch.nn.LayerNorm(3)(torch.randn(3))\nz = torch.nn.functional.layer_norm(torch.randn(2, 3), (2, 3))\n"
+    work.write({"src/a.py": f"import torch\n{calls}"})
+    said = native(work, "--", "a.py")
+    assert "No line needs the runtime" in said and "The same on Paddle" in said
+
+
 def test_a_graph_that_torch_can_use_again_is_retained(work):
     cast = "x = torch.ones(2, dtype=torch.float64, requires_grad=True).float()"
     work.write({"src/a.py": f"import torch\n{cast}\nfor _ in range(2):\n    x.exp().sum().backward()\n"})

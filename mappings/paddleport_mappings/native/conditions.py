@@ -183,6 +183,7 @@ HAS_DIMS, NOT_INTEGRAL = not_rank("input", 0), not_integral("input")
 TWO_TENSORS = (tensor("other"), alike("input", "other"))
 SOME_DIMS = Condition("dim is not an empty tuple", lambda call: getattr(call.arguments.get("dim"), "items", None) != ())
 UNCALLED = Condition("it is not called here", lambda call: not call.is_called)
+TRUSTED = Condition("`verify` has found no fault here", lambda call: not call.has_failed)
 SEEMS_NO_MASK = lacks(GETS_A_MASK)
 FIRST_ORDER = lacks(DIFFERENTIATES_TWICE)
 NO_SECOND_DERIVATIVE = "Paddle's has no second derivative"

@@ -4,6 +4,7 @@ from ..rows import Call, Condition
 from .conditions import (
     CHECKED,
     SAFE_WRITE,
+    TRUSTED,
     UNCALLED,
     UNUSED,
     alike,
@@ -133,7 +134,10 @@ _FUNCTIONS = table(
             rule("F.normalize(x=input, p, axis=dim)", not_rank("input", 0)),
             rule("helpers.normalize", not_rank("input", 0), why="Paddle's epsilon changes every gradient"),
         ],
-        "layer_norm": "F.layer_norm(x=input, normalized_shape, weight, bias, epsilon=eps)",
+        "layer_norm": [
+            rule("F.layer_norm(x=input, normalized_shape, weight, bias, epsilon=eps)", not_rank("input", 1), TRUSTED),
+            rule("helpers.$", why="Paddle's needs a batch"),
+        ],
         "batch_norm": rule("helpers.$", why="Paddle keeps a biased running variance"),
         "ctc_loss": rule("helpers.$", why="Paddle's takes only padded int32 targets"),
         "prelu": rule("helpers.$", why="Paddle's crashes where only one of the two needs a gradient"),

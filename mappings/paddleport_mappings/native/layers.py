@@ -13,6 +13,7 @@ from .conditions import (
     CHECKED,
     FIRST_ORDER,
     NO_SECOND_DERIVATIVE,
+    TRUSTED,
     UNCALLED,
     family,
     gets,
@@ -77,6 +78,7 @@ _RULES = table(
             rule(
                 "nn.LayerNorm(normalized_shape, epsilon=eps, *, elementwise_affine, bias, device, dtype)",
                 lacks(habits.READS_NORMS),
+                TRUSTED,
             ),
             rule("nn.LayerNorm", AS_TYPE),
             "helpers.LayerNorm",

@@ -13,6 +13,7 @@ from .conditions import (
     HAS_DIMS,
     NOT_INTEGRAL,
     SAFE_WRITE,
+    TRUSTED,
     TWO_TENSORS,
     UNWRITTEN,
     dtype_among,
@@ -52,7 +53,6 @@ _ONLY_MOVES = Condition(
     "it asks for no copy or memory format", lambda call: not {"copy", "memory_format"} & set(call.arguments)
 )
 _NO_STRING = Condition("the dtype is no string", lambda call: call.arguments["dtype"].kind != STRING)
-_TRUSTED = Condition("`verify` has found no fault here", lambda call: not call.has_failed)
 _SAME_SHAPE = Condition("the run saw no broadcasting", lambda call: call.is_of_one_shape)
 _SEVERAL_SIZES = Condition(
     "it is given several sizes",
@@ -110,12 +110,7 @@ RULES = table(
         "sigmoid": rule("", NOT_INTEGRAL),
         "numpy": rule(".numpy(~force)", UNWRITTEN, any_dtype=True, why=COPIES),
         "view": [
-            rule(
-                "",
-                _GIVEN_SIZES,
-                _TRUSTED,
-                any_dtype=True,
-            ),
+            rule("", _GIVEN_SIZES, TRUSTED, any_dtype=True),
             rule("helpers.view", _GIVEN_SIZES, why="Paddle's refuses an empty tensor", any_dtype=True),
         ],
         "reshape": rule("", other_than("shape", 0), any_dtype=True, why='to Paddle a 0 means "keep this size"'),
@@ -184,7 +179,7 @@ RULES = table(
         "new_full": rule(".new_full(size, fill_value, *, dtype, device, requires_grad)"),
         "new_tensor": rule("helpers.new_tensor", any_dtype=True),
         "backward": [
-            rule(".backward(grad_tensor=gradient, retain_graph)", _TRUSTED),
+            rule(".backward(grad_tensor=gradient, retain_graph)", TRUSTED),
             rule(
                 ".backward(grad_tensor=gradient, retain_graph=retain_graph|True)",
                 why="Paddle frees the whole graph, even a cast that torch can go through again",

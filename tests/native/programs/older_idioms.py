@@ -54,6 +54,9 @@ images = torch.randn(2, 2, 3, 3)
 brighter = images.to("cpu", memory_format=torch.channels_last).add_(1)
 features = convolution(brighter) + convolution(images)
 
+for cell in (nn.LSTMCell(4, 2), nn.GRUCell(4, 2), nn.RNNCell(4, 2)):
+    state = cell(torch.randn(4), cell(torch.randn(4)))
+
 labels = target.type("torch.LongTensor")
 names = [labels.type(), x.type(labels.type()).type(), Tensor().type()]
 assert names == ["torch.LongTensor", "torch.LongTensor", "torch.FloatTensor"]
