@@ -285,6 +285,11 @@ class SparseTensor(SparseOperand):
             refuse("Tensor.pow", _ADVICE)
         return _on_values("pow")(self.coalesce(), exponent)
 
+    def norm(self, p: Any = "fro", dim: Dims = None, keepdim: bool = False, dtype: DType | None = None) -> Tensor:
+        if keepdim or p == "nuc" or len(reduction_dims(dim, self.ndim)) < self.ndim:
+            raise RuntimeError("the norm of a sparse tensor is taken over all of its values, without keepdim")
+        return method.norm(self.coalesce()._data, p, dtype=dtype)
+
     def sum(self, dim: Dims = None, *, dtype: DType | None = None) -> Any:
         total = self._sum(dim, accumulator_dtype(self._data, dtype))
         return total.to_sparse(0) if dim is not None and not isinstance(total, SparseTensor) else total
