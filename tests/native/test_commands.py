@@ -57,6 +57,12 @@ def test_only_a_line_that_differs_moves_to_the_runtime(work):
     assert "rt.relu" in work.read("out/a.py")
 
 
+def test_a_run_does_not_call_the_iterator_of_a_list_subclass(work):
+    own = "class Replay(list):\n    def __iter__(self):\n        raise AssertionError(self)\n"
+    work.write({"src/a.py": f"import torch\n{own}replay = Replay()\nreplay.append(torch.ones(2))\nsame = replay\n"})
+    assert "The same on Paddle" in native(work, "--", "a.py")
+
+
 def test_layer_norm_of_one_sample_needs_no_runtime(work):
     calls = "y = torch.nn.LayerNorm(3)(torch.randn(3))\nz = torch.nn.functional.layer_norm(torch.randn(2, 3), (2, 3))\n"
     work.write({"src/a.py": f"import torch\n{calls}"})

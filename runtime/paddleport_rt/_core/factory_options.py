@@ -17,6 +17,7 @@ from .factories import checked_dtype
 from .moves import moved
 from .places import ONLY_CPU, call_on
 from .registry import Operation, register
+from .sparse_operand import SparseOperand
 from .writes import write_out
 
 
@@ -78,7 +79,9 @@ def with_options(function: Operation, *, like: bool = False) -> Operation:
             if not like:
                 if (default := chosen_default()) is not None:
                     kwargs["device"] = default
-            elif meta.is_meta(source := args[0] if args else kwargs.get("input")) or not ONLY_CPU:
+            elif isinstance(source := args[0] if args else kwargs.get("input"), SparseOperand):
+                return source._take_over(function.__name__, args, kwargs)
+            elif meta.is_meta(source) or not ONLY_CPU:
                 kwargs["device"] = device_of(source)
         return _call_with_options(function, args, **kwargs) if kwargs else function(*args)
 

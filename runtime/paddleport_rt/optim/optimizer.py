@@ -14,6 +14,7 @@ from .._core.grads import reset_grad
 from .._core.kernels import map_tensors
 from .._core.writes import refresh_copies
 from ..autograd.grad_mode import set_grad_enabled
+from ..utils._foreach_utils import _group_tensors_by_device_and_dtype
 from ..utils.hooks import Hook, Hooks, RemovableHandle, add_hook
 
 __all__ = [
@@ -139,15 +140,7 @@ class Optimizer:
         if not getattr(type(self).step, "hooked", False):
             type(self).step = _with_hooks(type(self).step)  # type: ignore[method-assign]
 
-    @staticmethod
-    def _group_tensors_by_device_and_dtype(tensorlistlist: list[list[Any]], with_indices: bool = False) -> Any:
-        groups: dict[Any, Any] = {}
-        for at, first in enumerate(tensorlistlist[0]):
-            lists, indices = groups.setdefault((first.device, first.dtype), ([[] for _ in tensorlistlist], []))
-            for grouped, given in zip(lists, tensorlistlist):
-                grouped += given[at : at + 1]
-            indices += [at] * with_indices
-        return groups
+    _group_tensors_by_device_and_dtype = staticmethod(_group_tensors_by_device_and_dtype)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"defaults": self.defaults, "state": self.state, "param_groups": self.param_groups}

@@ -395,9 +395,16 @@ def addmm(input: Tensor, mat1: Any, mat2: Tensor, *, beta: Any = 1, alpha: Any =
 
 
 # The functions whose first argument may be dense.
+def _zeros_like(input: SparseTensor, *, dtype: DType | None = None, memory_format: Any = None) -> SparseTensor:
+    if input.layout is not sparse_coo:
+        refuse("torch.zeros_like", _ADVICE)
+    return input.detach().to(dtype or input.dtype).clone().zero_()
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("matmul", "mm", "mv"), matmul),
     "addmm": addmm,
+    "zeros_like": _zeros_like,
     "add": _add,
     "sub": lambda input, other, alpha=1: _add(input, other, alpha=-alpha),
     "mul": lambda input, other: input.mul(other) if isinstance(input, SparseTensor) else other.mul(input),

@@ -31,4 +31,6 @@ class Product(torch.autograd.Function):
 w = torch.ones(2, 2, requires_grad=True)
 Product.apply(s, w).sum().backward()
 result += s.norm(), torch.norm(s, 1), s.norm(-1, (0, 1))
+zeros = torch.zeros_like(s, dtype=torch.float64)
+result += zeros.is_sparse, zeros._nnz(), zeros.to_dense(), s.to_dense()
 result += w.grad, y.sparse_mask(y.to_sparse_csr()).to_dense(), y.sparse_mask(y.to_sparse(1)).values()

@@ -118,7 +118,9 @@ class Contents:
                 yield from self.of(field, f"{label}{FIELD}{name}", numbers and layout.is_record, depth + 1)
 
     def _of_container(self, value: Any, label: str, numbers: bool, depth: int) -> Found:
-        pairs = dict.items(value) if isinstance(value, dict) else enumerate(value)
+        # Through the built-in class, because a subclass's own iterator is the program's code.
+        base: Any = next(each for each in (dict, list, tuple, deque) if isinstance(value, each))
+        pairs = dict.items(value) if base is dict else enumerate(base.__iter__(value))
         for position, (key, item) in enumerate(list(itertools.islice(pairs, _ITEMS_PER_CONTAINER))):
             yield from self.of(item, f"{label}[{key if type(key) is str else position!r}]", numbers, depth + 1)
         if numbers and type(value) in (list, tuple) and len(value) > _ITEMS_PER_CONTAINER:

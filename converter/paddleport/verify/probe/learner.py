@@ -29,6 +29,7 @@ _WORDS: dict[type, str] = {
     np.ndarray: "ndarray",
     torch.dtype: "dtype",
 }
+_PLAIN_ITERATORS = (list.__iter__, tuple.__iter__)  # an override is the program's code, which must not run here
 _ITEMS, _DEPTH, _MOST_WORDS = 8, 3, 24
 _NOT_NOTED = (ast.Constant, ast.Starred, ast.Slice, ast.Lambda, ast.JoinedStr, ast.FormattedValue, ast.GeneratorExp)
 
@@ -40,7 +41,7 @@ def _words(value: Any, depth: int = 0) -> Iterator[str]:
     elif issubclass(kind, torch.Tensor):
         tracked = ":g" * (value.requires_grad and torch.is_grad_enabled())
         yield f"T:{str(value.dtype).removeprefix('torch.')}:{value.ndim}{tracked}"
-    elif issubclass(kind, (list, tuple)) and depth < _DEPTH:
+    elif getattr(kind, "__iter__", None) in _PLAIN_ITERATORS and depth < _DEPTH:
         items = itertools.islice(value, _ITEMS) if kind in (list, tuple, torch.Size) or depth == 0 else ()
         inner = {word for item in items for word in _words(item, depth + 1)}
         yield from (f"{'Size' if kind is torch.Size else 'list'}/{word}" for word in inner or [""])
