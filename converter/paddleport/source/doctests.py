@@ -16,6 +16,7 @@ _DOCSTRING = re.compile(
     r"""(?:\A|:[ \t]*(?:#.*)?\r?\n)(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[rRuU]?("{3}|'{3})((?:(?!\1)[\s\S])*)\1"""
 )
 _EXAMPLE = re.compile(r"(?m)^([ \t]*)>>> (.*\n(?:\1\.\.\.(?: .*|\r?)\n)*)")
+_NAME = re.compile(r"(?<![\w.])\w+")
 _IMPORT = re.compile(r"(?m)^(?:from (\w+)[\w.]* import (\([^)]*\)|[\w, ]+)|import ((\w+)[\w. ]*))")
 
 
@@ -24,11 +25,11 @@ def convert_doctests(original: str, converted: str, context: ModuleContext, conv
     if SourceText(original).skipped_lines:
         return converted
     imports = _imports_by_name(original, context)
-    uses_torch = re.compile(rf"(?<![\w.])({'|'.join([*imports, *context.roots])})\b")
+    torch_names = {*imports, *context.roots}
 
     def convert(found: re.Match[str]) -> str:
         sources = [re.sub(r"(?m)^[ \t]*\.\.\. ?", "", each[2]) for each in _EXAMPLE.finditer(found[2])]
-        if not (names := set(uses_torch.findall("".join(sources)))):
+        if not (names := torch_names.intersection(_NAME.findall("".join(sources)))):
             return found[0]
         own = _imports_by_name("".join(sources), context)
         prelude = "\n".join(imports[name] for name in sorted(names & imports.keys() - own.keys()))

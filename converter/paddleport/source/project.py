@@ -31,6 +31,7 @@ PROJECT_MODULE = "<module>"
 # On the import that a file without torch gets. It tells the next run that no tensor starts there.
 MAY_GET_TENSORS_COMMENT = "  # tensors may reach this file"
 _MAX_HOPS = 200
+_as_text = functools.partial(json.dumps, default=sorted, sort_keys=True)
 _NEVER_LIBRARIES = {"", "__main__", "numpy", "paddle", RUNTIME, *sys.stdlib_module_names}
 
 _IMPORTED = re.compile(r"import\b[ \t]*(\((?:[^)#]|#[^\r\n]*[\r\n])*\)|(?:[\w.,* \t]|\\\r?\n)+)")
@@ -65,12 +66,18 @@ class ModuleContext:
     @property
     def fingerprint(self) -> str:
         facts = self.may_get_tensors, sorted(self.origins.items()), sorted(self.left_alone), sorted(self.need_torch)
-        native = self.native and json.dumps(self.native, default=sorted, sort_keys=True)
+        native = self.native and (_digest_of(self.native.traits), _as_text(self.native.facts))
         return hashlib.sha256(repr((facts, native)).encode()).hexdigest()[:16]
 
     def is_torch(self, name: str) -> bool:
         """Whether a dotted name is torch's, or belongs to a library that needs torch."""
         return _is_torch(name, self.need_torch, self.left_alone)
+
+
+@functools.lru_cache(maxsize=1)
+def _digest_of(traits: Traits) -> str:
+    """They are the same for every file of a project, and may hold thousands of names."""
+    return hashlib.sha256(_as_text(traits).encode()).hexdigest()
 
 
 @functools.lru_cache(maxsize=8192)
