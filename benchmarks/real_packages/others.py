@@ -174,7 +174,6 @@ TRANSFORMERS = (
             "T.LlamaForCausalLM(T.LlamaConfig(**small, intermediate_size=32, num_key_value_heads=1))",
             "predicting()",
         ),
-        # It stops, because it needs the meta device.
         "reloaded": (
             "reloaded(T.LlamaForCausalLM(T.LlamaConfig(**grouped, tie_word_embeddings=True)))",
             "predicting()",
