@@ -24,6 +24,8 @@ def is_misread_number(tensor: Tensor, other: Any) -> bool:
             return True
         limit = 2**53 if dtype is paddle.int64 else 2**31
         return type(other) is int and abs(other) >= limit and kind(dtype) < FLOATING
+    if type(other) is bool:  # a mask divided by it stays a mask
+        return tensor.dtype is paddle.bool
     if isinstance(other, complex):
         return not tensor.shape
     return isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING
@@ -36,6 +38,8 @@ def _in_power(tensor: Tensor, other: Any) -> bool:
         return type(other) is complex or is_large(tensor)  # and takes 100 times as long to square
     if dtype is paddle.float64 and isinstance(other, float):
         return bool(other * 1024 % 1)
+    if getattr(other, "dtype", None) is paddle.complex64:
+        return True
     return kind(dtype) != FLOATING or is_misread_number(tensor, other)
 
 
@@ -64,6 +68,11 @@ def _in_equality(tensor: Tensor, other: Any) -> bool:
     return dtype is paddle.float64 or dtype is paddle.bfloat16 or is_misread_number(tensor, other)
 
 
+def _in_logic(tensor: Tensor, other: Any) -> bool:
+    """Paddle refuses mixed dtypes only where there are elements. An empty result has the second operand's."""
+    return other.dtype is not tensor.dtype if isinstance(other, TENSOR_TYPES) else is_misread_number(tensor, other)
+
+
 def _in_reflected_logic(tensor: Tensor, other: Any) -> bool:
     return tensor.dtype is paddle.bool or is_misread_number(tensor, other)
 
@@ -74,6 +83,7 @@ TESTS: dict[str, Test] = {
     **dict.fromkeys(("__floordiv__", "__rfloordiv__"), _in_floor_division),
     "__mod__": _in_remainder,
     **dict.fromkeys(("__eq__", "__ne__"), _in_equality),
+    **dict.fromkeys(("__and__", "__or__", "__xor__", "__lshift__", "__rshift__"), _in_logic),
     **dict.fromkeys(("__rand__", "__ror__", "__rxor__"), _in_reflected_logic),
 }
 
