@@ -37,11 +37,12 @@ class _Entry(weakref.ref[Any]):
 class Link:
     """The view that holds it is `make(parent, *args)`."""
 
-    __slots__ = ("args", "entry", "make", "parent")
+    __slots__ = ("args", "entry", "make", "parent", "version")
     args: tuple[Any, ...]
     entry: _Entry
     make: Callable[..., Tensor]
     parent: Tensor
+    version: int | None  # of the parent's memory when autograd recorded the view; None once a write has replaced it
 
 
 class CopyLink(Link):
@@ -61,7 +62,8 @@ _COPIES: set[weakref.ref[CopyLink]] = set()
 UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
 BOOKKEEPING = frozenset(
-    {"_link", "_pinned", "_in_array", "_gradient_of", "_hooked_slot", "_torch_layout", "_freezing_hook"}
+    {"_link", "_pinned", "_in_array", "_gradient_of", "_torch_layout"}
+    | {"_hooked_slot", "_freezing_hook", "_has_hooked_views"}
 )
 
 
@@ -91,6 +93,7 @@ def track(
     view._link = link
     if parent.stop_gradient:
         return view
+    link.version = parent.inplace_version
     if not (native_is_contiguous(view) or view.stop_gradient or make is native_getitem):
         expect_strided_gradient(parent)
     return reusable_nodes.track(view, parent)

@@ -6,9 +6,11 @@ import weakref
 
 import paddle
 
+from .aliases import native_detach
 from .dtypes import Tensor
-from .grads import reset_grad
+from .grads import TRAINABLE_GRAD, reset_grad
 from .nodes import node_of
+from .writes import gradient_owner
 
 _given_zeros: list[Tensor] = []  # frozen leaves that had no gradient before this pass
 
@@ -26,10 +28,14 @@ def freeze(leaf: Tensor) -> None:
 
         leaf._freezing_hook = node.node_ptr(), leaf._register_grad_hook(discard)
     leaf.stop_gradient = True
+    if (owner := gradient_owner(leaf)) is not None:
+        vars(owner).pop(TRAINABLE_GRAD, None)
 
 
 def unfreeze(leaf: Tensor) -> None:
     leaf.stop_gradient = False
+    if (owner := gradient_owner(leaf)) is not None:
+        vars(owner)[TRAINABLE_GRAD] = native_detach(leaf)
     address, hook = vars(leaf).pop("_freezing_hook", (None, None))
     if address is not None and address == node_of(leaf).node_ptr():  # a copy has the attribute, but not the hook
         leaf._remove_grad_hook(hook)

@@ -21,6 +21,8 @@ _last_read: dict[int, weakref.ref[Tensor]] = {}
 _make_contiguous = paddle.Tensor.contiguous  # Paddle's own
 # The attribute that holds a sparse tensor that was assigned to `.grad`. Paddle's own gradient is then None.
 SPARSE_GRAD = "_sparse_grad"
+# The attribute that holds the memory of a gradient on which the program called `requires_grad_()`.
+TRAINABLE_GRAD = "_trainable_grad"
 
 
 def sparse_rows(table: Tensor) -> Any:
@@ -70,6 +72,11 @@ def assign_grad(tensor: Tensor, gradient: Tensor | None) -> None:
         tensor.grad_ = gradient.detach() if gradient.is_leaf else gradient
 
 
+def _was_told_to_require_grad(owner: Tensor, gradient: Tensor) -> bool:
+    told = owner.__dict__.get(TRAINABLE_GRAD)
+    return told is not None and told._is_shared_buffer_with(gradient)
+
+
 def untracked_grad(native: Any) -> property:
     """`.grad`, which Paddle marks as requiring a gradient itself, so that `p.grad.zero_()` would be refused."""
     read = native.__get__
@@ -85,7 +92,7 @@ def untracked_grad(native: Any) -> property:
         if not ONLY_CPU and self.is_leaf and gradient.is_leaf and tensor_card(gradient) != tensor_card(self):
             self.grad_ = beside(gradient.detach(), self)
             gradient = read(self)
-        if not gradient.stop_gradient and gradient.is_leaf:
+        if not gradient.stop_gradient and gradient.is_leaf and not _was_told_to_require_grad(self, gradient):
             gradient.stop_gradient = True
         if gradient.stop_gradient and gradient.is_dense() and not native_is_contiguous(gradient):
             _make_contiguous(gradient)  # in place, so that `p.grad.view(-1)` is a view, as it is in torch

@@ -67,15 +67,15 @@ class _Fused(PyLayer):
 class _Recorded:
     """A kernel run in a graph of its own, which gives its first derivatives."""
 
-    def __init__(self, kernel: Kernel) -> None:
-        self.kernel = kernel
+    def __init__(self, kernel: Kernel, constants: Sequence[bool] = (False,)) -> None:
+        self.kernel, self.constants = kernel, constants  # noted now, because an input may be frozen later
         self.graph: tuple[Tensor, list[Tensor | None]] | None = None
 
     def record(self, tensors: Sequence[Tensor | None]) -> tuple[Tensor, list[Tensor | None]]:
         leaves = [None if tensor is None else tensor.detach() for tensor in tensors]
-        for leaf, tensor in zip(leaves, tensors):
-            if leaf is not None and tensor is not None:
-                leaf.stop_gradient = tensor.stop_gradient
+        for leaf, is_constant in zip(leaves, self.constants):
+            if leaf is not None:
+                leaf.stop_gradient = is_constant
         enabled = core._has_grad()
         core._set_has_grad(True)
         try:
@@ -124,7 +124,7 @@ def fused_kernel(
     if not is_recording(*tensors):
         return kernel(*tensors)
     if grad_kernel is None:
-        recorded = _Recorded(kernel)
+        recorded = _Recorded(kernel, [tensor is None or tensor.stop_gradient for tensor in tensors])
         kernel, grad_kernel = recorded.forward, recorded.backward
     kernels = _Kernels(kernel, grad_kernel, formula, reads)
     held = map(_snapshot_view, tensors) if reads is None or any(reads) else tensors

@@ -108,6 +108,15 @@ def gradient_owner(tensor: Tensor) -> Tensor | None:
     return owner if held is not None and held._is_shared_buffer_with(tensor) else None
 
 
+def remake_views(views: list[tuple[Tensor, Link]]) -> None:
+    """Each view gets its memory and history from its parent again, and so loses its hooks, as in torch."""
+    for view, link in views:
+        if not view.is_leaf or view.stop_gradient:
+            again = link.make(link.parent, *link.args)
+            take_history(view, again, native_detach(again))
+            link.version = None
+
+
 def _write_recorded(root: Tensor, value: Tensor) -> None:
     views = list(aliases.descendants(root))
     if value is root or value._is_shared_buffer_with(root):
@@ -119,10 +128,7 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
         take_history(root, value)
     if (owner := gradient_owner(root)) is not None:
         owner.grad_ = root
-    for view, link in views:
-        if not view.is_leaf or view.stop_gradient:
-            again = link.make(link.parent, *link.args)
-            take_history(view, again, native_detach(again))
+    remake_views(views)
     for alias in aliases.copied_roots(root):
         if alias is not root:
             _refresh_copies_of(alias)
@@ -131,17 +137,24 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
 def _write_nothing(target: Tensor, value: Tensor) -> None:
     """A write to an empty tensor still makes it, its base and their views require a gradient."""
     root = target
-    while (link := getattr(root, "_link", None)) and 0 in link.parent.shape and link.parent.stop_gradient:
+    while (link := getattr(root, "_link", None)) and 0 in link.parent.shape:
         root = link.parent
+    _check_writable(root, target)
+    zero = cast(_C_ops.sum(value, [], None, False), root.dtype)
+    if link and 0 not in link.parent.shape:  # an empty slice of a tensor that has elements
+        write(link.parent, link.parent - zero)
     take_history(target, value)
     if root is not target:
-        take_history(root, root + cast(_C_ops.sum(value, [], None, False), root.dtype))
+        take_history(root, root + zero)
     for view, link in list(aliases.descendants(root)):
         take_history(view, link.make(link.parent, *link.args))
 
 
-def write(target: Tensor, value: Tensor) -> Tensor:
-    """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it."""
+def write(target: Tensor, value: Tensor, is_unrelated: bool = False) -> Tensor:
+    """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it.
+
+    `is_unrelated` says that the value need not come from the target's old one.
+    """
     if not isinstance(target, paddle.Tensor):
         return traced_views().write(target, value)
     if is_meta(target):
@@ -154,9 +167,10 @@ def write(target: Tensor, value: Tensor) -> Tensor:
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
         if aliases.has_copies(root) and aliases.make_deferred_copies(root):
-            return write(target, value)
+            return write(target, value, is_unrelated)
         _check_writable(root, target)
-        if not links and value.stop_gradient:  # the old values get a gradient of zero, not none
+        # The old values get a gradient of zero, not none.
+        if not (links or root.stop_gradient) and (value.stop_gradient or is_unrelated):
             value = choose(paddle.ones_like(value, "bool"), value, root)
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
     elif not aliases.has_copies(root):

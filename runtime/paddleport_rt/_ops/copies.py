@@ -9,14 +9,14 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core import freezing, layouts, reusable_nodes
+from .._core import layouts, reusable_nodes
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
 from .._core.moves import beside
 from .._core.registry import op
 from .._core.scattering import flat, reshaped
-from .._core.writes import gradient_owner, replace_memory, store, write
+from .._core.writes import replace_memory, store, write
 from .._cpu.copies import copied
 from .conversions import tolist
 from .creation.data import tensor
@@ -49,12 +49,9 @@ def detach(input: Tensor) -> Tensor:
 
 @op()
 def detach_(input: Tensor) -> Tensor:
-    if isinstance(input, Tensor) and input.is_leaf:  # Paddle's would drop its gradient
-        freezing.freeze(input)
-        return input
-    _native_detach_(input)
-    if isinstance(input, Tensor) and (owner := gradient_owner(input)) is not None:
-        owner.grad_ = input
+    from ..autograd._in_place import detach_in_place
+
+    (detach_in_place if isinstance(input, Tensor) else _native_detach_)(input)
     return input
 
 
@@ -69,7 +66,7 @@ def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: 
         if source.ndim > input.ndim:
             raise RuntimeError(f"a source of shape {source.shape} does not broadcast to {input.shape}")
         source = beside(source, input)
-    return write(input, fitted(source, input.shape, input.dtype))
+    return write(input, fitted(source, input.shape, input.dtype), is_unrelated=True)
 
 
 @op()

@@ -45,8 +45,12 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
             return gradient
         self.passing.append(gradient)
         owner = self.retaining()
-        old = None if owner is None else owner._grad_ivar()
-        return gradient.clone() if old is None else old + gradient
+        if owner is None or vars(owner).get("_gradient_hooks") is not self:  # a write has given it another node
+            return gradient.clone()
+        total = gradient.clone() if (old := owner._grad_ivar()) is None else old + gradient
+        if owner.is_leaf:  # after `detach_()`, Paddle's hook no longer reaches it
+            owner.grad_ = total.detach()
+        return total
 
     def retain(self, tensor: Tensor) -> None:
         """`retain_grad`.
@@ -82,6 +86,8 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
         raise RuntimeError("a gradient hook needs a tensor that requires grad")
 
     base, links = aliases.ancestry(tensor)
+    if links:
+        base._has_hooked_views = True
     # torch gives a view a new node, without the hook, after a write to its base. We do so only for a recorded write.
     owner, version = weakref.ref(base), base.inplace_version
     address = node_of(base).node_ptr() if links and not base.stop_gradient else None

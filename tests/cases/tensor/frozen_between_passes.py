@@ -18,3 +18,11 @@ for freeze in (lambda w: w.requires_grad_(False), torch.Tensor.detach_, lambda w
 
 # A frozen tensor's copy keeps its gradient.
 result.append(copy.deepcopy(u.detach_()).grad)
+
+# An operation whose result was overwritten runs again in the backward pass, as it did before the leaf was frozen.
+w, u = torch.ones(3, requires_grad=True), torch.ones(1, requires_grad=True)
+y = w.roll(1, 0)
+w.requires_grad_(False)
+y.index_add_(0, torch.tensor([0]), u)
+y.sum().backward()
+result.append((w.grad, u.grad))

@@ -1,0 +1,82 @@
+"""`squeeze_`, `transpose_` and the other calls that change a tensor's shape in place.
+
+The old shape lives on in a tensor of its own, which becomes the parent of the views that were made before.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from ..._core.aliases import ancestry, cut, descendants, hand_over, native_detach, track
+from ..._core.dtypes import Tensor
+from ..._core.errors import refuse
+from ..._core.registry import Operation
+from ..._core.second_order import is_recording
+from ..._core.tracing import traced_views
+from ..._core.writes import gradient_owner, remake_views, take_history
+from . import shapes, strides
+
+
+def _has_views(tensor: Tensor) -> bool:
+    return any(True for _ in descendants(tensor))
+
+
+def _take_shape(input: Tensor, result: Tensor, recording: bool) -> None:
+    owner = gradient_owner(input)
+    if recording:
+        take_history(input, result, native_detach(result))
+    else:
+        input._set_impl(native_detach(result))
+    input._torch_layout = result._torch_layout
+    if owner is not None:
+        owner.grad_ = input
+
+
+def in_place(view: Operation) -> Operation:
+    name = f"torch.Tensor.{view.__name__}_"
+
+    def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        make = functools.partial(view, **kwargs)
+        if not isinstance(input, Tensor):
+            return traced_views().become_view(input, make, args)
+        recording, (root, links) = is_recording(input), ancestry(input)
+        is_unrecorded = not (recording or input.stop_gradient)
+        if is_unrecorded and (not input.is_leaf or _has_views(input)):
+            refuse(name, "under no_grad(), Paddle's graph would keep the old shape; use the form with no underscore")
+        if recording and "_retains_grad" in vars(input):
+            refuse(name, "torch would retain a gradient of the old shape; call retain_grad() after this")
+        has_hooked_views = "_has_hooked_views" in vars(root)
+        if has_hooked_views and root.stop_gradient:
+            root._bump_inplace_version()  # for the views that `detach_()` left in the graph, it counts as a write
+        before = native_detach(input)
+        before._torch_layout = input._torch_layout
+        if recording:
+            take_history(before, input, native_detach(input))
+        result = make(before, *args)
+        if is_unrecorded and result.shape != input.shape:
+            from ...autograd._in_place import refuse_old_shapes
+
+            refuse_old_shapes(input, name)
+        if is_unrecorded or not hand_over(input, before):
+            cut(input)
+            _take_shape(input, result, recording)
+        elif links or view is strides.as_strided:
+            before._pinned = True
+            track(input, before, make, args)
+            _take_shape(input, result, recording)
+        else:
+            # It stays the base, so that its hooks see the gradients of its views. The old shape is a view of it.
+            _take_shape(input, result, recording)
+            input._pinned = True
+            is_reshape = view in (shapes.squeeze, shapes.unsqueeze)
+            undo = (shapes.with_shape, (list(before.shape),)) if is_reshape else (make, args)
+            track(before, input, *undo)
+        # As after any write in torch, the other views get new nodes. Beside a view, only a hook could tell.
+        if recording and (has_hooked_views or not links):
+            remake_views([(each, link) for each, link in descendants(root) if each is not input])
+            if links:  # a parent that is really a copy has got new memory
+                input._set_impl(native_detach(make(before, *args)))
+        return input
+
+    return call

@@ -1,0 +1,58 @@
+"""In-place calls that change a tensor's place in a graph that already holds it."""
+
+from __future__ import annotations
+
+import weakref
+
+import paddle
+
+from .._core import aliases, freezing
+from .._core.dtypes import Tensor
+from .._core.errors import refuse
+from .._core.writes import gradient_owner
+from ._engine import call_back
+from ._hooks import register_hook
+
+_native_detach_ = paddle.Tensor.detach_
+
+
+def _refuse_once_written(view: Tensor, link: aliases.Link) -> None:
+    """After any write, torch derives a view's history from its base again, and a detached base has none.
+
+    It does so when the view is next used, and we cannot tell which uses came before that.
+    """
+    memory, version = aliases.native_detach(link.parent), getattr(link, "version", None)
+
+    def check(gradient: Tensor) -> Tensor:
+        if memory.inplace_version != version:
+            refuse("torch.Tensor.detach_", "a gradient reached a view of a tensor that was also written; use detach()")
+        return gradient
+
+    view._register_grad_hook(lambda gradient: call_back(check, gradient))
+
+
+def detach_in_place(tensor: Tensor) -> None:
+    if tensor.is_leaf:  # Paddle's would drop its gradient
+        freezing.freeze(tensor)
+        return
+    for view, link in aliases.descendants(tensor):
+        if not (view.is_leaf or view.stop_gradient):
+            _refuse_once_written(view, link)
+            tensor._has_hooked_views = True
+    retained = tensor._grad_ivar() if "_retains_grad" in vars(tensor) else None
+    _native_detach_(tensor)
+    if retained is not None:
+        tensor.grad_ = retained.detach()
+    if (owner := gradient_owner(tensor)) is not None:
+        owner.grad_ = tensor
+
+
+def refuse_old_shapes(leaf: Tensor, name: str) -> None:
+    """For a leaf that changes its shape. A graph that was made before would give it a gradient of the old one."""
+    owner = weakref.ref(leaf)
+
+    def check(gradient: Tensor) -> None:
+        if (alive := owner()) is not None and gradient.shape != alive.shape:
+            refuse(name, "a leaf changed its shape between the forward and the backward pass; change it before both")
+
+    register_hook(leaf, check)
