@@ -174,6 +174,7 @@ from .nn.functional._top_level import cosine_embedding_loss as cosine_embedding_
 from .nn.functional.distance import cosine_similarity as cosine_similarity
 from .nn.functional._top_level import ctc_loss as ctc_loss
 default_generator: Any
+from ._late_ops.gradients import detach_ as detach_
 double: Any
 def dropout(input: Any, p: Any, train: Any, **options: Any) -> Any: ...
 def dropout_(input: Any, p: Any, train: Any, **options: Any) -> Any: ...

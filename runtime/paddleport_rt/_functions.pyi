@@ -147,7 +147,6 @@ from ._ops.elementwise.transcendental import deg2rad as deg2rad
 def deg2rad_(input: Any, *args: Any, **kwargs: Any) -> Any: ...
 from .linalg._top_level import det as det
 from ._ops.copies import detach as detach
-from ._ops.copies import detach_ as detach_
 from ._core.devices import device as device
 from ._ops.triangles import diag as diag
 from ._ops.triangles import diag_embed as diag_embed

@@ -145,7 +145,7 @@ def deg2rad_(input: Any, *args: Any, **kwargs: Any) -> Any: ...
 from ._late_ops.sparse_conversions import dense_dim as dense_dim
 from .linalg._top_level import det as det
 from ._ops.copies import detach as detach
-from ._ops.copies import detach_ as detach_
+from ._late_ops.gradients import detach_ as detach_
 from ._ops.triangles import diag as diag
 from ._ops.triangles import diag_embed as diag_embed
 from ._ops.triangles import diagflat as diagflat

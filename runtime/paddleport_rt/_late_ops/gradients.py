@@ -1,4 +1,4 @@
-"""The tensor methods that start or observe a backward pass. Their machinery loads on first use."""
+"""The tensor methods that start, observe or cut off a backward pass. Their machinery loads on first use."""
 
 from __future__ import annotations
 
@@ -43,3 +43,11 @@ def retain_grad(input: Tensor) -> None:
     from ..autograd import _hooks
 
     _hooks.retain_grad(input)
+
+
+@op()
+def detach_(input: Tensor) -> Tensor:
+    from ..autograd import _in_place
+
+    _in_place.detach(input)
+    return input

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import paddle
 from paddle import _C_ops
 
 from .._core import layouts, reusable_nodes
@@ -45,17 +44,6 @@ def contiguous(input: Tensor, *, memory_format: Any = None) -> Tensor:
 @op()
 def detach(input: Tensor) -> Tensor:
     return input.detach()
-
-
-@op()
-def detach_(input: Tensor) -> Tensor:
-    from ..autograd._in_place import detach_in_place
-
-    (detach_in_place if isinstance(input, Tensor) else _native_detach_)(input)
-    return input
-
-
-_native_detach_ = paddle.Tensor.detach_
 
 
 @op(function=False)

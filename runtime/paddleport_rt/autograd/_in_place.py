@@ -31,7 +31,10 @@ def _refuse_once_written(view: Tensor, link: aliases.Link) -> None:
     view._register_grad_hook(lambda gradient: call_back(check, gradient))
 
 
-def detach_in_place(tensor: Tensor) -> None:
+def detach(tensor: Tensor) -> None:
+    if not isinstance(tensor, Tensor):  # a traced value
+        _native_detach_(tensor)
+        return
     if tensor.is_leaf:  # Paddle's would drop its gradient
         freezing.freeze(tensor)
         return

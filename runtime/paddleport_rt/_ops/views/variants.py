@@ -1,4 +1,4 @@
-"""The `*_copy` and in-place forms of views."""
+"""The `*_copy` forms of views."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from ..._core.kernels import map_tensors
 from ..._core.registry import Operation, operation, register
 from ..._core.writes import write_out
 from . import complex_parts, pieces, shapes, strides
-from .in_place import in_place
 
 
 def _copying(view: Operation) -> Operation:
@@ -31,8 +30,5 @@ for _view in (
     register(f"{_view.__name__}_copy", _copying(_view), method=_view is pieces.narrow)
 register("alias_copy", _copying(lambda input: input), method=False)
 
-for _view in (shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t, shapes.swapaxes, strides.as_strided):
-    register(f"{_view.__name__}_", in_place(_view), function=False)
-register("swapdims_", in_place(shapes.transpose), function=False)
 register("resize", shapes.reshape, function=False)
 register("resize_as", lambda input, tensor: shapes.reshape_as(input, tensor), function=False)

@@ -8,14 +8,14 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from ..._core.aliases import ancestry, cut, descendants, hand_over, native_detach, track
-from ..._core.dtypes import Tensor
-from ..._core.errors import refuse
-from ..._core.registry import Operation
-from ..._core.second_order import is_recording
-from ..._core.tracing import traced_views
-from ..._core.writes import gradient_owner, remake_views, take_history
-from . import shapes, strides
+from .._core.aliases import ancestry, cut, descendants, hand_over, native_detach, track
+from .._core.dtypes import Tensor
+from .._core.errors import refuse
+from .._core.registry import Operation, register
+from .._core.second_order import is_recording
+from .._core.tracing import traced_views
+from .._core.writes import gradient_owner, remake_views, take_history
+from .._ops.views import shapes, strides
 
 
 def _has_views(tensor: Tensor) -> bool:
@@ -33,7 +33,7 @@ def _take_shape(input: Tensor, result: Tensor, recording: bool) -> None:
         owner.grad_ = input
 
 
-def in_place(view: Operation) -> Operation:
+def _in_place(view: Operation) -> Operation:
     name = f"torch.Tensor.{view.__name__}_"
 
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
@@ -55,7 +55,7 @@ def in_place(view: Operation) -> Operation:
             take_history(before, input, native_detach(input))
         result = make(before, *args)
         if is_unrecorded and result.shape != input.shape:
-            from ...autograd._in_place import refuse_old_shapes
+            from ..autograd._in_place import refuse_old_shapes
 
             refuse_old_shapes(input, name)
         if is_unrecorded or not hand_over(input, before):
@@ -80,3 +80,9 @@ def in_place(view: Operation) -> Operation:
         return input
 
     return call
+
+
+_view: Operation
+for _view in (shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t, shapes.swapaxes, strides.as_strided):
+    register(f"{_view.__name__}_", _in_place(_view), function=False)
+register("swapdims_", _in_place(shapes.transpose), function=False)
