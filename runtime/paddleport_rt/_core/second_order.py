@@ -67,7 +67,7 @@ class _Fused(PyLayer):
 class _Recorded:
     """A kernel run in a graph of its own, which gives its first derivatives."""
 
-    def __init__(self, kernel: Kernel, constants: Sequence[bool] = (False,)) -> None:
+    def __init__(self, kernel: Kernel, constants: Sequence[bool]) -> None:
         self.kernel, self.constants = kernel, constants  # noted now, because an input may be frozen later
         self.graph: tuple[Tensor, list[Tensor | None]] | None = None
 
@@ -153,11 +153,14 @@ def linear_kernel(kernel: Kernel, tensor: Tensor, adjoint: Kernel | None = None)
     def again(grad: Tensor, _: Tensor) -> Tensor:
         return linear_kernel(kernel, grad)
 
+    def by_paddle(grad: Tensor, tensor: Tensor) -> Tensor | None:
+        return _Recorded(kernel, constants=[False]).backward(grad, tensor)[0]
+
     def transposed(grad: Tensor, tensor: Tensor) -> Tensor:
-        return fused_kernel(lambda grad: _Recorded(kernel).backward(grad, tensor)[0], again, grad, grad_kernel=again)
+        return fused_kernel(lambda grad: by_paddle(grad, tensor), again, grad, grad_kernel=again)
 
     def quickly(grad: Tensor, tensor: Tensor) -> Tensor | None:
         found = adjoint(grad) if adjoint else None
-        return _Recorded(kernel).backward(grad, tensor)[0] if found is None else found
+        return by_paddle(grad, tensor) if found is None else found
 
     return fused_kernel(kernel, transposed, tensor, grad_kernel=adjoint and quickly)

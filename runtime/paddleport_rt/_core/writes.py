@@ -141,7 +141,7 @@ def _write_nothing(target: Tensor, value: Tensor) -> None:
         root = link.parent
     _check_writable(root, target)
     zero = cast(_C_ops.sum(value, [], None, False), root.dtype)
-    if link and 0 not in link.parent.shape:  # an empty slice of a tensor that has elements
+    if link:  # an empty slice of a tensor that has elements
         write(link.parent, link.parent - zero)
     take_history(target, value)
     if root is not target:

@@ -18,8 +18,15 @@ from .._core.writes import gradient_owner, remake_views, take_history
 from .._ops.views import shapes, strides
 
 
-def _has_views(tensor: Tensor) -> bool:
-    return any(True for _ in descendants(tensor))
+def _is_unrecorded(tensor: Tensor) -> bool:
+    return not (tensor.stop_gradient or is_recording(tensor))
+
+
+def _check(name: str, input: Tensor) -> None:
+    if _is_unrecorded(input) and (not input.is_leaf or any(True for _ in descendants(input))):
+        refuse(name, "under no_grad(), Paddle's graph would keep the old shape; use the form with no underscore")
+    if is_recording(input) and "_retains_grad" in vars(input):
+        refuse(name, "torch would retain a gradient of the old shape; call retain_grad() after this")
 
 
 def _take_shape(input: Tensor, result: Tensor, recording: bool) -> None:
@@ -40,12 +47,8 @@ def _in_place(view: Operation) -> Operation:
         make = functools.partial(view, **kwargs)
         if not isinstance(input, Tensor):
             return traced_views().become_view(input, make, args)
-        recording, (root, links) = is_recording(input), ancestry(input)
-        is_unrecorded = not (recording or input.stop_gradient)
-        if is_unrecorded and (not input.is_leaf or _has_views(input)):
-            refuse(name, "under no_grad(), Paddle's graph would keep the old shape; use the form with no underscore")
-        if recording and "_retains_grad" in vars(input):
-            refuse(name, "torch would retain a gradient of the old shape; call retain_grad() after this")
+        _check(name, input)
+        recording, is_unrecorded, (root, links) = is_recording(input), _is_unrecorded(input), ancestry(input)
         has_hooked_views = "_has_hooked_views" in vars(root)
         if has_hooked_views and root.stop_gradient:
             root._bump_inplace_version()  # for the views that `detach_()` left in the graph, it counts as a write
@@ -58,16 +61,14 @@ def _in_place(view: Operation) -> Operation:
             from ..autograd._in_place import refuse_old_shapes
 
             refuse_old_shapes(input, name)
-        if is_unrecorded or not hand_over(input, before):
+        has_aliases = not is_unrecorded and hand_over(input, before)
+        _take_shape(input, result, recording)
+        if not has_aliases:
             cut(input)
-            _take_shape(input, result, recording)
         elif links or view is strides.as_strided:
             before._pinned = True
             track(input, before, make, args)
-            _take_shape(input, result, recording)
-        else:
-            # It stays the base, so that its hooks see the gradients of its views. The old shape is a view of it.
-            _take_shape(input, result, recording)
+        else:  # it stays the base, so that its hooks see the gradients of its views, and the old shape is one of those
             input._pinned = True
             is_reshape = view in (shapes.squeeze, shapes.unsqueeze)
             undo = (shapes.with_shape, (list(before.shape),)) if is_reshape else (make, args)

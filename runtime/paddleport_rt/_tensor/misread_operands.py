@@ -24,8 +24,6 @@ def is_misread_number(tensor: Tensor, other: Any) -> bool:
             return True
         limit = 2**53 if dtype is paddle.int64 else 2**31
         return type(other) is int and abs(other) >= limit and kind(dtype) < FLOATING
-    if type(other) is bool:  # a mask divided by it stays a mask
-        return tensor.dtype is paddle.bool
     if isinstance(other, complex):
         return not tensor.shape
     return isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING
@@ -38,7 +36,7 @@ def _in_power(tensor: Tensor, other: Any) -> bool:
         return type(other) is complex or is_large(tensor)  # and takes 100 times as long to square
     if dtype is paddle.float64 and isinstance(other, float):
         return bool(other * 1024 % 1)
-    if getattr(other, "dtype", None) is paddle.complex64:
+    if getattr(other, "dtype", None) is paddle.complex64:  # which a 0-d float64 base would widen
         return True
     return kind(dtype) != FLOATING or is_misread_number(tensor, other)
 
@@ -87,13 +85,13 @@ TESTS: dict[str, Test] = {
     **dict.fromkeys(("__rand__", "__ror__", "__rxor__"), _in_reflected_logic),
 }
 
-# Between two tensors, one look at the result's dtype is the cheapest test. Only these dtypes can be wrong.
+# One look at the result's dtype is the cheapest test. Only these dtypes can be wrong.
 SUSPECT_RESULTS = {
     **dict.fromkeys(("__add__", "__sub__", "__mul__"), (paddle.complex128,)),
     **dict.fromkeys(("__truediv__", "__rtruediv__", "__div__", "__rdiv__"), (paddle.complex128, paddle.bool)),
 }
 
 
-def is_mispromoted(left: Tensor, right: Tensor, result: Tensor) -> bool:
+def is_mispromoted(left: Tensor, right: Any, result: Tensor) -> bool:
     """Paddle lets a 0-d tensor widen a complex64 one, and makes the quotient of two masks a mask."""
     return result.dtype is paddle.bool or result_type(left, right) != result.dtype

@@ -93,8 +93,9 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
         if not (isinstance(other, np.ndarray) or differs(self, other)):
             try:
                 result = native(self, other)
-                has_layout = is_eager and (self._torch_layout or getattr(other, "_torch_layout", None))
-                return pointwise(result, self, other) if has_layout else result
+                if not (suspects and id(result.dtype) in suspects and is_mispromoted(self, other, result)):
+                    has_layout = is_eager and (self._torch_layout or getattr(other, "_torch_layout", None))
+                    return pointwise(result, self, other) if has_layout else result
             except Exception:
                 pass
         return torchs(self, other)
