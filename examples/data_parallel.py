@@ -28,11 +28,13 @@ def make_model(seed):
 
 
 def train(rank, world_size, epochs=5):
+    model = make_model(seed=rank)
+    # Made after the group, torch's first optimizer keeps gloo's threads alive, and they can abort the process at exit.
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
     dist.init_process_group("gloo", rank=rank, world_size=world_size)
-    model = DistributedDataParallel(make_model(seed=rank))  # every process takes the first one's weights
+    model = DistributedDataParallel(model)  # every process takes the first one's weights
     data = make_data()
     loader = DataLoader(data, batch_size=16, sampler=DistributedSampler(data, shuffle=False))
-    optimizer = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
     for epoch in range(epochs):
         total = torch.zeros(())
         for points, labels in loader:
@@ -46,6 +48,7 @@ def train(rank, world_size, epochs=5):
             print(f"epoch {epoch}: loss {total.item() / len(loader) / world_size:.4f}")
     if rank == 0:
         torch.save(model.module.state_dict(), "data_parallel.pt")
+    del model  # as the group's last holder, it can hang while it ends those threads
     dist.destroy_process_group()
 
 
