@@ -48,6 +48,7 @@ def run_side(side, suite, folder, answers, tests):
     variables |= {"SUITE_SIDE": side, "SUITE_ANSWERS": str(answers), "HF_HUB_OFFLINE": "1", "MPLBACKEND": "agg"}
     variables |= {"TENSORLY_BACKEND": "pytorch"}
     options = "-q -p sampling -p no:cacheprovider -o addopts= --continue-on-collection-errors --tb=short"
+    options += " --rootdir=."  # else a suite with no pytest settings names its tests from this checkout
     # This checkout's own `tests` must not hide the suite's.
     path = [
         os.path.dirname(__file__) if each == str(ROOT) else each for each in variables["PYTHONPATH"].split(os.pathsep)
