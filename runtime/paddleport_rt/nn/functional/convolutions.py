@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,13 +13,14 @@ from paddle import _C_ops
 from ..._core import higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import as_int, empty_result, is_open
-from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, kind
+from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, kind
 from ..._core.promotion import check_same_dtype
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel
 from ..._cpu import onednn
 from ..._cpu.arrays import all_in_host_memory, is_large_float
 from ..._cpu.convolution import Convolution
+from ..._ops.integer_products import exact_bilinear
 from ._shared import Sizes, flatten, is_unbatched, named, per_axis, per_channel
 from .padding import pad_constant
 
@@ -108,8 +110,7 @@ def _in_any_dtype(kernel: _Kernel, input: Tensor, weight: Tensor, geometry: _Geo
     if dtype_kind == FLOATING:
         return kernel(input, weight, geometry)
     if dtype_kind == INTEGER:
-        exact = kernel(cast(input, paddle.float64), cast(weight, paddle.float64), geometry)
-        return cast(cast(exact, paddle.int64), input.dtype)
+        return exact_bilinear(lambda x, w: kernel(x, w, geometry), input, weight, math.prod(weight.shape))
     if dtype_kind != COMPLEX:
         raise NotImplementedError(f'"convolution" not implemented for {input.dtype}')
     a, b, c, d = paddle.real(input), paddle.imag(input), paddle.real(weight), paddle.imag(weight)

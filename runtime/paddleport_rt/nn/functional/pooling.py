@@ -19,6 +19,7 @@ from ..._core.scattering import take_along
 from ..._core.second_order import fused_kernel, linear_kernel
 from ..._core.values import is_on_card
 from ..._core.zero_gradients import is_all_finite
+from ..._ops.integer_products import exact_sums
 from ._shared import Sizes, fill_where, flatten, is_unbatched, named, per_axis, widened, widened_by_cpu_autocast
 from ._windows import Windows, as_planes, check_poolable, from_planes, max_over_positions, sliding_windows
 from .padding import pad_constant
@@ -167,10 +168,16 @@ def _avg_pool(axes: int) -> Callable[..., Tensor]:
         if not (integral or divisor_override or any(windows.overhang)):
             return average_kernel(input, axes, *windows[:3], not count_include_pad, False)
         margins = [(pad, pad + more) for pad, more in zip(windows.padding, windows.overhang)]
-        padded = pad_constant(cast(input, paddle.float64) if integral else input, margins)
-        sums = average_kernel(padded, axes, *windows[:2], [0] * axes, True, False) * math.prod(windows.kernel)
+
+        def sums(x: Tensor) -> Tensor:
+            means = average_kernel(pad_constant(x, margins), axes, *windows[:2], [0] * axes, True, False)
+            return means * math.prod(windows.kernel)
+
         divisors = divisor_override or _divisors(windows, input.shape[-axes:], bool(count_include_pad))
-        return cast((paddle.round(sums) if integral else sums) / paddle.to_tensor(divisors, sums.dtype), input.dtype)
+        if not integral:
+            return sums(input) / paddle.to_tensor(divisors, input.dtype)
+        means = ops.div(exact_sums(sums, input), paddle.to_tensor(divisors, paddle.int64), rounding_mode="trunc")
+        return cast(means, input.dtype)
 
     return operation(named(avg_pool, f"avg_pool{axes}d"))
 
