@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import paddle
 from paddle import _C_ops
@@ -15,7 +15,7 @@ from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.kernel_traits import layer_norm_bears_a_large_mean
 from ..._core.promotion import to_floating
 from ..._core.registry import operation
-from ..._core.second_order import fused_kernel
+from ..._core.second_order import fused_kernel, is_recording
 from ..._core.values import is_on_card, is_readable
 from ..._core.writes import write, write_out
 from ..._cpu import activations
@@ -24,9 +24,12 @@ from ..._cpu.copies import dense
 from ..._cpu.layer_norm import LayerNorm
 from ..._ops.elementwise.updates import is_direct
 from ...linalg._top_level import norm
+from ._norm_gradients import Statistics, saved_gradients, true_gradients
 from ._shared import all_requiring_grad, check_floating, flatten, per_channel, widened, widened_by_cpu_autocast
 from .padding import pad_constant
 from .pooling import avg_pool2d
+
+_Gradients = Callable[..., Sequence[Tensor]]
 
 _LARGEST_EPS = 1e-3  # that Paddle's kernels accept; a larger one is the same as smaller data
 
@@ -61,20 +64,9 @@ def _affine(input: Tensor, weight: Tensor | None, bias: Tensor | None) -> Tensor
     return input if bias is None else input + per_channel(bias, input.ndim)
 
 
-def _gradients(
-    grad: Tensor, input: Tensor, weight: Tensor | None, axes: list[int], shared: list[int], eps: float
-) -> tuple[Tensor, Tensor, Tensor]:
-    """For statistics over `axes`, with parameters shared over `shared`. Paddle's own is wrong when differentiated."""
-    centred = input - paddle.mean(input, axes, keepdim=True)
-    scale = paddle.rsqrt(paddle.mean(centred * centred, axes, keepdim=True) + eps)
-    normal = centred * scale
-    inner = grad if weight is None else grad * weight
-    along = paddle.mean(inner * normal, axes, keepdim=True)
-    to_input = (inner - paddle.mean(inner, axes, keepdim=True) - normal * along) * scale
-    return to_input, paddle.sum(grad * normal, shared), paddle.sum(grad, shared)
-
-
-def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
+def _normalize_rows(
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float, gradients: _Gradients = saved_gradients
+) -> Tensor:
     """Over the last of at least two dimensions."""
     if eps < 0:  # which Paddle's kernel refuses
         centred = input - paddle.mean(input, -1, keepdim=True)
@@ -90,7 +82,7 @@ def _normalize_rows(input: Tensor, weight: Tensor | None, bias: Tensor | None, e
     input, last = dense(input), input.ndim - 1
 
     def formula(grad: Tensor, x: Tensor, w: Tensor | None, _: Tensor | None) -> Sequence[Tensor]:
-        return _gradients(grad, x, w, [last], list(range(last)), eps)
+        return gradients(grad, x, w, Statistics([last], list(range(last)), eps))
 
     if weight is not None and bias is not None and activations.suits(input) and all_in_host_memory(weight, bias):
         kernels = LayerNorm(eps)
@@ -116,12 +108,13 @@ def _paired(weight: Tensor | None, bias: Tensor | None) -> Sequence[Tensor | Non
 
 
 def _by_batch_statistics(
-    input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
+    input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float, gradients: _Gradients = saved_gradients
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The output, and the batch's mean and biased variance, which the kernel leaves behind at momentum 0."""
     if eps > _LARGEST_EPS:
         factor = _shrinking(eps)
-        output, mean, variance = _by_batch_statistics(input * factor, weight, bias, min(eps * factor**2, _LARGEST_EPS))
+        eps = min(eps * factor**2, _LARGEST_EPS)
+        output, mean, variance = _by_batch_statistics(input * factor, weight, bias, eps, gradients)
         return output, mean / factor, variance / factor**2
     if not paddle.in_dynamic_mode():  # saving would switch the kernel to its running statistics
         axes = [0, *range(2, input.ndim)]
@@ -143,7 +136,7 @@ def _by_batch_statistics(
 
     def formula(grad: Tensor, x: Tensor, w: Tensor | None, _: Tensor | None) -> Sequence[Tensor]:
         axes = [0, *range(2, x.ndim)]
-        return _gradients(grad, x, None if w is None else per_channel(w, x.ndim), axes, axes, eps)
+        return gradients(grad, x, None if w is None else per_channel(w, x.ndim), Statistics(axes, axes, eps))
 
     output = fused_kernel(kernel, formula, input, *_paired(weight, bias), grad_kernel=grad_kernel)
     if is_on_card(input):  # cuDNN leaves an unbiased variance and other kernels do not, but all save 1 / deviation
@@ -254,7 +247,18 @@ def instance_norm(
         planes = flatten(widened(input).detach(), 2)
         _blend(running_mean, ops.mean(planes, [0, 2]), momentum)
         _blend(running_var, paddle.mean(ops.var(planes, 2), 0), momentum)
-    return _normalize_groups(input, input.shape[1], weight, bias, eps)
+    if not is_recording(input, weight, bias) or is_empty(input):
+        return _normalize_groups(input, input.shape[1], weight, bias, eps)
+    # Each plane is a channel of a batch of one, as in torch, whose higher derivatives are therefore batch norm's.
+    check_floating(input, "instance_norm")
+    _check_channels(input, weight=weight, bias=bias)
+    batch, channels = input.shape[:2]
+    planes = _C_ops.reshape(widened(dense(input)), [1, batch * channels, -1, 1])
+    weight, bias = (
+        None if each is None else flatten(_C_ops.expand(flatten(each), [batch, channels]))
+        for each in _like(planes, weight, bias)
+    )
+    return cast(_C_ops.reshape(_by_batch_statistics(planes, weight, bias, float(eps))[0], input.shape), input.dtype)
 
 
 def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: Tensor | None, eps: float) -> Tensor:
@@ -267,12 +271,13 @@ def _normalize_groups(input: Tensor, groups: int, weight: Tensor | None, bias: T
         return empty_result(input.shape, input.dtype, input, *(each for each in (weight, bias) if each is not None))
     # batch_norm's kernel leaves a group of one element as it is.
     if not is_readable(input) or math.prod(input.shape[1:]) == groups:
-        rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps))
+        rows = _normalize_rows(_C_ops.reshape(wide, [0, groups, -1]), None, None, float(eps), true_gradients)
         shape = input.shape if paddle.in_dynamic_mode() else paddle.shape(input)
         return cast(_affine(paddle.reshape(rows, shape), weight, bias), input.dtype)
     # Each group is a channel of a batch of one: batch_norm's kernels are several times faster than broadcasting.
     batch, channels = input.shape[:2]
-    output = _by_batch_statistics(_C_ops.reshape(wide, [1, batch * groups, -1, 1]), None, None, float(eps))[0]
+    output = _C_ops.reshape(wide, [1, batch * groups, -1, 1])
+    output = _by_batch_statistics(output, None, None, float(eps), true_gradients)[0]
     if weight is not None or bias is not None:
         planes, zeros = _C_ops.reshape(output, [batch, channels, -1, 1]), paddle.zeros([channels], wide.dtype)
         output = _by_given_statistics(planes, zeros, zeros + 1, weight, bias, 0.0)

@@ -6,7 +6,12 @@ from typing import Any
 
 from ... import _functions as ops
 from ... import linalg
+from ..._core.aliases import native_detach
+from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor
+from ..._core.second_order import fused_kernel, is_recording
+from ..._cpu.sums import summed
+from ..._ops.elementwise.operands import is_wide_float
 from ..modules.module import Module
 from ..parameter import Parameter
 from ._weight_hooks import bake, take_hook, take_parameter
@@ -23,7 +28,17 @@ def magnitude(weight: Tensor, dim: int) -> Tensor:
 
 
 def rescaled(g: Tensor, v: Tensor, dim: int) -> Tensor:
-    return v * (g / magnitude(v, dim))
+    has_kernel = dim in (0, v.ndim - 1) and v.ndim > 1 and is_wide_float(v) and g.dtype is v.dtype
+    if not (has_kernel and is_recording(v)) or is_empty(v) or g.ndim != v.ndim:
+        return v * (g / magnitude(v, dim))
+    norms = magnitude(native_detach(v), dim)
+
+    def gradients(grad: Tensor, g: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
+        """The second derivative of torch's kernel takes the norms as constants, and so does this one's."""
+        along = summed(grad * v, [other for other in range(v.ndim) if other != dim], True) / norms
+        return along, (grad - v * (along / norms)) * (g / norms)
+
+    return fused_kernel(lambda g, v: v * (g / norms), gradients, g, v, grad_kernel=gradients)
 
 
 class WeightNorm:
