@@ -8,17 +8,18 @@ import paddle
 from paddle import _C_ops
 
 from .._core import higher_order
+from .._core.adjoints import with_adjoint
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import broadcast_shape, empty_result, is_empty, is_open, surely, wrap_dim
 from .._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind, real_dtype
 from .._core.promotion import check_same_dtype, promote, promote_types
 from .._core.registry import op
 from .._core.second_order import is_recording
-from .._core.values import FEW
+from .._core.values import FEW, may_have_nan
 from .._cpu.copies import dense
 from .._cpu.sums import summed
 from .elementwise.complex_numbers import absolute
-from .elementwise.operands import is_wide_float
+from .elementwise.operands import is_wide_float, is_zero, select
 from .elementwise.transcendental import sqrt
 from .products import product
 from .reductions.axes import axes_of, reduce_nothing
@@ -53,11 +54,13 @@ def _power(base: Tensor, exponent: float) -> Tensor:
     return _C_ops.multiply(sqrt(shifted) if exponent == 0.5 else _raised(shifted, exponent), 1 - shift)
 
 
-def extreme(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Tensor:
-    """The largest or smallest of non-negative values; NaN if one of them is."""
-    found = (paddle.amax if largest else paddle.amin)(values, dims, keepdim)
-    total = paddle.sum(values, dims, keepdim=keepdim)
-    return paddle.where(paddle.isnan(total), total, found)
+def _extreme_magnitude(values: Tensor, largest: bool, dims: list[int], keepdim: bool) -> Tensor:
+    """The largest or smallest value. It is NaN if one of them is, and then passes on no gradient."""
+    reduce = paddle.amax if largest else paddle.amin
+    if not may_have_nan(values):
+        return reduce(values, dims, keepdim)
+    is_nan = paddle.isnan(values)
+    return select(paddle.any(is_nan, dims, keepdim), math.nan, reduce(select(is_nan, 0, values), dims, keepdim))
 
 
 def _suits_kernel(input: Tensor, shape: list[int]) -> bool:
@@ -89,7 +92,7 @@ def p_norm(input: Tensor, order: float, dims: list[int], keepdim: bool) -> Tenso
         count = paddle.sum(cast(cast(magnitude, paddle.bool), magnitude.dtype), dims, keepdim=keepdim)
         return count + empty_result([], count.dtype, magnitude)
     if math.isinf(order):
-        return extreme(magnitude, order > 0, dims, keepdim)
+        return _extreme_magnitude(magnitude, order > 0, dims, keepdim)
     return _power(paddle.sum(_power(magnitude, order), dims, keepdim=keepdim), 1 / order)
 
 
@@ -122,6 +125,34 @@ def _euclidean_by_product(x1: Tensor, x2: Tensor) -> Tensor:
     return _power(squares * cast(squares > 0, squares.dtype), 0.5)
 
 
+def _lengths_adjoint(differences: Tensor, lengths: Tensor, grad: Tensor, *, p: float, skips_nan: bool) -> Tensor:
+    lengths, grad = paddle.unsqueeze(lengths, -1), paddle.unsqueeze(grad, -1)
+    signs = _C_ops.sign(differences)
+    if may_have_nan(lengths):
+        signs = select(paddle.isnan(differences), math.nan, signs)
+    if p == 1:
+        return grad * signs
+    sizes = _C_ops.abs(differences)
+    if p == math.inf:
+        gaps = lengths - sizes  # NaN where both are infinite, and then so is the gradient
+        return grad * signs * select(gaps > 0, 0, gaps + 1)
+    return select(is_zero(differences), 0, grad * signs * _raised(sizes / lengths, p - 1))
+
+
+@with_adjoint(_lengths_adjoint)
+def _lengths(differences: Tensor, *, p: float, skips_nan: bool) -> Tensor:
+    if skips_nan and may_have_nan(differences):
+        differences = select(paddle.isnan(differences), 0, differences)
+    return p_norm(differences, p, [differences.ndim - 1], False)
+
+
+def distances(differences: Tensor, p: float, skips_nan: bool = False) -> Tensor:
+    """Norms over the last dimension, with the gradient of `cdist`: it is not shared among equal largest elements."""
+    if p == 0 or 1 < p < math.inf or not is_wide_float(differences):
+        return p_norm(differences, p, [differences.ndim - 1], False)
+    return _lengths(differences, p=p, skips_nan=skips_nan)
+
+
 _COMPUTE_MODES = ("use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")
 _DIFFERENCES_AT_ONCE = 2**24
 
@@ -142,14 +173,15 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = "use_mm_fo
     mode = _COMPUTE_MODES.index(compute_mode)
     if p == 2 and (mode == 1 or (mode == 0 and surely(max(rows, columns) > 25))):
         return _euclidean_by_product(x1, x2)
-    rank, x2 = max(x1.ndim, x2.ndim), paddle.unsqueeze(x2, -3)
+    x2 = paddle.unsqueeze(x2, -3)
     step = max(_DIFFERENCES_AT_ONCE // math.prod(x2.shape), 1)
     blocks = (
         [x1]
         if is_open(rows, step) or rows <= step
         else [x1[..., start : start + step, :] for start in range(0, rows, step)]
     )
-    return paddle.concat([p_norm(paddle.unsqueeze(block, -2) - x2, float(p), [rank], False) for block in blocks], -2)
+    skips_nan = p == math.inf  # as torch's kernel does
+    return paddle.concat([distances(paddle.unsqueeze(block, -2) - x2, float(p), skips_nan) for block in blocks], -2)
 
 
 @op(inplace=True)
@@ -159,9 +191,10 @@ def renorm(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     dim = wrap_dim(dim, input.ndim)
     if is_empty(input):
         return input.clone()
-    norms = p_norm(
-        in_norm_dtype("renorm", input, None), float(p), [axis for axis in range(input.ndim) if axis != dim], True
-    )
+    others = [axis for axis in range(input.ndim) if axis != dim]
+    norms = p_norm(in_norm_dtype("renorm", input, None), float(p), others, True)
     over, ones = norms > maxnorm, paddle.ones_like(norms)
+    if is_recording(input) and may_have_nan(norms):  # a slice that holds NaN is left as it is, and so is its gradient
+        norms = p_norm(select(over, input, 0), float(p), others, True)
     factor = paddle.where(over, float(maxnorm) / (paddle.where(over, norms, ones) + 1e-7), ones)
     return input * cast(factor, input.dtype)

@@ -11,7 +11,8 @@ from .._core.dims import Dims, as_ints, empty_result, is_empty, reduction_dims, 
 from .._core.dtypes import DType, Tensor, real_dtype
 from .._core.registry import operation
 from .._core.scattering import choose
-from .._ops.norms import extreme, in_norm_dtype, p_norm
+from .._ops.norms import in_norm_dtype, p_norm
+from .._ops.reductions.extremes import amax, amin
 from ._matrices import check_matrix, decomposition, per_matrix
 from ._singular import svdvals
 from ._systems import inv_ex
@@ -50,8 +51,8 @@ def matrix_norm(
         values = p_norm(matrices, 1, [input.ndim - (2 if abs(ord) == 1 else 1)], False)
     if ord == "nuc" or (ord > 0 and is_empty(values)):
         result = paddle.sum(values, -1)
-    elif ord in (2, -2) and not is_empty(values):
-        result = extreme(values, ord > 0, [values.ndim - 1], False)
+    elif not is_empty(values):
+        result = (amax if ord > 0 else amin)(values, -1)
     else:
         result = p_norm(values, math.copysign(math.inf, ord), [values.ndim - 1], False)
     return (

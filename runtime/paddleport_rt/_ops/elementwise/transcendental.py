@@ -213,11 +213,16 @@ def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
 
 def times_logarithm(logarithm: Operation, shift: int) -> Formula:
     """`x * logarithm(y)`, which is 0 where x is. The logarithm is that of `y + shift`."""
-    return with_slopes(
-        lambda x, y: select((is_zero(x)) & ~paddle.isnan(y), 0, x * logarithm(y)),
-        lambda x, y: select((is_zero(x)) & (y <= -shift), 0, logarithm(y)),
-        lambda x, y: x / (y + shift),
-    )
+
+    def adjoint(x: Tensor, y: Tensor, _: Tensor, grad: Tensor) -> tuple[Tensor | None, Tensor | None]:
+        to_x = None if x.stop_gradient else select(is_zero(x) & (y <= -shift), 0, product(grad, y))
+        return to_x, None if y.stop_gradient else grad * x / (y + shift)
+
+    @with_adjoint(adjoint)
+    def product(x: Tensor, y: Tensor) -> Tensor:
+        return select(is_zero(x) & ~paddle.isnan(y), 0, x * logarithm(y))
+
+    return product
 
 
 _xlogy = times_logarithm(log, 0)

@@ -15,12 +15,13 @@ from ..._core import aliases, higher_order
 from ..._core.autocast import autocasts
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, kind
+from ..._core.kernel_traits import kernel_trait
 from ..._core.promotion import check_same_dtype
 from ..._core.random import Generator, draw
 from ..._core.registry import in_place, operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.surrogates import with_gradient_of
-from ..._core.values import is_readable, lies_within
+from ..._core.values import is_readable, lies_within, lowest
 from ..._core.zero_gradients import guard_relu, is_all_finite, zeroed_where_zero
 from ..._cpu import activations
 from ..._cpu.copies import dense
@@ -60,7 +61,7 @@ def _flat_in_places(
     inplace: bool,
 ) -> Tensor:
     def guarded(grad: Tensor, x: Tensor) -> Tensor:
-        return grad_kernel(grad if is_all_finite(grad) else zeroed_where_zero(grad, slope(x)), x)
+        return grad_kernel(grad, x) if is_all_finite(grad) else zeroed_where_zero(grad, slopes := slope(x)) * slopes
 
     return _pointwise(kernel, guarded, slope, input, inplace)
 
@@ -207,6 +208,18 @@ def _silu_slope(x: Tensor) -> Tensor:
     return _C_ops.sigmoid(x) * (1 + x * _C_ops.sigmoid(-x))
 
 
+@kernel_trait
+def _silu_gradient_never_overflows() -> bool:
+    x = paddle.full([64], -1000.0, paddle.float32)
+    return bool((_C_ops.silu_grad(x, x, x).numpy() == 0).all())
+
+
+def _silu_gradient(grad: Tensor, x: Tensor) -> Tensor:
+    if lowest(x, unknown=-math.inf) > _SILU_IS_FLAT or _silu_gradient_never_overflows(x):
+        return _C_ops.silu_grad(x, x, grad)
+    return grad * _silu_slope(x)
+
+
 @operation
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     if approximate not in ("none", "tanh"):
@@ -227,13 +240,7 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     check_floating(input, "silu")
     if activations.suits(input):
         return _on_onednn(activations.SILU, _silu_slope, input, inplace)
-    return _pointwise(
-        _C_ops.silu,
-        lambda grad, x: _C_ops.silu_grad(_C_ops.clip(x, _SILU_IS_FLAT, math.inf), x, grad),
-        _silu_slope,
-        input,
-        inplace,
-    )
+    return _pointwise(_C_ops.silu, _silu_gradient, _silu_slope, input, inplace)
 
 
 def _mish_slope(x: Tensor) -> Tensor:
@@ -254,7 +261,7 @@ def hardswish(input: Tensor, inplace: bool = False) -> Tensor:
     check_floating(input, "hardswish")
     return _flat_in_places(
         _C_ops.hardswish,
-        lambda grad, x: _C_ops.hardswish_grad(x, grad),
+        lambda grad, x: _C_ops.hardswish_grad(_C_ops.clip(x, -4.0, 4.0), grad),  # it gives NaN at an infinity
         lambda x: fill_where(x <= -3, 0.0, fill_where(x >= 3, 1.0, x / 3 + 0.5)),
         input,
         inplace,

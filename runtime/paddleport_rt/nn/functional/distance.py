@@ -11,6 +11,7 @@ from ..._core.dims import empty_result, wrap_dim
 from ..._core.dtypes import Tensor, cast
 from ..._core.promotion import promote
 from ..._core.registry import operation
+from ..._ops.norms import distances
 from ..._ops.reductions.sums import total
 from ...linalg._top_level import norm
 from ._shared import check_floating, widened
@@ -47,4 +48,4 @@ def pdist(input: Tensor, p: float = 2.0) -> Tensor:
     if count < 2 or not input.shape[1]:
         return empty_result([math.comb(count, 2)], input.dtype, input)
     first, second = paddle.triu_indices(count, count, 1)
-    return norm(paddle.index_select(input, first) - paddle.index_select(input, second), p, 1, False)
+    return distances(paddle.index_select(input, first) - paddle.index_select(input, second), float(p))
