@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import paddle
 
 from . import _functions as ops
-from ._core import higher_order
+from ._batching import SampleDraws, check_randomness, joined
+from ._core import higher_order, random
 from ._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ._core.errors import refuse
 from ._core.nodes import node_of
@@ -18,7 +19,6 @@ from .autograd._linearization import Linearization, track
 from .autograd.grad_mode import enable_grad, is_grad_enabled
 from .autograd.variable import Variable
 from .nn.utils import stateless
-from .random import get_rng_state, set_rng_state
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
 
 __all__ = [
@@ -139,16 +139,17 @@ def jacrev(func: Function, argnums: Argnums = 0, *, has_aux: bool = False, chunk
     return _jacobian(func, argnums, has_aux, forward_mode=False)
 
 
+def _refuse_own_draws(outer: random.Source, request: random.Draw) -> NoReturn:
+    refuse("torch.func.jacfwd", "the function runs once, so all columns share a draw; pass randomness='same'")
+
+
 def jacfwd(func: Function, argnums: Argnums = 0, has_aux: bool = False, *, randomness: str = "error") -> Function:
     @functools.wraps(func)
-    def without_draws(*args: Any, **kwargs: Any) -> Any:
-        stream = get_rng_state()
-        result = func(*args, **kwargs)
-        if not ops.equal(stream, get_rng_state()):
-            refuse("torch.func.jacfwd", "the function runs once, so all columns share a draw; pass randomness='same'")
-        return result
+    def watched(*args: Any, **kwargs: Any) -> Any:
+        with random.watched_by(_refuse_own_draws if randomness == "different" else SampleDraws(randomness).answer):
+            return func(*args, **kwargs)
 
-    return _jacobian(without_draws if randomness == "different" else func, argnums, has_aux, forward_mode=True)
+    return _jacobian(watched, argnums, has_aux, forward_mode=True)
 
 
 def hessian(func: Function, argnums: Argnums = 0) -> Function:
@@ -164,8 +165,7 @@ def _dim_of_each_leaf(dims: Any, spec: TreeSpec) -> list[int | None]:
 def vmap(
     func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None
 ) -> Function:
-    if randomness not in ("error", "different", "same"):
-        raise RuntimeError(f"unknown randomness {randomness!r}; choose 'same', 'different' or 'error'")
+    check_randomness(randomness)
 
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -178,18 +178,16 @@ def vmap(
             raise ValueError(f"vmap: the mapped dimensions differ in size: {sizes}")
         if not (count := sizes.pop()):
             refuse("torch.vmap", "the mapped dimension is empty")
-        stream, results = get_rng_state() if randomness == "same" else None, []
+        draws, results = SampleDraws(randomness), []
         for index in range(count):
-            if stream is not None:
-                set_rng_state(stream)
-            sample = (each if dim is None else ops.select(each, dim, index) for each, dim in zip(inputs, dims))
-            outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
+            sample = [each if dim is None else ops.select(each, dim, index) for each, dim in zip(inputs, dims)]
+            with draws.for_next_sample():
+                outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
             results.append(outputs)
         targets = _dim_of_each_leaf(
             out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec
         )
-        columns = zip(zip(*results), targets)
-        return output_spec.unflatten(column[0] if dim is None else ops.stack(column, dim) for column, dim in columns)
+        return output_spec.unflatten(map(joined, zip(*results), targets))
 
     return call
 

@@ -114,3 +114,17 @@ def test_data_parallel_says_that_it_uses_one_card(accelerator):
     """
     (message,) = run_converted(program, accelerator)
     assert "DistributedDataParallel" in message
+
+
+def test_data_parallel_stops_where_replicas_could_wait_for_each_other(accelerator):
+    program = """
+        import torch
+
+        class Linked(torch.nn.DataParallel):
+            def replicate(self, module, device_ids):
+                return super().replicate(module, device_ids)
+
+        result = Linked(torch.nn.Linear(1, 1).cuda())(torch.ones(2, 1))
+    """
+    with pytest.raises(ProgramFailed, match="run in turn"):
+        run_converted(program, accelerator)

@@ -25,3 +25,10 @@ def test_a_second_pass_that_torch_refuses_too_has_torchs_error():
     with pytest.raises(RuntimeError, match="a second time") as caught:
         loss.backward()
     assert type(caught.value) is RuntimeError
+
+
+def test_the_gradient_of_a_sparse_softmax_along_a_negative_dimension():
+    values = rt.ones(2, requires_grad=True)
+    result = rt.sparse.softmax(rt.sparse_coo_tensor([[0, 0], [0, 1]], values), -1).to_dense()
+    with pytest.raises(UnsupportedError, match="pass dim=1"):
+        result[0, 0].backward()

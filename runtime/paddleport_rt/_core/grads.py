@@ -5,7 +5,6 @@ from __future__ import annotations
 import weakref
 from typing import Any
 
-import numpy as np
 import paddle
 
 from .aliases import native_is_contiguous
@@ -19,25 +18,36 @@ from .writes import store
 # the id is reused. A WeakValueDictionary would make each read three times as slow.
 _last_read: dict[int, weakref.ref[Tensor]] = {}
 _make_contiguous = paddle.Tensor.contiguous  # Paddle's own
-# The attribute that holds a sparse tensor that was assigned to `.grad`. Paddle's own gradient is then None.
+# The attribute that holds a sparse `.grad`. Paddle's own gradient is then None.
 SPARSE_GRAD = "_sparse_grad"
+# The attribute of a table that was looked up with `sparse=True`: the function that gives its gradient that layout.
+SPARSE_FORM = "_sparse_form"
 # The attribute that holds the memory of a gradient on which the program called `requires_grad_()`.
 TRAINABLE_GRAD = "_trainable_grad"
 
 
-def sparse_rows(table: Tensor) -> Any:
-    """The gradient of a sparse embedding is held dense. This array of flags says which rows torch's would hold."""
-    return table.__dict__.get("_sparse_rows")
+def in_torchs_layout(tensor: Tensor, gradient: Tensor, backward_pass: Any) -> Any:
+    """The dense gradient that a pass has found, made sparse where torch's is."""
+    form = tensor.__dict__.get(SPARSE_FORM)
+    return gradient if form is None else form(tensor, gradient, backward_pass)
 
 
-def note_sparse_rows(table: Tensor, rows: Any) -> None:
-    if (used := sparse_rows(table)) is None or len(used) != table.shape[0]:
-        used = table._sparse_rows = np.zeros(table.shape[0], bool)
-    used[rows] = True
+def add_sparse_grad(tensor: Tensor, gradient: Any) -> None:
+    """For a tensor that has no dense gradient."""
+    if (old := tensor.__dict__.get(SPARSE_GRAD)) is None:
+        tensor.__dict__[SPARSE_GRAD] = gradient
+    else:
+        old.add_(gradient)
+
+
+def drop_dense_grad(tensor: Tensor, gradient: Tensor) -> None:
+    """Paddle's own clearing would also empty a gradient that the program has kept, so that one is swapped out first."""
+    if tensor.is_leaf:
+        tensor.grad_ = paddle._C_ops.empty([1], gradient.dtype, gradient.place)
+    tensor.clear_gradient(False)
 
 
 def reset_grad(tensor: Tensor, set_to_none: bool = True) -> None:
-    """Paddle's own clearing would also empty a gradient that the program has kept, so that one is swapped out first."""
     if SPARSE_GRAD in tensor.__dict__:
         if set_to_none:
             del tensor.__dict__[SPARSE_GRAD]
@@ -45,15 +55,11 @@ def reset_grad(tensor: Tensor, set_to_none: bool = True) -> None:
             tensor.__dict__[SPARSE_GRAD].zero_()
     if (gradient := tensor._grad_ivar()) is None:
         return
-    if (used := sparse_rows(tensor)) is not None:
-        used.fill(False)
-    if not set_to_none:
+    if set_to_none:
+        drop_dense_grad(tensor, gradient)
+    else:
         tensor.grad_ = gradient = gradient.detach()
         store(gradient, paddle._C_ops.full(gradient.shape, 0.0, gradient.dtype, gradient.place))
-        return
-    if tensor.is_leaf:
-        tensor.grad_ = paddle._C_ops.empty([1], gradient.dtype, gradient.place)
-    tensor.clear_gradient(False)
 
 
 def assign_grad(tensor: Tensor, gradient: Tensor | None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import secrets
 import struct
 import threading
@@ -35,6 +36,10 @@ class Draw(NamedTuple):
     dtype: DType
     parameters: dict[str, Any]
     generator: Generator | None
+
+
+Source = Callable[[Draw], Tensor]
+Watcher = Callable[[Source, Draw], Tensor]  # it answers a draw, and may ask the source outside it
 
 
 def stream_of(card: int | None) -> Any:
@@ -144,7 +149,35 @@ def sample(request: Draw) -> Tensor:
 
 
 # `paddleport verify` assigns here to replay torch's draws.
-source: Callable[[Draw], Tensor] = sample
+source: Source = sample
+
+
+class _Watchers(threading.local):
+    stack: tuple[Watcher, ...] = ()
+
+
+_watchers = _Watchers()
+_sources_before: list[Source] = []  # an entry for each watcher, in any thread
+
+
+def _through_watchers(last: Source, request: Draw) -> Tensor:
+    return functools.reduce(lambda outer, each: functools.partial(each, outer), _watchers.stack, last)(request)
+
+
+@contextlib.contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Hand it this thread's draws. `source` is replaced, because fused kernels draw for themselves while it is not."""
+    global source
+    with _drawing:
+        _sources_before.append(source)
+        source = functools.partial(_through_watchers, _sources_before[0])
+    _watchers.stack += (watcher,)
+    try:
+        yield
+    finally:
+        _watchers.stack = _watchers.stack[:-1]
+        with _drawing:
+            source = _sources_before.pop()
 
 
 def draw(

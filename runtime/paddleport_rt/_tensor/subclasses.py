@@ -15,7 +15,7 @@ from .. import _functions as ops
 from .._core import aliases, meta, overriding
 from .._core.dtypes import FLOATING, Tensor, default_dtype, kind
 from .._core.errors import refuse
-from .._core.grads import SPARSE_GRAD, TRAINABLE_GRAD
+from .._core.grads import SPARSE_FORM, SPARSE_GRAD, TRAINABLE_GRAD
 from .._core.registry import METHODS, RUNTIME, Operation, register
 from .._core.writes import take_history
 from . import aten_calls, operators, replaced
@@ -27,7 +27,7 @@ BOOKKEEPING = aliases.BOOKKEEPING | {
     "_gradient_hooks",
     "_accumulation_hooks",
     "_retains_grad",
-    "_sparse_rows",
+    SPARSE_FORM,
     SPARSE_GRAD,
     TRAINABLE_GRAD,
 }

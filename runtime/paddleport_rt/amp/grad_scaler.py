@@ -70,6 +70,7 @@ class GradScaler:
         gradients = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
         if any(gradient.dtype == paddle.float16 for gradient in gradients):
             raise ValueError("Attempting to unscale FP16 gradients.")
+        gradients = [each if each.is_dense() else each._values() for each in gradients]
         finite = [paddle.all(ops.isfinite(gradient)) for gradient in gradients]
         for gradient in gradients:
             write(gradient, cast(ops.mul(gradient, 1 / self._scale), gradient.dtype))

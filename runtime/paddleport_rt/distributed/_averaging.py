@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import paddle
 
 from .._core.dtypes import Tensor
-from .._core.grads import assign_grad
+from .._core.grads import SPARSE_GRAD, assign_grad
 from ..autograd._engine import after_backward
 from ..autograd._hooks import register_post_accumulate_grad_hook
 from ._groups import ProcessGroup
-from ._transport import ReduceOp, broadcast_bytes, byte_count, fill, pack, reduced, unpack
+from ._transport import ReduceOp, broadcast_bytes, byte_count, fill, pack, reduce_sparse, reduced, unpack
 
 
 def _buckets(tensors: list[Tensor], capacity: int) -> Iterator[list[Tensor]]:
@@ -61,13 +61,24 @@ class Averager:
         self.expected, self.used, self.missed = False, set(), [at for at, each in enumerate(used) if not each]
         if not self.group.native:
             return
-        users = reduced(self.group, paddle.to_tensor(used, "int32"), ReduceOp.SUM).tolist()
+        sparse = [SPARSE_GRAD in vars(each) and not each.grad.is_dense() for each in self.parameters]
+        counts = reduced(self.group, paddle.to_tensor(used + sparse, "int32"), ReduceOp.SUM).tolist()
         # A parameter that no process has used keeps the gradient that it has, or none.
-        unused = {id(parameter) for parameter, count in zip(self.parameters, users) if not count}
+        dense = set()
         with paddle.no_grad():
+            for parameter, is_used, is_sparse in zip(self.parameters, counts, counts[len(used) :]):
+                if is_used and is_sparse:
+                    self._average_sparse(parameter)
+                elif is_used:
+                    dense.add(id(parameter))
             for bucket in self.buckets:
-                if bucket := [parameter for parameter in bucket if id(parameter) not in unused]:
+                if bucket := [parameter for parameter in bucket if id(parameter) in dense]:
                     self._average_bucket(bucket)
+
+    def _average_sparse(self, parameter: Tensor) -> None:
+        if (gradient := parameter.grad) is None or gradient.is_dense():
+            assign_grad(parameter, (paddle.zeros_like(parameter) if gradient is None else gradient).to_sparse(1))
+        reduce_sparse(self.group, parameter.grad, ReduceOp.AVG)
 
     def _average_bucket(self, parameters: list[Tensor]) -> None:
         for parameter in parameters:

@@ -22,6 +22,7 @@ from ._transport import (
     gather_bytes,
     gather_numbers,
     pack,
+    reduce_sparse,
     reduced,
     to_bytes,
     unpack,
@@ -84,7 +85,10 @@ def broadcast(
 def all_reduce(tensor: Tensor, op: ReduceOp = ReduceOp.SUM, group: Any = None, async_op: bool = False) -> Work | None:
     if not (group := member_of(group)):
         return None
-    fill(tensor, reduced(group, tensor, op))
+    if tensor.is_dense():
+        fill(tensor, reduced(group, tensor, op))
+    else:
+        reduce_sparse(group, tensor, op)
     return finished(async_op, tensor)
 
 

@@ -10,6 +10,7 @@ import enum
 import functools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import paddle
@@ -20,6 +21,7 @@ from .._core.aliases import native_detach
 from .._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, kind
 from .._core.moves import on_card
 from .._core.writes import write
+from ..sparse._tensor import SparseTensor
 from ._groups import ProcessGroup, get_node_local_rank, world
 
 
@@ -112,6 +114,14 @@ def gather_bytes(group: ProcessGroup, data: Tensor) -> list[Tensor]:
     if missing := max(lengths) - data.shape[0]:
         data = paddle.concat([data, paddle.zeros([missing], "uint8")._copy_to(data.place, True)])
     return [row[:length] for row, length in zip(gather_equal(group, data), lengths)]
+
+
+def reduce_sparse(group: ProcessGroup, tensor: Any, op: ReduceOp) -> None:
+    """In place. It ends up with every position that some process holds."""
+    held = SparseTensor(tensor._indices(), paddle.ones_like(tensor._indices()[0]), tensor.shape[: tensor.sparse_dim()])
+    positions = reduced(group, held.to_dense(), ReduceOp.SUM).reshape(held.shape).to_sparse()._indices()
+    values = paddle.gather_nd(reduced(group, tensor.to_dense(), op).reshape(tensor.shape), positions.T)
+    tensor.copy_(SparseTensor(positions, values, tensor.shape, True))
 
 
 def reduced(group: ProcessGroup, tensor: Tensor, op: ReduceOp) -> Tensor:

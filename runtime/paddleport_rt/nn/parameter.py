@@ -65,7 +65,7 @@ class Parameter(EagerParamBase, Subclass, metaclass=_ParameterType):
         return memo.setdefault(id(self), type(self)(ops.clone(self.detach()), not self.stop_gradient))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return Parameter, (self.detach(), not self.stop_gradient), vars(self) or None
+        return Parameter, (self.detach(), not self.stop_gradient), own_attributes(self) or None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

@@ -143,7 +143,6 @@ class PerParameter(Optimizer):
     """
 
     _counters: tuple[str, ...] = ("step",)
-    _takes_sparse_gradients = False
 
     def _initial_state(self, param: Tensor, options: Options) -> State:
         raise NotImplementedError
@@ -187,15 +186,14 @@ class PerParameter(Optimizer):
                 options = {name: number(value) for name, value in group.items() if not name.startswith("param")}
                 for param in group["params"]:
                     if (grad := param.grad) is not None:
-                        self._step_one(param, grad, options)
+                        (self._step_one if grad.is_dense() else self._step_sparse)(param, grad, options)
         return loss
+
+    def _step_sparse(self, param: Tensor, grad: Any, options: Options) -> None:
+        raise RuntimeError(f"{type(self).__name__} does not support sparse gradients; use SparseAdam or to_dense()")
 
     @on_place_of_inputs
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
-        if not grad.is_dense():
-            if not self._takes_sparse_gradients:
-                raise RuntimeError(f"{type(self).__name__} does not support sparse gradients; use to_dense()")
-            grad = grad.to_dense()
         state = self.state[param] if self._has_state(options) else {}
         if not state:
             state.update(self._initial_state(param, options))
@@ -220,6 +218,12 @@ class PerParameter(Optimizer):
                 stored[name] = state[name] = zeros(param)
         for name, each in stored.items():
             _write_back(each, copies[name])
+
+
+def check_suits_sparse(optimizer: Optimizer, options: Options) -> None:
+    for name in ("weight_decay", "fused"):
+        if options.get(name):
+            raise RuntimeError(f"the {name} option of {type(optimizer).__name__} does not go with sparse gradients")
 
 
 def zeros(param: Tensor) -> Tensor:

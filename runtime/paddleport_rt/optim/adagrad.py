@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import paddle
 from paddle import _C_ops
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
+from ..sparse._rows import dense_and_rows
 from ._update import (
     Options,
     PerParameter,
     State,
     advance,
+    check_suits_sparse,
     constant,
     counter,
     descend_,
@@ -23,10 +27,10 @@ from .optimizer import ParamsT
 
 __all__ = ["Adagrad"]
 
+_TINY = 1e-37
+
 
 class Adagrad(PerParameter):
-    _takes_sparse_gradients = True
-
     def __init__(
         self,
         params: ParamsT,
@@ -56,6 +60,11 @@ class Adagrad(PerParameter):
             _C_ops.adagrad_(param, grad, state["sum"], constant(rate, param), None, options["eps"], False)
         else:
             descend_(param, grad / (paddle.sqrt(_C_ops.add_(state["sum"], grad * grad)) + options["eps"]), rate)
+
+    def _step_sparse(self, param: Tensor, grad: Any, options: Options) -> None:
+        check_suits_sparse(self, options)
+        # With no epsilon, a row that has never had a gradient would get 0 / 0.
+        self._step_one(param, dense_and_rows(grad)[0], {**options, "eps": options["eps"] or _TINY})
 
     def share_memory(self) -> None:
         refuse("torch.optim.Adagrad.share_memory", "Paddle cannot train one parameter from several processes")

@@ -73,7 +73,8 @@ class LBFGS(Optimizer):
         return self.param_groups[0]["params"]
 
     def _gather_flat_grad(self) -> Tensor:
-        return _flatten([paddle.zeros_like(each) if each.grad is None else each.grad for each in self._params])
+        gradients = [paddle.zeros_like(each) if each.grad is None else each.grad for each in self._params]
+        return _flatten([each if each.is_dense() else each.to_dense() for each in gradients])
 
     def _move_to(self, position: Tensor) -> None:
         start = 0

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from paddle import _C_ops
 
 from .._core.dtypes import Tensor
+from ..sparse._rows import DenseRows, dense_and_rows, distinct
 from ._update import (
     Options,
     PerParameter,
     State,
+    check_suits_sparse,
     constant,
     descend_,
     is_single,
@@ -22,8 +26,6 @@ __all__ = ["SGD"]
 
 
 class SGD(PerParameter):
-    _takes_sparse_gradients = True
-
     def __init__(
         self,
         params: ParamsT,
@@ -47,6 +49,23 @@ class SGD(PerParameter):
 
     def _initial_state(self, param: Tensor, options: Options) -> State:
         return {}
+
+    def _step_sparse(self, param: Tensor, grad: Any, options: Options) -> None:
+        """torch's momentum is sparse too, unless a dense gradient started it."""
+        check_suits_sparse(self, options)
+        dense, *rows = dense_and_rows(grad)
+        state = self.state[param] if options["momentum"] else {}
+        is_sparse = (before := state.get("momentum_buffer")) is None or not before.is_dense()
+        if is_sparse and before is not None:
+            state["momentum_buffer"], earlier = dense_and_rows(before)
+            rows.append(earlier)
+        self._step_one(param, dense, options)
+        if is_sparse and (velocity := state.get("momentum_buffer")) is not None:
+            state["momentum_buffer"] = (
+                DenseRows(velocity, distinct(param.shape[0], *rows))
+                if grad.sparse_dim() == 1
+                else velocity.to_sparse(grad.sparse_dim())
+            )
 
     def _update(self, param: Tensor, grad: Tensor, state: State, options: Options) -> None:
         rate, momentum, velocity = options["lr"], options["momentum"], state.get("momentum_buffer")

@@ -5,22 +5,16 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
 import paddle
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.grads import sparse_rows
+from .._core.places import on_place_of_inputs
+from ..sparse._rows import dense_and_rows, distinct
 from ._update import Options, PerParameter, State, options_of, zeros
 from .optimizer import ParamsT
 
 __all__ = ["SparseAdam"]
-
-
-def _rows_held(grad: Any) -> Any:
-    if grad.sparse_dim() != 1:
-        refuse("torch.optim.SparseAdam", "it updates whole rows here; make the gradient with to_sparse(1)")
-    return np.bincount(grad._indices()[0].numpy(), minlength=grad.shape[0]) > 0
 
 
 class SparseAdam(PerParameter):
@@ -37,17 +31,22 @@ class SparseAdam(PerParameter):
         super().__init__(params, options_of(locals()))
 
     def _step_one(self, param: Tensor, grad: Tensor, options: Options) -> None:
-        if not grad.is_dense():
-            used, grad = _rows_held(grad), grad.to_dense()
-        elif (used := sparse_rows(param)) is None:
-            raise RuntimeError("SparseAdam does not support dense gradients; use Adam")
+        raise RuntimeError("SparseAdam does not support dense gradients; use Adam")
+
+    def _step_sparse(self, param: Tensor, grad: Any, options: Options) -> None:
+        if grad.sparse_dim() != 1:
+            refuse("torch.optim.SparseAdam", "it updates whole rows here; make the gradient with to_sparse(1)")
+        self._step_rows(param, *dense_and_rows(grad), options)
+
+    @on_place_of_inputs
+    def _step_rows(self, param: Tensor, grad: Tensor, used: Any, options: Options) -> None:
         state: State = self.state[param]
         if not state:
             state.update(step=0, exp_avg=zeros(param), exp_avg_sq=zeros(param))
         state["step"] += 1
-        if not used.any():
+        if not used.size:
             return
-        rows, (beta1, beta2) = paddle.to_tensor(used.nonzero()[0], place=param.place), options["betas"]
+        rows, (beta1, beta2) = paddle.to_tensor(distinct(param.shape[0], used), place=param.place), options["betas"]
         grad = paddle.gather(-grad if options["maximize"] else grad, rows)
         average = paddle.gather(state["exp_avg"], rows) * beta1 + grad * (1 - beta1)
         square = paddle.gather(state["exp_avg_sq"], rows) * beta2 + grad * grad * (1 - beta2)

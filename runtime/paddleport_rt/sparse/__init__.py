@@ -13,6 +13,7 @@ from .._core.dtypes import DType
 from .._core.errors import refuse
 from .._functions import amax, as_tensor, zeros
 from ._compressed import CompressedTensor, indices_of
+from ._gradients import refuse_gradient
 from ._kernels import softmax_of_groups
 from ._tensor import SparseTensor, addmm, checked_shape, matmul
 
@@ -106,10 +107,14 @@ def mm(sparse: Any, dense: Any, reduce: str = "sum") -> Any:
 
 def softmax(input: SparseTensor, dim: int, dtype: DType | None = None) -> SparseTensor:
     """Over the stored elements only."""
-    input, dim = (input if dtype is None else input.to(dtype)).coalesce(), wrap_dim(dim, input.ndim)
-    if dim >= input.sparse_dim():
-        return input._with(ops.softmax(input._data, dim - input.sparse_dim() + 1))
-    return input._with(softmax_of_groups(input._positions, input._data, input.shape, dim))
+    input, axis = (input if dtype is None else input.to(dtype)).coalesce(), wrap_dim(dim, input.ndim)
+    if axis >= input.sparse_dim():
+        values = ops.softmax(input._data, axis - input.sparse_dim() + 1)
+    else:
+        values = softmax_of_groups(input._positions, input._data, input.shape, axis)
+    if dim < 0 and not values.stop_gradient and values is not input._data:
+        refuse_gradient(values, f"torch.sparse.softmax(dim={dim})", f"torch's is not that of softmax; pass dim={axis}")
+    return input._with(values)
 
 
 def sum(input: SparseTensor, dim: Dims = None, dtype: DType | None = None) -> Any:

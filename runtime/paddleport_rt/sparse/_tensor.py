@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import math
+import numbers
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
@@ -60,15 +61,16 @@ def _on_values(name: str) -> Callable[..., SparseTensor]:
     return apply
 
 
-def _on_summed_values(name: str) -> Callable[[SparseTensor], SparseTensor]:
+def _on_summed_values(name: str) -> Callable[..., SparseTensor]:
     """For a function that keeps zero at zero, but does not commute with adding up duplicates."""
-    return lambda self: _on_values(name)(self.coalesce())
+    return lambda self, *args, **kwargs: _on_values(name)(self.coalesce(), *args, **kwargs)
 
 
 def _in_place(name: str) -> Callable[..., SparseTensor]:
     def apply(self: SparseTensor, *args: Any, **kwargs: Any) -> SparseTensor:
         result = getattr(self, name)(*args, **kwargs)
-        if result._positions is self._positions:  # `values()` may be held elsewhere
+        # In torch only these two reach `values()` and `data`. The others give the tensor new values.
+        if name in ("div", "neg") and result._positions is self._positions:
             method.copy_(self._data, result._data)
         else:
             self._positions, self._data = result._positions, cast(result._data, self.dtype)
@@ -129,7 +131,9 @@ class SparseTensor(SparseOperand):
     to, cpu, cuda, clone, detach, neg = map(_on_values, ("to", "cpu", "cuda", "clone", "detach", "neg"))
     __neg__ = neg
     add_, sub_, mul_, div_, neg_ = map(_in_place, ("add", "sub", "mul", "div", "neg"))
-    __array__, __getitem__, __eq__, __bool__ = map(_refusing, ("numpy", "indexing", "comparing", "bool"))
+    true_divide_ = div_
+    __iadd__, __isub__, __imul__, __itruediv__ = add_, sub_, mul_, div_
+    __array__, __eq__, __bool__ = map(_refusing, ("numpy", "comparing", "bool"))
     __hash__ = SparseOperand.__hash__
 
     # Paddle's spellings, through which the rest of the runtime asks.
@@ -155,6 +159,30 @@ class SparseTensor(SparseOperand):
 
     def numel(self) -> int:
         return math.prod(self.shape)
+
+    nelement = numel
+
+    def element_size(self) -> int:
+        return self._data.element_size()
+
+    def detach_(self) -> SparseTensor:
+        self._data = self._data.detach()
+        return self
+
+    def requires_grad_(self, requires_grad: bool = True) -> SparseTensor:
+        if requires_grad != self.requires_grad:
+            refuse("Tensor.requires_grad_", _ADVICE)
+        return self
+
+    def __getitem__(self, index: Any) -> Any:
+        first, *rest = index if isinstance(index, tuple) and index else (index,)
+        if not isinstance(first, numbers.Integral) or not self.sparse_dim() or self.layout is not sparse_coo:
+            refuse("indexing", _ADVICE)
+        picked = self.index_select(0, ops.tensor([first], device=self.device))._sum(0, self.dtype)
+        return picked[tuple(rest)] if rest else picked
+
+    def any(self) -> Tensor:
+        return any_over(self.coalesce()._data)
 
     def sparse_dim(self) -> int:
         return self._positions.shape[0]
@@ -280,6 +308,8 @@ class SparseTensor(SparseOperand):
         summed = self if rounding_mode is None else self.coalesce()
         return summed._with(div(summed._data, other, rounding_mode=rounding_mode))
 
+    true_divide = div
+
     def pow(self, exponent: Any) -> SparseTensor:
         if is_tensor(exponent) or exponent == 0:
             refuse("Tensor.pow", _ADVICE)
@@ -331,7 +361,10 @@ class SparseTensor(SparseOperand):
 # Attached here because in the class body these names would hide the built-in types.
 for _name in ("float", "double", "half", "bfloat16", "long", "int", "short", "char", "byte", "bool", "type_as"):
     setattr(SparseTensor, _name, _on_values(_name))
-for _name in ("abs", "sqrt", "square", "sign", "relu", "tanh", "log1p", "expm1"):
+for _name in (
+    *("abs", "sqrt", "square", "sign", "sgn", "relu", "log1p", "expm1", "erf", "nan_to_num", "isnan", "isinf"),
+    *("sin", "sinh", "asin", "asinh", "tan", "tanh", "atan", "atanh", "round", "floor", "ceil", "trunc", "frac"),
+):
     setattr(SparseTensor, _name, _on_summed_values(_name))
 
 
@@ -404,7 +437,7 @@ def _zeros_like(input: SparseTensor, *, dtype: DType | None = None, memory_forma
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("matmul", "mm", "mv"), matmul),
     "addmm": addmm,
-    "zeros_like": _zeros_like,
+    **dict.fromkeys(("zeros_like", "empty_like"), _zeros_like),
     "add": _add,
     "sub": lambda input, other, alpha=1: _add(input, other, alpha=-alpha),
     "mul": lambda input, other: input.mul(other) if isinstance(input, SparseTensor) else other.mul(input),

@@ -152,6 +152,12 @@ def data_parallel(rank):
     strict = DistributedDataParallel(Branches(rank))
     strict(torch.ones(2)).backward()
     yield raises(RuntimeError, strict, torch.ones(2))
+    table = DistributedDataParallel(nn.Embedding.from_pretrained(torch.ones(6, 2), freeze=False, sparse=True))
+    table(torch.tensor([rank, 4, 4])).sum().backward()
+    summed = table.module.weight.grad.coalesce()
+    yield summed.indices(), summed.values()
+    dist.all_reduce(summed)
+    yield summed.to_dense()
 
 
 def synchronized_norm(rank):

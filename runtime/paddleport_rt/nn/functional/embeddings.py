@@ -7,7 +7,7 @@ from paddle import _C_ops
 
 from ..._core.dims import as_int, empty_result, is_empty
 from ..._core.dtypes import FLOATING, Tensor, cast, kind
-from ..._core.grads import note_sparse_rows
+from ..._core.places import tensor_card
 from ..._core.registry import operation
 from ..._core.scattering import asserts_in_range, index_range, joined
 from ..._core.second_order import fused_kernel, is_recording
@@ -70,10 +70,31 @@ def _padding_row(padding_idx: int, weight: Tensor) -> int:
     return as_int(padding_idx) % weight.shape[0]
 
 
-def _note_rows_in_backward(rows: Tensor, weight: Tensor, indices: Tensor, padding: int | None) -> None:
-    if is_recording(rows):
-        looked_up = indices.numpy()
-        rows._register_grad_hook(lambda _: note_sparse_rows(weight, looked_up[looked_up != padding]))
+def _make_gradient_sparse(rows: Tensor, weight: Tensor, indices: Tensor, padding: int | None, is_scaled: bool) -> None:
+    if paddle.in_dynamic_mode() and is_recording(rows):
+        from ...sparse._gradients import refuse_gradient, watch_look_up
+
+        if is_scaled:
+            refuse_gradient(rows, "scale_grad_by_freq", "it does not go with sparse=True, in torch either")
+        watch_look_up(rows, weight, indices, padding)
+
+
+def _uses(indices: Tensor, weight: Tensor) -> Tensor:
+    """How often each row is looked up."""
+    return _sum_into(paddle.ones(indices.shape, weight.dtype), indices, weight.shape[0])
+
+
+def _with_gradient_divided(rows: Tensor, divisors: Tensor) -> Tensor:
+    return rows.detach() + (rows - rows.detach()) / paddle.reshape(divisors, [*rows.shape[:-1], 1])
+
+
+def _bag_frequencies(indices: Tensor, weight: Tensor) -> Tensor:
+    """For the n-th smallest distinct index, torch's CPU kernel takes the count of the n-th of all sorted indices."""
+    uses = _uses(indices, weight)
+    if not paddle.in_dynamic_mode() or tensor_card(weight) is None:
+        ranks = paddle.cumsum(cast(uses > 0, paddle.int64)) - 1
+        indices = paddle.gather(paddle.sort(indices), paddle.gather(ranks, indices))
+    return paddle.gather(uses, indices)
 
 
 @operation
@@ -86,7 +107,6 @@ def embedding(
     scale_grad_by_freq: bool = False,
     sparse: bool = False,
 ) -> Tensor:
-    """With `sparse` the gradient has the same values, in a dense tensor."""
     if input.dtype is not paddle.int64 and input.dtype not in (paddle.int64, paddle.int32):
         raise RuntimeError(f"Expected tensor for argument #1 'indices' to be Long or Int, but got {input.dtype}")
     if weight.ndim != 2:
@@ -96,15 +116,14 @@ def embedding(
         renormalize(weight, input, max_norm, norm_type)
     rows = _rows(weight, input)
     if sparse:
-        _note_rows_in_backward(rows, weight, input, padding)
+        _make_gradient_sparse(rows, weight, input, padding, scale_grad_by_freq)
     if (padding is None and not scale_grad_by_freq) or is_empty(rows):
         return rows
     if paddle.in_dynamic_mode() and not is_recording(rows):
         return rows
     if scale_grad_by_freq:
         flat = flatten(input)
-        uses = _sum_into(paddle.ones(flat.shape, rows.dtype), flat, weight.shape[0])
-        rows = rows.detach() + (rows - rows.detach()) / paddle.reshape(paddle.gather(uses, flat), [*input.shape, 1])
+        rows = _with_gradient_divided(rows, paddle.gather(_uses(flat, weight), flat))
     return rows if padding is None else paddle.where(paddle.unsqueeze(input == padding, -1), rows.detach(), rows)
 
 
@@ -171,15 +190,18 @@ def embedding_bag(
         raise RuntimeError(f"Expected tensor for argument #1 'indices' to be Long or Int, but got {input.dtype}")
     bags, count = _bags(input, offsets, include_last_offset)
     if is_empty(input) or not count:
-        return empty_result([count, weight.shape[1]], weight.dtype, weight)
+        none = embedding(paddle.zeros([0], paddle.int64), weight, sparse=sparse)
+        return empty_result([count, weight.shape[1]], weight.dtype, none)
     indices = cast(flatten(input), paddle.int64)
     try:
-        rows = embedding(indices, weight, None, max_norm, norm_type, scale_grad_by_freq)
+        rows = embedding(indices, weight, None, max_norm, norm_type)
     except IndexError as error:
         raise RuntimeError("embedding_bag: Expected idx >= 0 && idx < num_embeddings") from error
     padding = None if padding_idx is None else _padding_row(padding_idx, weight)
     if sparse:
-        _note_rows_in_backward(rows, weight, indices, padding)
+        _make_gradient_sparse(rows, weight, indices, padding, scale_grad_by_freq)
+    elif scale_grad_by_freq:
+        rows = _with_gradient_divided(rows, _bag_frequencies(indices, weight))
     if padding is not None:  # into the spare bag
         bags = fill_where(indices == padding, count, bags)
     if per_sample_weights is not None:

@@ -10,11 +10,12 @@ import paddle
 
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
+from ..._core.kernels import map_tensors
+from ..._core.moves import on_card
 from ..._core.places import ONLY_CPU
 from ...cuda._devices import index_of
 from ..modules.module import Module
 from ..parameter import is_lazy
-from .data_parallel import call_on_card
 
 __all__ = ["DistributedDataParallel"]
 
@@ -95,7 +96,9 @@ class DistributedDataParallel(Module):
             )
         if self.forward_sync_buffers and self.require_forward_param_sync:
             self._copy_from_first(self._shared(self.module.named_buffers()))
-        output = call_on_card(self.device_ids[0] if self.device_ids else None, None, self.module, inputs, kwargs)
+        if cards := self.device_ids:
+            inputs, kwargs = map_tensors(lambda tensor: on_card(tensor, cards[0]), (inputs, kwargs))
+        output = self.module(*inputs, **kwargs)
         self.require_forward_param_sync = synchronizing
         self._averager.expected |= synchronizing
         return output
