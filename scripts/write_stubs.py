@@ -11,7 +11,7 @@ from typing import Any
 
 import paddleport_rt as rt
 from paddleport_rt import _functions
-from paddleport_rt._core.registry import FUNCTIONS, METHODS
+from paddleport_rt._core.registry import FUNCTIONS, METHODS, TAKING_NUMBERS
 from paddleport_rt._lazy_names import LAZY_NAMES
 
 FOLDER = Path(rt.__file__).parent
@@ -57,7 +57,9 @@ def _lines(names: dict[str, Any]) -> Iterator[str]:
 
 
 def stubs() -> dict[str, str]:
-    early = {name: value for name, value in vars(_functions).items() if FUNCTIONS.get(name, ...) is value}
+    functions = FUNCTIONS | TAKING_NUMBERS  # those are the ones that the source defines
+    methods = {name: functions[name] if each is FUNCTIONS.get(name) else each for name, each in METHODS.items()}
+    early = {name: value for name, value in vars(_functions).items() if functions.get(name, ...) is value}
     late = {name: getattr(rt, name) for name in (*rt.__all__, *FUNCTIONS, *LAZY_NAMES) if name not in early}
     modules = [each.name for each in pkgutil.iter_modules(rt.__path__) if not each.name.startswith("_")]
     top_level = [
@@ -65,7 +67,7 @@ def stubs() -> dict[str, str]:
         *_lines(late),
         *(f"from . import {name} as {name}" for name in modules if name not in {*early, *late}),
     ]
-    listed = {"__init__.pyi": top_level, "_functions.pyi": _lines(early), "method.pyi": _lines(METHODS)}
+    listed = {"__init__.pyi": top_level, "_functions.pyi": _lines(early), "method.pyi": _lines(methods)}
     return {file_name: HEADER + "\n".join(lines) + "\n" for file_name, lines in listed.items()}
 
 

@@ -96,6 +96,7 @@ def _method(name: str) -> list[tuple[str, str]]:
             ("why", "Paddle lacks it, so the runtime adds it"),
         ]
     runtime = f"rt.method.{name}(x, ...)" + f", or rt.{name}(x, ...) for a known tensor" * support.as_function
+    runtime = f"rt.at(x).{name}(...)" if name in methods.KEEP_THEIR_RECEIVER else runtime
     return _by_row(
         row, f"x.{name}(...), as written", runtime, "Paddle's is not known to give torch's result every time"
     )

@@ -4,7 +4,7 @@ from .rows import Plain, Row, Runtime, each
 
 READ: dict[str, Row] = {
     **each("dtype ndim device data grad requires_grad is_leaf T mT is_cuda itemsize", Plain()),
-    "shape": Runtime("Paddle's shape is a list, so it stays only where it is not hashed, type-checked or passed on"),
+    "shape": Runtime("Paddle's shape is a list, so it stays only where that cannot show, as in indexing"),
     **each("real imag is_sparse is_sparse_csr", Runtime("in Paddle it is a method")),
     "layout": Runtime("in Paddle it is the order of an image's dimensions"),
     "grad_fn": Runtime("Paddle gives a constant one too"),

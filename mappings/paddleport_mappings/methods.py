@@ -16,8 +16,12 @@ def _has_no_zero(call: Call) -> bool:
     return not any(size.literal == 0 for size in sizes)
 
 
-def _sizes_are_not_zero(call: Call) -> bool:
-    return not call.guarded and _has_no_zero(call)
+def _has_no_list_with_zero(call: Call) -> bool:
+    """The runtime gives sizes that are written apart torch's meaning."""
+    given = next(iter(call.arguments.values()), None)
+    if given is None or given.spread or only(given.kind, INT):
+        return True
+    return given.items is not None and all(type(size.literal) is int and size.literal for size in given.items)
 
 
 def _is_given_sizes(call: Call) -> bool:
@@ -36,12 +40,13 @@ def _needs_no_tuple(call: Call) -> bool:
 
 def _fills_number_by_mask(call: Call) -> bool:
     mask = call.arguments.get("mask")
-    return call.has("value", NUMBER) and mask is not None and mask.kind & TENSOR == BOOL_TENSOR
+    is_real = call.has("value", NUMBER) and not isinstance(call.arguments["value"].literal, complex)
+    return is_real and mask is not None and mask.kind & TENSOR == BOOL_TENSOR
 
 
 def _names_a_dimension(call: Call) -> bool:
     dim = call.arguments.get("dim")
-    return call.complete and (dim is None or call.has("dim", INT) or bool(dim.items))
+    return call.complete and (dim is None or call.has("dim", INT) or len(dim.items or ()) == 1)
 
 
 def _has_one_dims_argument(call: Call) -> bool:
@@ -53,16 +58,17 @@ ROWS: dict[str, Row] = {
     **each("dim ndimension item tolist element_size is_floating_point is_complex contiguous is_contiguous", Plain()),
     **each("permute transpose t flatten unflatten unsqueeze expand", Plain()),
     "view_as": Runtime("Paddle's view follows later changes to the shape of either tensor"),
-    **each("clone detach float double half bfloat16 type_as cpu cuda values", Plain()),
+    **each("clone detach float double half bfloat16 type_as cpu cuda values indices", Plain()),
     "repeat": Plain(
         Condition("no count is 0", _has_no_zero), "Paddle's second derivative of no copies ends the process"
     ),
     **each("new_zeros new_ones new_empty", Plain()),
-    **each("amax amin any all", Plain()),
+    **each("mean amax amin any all", Plain()),
     **each("log sin cos tanh sigmoid rsqrt square neg floor isnan isfinite", Plain()),
     "view": Plain(Condition("it is given sizes", _is_given_sizes), "Paddle's view as another dtype keeps the gradient"),
     "reshape": Plain(
-        Condition("no size is 0 and errors are not caught", _sizes_are_not_zero), 'to Paddle a 0 means "keep this size"'
+        Condition("the sizes are separate arguments, or cannot be 0", _has_no_list_with_zero),
+        'to Paddle a 0 in a list means "keep this size"',
     ),
     "to": Plain(
         Condition("it names no integer dtype and asks for no copy", _is_plain_move_or_cast),
@@ -81,22 +87,24 @@ ROWS: dict[str, Row] = {
     ),
     "backward": Plain(
         Condition(
-            "no gradient is given and errors are not caught",
-            lambda call: call.passes_only("retain_graph") and not call.guarded,
+            "no gradient is given and the tensor is proved a scalar",
+            lambda call: call.passes_only("retain_graph") and call.has_scalar_receiver,
         ),
-        "Paddle neither checks nor casts the gradient, and accepts a constant or a tensor of several elements",
+        "Paddle neither checks nor casts the gradient, and accepts a tensor of several elements",
     ),
-    "mean": Plain(Condition("errors are not caught", lambda call: not call.guarded), "Paddle accepts integers"),
     "masked_fill": Plain(
         Condition("the mask is bool and the value is a number", _fills_number_by_mask),
         "Paddle takes a mask of any dtype, and its gradient for a tensor value is wrong",
     ),
     "size": Plain(
-        Condition("it asks for one size, or the shape is not hashed, type-checked or passed on", _needs_no_tuple),
+        Condition(
+            "it asks for one size, or the shape is only indexed, unpacked or compared with a tuple", _needs_no_tuple
+        ),
         "Paddle's shape is a list",
     ),
     "squeeze": Plain(
-        Condition("the dimensions cannot be an empty tuple", _names_a_dimension), "to Paddle an empty tuple means all"
+        Condition("it names one dimension, or none", _names_a_dimension),
+        "to Paddle an empty tuple means all, and a dimension may stand twice",
     ),
     "unbind": Plain(Condition("the result is unpacked", lambda call: call.unpacked), "Paddle returns a list"),
     "flip": Plain(
@@ -128,6 +136,9 @@ def differs(member: str) -> bool:
     row = ROWS.get(member) or READ.get(member)
     return method_support(member).in_paddle and not (isinstance(row, Plain) and not row.when)
 
+
+# These are statements of their own, and read better as `rt.at(loss).backward()` than as a function.
+KEEP_THEIR_RECEIVER = frozenset({"backward"})
 
 # Names that Python's own containers and common libraries use far more often than tensors do.
 COMMON_ELSEWHERE = frozenset({"values", "add", "sort", "resize", "put", "select", "scatter"})

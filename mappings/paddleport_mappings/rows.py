@@ -37,8 +37,8 @@ class Call(NamedTuple):
     receiver: int = UNKNOWN
     # Whether the result is at once unpacked, indexed or iterated, so that any sequence serves.
     unpacked: bool = False
-    # Whether the call stands under `try` or `pytest.raises`, where an error that Paddle fails to raise would show.
-    guarded: bool = False
+    # Whether the receiver, if it is a tensor, is proved to have no dimensions.
+    has_scalar_receiver: bool = False
     # Whether the result, if it is a shape, is used only in ways that Paddle's shape gets right.
     any_shape_serves: bool = False
     # The rest is for native output. How the name or the result is used:

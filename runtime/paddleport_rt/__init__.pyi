@@ -158,6 +158,8 @@ channels_last: Any
 channels_last_3d: Any
 from .amp.autocast_mode import clear_autocast_cache as clear_autocast_cache
 from .compiler import compile as compile
+from ._evaluated import compile_postponed as compile_postponed
+from ._evaluated import compile_text as compile_text
 complex128: Any
 complex64: Any
 from .nn.functional._top_level import constant_pad_nd as constant_pad_nd
@@ -193,6 +195,8 @@ float: Any
 float16: Any
 float32: Any
 float64: Any
+from ._evaluated import for_eval as for_eval
+from ._evaluated import for_exec as for_exec
 from ._tensor.numpy_functions import for_numpy as for_numpy
 from .utils.dlpack import from_dlpack as from_dlpack
 get_autocast_cpu_dtype: Any

@@ -3,6 +3,10 @@
 LAZY_NAMES: dict[str, str] = {
     # Keep one name to a line.
     "module_name": "._by_name",
+    "for_eval": "._evaluated",
+    "for_exec": "._evaluated",
+    "compile_text": "._evaluated",
+    "compile_postponed": "._evaluated",
     "from_dlpack": ".utils.dlpack",
     "load": ".serialization",
     "save": ".serialization",

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from . import _functions as ops
 from ._core.dtypes import TENSOR_TYPES
-from ._core.registry import FUNCTIONS
 from ._tensor.assignments import at
 from ._tensor.operators import ARITHMETIC, OPERANDS, binary
 
@@ -18,7 +18,7 @@ __all__ = ["add", "attrgetter", "eq", "floordiv", "methodcaller", "mul", "ne", "
 
 
 def _operator(name: str) -> Callable[[Any, Any], Any]:
-    pythons, torchs = getattr(operator, name), FUNCTIONS[ARITHMETIC.get(name, name)]
+    pythons, torchs = getattr(operator, name), getattr(ops, ARITHMETIC.get(name, name))
     with_array = binary(None, torchs)
 
     def call(left: Any, right: Any, /) -> Any:

@@ -34,7 +34,7 @@ CALLS = """
 """
 EXPRESSIONS = [each.strip() for line in CALLS.strip().splitlines() for each in line.split(";")]
 # They need a GPU, a sparse tensor or a program of their own, and have tests beside their runtime code.
-TRIED_ELSEWHERE = {"cuda", "values", "backward"}
+TRIED_ELSEWHERE = {"cuda", "values", "indices", "backward"}
 
 PROGRAM = """
 import numpy as np

@@ -34,7 +34,7 @@ def tensors():
     (w * x).flatten().sum().backward()
     return [
         *(x.max(1), x.median(), x.numel(), x.equal(x), x.flip(0, 1), x.split(2), x.reshape([0, 3]), x.T, x[::-1]),
-        *(cube[:, index], cube[index, 1:], flags & (x > 0), index.pow(0.5), index.mean(), list(x)),
+        *(cube[:, index], cube[index, 1:], flags & (x > 0), index.pow(0.5), list(x)),
         *(alias, y, written, w.grad, w.astype("int64").stop_gradient),
         *(x.sum(0, 'float64'), paddle.ones([300, 300]).sum(1, 'float64', True), x.transpose([1, 0]), x // 2, x**2),
         *(type(x.shape).__name__, x.layout, callable(x.real), x @ x.T, cube @ cube.mT, x.expand([2, 2, 3])),

@@ -96,7 +96,7 @@ from .checks import blocks, convert, without_reasons
     ----
     import paddleport_rt as rt
     import paddleport_rt as torch
-    layer = eval("torch.nn." + name)(rt.rand(1))
+    layer = eval(rt.for_eval("torch.nn." + name))(rt.rand(1))
     ====
     import torch
     def f(rt, paddle):

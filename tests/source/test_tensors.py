@@ -6,11 +6,15 @@ from .checks import blocks, convert_body, lines
     tags.add(tag); numbers.sort(); plot.scatter(a, b)
     y = np.zeros(3).max(0), np.ones(n)[i].T.repeat(2), np.exp(1.5).max(0), "a b".split(sep)
     y = [1].max(0), super().norm(x), nn.ReLU().norm(x), F.softmax(x, 1)
-    y = options.max, result.values, image.size, image.resize((1, 2), resample=3)
+    y = options.max + 1, result.values, result.indices, image.size[0], layer.norm.weight
+    y = image.resize((1, 2), resample=3)
     y = x.view(B, -1).transpose(1, 2).reshape(*shape).mean(dim=1).float()
-    model.to(device); loss.backward(); print(loss.item())
+    model.to(device); loss = F.mse_loss(a, b) + 0.1 * w.mean(); loss.backward(); print(loss.item())
+    criterion = nn.L1Loss(); criterion(a, b).backward(); (x * x).mean().backward(retain_graph=True)
+    y = x.reshape(n, -1), x.reshape([2, -1]), x.mean(), x[::2], [1, 2][::-1], "ab"[::-1], x.size(0) in x.shape
+    def f(x): wanted = (3, 4); return x.shape == wanted, x.shape[1:] != z.size()
     B, N, C = x.shape; n = x.shape[0] * len(x.shape[1:]); y = z.view(*x.shape[:-1], -1)
-    y = x.shape == z.shape, x.reshape(x.shape[:-1] + (2,)), getattr(options, "rate", 1), hasattr(x, "max")
+    y = x.shape == z.shape, x.view(x.shape[:-1] + (2,)), getattr(options, "rate", 1), hasattr(x, "max")
     def f(x): size = x.shape[2:]; return F.interpolate(x, size=size)
     y = x[i, None], x[None, :, None], x[:, None, 0], x[..., i, j], Callable[None, int], tuple[None, int]
     B, C = x.size(); y = x.size(0), x.permute(1, 0).contiguous(), (x / n).sum(), x.squeeze(1)
@@ -38,10 +42,17 @@ def test_left_as_written(before, after):
     y = x.split(n for n in sizes)  ->  y = rt.method.split(x, (n for n in sizes))
     y = (z := x).max(1)  ->  y = rt.method.max(z := x, 1)
     def f(): return (yield x).max(1)  ->  def f(): return rt.method.max((yield x), 1)
-    y = x.flip(0, 1), x.reshape(0, 3)  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, 0, 3)
+    y = x.flip(0, 1), x.reshape([n, 3])  ->  y = rt.method.flip(x, 0, 1), rt.method.reshape(x, [n, 3])
     y = x.to(torch.long), x.to(torch.half).sum()  ->  y = rt.method.to(x, paddle.int64), x.to(paddle.float16).sum()
     y = x.squeeze(dims)  ->  y = rt.method.squeeze(x, dims)
-    with pytest.raises(RuntimeError): y.backward()  ->  with pytest.raises(RuntimeError): rt.method.backward(y)
+    y.backward(); engine.backward(y)  ->  rt.at(y).backward(); rt.at(engine).backward(y)
+    F.l1_loss(a, b, reduction=how).backward()  ->  rt.at(F.l1_loss(a, b, reduction=how)).backward()
+    y = x[::-1], x[:, ::k], 1 - (x > 0)  ->  y = rt.at(x)[::-1], rt.at(x)[:, ::k], rt.operator.sub(1, x > 0)
+    y = {"best": t.max}, t.size > 0  ->  y = {"best": rt.at(t).max}, rt.at(t).size > 0
+    y = x.shape == [3], x.shape != wanted  ->  y = rt.attr.shape(x) == [3], rt.attr.shape(x) != wanted
+    y = x.view(x.shape + more)  ->  y = x.view(rt.attr.shape(x) + more)
+    exec(text, names); y = eval(text)  ->  exec(rt.for_exec(text), names); y = eval(rt.for_eval(text))
+    y = compile(text, name, "exec"), model.eval()  ->  y = rt.compile_text(text, name, "exec"), model.eval()
     parts = x.unbind(0)  ->  parts = rt.method.unbind(x, 0)
     y = a if(x).max(1)else(z).real  ->  y = a if rt.method.max(x, 1)else rt.attr.real(z)
     best = x.max; y = best(1)  ->  best = rt.at(x).max; y = best(1)

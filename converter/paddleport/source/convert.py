@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Iterator
 
 from .abridging import abridged
+from .evaluated import edit_evaluated_text
 from .imports import ImportEditor, keep_skipped_imports
 from .job import Job
 from .members import edit_members
@@ -100,6 +101,7 @@ def _edit(job: Job) -> None:
         edit_members(job)
         edit_operators(job)
         edit_other_functions(job)
+        edit_evaluated_text(job)
 
 
 def _is_skipped_file(text: SourceText, tree: ast.Module) -> bool:

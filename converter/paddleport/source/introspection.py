@@ -15,12 +15,6 @@ from .scopes import Scope
 from .usage import callee, is_pattern
 
 
-def is_inspected(job: Job, node: ast.expr) -> bool:
-    """Whether the program asks what a value is, as in `isinstance(data.size, int)`."""
-    call = job.parents[node]
-    return callee(call) in ("isinstance", "callable", "type") and call.args[:1] == [node]
-
-
 def _catches_missing_attribute(job: Job, node: ast.AST) -> bool:
     while parent := job.parents.get(node):
         if isinstance(parent, ast.Try) and node in parent.body:

@@ -107,6 +107,14 @@ class Job:
         return any(word in self.text.data for word in (b"float64", b".double", b"DoubleTensor"))
 
     @functools.cached_property
+    def defines_shape(self) -> bool:
+        """Whether the file gives objects of its own a `shape` or a `size`, which may then be a list."""
+        classes = (scope for scope in self.outline.scopes if scope.category == "class")
+        if any("shape" in scope.variables or "size" in scope.variables for scope in classes):
+            return True
+        return any(isinstance(node.ctx, ast.Store) for node, _ in self.mentions.get("shape", ()))
+
+    @functools.cached_property
     def mentions(self) -> dict[str, list[tuple[ast.Name | ast.Attribute, Scope]]]:
         """Each read of a variable and each use of an attribute, by name."""
         found: dict[str, list[tuple[ast.Name | ast.Attribute, Scope]]] = defaultdict(list)

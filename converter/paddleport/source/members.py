@@ -11,13 +11,14 @@ from paddleport_mappings.methods import differs as differs
 from paddleport_mappings.rows import Call, Plain, Runtime
 from paddleport_mappings.signatures import Binding, tensor_members
 
-from .evidence import looks_like_tensor
-from .introspection import edit_access_by_name, edit_paddle_only_member, is_inspected
+from .introspection import edit_access_by_name, edit_paddle_only_member
 from .job import Job
 from .operators import through_proxy
+from .scalars import is_scalar
 from .scopes import Scope
+from .shape_uses import list_shape_is_enough
 from .shapes import attribute_to_call, method_to_call
-from .usage import callee, is_called_later, is_guarded, is_pattern, is_unpacked, list_shape_is_enough
+from .usage import callee, is_pattern, is_unpacked, is_used_as_data
 
 
 def edit_members(job: Job) -> None:
@@ -66,6 +67,9 @@ def edit_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
             job.record(name, "paddle", offset)
     elif not support.in_runtime and (certain or _is_annotated_tensor(receiver)):
         method_to_call(job.text, call, node, job.runtime(job.mark(name, why_marked(name), offset), scope, call))
+    elif method in methods.KEEP_THEIR_RECEIVER and not job.context.native:
+        job.record(name, "runtime", offset)
+        through_proxy(job, node.value, node, scope)
     elif support.in_paddle:
         job.record(name, "runtime", offset)
         function = method if certain and support.as_function else f"method.{method}"
@@ -89,14 +93,12 @@ def _is_annotated_tensor(kind: int) -> bool:
 
 
 def _edit_bound_method(job: Job, node: ast.Attribute, scope: Scope) -> None:
-    """`options.max` is far more often data than a method, so an unknown receiver needs evidence."""
-    if isinstance(node.ctx, ast.Load) and differs(node.attr) and not is_pattern(job, node):
-        receiver = job.inference.kind(node.value, scope)
-        is_handed_on = isinstance(job.parents[node], (ast.Dict, ast.List, ast.Tuple, ast.Call, ast.Return))
-        is_likely = _is_annotated_tensor(receiver) or (is_handed_on and looks_like_tensor(job, node.value, scope))
-        if is_likely or (receiver & TENSOR and (is_inspected(job, node) or is_called_later(job, node, scope))):
-            job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
-            through_proxy(job, node.value, node, scope)
+    """`options.max` may be a tensor's method, to be called elsewhere."""
+    if not isinstance(node.ctx, ast.Load) or not differs(node.attr) or is_pattern(job, node):
+        return
+    if not is_used_as_data(job, node) and job.inference.kind(node.value, scope) & TENSOR:
+        job.record(f"torch.Tensor.{node.attr}", "runtime", _name_offset(job, node))
+        through_proxy(job, node.value, node, scope)
 
 
 def _may_be_tensor_method(job: Job, call: ast.Call, method: str, bindings: list[Binding]) -> bool:
@@ -117,7 +119,7 @@ def _is_plain(job: Job, node: ast.Attribute, row: Plain, bindings: list[Binding]
         complete=True,
         receiver=job.inference.kind(node.value, scope) & TENSOR,
         unpacked=is_unpacked(job, call),
-        guarded=is_guarded(job, call),
+        has_scalar_receiver=node.attr == "backward" and is_scalar(job, node.value, scope),
         any_shape_serves=node.attr == "size" and list_shape_is_enough(job, call, scope),
     )
     calls = [facts._replace(arguments=each.arguments, complete=each.complete) for each in bindings]

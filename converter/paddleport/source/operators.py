@@ -1,15 +1,16 @@
-"""Editing the assignments that Paddle accepts, but does in another way: `x += y` and `x[i] = y`."""
+"""Editing what Paddle accepts, but does in another way: `x += y`, `x[i] = y` and `x[::-1]`."""
 
 from __future__ import annotations
 
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.kinds import NONE, SEQUENCES, STRING, TENSOR, only
+from paddleport_mappings.kinds import BOOL_TENSOR, NONE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
 from .job import Job
 from .scopes import Scope
+from .shapes import operator_to_call
 from .usage import callee, is_container
 
 IN_PLACE = {
@@ -40,6 +41,15 @@ def edit_operators(job: Job) -> None:
 def edit_operator(job: Job, node: ast.BinOp | ast.AugAssign | ast.Compare, scope: Scope) -> None:
     if type(node) is ast.AugAssign and not job.is_skipped(node):
         _edit_augmented(job, node, scope)
+    elif type(node) is ast.BinOp and type(node.op) is ast.Sub and _subtracts_a_mask(job, node, scope):
+        job.record("torch.Tensor.__sub__", "runtime", job.text.start(node))
+        operator_to_call(job.text, node, node.left, node.right, job.runtime("operator.sub", scope, node))
+
+
+def _subtracts_a_mask(job: Job, node: ast.BinOp, scope: Scope) -> bool:
+    """Paddle takes the difference of a mask and a number, and torch raises."""
+    kinds = (job.inference.kind(side, scope) & TENSOR for side in (node.left, node.right))
+    return BOOL_TENSOR in kinds and not job.is_skipped(node)
 
 
 def edit_subscript(job: Job, node: ast.Subscript, scope: Scope) -> None:
@@ -47,6 +57,17 @@ def edit_subscript(job: Job, node: ast.Subscript, scope: Scope) -> None:
     if is_assigned and _stores_in_tensor(job, node, scope):
         job.record("torch.Tensor.__setitem__", "runtime", job.text.start(node))
         through_proxy(job, node.value, node, scope)
+    elif type(node.ctx) is ast.Load and _may_step_backwards(job, node, scope):
+        job.record("torch.Tensor.__getitem__", "runtime", job.text.start(node))
+        through_proxy(job, node.value, node, scope)
+
+
+def _may_step_backwards(job: Job, node: ast.Subscript, scope: Scope) -> bool:
+    """Paddle reverses a tensor for a negative step, and torch raises."""
+    items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    if all(type(item) is not ast.Slice or item.step is None or type(item.step) is ast.Constant for item in items):
+        return False
+    return bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
 
 
 def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope, proxy: str = "at") -> None:

@@ -14,9 +14,9 @@ from paddle import _C_ops
 
 from .._cpu import subscripts
 from .._cpu.arrays import all_in_host_memory, in_host_memory, is_large
-from . import meta
+from . import meta, overlaps
 from .aliases import ancestry, native_getitem, native_setitem, track
-from .dims import as_int, broadcast_sizes, is_open
+from .dims import as_int, broadcast_sizes, is_open, surely
 from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
 from .factories import from_array
 from .moves import beside
@@ -57,9 +57,11 @@ def _item(item: Any) -> Any:
             else item
         )
         is_integral = array.dtype.kind in "iu" and array.dtype != np.uint8  # which torch reads as a mask
-        is_untyped = not array.size and not isinstance(item, np.ndarray)
+        is_untyped = (not array.size or array.dtype.kind == "f") and not isinstance(item, np.ndarray)
         item = from_array(array.astype(np.int64, copy=False) if is_integral or is_untyped else array)
     if not isinstance(item, TENSOR_TYPES):
+        if isinstance(item, str):
+            raise TypeError("a tensor takes no text as an index")
         if not hasattr(item, "__index__"):
             raise IndexError(
                 f"only integers, slices, ellipsis, None and tensors are valid indices, not {type(item).__name__}"
@@ -164,9 +166,14 @@ class _Rows:
         except ValueError:
             raise IndexError("shape mismatch: the index tensors do not broadcast to one shape") from None
         rows: Any = None
+        # torch looks at no index where each picks nothing.
+        is_read = not any(surely(size == 0) for dim, size in enumerate(shape) if dim not in indices)
         for dim, index in indices.items():
             index = expanded(cast(index, paddle.int64), self.picked)
-            index = check_indices(index, shape[dim], dim, IndexError, negative=True)
+            if is_read or not shape[dim]:
+                index = check_indices(index, shape[dim], dim, IndexError, negative=True)
+            else:
+                index = paddle.zeros_like(index)
             rows = index if rows is None else rows * shape[dim] + index
         self.rows = reshaped(rows, [math.prod(self.picked)])
         self.order = dims + [dim for dim in range(len(shape)) if dim not in indices]
@@ -260,6 +267,7 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
         if not _put_in_place(view, indices, value, accumulate):
             write(view, with_items(view, indices, value, accumulate))
     else:
+        overlaps.check_assignment(view, value)
         value = fitted(value, view.shape, view.dtype)
         write(view, view + value if accumulate else value)
     return tensor
@@ -267,6 +275,13 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
 
 def _is_whole_mask(tensor: Tensor, index: Any) -> bool:
     return type(index) is Tensor and index.dtype is paddle.bool and index.shape == tensor.shape and 0 not in index.shape
+
+
+def _steps_backwards(index: Any) -> bool:
+    for item in index if type(index) is tuple else (index,):
+        if type(item) is slice and item.step is not None and item.step < 0:
+            return True
+    return False
 
 
 def _copied_plainly(tensor: Tensor, index: Any, value: Tensor) -> bool:
@@ -280,6 +295,10 @@ def _copied_plainly(tensor: Tensor, index: Any, value: Tensor) -> bool:
     shape = view.shape
     if shape != value.shape or view.dtype is not value.dtype or 0 in shape or not view._is_shared_buffer_with(tensor):
         return False
+    if _steps_backwards(index):
+        return False
+    if tensor._torch_layout or overlaps.share_memory(value, tensor):
+        overlaps.check_assignment(basic_view(tensor, index if type(index) is tuple else (index,)), value)
     store(view, value)
     return True
 

@@ -32,6 +32,8 @@ def method_call(name: str) -> Operation:
             is_own = overriding.is_defined_by_program(type(args[0]).__mro__, name)
             return getattr(args[0], name)(*args[1:], **kwargs) if is_own else on_tensor(*args, **kwargs)
         if kwargs or definition is None:
+            if "out" in kwargs:
+                raise TypeError(f"the method {name}() takes no out=; the function of that name may")
             return on_tensor(*args, **kwargs)
         try:  # with no keywords to read, the operation's own wrapper would only cost a call
             result = definition(*args)

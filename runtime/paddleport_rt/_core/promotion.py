@@ -20,6 +20,7 @@ from .dtypes import (
     default_dtype,
     kind,
 )
+from .errors import refuse
 
 _BY_WIDTH = [
     *(paddle.uint8, paddle.int8, paddle.int16, paddle.int32, paddle.int64),
@@ -68,6 +69,8 @@ def result_type(*operands: Any) -> DType:
     result, *others = (dtype for dtype in ranks if dtype is not None)
     for other in others:
         if kind(other) > kind(result):
+            if result == paddle.float16:
+                refuse("torch.complex32", "float16 with a complex scalar gives it, and Paddle lacks it; use float32")
             result = complex_dtype(result) if kind(result) == FLOATING else other
     return result
 

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
-from . import layouts, meta, overriding
+from . import layouts, meta, operand_checks, overlaps, overriding
 from .cuda_autocast import cast_on_cuda
 from .dtypes import is_tensor
 from .errors import refuse
@@ -21,6 +21,8 @@ Definition = TypeVar("Definition", bound=Operation)  # a decorator that keeps th
 
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
+# For the runtime's own use: the forms that take a number where torch needs a tensor.
+TAKING_NUMBERS: dict[str, Operation] = {}
 DEFINITIONS: dict[Operation, Operation] = {}  # the function that each operation wraps
 
 RUNTIME = __name__.removesuffix("._core.registry")
@@ -51,6 +53,19 @@ def after_failure(error: Exception, operation: Operation, args: Any, kwargs: dic
 
 def operation(function: Operation) -> Operation:
     """Add what every operation has: `out=`, NumPy's keyword names, and dtypes that have no kernel."""
+    is_checked = function.__name__ in operand_checks.REFUSES_NUMBERS
+    return _operation(operand_checks.refusing_numbers(function) if is_checked else function)
+
+
+def _fill_out(name: str, is_pointwise: bool, out: Any, result: Any) -> Any:
+    if name in operand_checks.EXACT_OUT:
+        operand_checks.check_out_dtype(name, out, result)
+    if (is_pointwise or name in operand_checks.DISTINCT_OUT) and is_tensor(out) and out.shape == result.shape:
+        overlaps.check_distinct(out)
+    return write_out(out, result)
+
+
+def _operation(function: Operation) -> Operation:
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     function = cast_on_cuda(function.__name__, on_place_of_inputs(function))
@@ -65,7 +80,7 @@ def operation(function: Operation) -> Operation:
             if "out" in kwargs and "out" not in own_keywords:
                 out = kwargs.pop("out")
                 result = call(*args, **kwargs)
-                return result if out is None else write_out(out, result)
+                return result if out is None else _fill_out(function.__name__, rule is layouts.pointwise, out, result)
             if not renamed.keys().isdisjoint(kwargs):
                 kwargs = {renamed.get(name, name): value for name, value in kwargs.items()}
         try:
@@ -84,12 +99,14 @@ def operation(function: Operation) -> Operation:
 
 def in_place(function: Operation) -> Operation:
     """The variant of an operation that stores its result in the first argument."""
+    is_pointwise = layouts.rule_for(DEFINITIONS.get(function, function)) is layouts.pointwise
 
     def call(input: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(input, SparseOperand):
             return input._take_over(call.__name__, (input, *args), kwargs)
         if meta.is_meta(input):
             return meta.call(call.__name__, call, (input, *args), kwargs)
+        overlaps.check_in_place(function.__name__, is_pointwise, input, args)
         return call_in_place(function, input, args, kwargs)
 
     call.__name__ = call.__qualname__ = f"{function.__name__}_"
@@ -124,6 +141,9 @@ def op(
             register(each, implementation, function=function, method=method)
             if inplace:
                 register(f"{each}_", in_place(implementation), function=function, method=method)
+        if definition.__name__ in operand_checks.REFUSES_NUMBERS:
+            implementation = _operation(definition)
+            TAKING_NUMBERS.update(dict.fromkeys((definition.__name__, *aliases), implementation))
         return cast(Definition, implementation)
 
     return decorate

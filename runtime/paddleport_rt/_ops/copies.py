@@ -8,7 +8,7 @@ from typing import Any
 
 from paddle import _C_ops
 
-from .._core import layouts, reusable_nodes
+from .._core import layouts, overlaps, reusable_nodes
 from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
@@ -54,6 +54,7 @@ def copy_(input: Tensor, other: Any = None, non_blocking: bool = False, *, src: 
         if source.ndim > input.ndim:
             raise RuntimeError(f"a source of shape {source.shape} does not broadcast to {input.shape}")
         source = beside(source, input)
+    overlaps.check_copy(input, source)
     return write(input, fitted(source, input.shape, input.dtype), is_unrelated=True)
 
 
@@ -62,7 +63,7 @@ def fill_(input: Tensor, value: Any) -> Tensor:
     if is_tensor(value):
         if value.ndim:
             raise RuntimeError(f"fill_ takes a number or a 0-d tensor, not a {value.ndim}-d tensor")
-        return copy_(input, value)
+        return copy_(input, value.clone())  # it may be one of the input's own elements
     check_fits(value, input.dtype)
     if type(value) in REAL_NUMBERS and value == value and is_direct(input):  # the kernel refuses NaN
         _C_ops.fill_(input, float(value))

@@ -61,13 +61,24 @@ def with_equal_batch_ranks(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]
     return (left, _C_ops.unsqueeze(right, padding)) if extra > 0 else (_C_ops.unsqueeze(left, padding), right)
 
 
+def _is_empty_batch(left: Tensor, right: Tensor) -> bool:
+    """Whether torch skips the product, and so its check of dtypes. The result then has the right operand's."""
+    if not (is_empty(left) or is_empty(right)) or left.ndim < 2 or right.ndim < 3:
+        return False
+    if not left.stop_gradient and (left.ndim == 2 or kind(right.dtype) < FLOATING):
+        return False
+    # It multiplies a batch of one that needs a gradient as a plain matrix.
+    is_broadcast = left.ndim == right.ndim == 3 and left.shape[0] != right.shape[0]
+    return not (is_broadcast and any(each.shape[0] == 1 and not each.stop_gradient for each in (left, right)))
+
+
 def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, with torch's errors."""
-    if (dtype := left.dtype) is not right.dtype:
+    if (dtype := left.dtype) is not right.dtype and not _is_empty_batch(left, right):
         check_same_dtype("matmul", left, right)
     left_shape, right_shape = left.shape, right.shape
     if 0 in left_shape or 0 in right_shape:
-        return empty_result(_product_shape(list(left_shape), list(right_shape)), left.dtype, left, right)
+        return empty_result(_product_shape(list(left_shape), list(right_shape)), right.dtype, left, right)
     if len(left_shape) != len(right_shape):
         left, right = with_equal_batch_ranks(left, right)
     try:
@@ -200,6 +211,7 @@ def baddbmm(
     alpha: Number = 1,
 ) -> Tensor:
     input, batch1, batch2 = _widened(out_dtype, input, batch1, batch2)
+    check_same_dtype("baddbmm", batch1, batch2)
     return _accumulate("baddbmm", input, _batch_product("baddbmm", batch1, batch2), beta, alpha)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
 import paddle
 
 from .._core import dtypes, promotion
@@ -60,11 +61,10 @@ def get_device(input: Tensor) -> int:
 @op(function=False)
 def requires_grad_(input: Tensor, requires_grad: bool = True, *, mode: bool | None = None) -> Tensor:
     wanted = requires_grad if mode is None else mode
-    if wanted and kind(input.dtype) < FLOATING:
-        raise RuntimeError("requires_grad=True needs a floating or complex dtype")
-    if not wanted and not input.is_leaf and not input.stop_gradient:
-        raise RuntimeError("requires_grad can be turned off only on a leaf; use detach()")
-    input.requires_grad = bool(wanted)
+    if not isinstance(wanted, (bool, np.bool_)):
+        raise TypeError(f"requires_grad_ takes True or False, not a value of type {type(wanted).__name__}")
+    if not wanted or input.is_leaf or input.stop_gradient:
+        input.requires_grad = bool(wanted)
     return input
 
 

@@ -39,6 +39,7 @@ def _augmented(name: str) -> Callable[[Any, Any], Any]:
 
 
 AUGMENTED = {f"i{name}": _augmented(name) for name in ARITHMETIC}
+ASSIGNED_MEMBERS = ("data", "grad", "real", "imag")  # which `at` assigns in its own way
 
 
 def _own_attribute(tensor: Tensor, name: str) -> Any:
@@ -78,7 +79,7 @@ class at:
     __slots__ = ("__held",)
 
     def __init__(self, held: Any, /) -> None:
-        _hold(self, held)
+        _hold(self, _held(held) if issubclass(type(held), at) else held)  # `exec` may be given converted text
 
     def __getitem__(self, index: Any) -> Any:
         held = _held(self)

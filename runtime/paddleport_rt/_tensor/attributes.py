@@ -98,7 +98,13 @@ def aliased_data(native: Any) -> property:
 
 def watching_inputs(native: Any) -> property:
     def assign(self: Tensor, value: bool) -> None:
-        if isinstance(value, bool) and self.is_leaf and value is self.stop_gradient and kind(self.dtype) >= FLOATING:
+        if not isinstance(value, bool):
+            raise RuntimeError(f"requires_grad takes True or False, not a value of type {type(value).__name__}")
+        if not (self.is_leaf or self.stop_gradient):
+            raise RuntimeError("requires_grad can be assigned only on leaf variables; use detach()")
+        if value and kind(self.dtype) < FLOATING:
+            raise RuntimeError("requires_grad=True needs a floating point or complex dtype")
+        if self.is_leaf and value is self.stop_gradient:
             (freezing.unfreeze if value else freezing.freeze)(self)
         else:
             native.fset(self, value)

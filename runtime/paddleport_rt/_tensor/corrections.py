@@ -9,7 +9,7 @@ from typing import Any
 
 import paddle
 
-from .._core.dtypes import Tensor
+from .._core.dtypes import FLOATING, Tensor, kind
 from .._core.registry import METHODS, Operation
 from .methods import completed
 
@@ -19,6 +19,20 @@ _MANY = 2**16
 
 def is_long(tensor: Tensor) -> bool:
     return math.prod(tensor.shape) > _MANY and tensor.dtype is paddle.float32
+
+
+def is_bool(tensor: Tensor) -> bool:
+    return tensor.dtype is paddle.bool
+
+
+def _has_wrong_mean(tensor: Tensor) -> bool:
+    if (dtype := tensor.dtype) is paddle.float32:
+        return math.prod(tensor.shape) > _MANY
+    return kind(dtype) < FLOATING
+
+
+def corrected_mean(name: str, native: Operation) -> Operation:
+    return corrected_where(_has_wrong_mean)(name, native)
 
 
 def has_no_plain_values(tensor: Tensor) -> bool:

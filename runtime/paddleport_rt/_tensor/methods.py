@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,10 @@ def _torch_or_native(native: Operation, torchs: Operation, tensor: Any, args: An
     try:
         return torchs(tensor, *args, **kwargs)
     except TypeError:
-        return native(tensor, *args, **kwargs)
+        with contextlib.suppress(Exception):
+            if (view := native(tensor, *args, **kwargs)) is not None:
+                return view
+        raise
 
 
 def tracked_view(name: str, native: Operation) -> Operation:
@@ -72,6 +76,8 @@ def tracked_view(name: str, native: Operation) -> Operation:
     depends_on_strides = reshapes or name == "view"
     if name == "flatten":
         native = _flatten_by_reshape(native)
+    elif name in _SIZE_CHECKS:
+        native = _checking_sizes(native, _SIZE_CHECKS[name])
 
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -93,6 +99,33 @@ def tracked_view(name: str, native: Operation) -> Operation:
         if view is self:
             view = whole_view(self)
         return track(view, self, functools.partial(method, **kwargs) if kwargs else method, args, copy)
+
+    return method
+
+
+def _has_zero_apart(tensor: Tensor, args: tuple[Any, ...]) -> bool:
+    """Sizes that are written apart are torch's form. Paddle documents its own meaning of 0 for a list."""
+    return len(args) > 1 and any(size == 0 for size in args)
+
+
+def _splits_nothing(tensor: Tensor, args: tuple[Any, ...]) -> bool:
+    return 0 in tensor.shape or (isinstance(args[-1], (list, tuple)) and not (args[-1] and all(args[-1])))
+
+
+def _has_negative_size(tensor: Tensor, args: tuple[Any, ...]) -> bool:
+    return any(size < -1 for size in (args[0] if isinstance(args[0], (list, tuple)) else args) if type(size) is int)
+
+
+# The sizes that Paddle does not check, or reads in a way of its own.
+_SIZE_CHECKS = {"reshape": _has_zero_apart, "unflatten": _splits_nothing, "expand": _has_negative_size}
+
+
+def _checking_sizes(native: Operation, is_suspect: Callable[[Tensor, tuple[Any, ...]], bool]) -> Operation:
+    """No result, where torch's operation has to answer."""
+
+    @functools.wraps(native)
+    def method(self: Any, *args: Any, **kwargs: Any) -> Any:
+        return None if args and is_suspect(self, args) else native(self, *args, **kwargs)
 
     return method
 

@@ -16,7 +16,7 @@ Test: TypeAlias = Callable[[Tensor, Any], bool]
 
 
 def is_misread_number(tensor: Tensor, other: Any) -> bool:
-    """Paddle casts a NumPy scalar to the tensor's dtype, and rounds or saturates a large Python number."""
+    """Paddle casts a NumPy scalar to the tensor's dtype, rounds or saturates a large number, and takes text."""
     if type(other) in (int, float):
         if not abs(other) > 65504:
             return False
@@ -25,8 +25,8 @@ def is_misread_number(tensor: Tensor, other: Any) -> bool:
         limit = 2**53 if dtype is paddle.int64 else 2**31
         return type(other) is int and abs(other) >= limit and kind(dtype) < FLOATING
     if isinstance(other, complex):
-        return not tensor.shape
-    return isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING
+        return not tensor.shape or tensor.dtype is paddle.float16
+    return isinstance(other, str) or (isinstance(other, np.generic) and kind(tensor.dtype) != FLOATING)
 
 
 def _in_power(tensor: Tensor, other: Any) -> bool:
@@ -86,12 +86,15 @@ TESTS: dict[str, Test] = {
 }
 
 # One look at the result's dtype is the cheapest test. Only these dtypes can be wrong.
+_COMPLEX = (paddle.complex64, paddle.complex128)
 SUSPECT_RESULTS = {
-    **dict.fromkeys(("__add__", "__sub__", "__mul__"), (paddle.complex128,)),
-    **dict.fromkeys(("__truediv__", "__rtruediv__", "__div__", "__rdiv__"), (paddle.complex128, paddle.bool)),
+    **dict.fromkeys(("__add__", "__sub__", "__mul__"), _COMPLEX),
+    **dict.fromkeys(("__truediv__", "__rtruediv__", "__div__", "__rdiv__"), (*_COMPLEX, paddle.bool)),
 }
 
 
 def is_mispromoted(left: Tensor, right: Any, result: Tensor) -> bool:
-    """Paddle lets a 0-d tensor widen a complex64 one, and makes the quotient of two masks a mask."""
-    return result.dtype is paddle.bool or result_type(left, right) != result.dtype
+    """Paddle lets a 0-d tensor widen a complex64 or float16 one, and makes the quotient of two masks a mask."""
+    if result.dtype is paddle.bool:
+        return True
+    return left.dtype is not getattr(right, "dtype", None) and result_type(left, right) != result.dtype

@@ -13,7 +13,7 @@ import paddle
 from .. import _functions as ops
 from .._core.aliases import native_is_contiguous
 from .._core.autocast import state as autocast
-from .._core.dtypes import TENSOR_TYPES, Tensor, cast
+from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, cast, kind
 from .._core.factories import from_array
 from .._core.layouts import pointwise
 from .._core.registry import FUNCTIONS, Operation
@@ -128,6 +128,12 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
     return tested if name in TESTS else operator
 
 
+def _may_mix(left: Tensor, right: Tensor) -> bool:
+    """Paddle's `@` casts one operand to the other's dtype, whatever that loses. It promotes only in these cases."""
+    is_complex = COMPLEX in (kind(left.dtype), kind(right.dtype))
+    return left.dtype == right.dtype or is_complex or paddle.amp.is_autocast_enabled()
+
+
 def _matmul(native: Operation) -> Operation:
     torchs, int32, int64 = binary(None, ops.matmul), paddle.int32, paddle.int64
 
@@ -144,7 +150,8 @@ def _matmul(native: Operation) -> Operation:
         if not ((dtype := self.dtype) is int64 or dtype is int32 or type(other) is np.ndarray):
             try:
                 result = native(self, other)  # which multiplies integers in float32
-                if result.stop_gradient or 0 not in result.shape:  # its backward pass fails on an empty constant
+                # Its backward pass fails on an empty constant.
+                if (result.stop_gradient or 0 not in result.shape) and (other.dtype is dtype or _may_mix(self, other)):
                     return result
             except Exception:
                 pass
@@ -194,7 +201,14 @@ def truth(self: Tensor) -> bool:
 
 
 def completed_unary(name: str, native: Operation) -> Operation:
-    return completed(UNARY[name], native)
+    usual = completed(UNARY[name], native)
+
+    def invert(self: Tensor) -> Tensor:
+        if kind(self.dtype) >= FLOATING:
+            raise TypeError(f"~ needs an integer or bool tensor, not one of {self.dtype}")
+        return usual(self)
+
+    return invert if name == "__invert__" else usual
 
 
 def completed_conversion(name: str, native: Operation) -> Operation:

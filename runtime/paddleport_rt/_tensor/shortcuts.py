@@ -13,7 +13,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from .._core.dtypes import Tensor
+from .._core.dtypes import FLOATING, Tensor, kind
 from .._core.registry import Operation
 from .._cpu.copies import reshape
 from .._cpu.sums import expand
@@ -47,11 +47,23 @@ def _flatten(tensor: Tensor, dims: tuple[int, ...]) -> Tensor:
     return reshape(tensor, [*shape[:first], -1, *shape[last + 1 :]])
 
 
+def _expand(tensor: Tensor, sizes: tuple[int, ...]) -> Tensor:
+    if min(sizes) < -1:  # which the kernel reads as -1
+        raise ValueError
+    return expand(tensor, sizes)
+
+
+def _reshape(tensor: Tensor, sizes: tuple[int, ...]) -> Tensor:
+    if 0 in sizes or not sizes:  # Paddle would keep the old size, as it documents for a 0 in a list
+        raise ValueError
+    return reshape(tensor, sizes)
+
+
 # For a call whose arguments are all plain integers, given by position. What one refuses, the runtime answers.
 VIEW_KERNELS: dict[str, Callable[[Tensor, tuple[int, ...]], Tensor]] = {
     "view": _C_ops.view_shape,
-    "reshape": reshape,
-    "expand": expand,
+    "reshape": _reshape,
+    "expand": _expand,
     "squeeze": _C_ops.squeeze,
     "unsqueeze": _C_ops.unsqueeze,
     "permute": _permute,
@@ -66,6 +78,8 @@ def _mean(native: Operation) -> Operation:
     def mean(self: Tensor, *args: Any, dim: Any = None, keepdim: Any = None, **kwargs: Any) -> Tensor:
         if not args and not kwargs:
             return _C_ops.mean(self, dim, bool(keepdim))
+        if isinstance(dtype := kwargs.get("dtype"), paddle.dtype) and kind(dtype) < FLOATING:  # it would truncate
+            raise ValueError
         named = {name: value for name, value in (("dim", dim), ("keepdim", keepdim)) if value is not None}
         return native(self, *args, **named, **kwargs)
 
@@ -95,6 +109,18 @@ def _by_item(convert: Callable[[Any], Any], native: Operation) -> Operation:
     return method
 
 
+def _index(native: Operation) -> Operation:
+    item = _item(_paddles_item)
+
+    @functools.wraps(native)
+    def index(self: Tensor) -> int:
+        if math.prod(self.shape) != 1 or not isinstance(value := item(self), int):
+            raise TypeError
+        return int(value)
+
+    return index
+
+
 _paddles_item = Tensor.item
 # From Paddle's method, a quicker one.
 METHODS: dict[str, Callable[[Operation], Operation]] = {
@@ -102,5 +128,5 @@ METHODS: dict[str, Callable[[Operation], Operation]] = {
     "item": _item,
     "__float__": functools.partial(_by_item, float),
     "__int__": functools.partial(_by_item, int),
-    "__index__": functools.partial(_by_item, int),
+    "__index__": _index,
 }

@@ -12,6 +12,7 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cas
 from ..._core.factories import as_number, as_shape, or_default, shape_of
 from ..._core.factory_options import factory, with_options
 from ..._core.meta import is_meta
+from ..._core.overlaps import check_distinct
 from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
@@ -171,6 +172,7 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) ->
 
 
 def _overwrite(input: Tensor, values: Callable[[], Tensor]) -> Tensor:
+    check_distinct(input)
     return input if is_meta(input) else write(input, values())
 
 

@@ -10,6 +10,7 @@ import paddle
 from paddle import _C_ops
 
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
+from ..._core.errors import UnsupportedError
 from ..._core.factories import filled
 from ..._core.promotion import to_floating
 from ..._core.registry import Operation, op
@@ -29,6 +30,11 @@ from .operands import (
 )
 
 
+def _half_parts(operand: Operand) -> tuple[Tensor, Tensor]:
+    whole = as_operand(operand, paddle.complex64)
+    return cast(paddle.real(whole), paddle.float16), cast(paddle.imag(whole), paddle.float16)
+
+
 def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: Formula | None = None) -> Operation:
     """`join` combines the answers for the real and imaginary parts; without it, complex numbers have none."""
 
@@ -40,7 +46,12 @@ def _comparison(name: str, kernel: Formula, aliases: Sequence[str] = (), join: F
                 return kernel(input, filled([], float(other), input.dtype))  # type: ignore[union-attr, arg-type]
             if type(other) is Tensor and other.dtype is input.dtype:  # type: ignore[union-attr]
                 return run(kernel, input, other)
-        dtype = common_dtype(input, other)
+        try:
+            dtype = common_dtype(input, other)
+        except UnsupportedError:  # complex32, which a comparison does not return
+            if join is None:
+                raise
+            return join(*(run(kernel, x, y) for x, y in zip(_half_parts(input), _half_parts(other))))
         x, y = as_operand(input, dtype), as_operand(other, dtype)
         if kind(dtype) != COMPLEX:
             return run(kernel, x, y)

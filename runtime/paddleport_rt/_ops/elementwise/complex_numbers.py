@@ -9,6 +9,7 @@ from paddle import _C_ops
 
 from ..._core.adjoints import with_adjoint
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, cast, kind
+from ..._core.overlaps import check_distinct
 from ..._core.registry import op, register
 from ..._core.second_order import is_recording
 from ..._core.values import is_readable, may_have_nan
@@ -47,6 +48,7 @@ def absolute(input: Tensor) -> Tensor:
 def _abs_in_place(input: Tensor) -> Tensor:
     if kind(input.dtype) == COMPLEX:
         raise RuntimeError("abs_ cannot write a real result into a complex tensor; use abs")
+    check_distinct(input)
     return call_in_place(absolute, input, (), {})
 
 

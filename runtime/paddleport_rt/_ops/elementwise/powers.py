@@ -7,6 +7,7 @@ from paddle import _C_ops
 
 from ..._core import higher_order
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, is_tensor, kind
+from ..._core.overlaps import check_distinct
 from ..._core.promotion import result_type
 from ..._core.registry import op, register
 from ..._core.writes import call_in_place
@@ -104,13 +105,14 @@ def square(input: Tensor) -> Tensor:
 
 @op()
 def float_power(input: Operand, exponent: Operand) -> Tensor:
-    dtype = paddle.complex128 if kind(result_type(input, exponent)) == COMPLEX else float64
+    dtype = paddle.complex128 if COMPLEX in (kind(result_type(input)), kind(result_type(exponent))) else float64
     return pow(as_operand(input, dtype), as_operand(exponent, dtype) if is_tensor(exponent) else exponent)
 
 
 def _float_power_in_place(input: Tensor, exponent: Operand) -> Tensor:
     if input.dtype not in (float64, paddle.complex128):
         raise RuntimeError(f"the base given to float_power_ has dtype {input.dtype} but the result needs a double")
+    check_distinct(input)
     return call_in_place(float_power, input, (exponent,), {})
 
 

@@ -20,7 +20,7 @@ _is_contiguous = paddle.Tensor.is_contiguous  # Paddle's own, from before the ru
 
 
 def is_direct(target: Tensor, *operands: Any) -> bool:
-    """Whether a kernel may overwrite the target: no graph, promotion, broadcasting or strides are involved."""
+    """Whether a kernel may overwrite the target: no graph, promotion, broadcasting, strides or aliases are involved."""
     # A sparse tensor would pass `isinstance`.
     if not (issubclass(type(target), paddle.Tensor) and target._is_initialized()):
         return False
@@ -32,6 +32,8 @@ def is_direct(target: Tensor, *operands: Any) -> bool:
         if not issubclass(type(each), paddle.Tensor) or each.dtype is not dtype or each.shape != shape:
             return False
         if (recording and not each.stop_gradient) or not (ONLY_CPU or each.place._equals(target.place)):
+            return False
+        if each is not target and each._is_initialized() and each._is_shared_buffer_with(target):
             return False
     return _is_contiguous(target) and not has_copies(target)
 

@@ -42,12 +42,19 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     data, dim, index = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index)
     if not input.ndim and index.shape != [1]:
         raise RuntimeError(f"index_select takes one index for a 0-d tensor, not {index.shape[0]}")
-    check_indices(index, data.shape[dim], dim, RuntimeError if dim == 1 else IndexError)
+    check_indices(index, data.shape[dim], dim, RuntimeError if dim == 1 or is_empty(data) else IndexError)
     return _shaped_as(input, take_slices(data, dim, index))
 
 
+def _checked(index: Tensor, data: Tensor, dim: int, error: type[Exception], negative: bool = False) -> Tensor:
+    """torch looks at no index where the slices are empty."""
+    if is_empty(data) and data.shape[dim]:
+        index = paddle.zeros_like(index)
+    return check_indices(index, shape_of(data)[dim] if negative else data.shape[dim], dim, error, negative=negative)
+
+
 def _operands(
-    input: Tensor, dim: int, index: Tensor, source: Tensor, error: type[Exception] = IndexError
+    input: Tensor, dim: int, index: Tensor, source: Tensor, error: type[Exception] = IndexError, always: bool = False
 ) -> tuple[Tensor, int, Tensor, Tensor]:
     """The arguments, checked and with at least one dimension."""
     data, dim, index, source = at_least_1d(input), wrap_dim(dim, input.ndim), _vector(index), at_least_1d(source)
@@ -56,8 +63,8 @@ def _operands(
     expected = [*data.shape[:dim], index.shape[0], *data.shape[dim + 1 :]]
     if list(source.shape) != expected and -1 not in (*expected, *source.shape):
         raise RuntimeError(f"source must have one slice of self for each index: shape {expected}, not {source.shape}")
-    check_indices(index, data.shape[dim], dim, error)
-    return data, dim, index, source
+    checked = check_indices(index, data.shape[dim], dim, error) if always else _checked(index, data, dim, error)
+    return data, dim, checked, source
 
 
 def _as_scatter(data: Tensor, dim: int, index: Tensor, source: Tensor) -> tuple[Tensor, int, Tensor, Tensor]:
@@ -81,7 +88,8 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
 
 @op()
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
-    return _shaped_as(input, assign_along(*_as_scatter(*_operands(input, dim, index, source))))
+    error = RuntimeError if is_empty(input) else IndexError
+    return _shaped_as(input, assign_along(*_as_scatter(*_operands(input, dim, index, source, error))))
 
 
 @op()
@@ -90,7 +98,8 @@ def index_reduce(
 ) -> Tensor:
     if reduce not in ("prod", "mean", "amax", "amin"):
         raise RuntimeError(f"unknown reduction {reduce!r}; index_reduce has prod, mean, amax and amin")
-    return _shaped_as(input, reduce_along(*_as_scatter(*_operands(input, dim, index, source)), reduce, include_self))
+    operands = _operands(input, dim, index, source, always=True)
+    return _shaped_as(input, reduce_along(*_as_scatter(*operands), reduce, include_self))
 
 
 @op()
@@ -99,7 +108,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
     if is_tensor(value) and value.ndim:
         raise RuntimeError("index_fill_ only supports a 0-dimensional value tensor")
     shape = shape_of(data)
-    index = check_indices(_vector(index), shape[dim], dim, IndexError, negative=True)
+    index = _checked(_vector(index), data, dim, IndexError if data.shape[dim] else RuntimeError, negative=True)
     value = as_dtype(value, data.dtype) if is_tensor(value) else full((), value, dtype=data.dtype)
     kept = count_along([shape[dim]], 0, index) == 0
     kept = along(kept, dim, data.ndim) if data.shape[dim] else kept

@@ -8,6 +8,7 @@ from paddle import _C_ops
 from ..._core.adjoints import with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, DType, Tensor, cast, conjugate, kind
+from ..._core.overlaps import check_distinct
 from ..._core.registry import op, register
 from ..._core.results import ValuesIndices
 from ..._core.writes import call_in_place
@@ -68,6 +69,7 @@ def _in_own_dtype(scan: Formula) -> Formula:
     def update(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
         if dtype is not None and dtype != input.dtype:
             raise RuntimeError(f"Bad in-place call: input tensor dtype {input.dtype} and dtype {dtype} should match")
+        check_distinct(input)
         return call_in_place(scan, input, (dim,), {"dtype": input.dtype})
 
     return update

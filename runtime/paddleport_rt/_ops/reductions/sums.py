@@ -60,15 +60,16 @@ def total(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DTyp
 
 @op()
 def mean(input: Tensor, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
+    is_usual = dtype is None and is_wide_float(input)
+    dtype = input.dtype if dtype is None else dtype
+    if not is_usual and kind(dtype) < FLOATING:
+        raise RuntimeError(f"mean needs floating or complex values, not {dtype}; cast first, or pass dtype")
     axes = axes_of(input, dim)
     count = count_of(input, axes)
-    if dtype is None and is_wide_float(input):
+    if is_usual:
         if type(count) is int and 0 < count <= _LONG_SUM and not is_empty(input) and not sums.suits(input):
             return _C_ops.mean(input, axes, keepdim)
         return div(_total(input, axes, keepdim), count)
-    dtype = input.dtype if dtype is None else dtype
-    if kind(dtype) < FLOATING:
-        raise RuntimeError(f"mean needs floating or complex values, not {dtype}; cast first, or pass dtype")
     return cast(div(_total(_widened(input, dtype), axes, keepdim), count), dtype)
 
 

@@ -50,6 +50,8 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
 
 @op()
 def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
+    if not input.ndim:
+        raise IndexError("a 0-d tensor has no dimension to unbind")
     dim = _dim(input, dim)
     return tuple(_part(input, dim, n) for n in range(input.shape[dim]))
 

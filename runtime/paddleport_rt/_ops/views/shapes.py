@@ -22,7 +22,10 @@ from .strides import repeating
 
 
 def given_sizes(sizes: tuple[Any, ...], *named: Any) -> list[Any]:
-    return as_ints(*sizes) if sizes else as_ints(next(each for each in named if each is not None))
+    given = sizes or [each for each in named if each is not None][:1]
+    if not given:
+        raise TypeError("the call gives no sizes or dimensions")
+    return as_ints(*given)
 
 
 def _resolved(input: Tensor, shape: list[Any]) -> list[Any]:
@@ -100,6 +103,11 @@ def ravel(input: Tensor) -> Tensor:
 def unflatten(input: Tensor, dim: int, sizes: Any) -> Tensor:
     dim, shape, sizes = wrap_dim(dim, input.ndim), shape_of(input), as_ints(sizes)
     known = math.prod(size for size in sizes if type(size) is not int or size != -1)
+    if isinstance(input, Tensor):
+        missing = sizes.count(-1)
+        fits = known > 0 and not shape[dim] % known if missing == 1 else not missing and known == shape[dim]
+        if not (sizes and fits):
+            raise RuntimeError(f"unflatten cannot divide a dimension of size {shape[dim]} into {sizes}")
     sizes = [shape[dim] // known if type(size) is int and size == -1 else size for size in sizes]
     return viewed(input, with_shape, _resolved(input, [*shape[:dim], *sizes, *shape[dim + 1 :]]))
 
@@ -189,10 +197,10 @@ def _permute(input: Tensor, order: list[int]) -> Tensor:
 
 @op()
 def permute(input: Tensor, *order: Any, dims: Any = None) -> Tensor:
-    wrapped = wrap_dims(given_sizes(order, dims), input.ndim)
-    if len(wrapped) != input.ndim:
-        raise RuntimeError(f"permute: got {len(wrapped)} dimensions for a tensor with {input.ndim}")
-    return viewed(input, _permute, wrapped)
+    given = given_sizes(order, dims)
+    if len(given) != input.ndim:
+        raise RuntimeError(f"permute: got {len(given)} dimensions for a tensor with {input.ndim}")
+    return viewed(input, _permute, wrap_dims(given, input.ndim))
 
 
 @op(aliases=["swapdims"])
