@@ -68,9 +68,6 @@ def _filled(form, draw, tensors):
     is_shared = tensors[x]._is_view() or any(each._base is tensors[x] for each in tensors.values())
     if "requires_grad_" in form and is_shared:
         return "pass"
-    # torch then still sends the old views' gradients through the base, whose memory they no longer share.
-    if ".data =" in form and is_shared and tensors[x].requires_grad:
-        return "pass"
     ndim = max(tensors[x].dim(), 1)
     # A write from memory that it also changes has no defined result.
     is_shared = tensors[x].untyped_storage().data_ptr() == tensors[y].untyped_storage().data_ptr()

@@ -63,8 +63,10 @@ UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
 BOOKKEEPING = frozenset(
     {"_link", "_pinned", "_in_array", "_gradient_of", "_torch_layout"}
-    | {"_hooked_slot", "_freezing_hook", "_has_hooked_views"}
+    | {"_hooked_slot", "_freezing_hook", "_former_kin", "_follows_base"}
 )
+# Bases with a view whose place in the graph changes in torch at the next write.
+with_hooked_views: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 
 
 def track(
@@ -201,8 +203,26 @@ def make_deferred_copies(root: Tensor) -> bool:
 
 def cut(tensor: Tensor) -> None:
     """Forget the tensor's parent and its views, because it is about to get new memory."""
+    root = ancestry(tensor)[0]
     for view in (tensor, *(child for child, _ in _children(tensor))):
-        vars(view).pop("_link", None)
+        if vars(view).pop("_link", None) and view is not root:
+            for one, other in ((root, view), (view, root)):
+                one._former_kin = [*map(weakref.ref, former_kin(one)), weakref.ref(other)]
+
+
+def former_kin(tensor: Tensor) -> list[Tensor]:
+    """Its base and views from before one of them got new memory. torch's graph still treats them as such."""
+    return [alive for each in tensor.__dict__.get("_former_kin", ()) if (alive := each()) is not None]
+
+
+def note_unchanging_write(tensor: Tensor) -> None:
+    """torch counts an in-place call that changes no value as a write too. Only the hooks of views can tell."""
+    if with_hooked_views:
+        while link := getattr(tensor, "_link", None):
+            tensor = link.parent
+        for base in list(with_hooked_views.values()):
+            if base is tensor or base._is_shared_buffer_with(tensor):
+                base._bump_inplace_version()
 
 
 def pin(tensor: Tensor) -> Tensor:
@@ -213,23 +233,29 @@ def pin(tensor: Tensor) -> Tensor:
     return tensor
 
 
-def lies_in_array(tensor: Tensor) -> bool:
-    """Whether it is a constant that shares a NumPy array's memory.
+def _array_flag(root: Tensor) -> list[bool]:
+    """One list for all the tensors that `detach()` makes of the same memory."""
+    return root.__dict__.setdefault("_in_array", [False])
 
-    We cannot see NumPy's writes, so a copy would go stale.
-    """
+
+def note_array(tensor: Tensor) -> None:
+    _array_flag(ancestry(tensor)[0])[0] = True
+
+
+def lies_in_array(tensor: Tensor) -> bool:
+    """Whether it shares a NumPy array's memory. We cannot see NumPy's writes, so a copy would go stale."""
     root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
-    return hasattr(root, "_in_array") and tensor.stop_gradient and paddle.in_dynamic_mode()
+    return getattr(root, "_in_array", (False,))[0] and paddle.in_dynamic_mode()
 
 
 def detached(tensor: Tensor) -> Tensor:
     """`detach()`. Both tensors are pinned from now on, so that a write keeps them on the same memory."""
-    root, links = ancestry(tensor) if _COPIES else (tensor, [])
+    root, links = ancestry(tensor) if hasattr(tensor, "_link") else (tensor, [])
     stands_for_view = links and any(type(link) is CopyLink for link in links)
     if stands_for_view and make_deferred_copies(root):
         return detached(tensor)
     alias = native_detach(pin(tensor))
-    alias._pinned = True
+    alias._pinned, alias._in_array = True, _array_flag(root)
     if stands_for_view:  # then so does the alias
         track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
     if stands_for_view or tensor._torch_layout:

@@ -10,6 +10,7 @@ import numpy as np
 import paddle
 
 from .dtypes import Tensor, cast
+from .flat_gradients import with_flat_gradient
 
 Dims: TypeAlias = int | Sequence[int] | None
 
@@ -104,4 +105,4 @@ def empty_result(shape: Sequence[int], dtype: Any, *inputs: Tensor) -> Tensor:
         if not tensor.stop_gradient:
             nothing = cast(tensor if is_empty(tensor) else paddle.reshape(tensor, [-1])[:0], paddle.float64)
             result = result + paddle.sum(nothing).astype(dtype)
-    return result
+    return with_flat_gradient(result)

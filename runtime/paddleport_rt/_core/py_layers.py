@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,21 +16,7 @@ import paddle
 
 from .dtypes import Tensor
 from .errors import refuse
-from .nodes import node_of
-
-
-def graph_nodes(outputs: Sequence[Tensor]) -> Iterator[Any]:
-    return nodes_from([node_of(output) for output in outputs])
-
-
-def nodes_from(starts: Sequence[Any]) -> Iterator[Any]:
-    seen, waiting = set(), list(starts)
-    while waiting:
-        node = waiting.pop()
-        if node is not None and node.node_ptr() not in seen:
-            seen.add(node.node_ptr())
-            waiting += node.next_functions
-            yield node
+from .nodes import graph_nodes, leading_to, node_of
 
 
 class PartialPass:
@@ -47,17 +32,12 @@ class PartialPass:
         _running.partial = None
 
     @functools.cached_property
+    def nodes(self) -> dict[int, Any]:
+        return {node.node_ptr(): node for node in graph_nodes(self.outputs)}
+
+    @functools.cached_property
     def cut_nodes(self) -> set[int]:
-        cut, users = set(), defaultdict(list)
-        for node in graph_nodes(self.outputs):
-            cut.add(address := node.node_ptr())
-            for source in filter(None, node.next_functions):
-                users[source.node_ptr()].append(address)
-        needed = [node_of(tensor).node_ptr() for tensor in self.inputs]
-        while needed:
-            cut.discard(address := needed.pop())
-            needed += users.pop(address, ())
-        return cut
+        return self.nodes.keys() - leading_to(self.nodes.values(), [node_of(each).node_ptr() for each in self.inputs])
 
 
 class _Running(threading.local):

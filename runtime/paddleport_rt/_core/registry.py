@@ -11,6 +11,7 @@ from . import layouts, meta, operand_checks, overlaps, overriding
 from .cuda_autocast import cast_on_cuda
 from .dtypes import is_tensor
 from .errors import refuse
+from .flat_gradients import noted_if_flat
 from .kernels import call_widened, missing_kernel_dtype
 from .places import on_place_of_inputs
 from .sparse_operand import SparseOperand, sparse_among
@@ -68,7 +69,7 @@ def _fill_out(name: str, is_pointwise: bool, out: Any, result: Any) -> Any:
 def _operation(function: Operation) -> Operation:
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    function = cast_on_cuda(function.__name__, on_place_of_inputs(function))
+    function = cast_on_cuda(function.__name__, on_place_of_inputs(noted_if_flat(function)))
     rule = layouts.rule_for(function)
     renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 

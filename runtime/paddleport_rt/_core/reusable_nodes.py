@@ -10,8 +10,7 @@ import weakref
 from collections.abc import Sequence
 
 from .dtypes import Tensor
-from .nodes import node_of
-from .py_layers import graph_nodes
+from .nodes import graph_nodes, node_of
 
 _REUSABLE: weakref.WeakValueDictionary[int, Tensor] = weakref.WeakValueDictionary()
 

@@ -22,6 +22,7 @@ from .errors import refuse
 from .kernels import map_tensors, tensors_in
 from .meta import is_meta, no_values
 from .moves import beside
+from .passes import stopping_hook
 from .places import ONLY_CPU, on_place_of_inputs
 from .promotion import can_cast
 from .scattering import choose, joined, put_along, take_slices
@@ -113,8 +114,21 @@ def remake_views(views: list[tuple[Tensor, Link]]) -> None:
     for view, link in views:
         if not view.is_leaf or view.stop_gradient:
             again = link.make(link.parent, *link.args)
+            if view.stop_gradient and not again.stop_gradient:
+                view._follows_base = True  # torch gives it a node only when it is next used
             take_history(view, again, native_detach(again))
             link.version = None
+
+
+def _stop_gradients_through_former_kin(root: Tensor) -> None:
+    why = "a gradient reached a tensor whose base or view was written after one of them got new data; clone() it first"
+    for kin in aliases.former_kin(root):
+        if kind(kin.dtype) >= FLOATING and (kin.stop_gradient or not kin.is_leaf):
+            views = list(aliases.descendants(kin))
+            joined_to_root = native_detach(kin) + cast(_C_ops.sum(root, [], None, False), kin.dtype)
+            joined_to_root._register_grad_hook(stopping_hook("torch.Tensor.data", why))
+            take_history(kin, joined_to_root, native_detach(kin))
+            remake_views(views)
 
 
 def _write_recorded(root: Tensor, value: Tensor) -> None:
@@ -129,6 +143,7 @@ def _write_recorded(root: Tensor, value: Tensor) -> None:
     if (owner := gradient_owner(root)) is not None:
         owner.grad_ = root
     remake_views(views)
+    _stop_gradients_through_former_kin(root)
     for alias in aliases.copied_roots(root):
         if alias is not root:
             _refresh_copies_of(alias)
@@ -150,6 +165,13 @@ def _write_nothing(target: Tensor, value: Tensor) -> None:
         take_history(view, link.make(link.parent, *link.args))
 
 
+def _in_place_of(old: Tensor, value: Tensor) -> Tensor:
+    """The value, with a history in which the old values get a gradient of constant zeros, not none."""
+    old = aliases.whole_view(old)
+    old._register_grad_hook(lambda gradient: paddle.zeros_like(native_detach(gradient)))
+    return choose(paddle.ones_like(value, "bool"), value, old)
+
+
 def write(target: Tensor, value: Tensor, is_unrelated: bool = False) -> Tensor:
     """Store a value of the target's shape and dtype, so that aliases see it and gradients follow it.
 
@@ -163,16 +185,18 @@ def write(target: Tensor, value: Tensor, is_unrelated: bool = False) -> Tensor:
     if 0 in target.shape:
         if paddle.is_grad_enabled() and not value.stop_gradient and (target.stop_gradient or not target.is_leaf):
             _write_nothing(target, value)
+        else:
+            aliases.note_unchanging_write(target)
         return target
     root, links = aliases.ancestry(target)
     if paddle.is_grad_enabled() and not (root.stop_gradient and value.stop_gradient) and kind(target.dtype) >= FLOATING:
         if aliases.has_copies(root) and aliases.make_deferred_copies(root):
             return write(target, value, is_unrelated)
         _check_writable(root, target)
-        # The old values get a gradient of zero, not none.
         if not (links or root.stop_gradient) and (value.stop_gradient or is_unrelated):
-            value = choose(paddle.ones_like(value, "bool"), value, root)
+            value = _in_place_of(root, value)
         _write_recorded(root, _with_view_replaced(root, links, value) if links else value)
+        target.__dict__.pop("_follows_base", None)
     elif not aliases.has_copies(root):
         store(target, value)
     elif aliases.make_deferred_copies(root):
@@ -227,7 +251,7 @@ def replace_memory(target: Tensor, source: Tensor) -> Tensor:
 def assign_data(target: Tensor, source: Tensor) -> None:
     """`target.data = source`.
 
-    A backward pass that has saved a constant reads its new values, as hand-written spectral norms rely on in torch.
+    A backward pass that has saved a leaf reads its new values, as hand-written spectral norms rely on in torch.
     That means changing Paddle's inner tensor, which is safe only while no detached alias shares it.
     """
     if not (source._is_initialized() and source.is_dense()) or is_meta(target):
@@ -238,7 +262,7 @@ def assign_data(target: Tensor, source: Tensor) -> None:
         store(target, source)  # Paddle cannot replace a retained gradient
     else:
         alike = (source.shape, source.dtype) == (target.shape, target.dtype) and source.place._equals(target.place)
-        if alike and target.stop_gradient and target.__dict__.get("_pinned") is aliases.UNSHARED:
+        if alike and target.is_leaf and target.__dict__.get("_pinned") is aliases.UNSHARED:
             make_true_views(target)
             aliases.cut(target)
             target.get_tensor()._share_data_with(aliases.pin(source).get_tensor())

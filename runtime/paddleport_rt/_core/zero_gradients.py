@@ -13,6 +13,8 @@ from paddle import _C_ops
 
 from .aliases import native_detach
 from .dtypes import Tensor
+from .nodes import node_of
+from .passes import current_pass
 from .values import is_on_card
 
 
@@ -28,13 +30,13 @@ def zeroed_where_zero(gradient: Tensor, values: Tensor) -> Tensor:
 
 
 def guard_relu(output: Tensor) -> Tensor:
-    """For the output of Paddle's own relu."""
-    # Released after one backward pass, like Paddle's saved tensors. Otherwise the hook would keep it alive with the
-    # loss.
-    held = [native_detach(output)]
+    """For the output of Paddle's own relu. Its gradient is flat too, and one hook is quicker than two."""
+    # Released with Paddle's saved tensors. Otherwise the hook would keep it alive with the loss.
+    held, address = [native_detach(output)], node_of(output).node_ptr()
 
     def guard(gradient: Tensor) -> Tensor | None:
-        values = held.pop() if held else None
+        (this := current_pass()).flat_nodes.add(address)
+        values = None if not held else held[0] if this.retain_graph else held.pop()
         return None if values is None or is_all_finite(gradient) else zeroed_where_zero(gradient, values)
 
     output._register_grad_hook(guard)

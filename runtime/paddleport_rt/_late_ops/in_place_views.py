@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+from .._core import aliases
 from .._core.aliases import ancestry, cut, descendants, hand_over, native_detach, track
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
@@ -49,9 +50,8 @@ def _in_place(view: Operation) -> Operation:
             return traced_views().become_view(input, make, args)
         _check(name, input)
         recording, is_unrecorded, (root, links) = is_recording(input), _is_unrecorded(input), ancestry(input)
-        has_hooked_views = "_has_hooked_views" in vars(root)
-        if has_hooked_views and root.stop_gradient:
-            root._bump_inplace_version()  # for the views that `detach_()` left in the graph, it counts as a write
+        if not recording:
+            aliases.note_unchanging_write(input)
         before = native_detach(input)
         before._torch_layout = input._torch_layout
         if recording:
@@ -74,7 +74,7 @@ def _in_place(view: Operation) -> Operation:
             undo = (shapes.with_shape, (list(before.shape),)) if is_reshape else (make, args)
             track(before, input, *undo)
         # As after any write in torch, the other views get new nodes. Beside a view, only a hook could tell.
-        if recording and (has_hooked_views or not links):
+        if recording and (id(root) in aliases.with_hooked_views or not links):
             remake_views([(each, link) for each, link in descendants(root) if each is not input])
             if links:  # a parent that is really a copy has got new memory
                 input._set_impl(native_detach(make(before, *args)))

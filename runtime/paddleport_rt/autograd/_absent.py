@@ -13,8 +13,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.grads import assign_grad
-from .._core.nodes import node_of
-from .._core.py_layers import graph_nodes
+from .._core.nodes import graph_nodes, is_accumulation, node_of
 from ._leaves import leaves_at
 
 # In torch too, a Function that receives no gradient runs on zeros and passes on what it returns.
@@ -36,11 +35,11 @@ class AbsentGradients:
             self.edges[address := losing.pop()] -= 1
             if self.edges[address] == 0 and not (node := self.nodes[address]).name().startswith(_RUNS_ON_ZEROS):
                 losing += [source.node_ptr() for source in node.next_functions if source is not None]
-                ends += [address] if node.name() == "GradNodeAccumulation" else []
+                ends += [address] if is_accumulation(node) else []
         self.without_gradient += [leaf for leaf in leaves_at(ends) if leaf._grad_ivar() is None]
 
-    def is_unreached(self, tensor: Tensor) -> bool:
-        return self.edges[node_of(tensor).node_ptr()] == 0
+    def is_unreached(self, address: int) -> bool:
+        return self.edges[address] == 0
 
     def reset_unreached_gradients(self) -> None:
         """After a pass that accumulates. A pass nested in it, as a checkpoint's is, may have left real values."""

@@ -9,7 +9,7 @@ from typing import Any
 from .._core.dtypes import COMPLEX, Tensor, kind
 from .._core.errors import UnsupportedError
 from .._core.kernels import tensors_in
-from .._core.py_layers import graph_nodes
+from .._core.nodes import graph_nodes
 
 # Beginnings of node names. A real result reaches complex numbers through one of the first group.
 _BRIDGES = ("Real", "Imag", "AsReal", "AsComplex", "Complex", "Angle", "Abs", "Conj", "GradNodePyLayer")

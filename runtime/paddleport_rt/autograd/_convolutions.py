@@ -5,16 +5,17 @@ The second lacks terms after a pass that took the weight's gradient and not the 
 
 from __future__ import annotations
 
-import functools
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import paddle
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.py_layers import PartialPass, PyLayer, graph_nodes
+from .._core.nodes import is_accumulation
+from .._core.passes import stop_pass
+from .._core.py_layers import PartialPass, PyLayer
 from ._leaves import leaves_at
 
 
@@ -26,7 +27,7 @@ def _nearest_leaf(start: Any) -> Tensor:
             continue
         seen.add(node.node_ptr())
         waiting += node.next_functions
-        if node.name() == "GradNodeAccumulation":
+        if is_accumulation(node):
             for leaf in leaves_at([node.node_ptr()]):
                 return leaf
     refuse("create_graph=True", "Paddle needs the leaf that a convolution's input came from; keep it, or detach() it")
@@ -34,7 +35,7 @@ def _nearest_leaf(start: Any) -> Tensor:
 
 def extra_leaves_needed(partial: PartialPass) -> Iterator[Tensor]:
     """Extra leaves to ask for, so that Paddle computes a convolution's input gradient along with its weight's."""
-    for node in graph_nodes(partial.outputs):
+    for node in partial.nodes.values():
         if node.name().startswith("Conv2dGradNode") and node.node_ptr() not in partial.cut_nodes:
             source = node.next_functions[0]
             if source is not None and source.node_ptr() in partial.cut_nodes:
@@ -45,30 +46,23 @@ class _LastDerivative(PyLayer):
     """A copy of a gradient that depends on `sources`, and stops any pass that comes to it."""
 
     @staticmethod
-    def forward(ctx: Any, stop: Callable[[], None], gradient: Tensor, *sources: Tensor) -> Tensor:
-        ctx.stop = stop
+    def forward(ctx: Any, gradient: Tensor, *sources: Tensor) -> Tensor:
         return paddle.assign(gradient)
 
     @staticmethod
     def backward(ctx: Any, _: Tensor) -> None:
-        ctx.stop()
-
-
-def _no_third_derivative() -> None:
-    refuse("create_graph=True", "Paddle has no third derivative of conv1d and conv2d")
+        stop_pass("create_graph=True", "Paddle has no third derivative of conv1d and conv2d")
 
 
 def takes_second_derivative(partial: PartialPass) -> bool:
     return any(
         node.name().startswith("Conv2dDoubleGradNode") and node.node_ptr() not in partial.cut_nodes
-        for node in graph_nodes(partial.outputs)
+        for node in partial.nodes.values()
     )
 
 
-def without_further_derivative(
-    gradient: Tensor | None, outputs: Sequence[Tensor], call_back: Callable[..., Any]
-) -> Any:
+def without_further_derivative(gradient: Tensor | None, outputs: Sequence[Tensor]) -> Any:
     """Wrap a gradient of `outputs` so that it can be read, and raises if it is differentiated again."""
     if gradient is None:
         return None
-    return _LastDerivative.apply(functools.partial(call_back, _no_third_derivative), gradient.detach(), *outputs)
+    return _LastDerivative.apply(gradient.detach(), *outputs)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import functools
-import os
 import re
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import paddle
@@ -17,12 +15,13 @@ from .._core import freezing, higher_order, reusable_nodes
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
 from .._core.grads import assign_grad
-from .._core.nodes import node_of
-from .._core.py_layers import PartialPass, graph_nodes, nodes_from, reaches_freed_layer, whole_pass
+from .._core.nodes import graph_nodes, has_several_results, node_of, nodes_from
+from .._core.passes import Pass, current_pass, running
+from .._core.py_layers import PartialPass, reaches_freed_layer, whole_pass
 from .._core.writes import store
-from . import _complex, _convolutions, anomaly_mode
+from . import _complex, _convolutions, _dependence, _turns, anomaly_mode
 from ._absent import AbsentGradients
-from ._leaves import leaves
+from ._leaves import leaves, leaves_at
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
@@ -36,53 +35,14 @@ _SECOND_PASS = (
     "cannot run backward through the graph a second time; give the first pass retain_graph=True. Paddle frees every "
     "operation, even one that torch could pass through again"
 )
-_SEVERAL_RESULTS = (
-    *("Unbind", "Unstack", "Split", "Meshgrid", "BroadcastTensors", "Rnn", "Svd", "Qr", "Eig", "Lu", "Slogdet"),
-    *("GradNodePyLayer__WithAdjoint", "GradNodePyLayer__Tap"),
-)
 
 
-@dataclass
-class Pass:
-    retain_graph: bool
-    create_graph: bool
-    partial: bool  # towards chosen inputs
-    error: BaseException | None = None
-    pruning: PartialPass | None = None
-    outputs: Sequence[Tensor] = ()
-    absent: AbsentGradients | None = None
-    seems_whole: bool = False  # a plain `backward()`, which runs as a partial pass towards every leaf
-
-
-class _Running(threading.local):
+class _Afterwards(threading.local):
     def __init__(self) -> None:
-        self.passes: list[Pass] = []
-        self.afterwards: dict[Callable[[], None], None] = {}
+        self.callbacks: dict[Callable[[], None], None] = {}
 
 
-_running = _Running()
-# Paddle's engine releases the GIL, yet has one state for all partial passes and adds into `.grad` with no lock.
-_engine_lock = threading.RLock()
-
-
-def _renew_lock() -> None:
-    global _engine_lock
-    _engine_lock = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):  # the thread that holds it does not exist in a forked child
-    os.register_at_fork(after_in_child=_renew_lock)
-
-
-def current_pass() -> Pass:
-    """The innermost backward pass. One that plain Paddle started is taken to keep its graph."""
-    return _running.passes[-1] if _running.passes else Pass(True, False, False)
-
-
-def is_outside_pass(node_address: int) -> bool:
-    """Whether the pass wants nothing from this node. Paddle runs it anyway where it feeds a `cat` or a `stack`."""
-    pruning = current_pass().pruning
-    return pruning is not None and node_address in pruning.cut_nodes
+_afterwards = _Afterwards()
 
 
 def note_no_gradient(node_address: int) -> None:
@@ -94,13 +54,18 @@ def note_no_gradient(node_address: int) -> None:
 
 def after_backward(callback: Callable[[], None]) -> None:
     """Call it once, when the outermost backward pass has accumulated all its gradients."""
-    _running.afterwards[callback] = None
+    _afterwards.callbacks[callback] = None
 
 
-def _finish_backward() -> None:
+def _finish_backward(outputs: Sequence[Tensor]) -> None:
+    """`outputs` are those from which every leaf was to get its gradient."""
     freezing.reset_frozen_gradients()
-    if _running.afterwards and not _running.passes:
-        callbacks, _running.afterwards = _running.afterwards, {}
+    if addresses := _dependence.reached_by_zeros(outputs):
+        for leaf in leaves_at(addresses):
+            if leaf.grad is None:
+                assign_grad(leaf, paddle.zeros_like(leaf))
+    if _afterwards.callbacks and not running.passes:
+        callbacks, _afterwards.callbacks = _afterwards.callbacks, {}
         for callback in callbacks:
             callback()
 
@@ -198,7 +163,7 @@ def _drop_failed_graph() -> None:
 
 
 def _run(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) -> Any:
-    with _engine_lock:
+    with _turns.lock:
         return _run_alone(this, outputs, start)
 
 
@@ -215,7 +180,7 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
     if this.create_graph != decomposing:
         core.set_prim_eager_enabled(this.create_graph)
     core._set_has_grad(True)
-    _running.passes.append(this)
+    running.passes.append(this)
     try:
         result = start()
         if this.error is not None:  # a node's hook leaves its error here: raising in one crashes the next pass
@@ -231,7 +196,7 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
         _explain(error, outputs)
         raise
     finally:
-        _running.passes.pop()
+        running.passes.pop()
         core._set_has_grad(recording)
         if this.create_graph != decomposing:
             core.set_prim_eager_enabled(decomposing)
@@ -249,12 +214,21 @@ def has_py_layers(outputs: Sequence[Tensor]) -> bool:
 
 def run_whole(outputs: Sequence[Tensor], retain_graph: bool | None, start: Callable[[], Any]) -> None:
     _run(Pass(bool(retain_graph), False, False), outputs, start)
-    _finish_backward()
+    _finish_backward(outputs)
 
 
 def _is_one_of_several_results(tensor: Tensor) -> bool:
     """Whether it is one of several results of an operation, which Paddle confuses when a pass ends there."""
-    return not tensor.is_leaf and node_of(tensor).name().startswith(_SEVERAL_RESULTS)
+    return not tensor.is_leaf and has_several_results(node_of(tensor))
+
+
+def _before_hooks(inputs: Sequence[Tensor], this: Pass) -> Iterator[tuple[int, Tensor]]:
+    """Where the pass goes on beyond an input, torch gives that input's gradient as it was before its hooks."""
+    wanted = {node_of(each).node_ptr() for each in inputs}
+    for tensor in inputs:
+        gradient = this.unhooked.get(id(vars(tensor).get("_gradient_hooks")))
+        if gradient is not None and any(at.node_ptr() in wanted for at in nodes_from(node_of(tensor).next_functions)):
+            yield id(tensor), gradient
 
 
 def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list[Tensor], this: Pass) -> list[Any]:
@@ -270,8 +244,8 @@ def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list
         targets[id(beyond)] = beyond
         this.retain_graph = True
     is_last = False
+    this.pruning = asked = PartialPass(outputs, list(targets.values()))
     if this.create_graph:
-        asked = PartialPass(outputs, list(targets.values()))
         is_last = _convolutions.takes_second_derivative(asked)
         for beyond in _convolutions.extra_leaves_needed(asked):
             targets[id(beyond)] = beyond
@@ -284,7 +258,8 @@ def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list
 
     hooks = [tensor._register_grad_hook(functools.partial(note, id(tensor))) for tensor in siblings]
     ends, options = list(targets.values()), (this.retain_graph, this.create_graph)
-    this.pruning = PartialPass(outputs, ends)
+    if len(ends) > len(asked.inputs):
+        this.pruning = PartialPass(outputs, ends)
     try:
         with this.pruning:
             results = _run(this, outputs, lambda: paddle.grad(outputs, ends, seeds, *options, allow_unused=True))
@@ -292,11 +267,12 @@ def _pass_to_inputs(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: list
         for tensor, hook in zip(siblings, hooks):
             tensor._remove_grad_hook(hook)
     found.update(zip(targets, results))
+    if this.unhooked and not this.accumulates:
+        found.update(_before_hooks(inputs, this))
     if this.absent:
-        found.update({id(tensor): None for tensor in inputs if this.absent.is_unreached(tensor)})
-    if is_last:
-        found = {key: _convolutions.without_further_derivative(each, outputs, call_back) for key, each in found.items()}
-    return [found[id(tensor)] for tensor in inputs]
+        found.update({id(tensor): None for tensor in inputs if this.absent.is_unreached(node_of(tensor).node_ptr())})
+    gradients = [found[id(tensor)] for tensor in inputs]
+    return [_convolutions.without_further_derivative(each, outputs) for each in gradients] if is_last else gradients
 
 
 def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
@@ -334,13 +310,20 @@ def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Ten
             assign_grad(each, gradient)
 
 
+def _with_leaf_hooks(tensor: Tensor, gradient: Tensor) -> Tensor:
+    """A partial pass of Paddle's skips them."""
+    for hook in list(vars(tensor).get("_gradient_hooks", {}).values()) if tensor.is_leaf else ():
+        gradient = hook(gradient)
+    return gradient
+
+
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
     for tensor in inputs:
         if tensor.stop_gradient:
             raise RuntimeError("an input of autograd.grad does not require grad")
     if reaches_freed_layer(outputs):
         raise RuntimeError(_SECOND_PASS)
-    if any(outer.partial for outer in _running.passes):
+    if any(outer.partial for outer in running.passes):
         return _nested(outputs, seeds, inputs, this)
     distinct = list({id(tensor): tensor for tensor in inputs}.values())
     # Paddle mishandles an output that is repeated or is an input too; a copy is neither.
@@ -348,13 +331,17 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
         with set_grad_enabled(True):
             outputs = [paddle.assign(output) for output in outputs]
     results = _pass_to_inputs(outputs, seeds, distinct, this)
-    found = {}
+    if any(each is None for each in results) and (zeros := _dependence.reached_by_zeros(outputs)):
+        results = [
+            paddle.zeros_like(tensor) if each is None and node_of(tensor).node_ptr() in zeros else each
+            for tensor, each in zip(distinct, results)
+        ]
     with set_grad_enabled(this.create_graph):
-        for tensor, gradient in zip(distinct, results):
-            if gradient is not None and tensor.is_leaf:  # Paddle skips these hooks
-                for hook in list(vars(tensor).get("_gradient_hooks", {}).values()):
-                    gradient = hook(gradient)
-            found[id(tensor)] = gradient
+        results = [each if each is None else _with_leaf_hooks(tensor, each) for tensor, each in zip(distinct, results)]
+        if this.create_graph and this.pruning:
+            forward = {node.node_ptr(): node for node in graph_nodes(seeds)} | this.pruning.nodes
+            results = _dependence.settled(results, distinct, forward, this.flat_nodes)
+    found = dict(zip(map(id, distinct), results))
     return [found[id(tensor)] for tensor in inputs]
 
 
@@ -391,14 +378,15 @@ def backward(
     for target in targets:
         if not target.is_leaf:
             target.retain_grad()
-    gradients = _partial(outputs, seeds, targets, Pass(retain, bool(create_graph), True, seems_whole=inputs is None))
+    this = Pass(retain, bool(create_graph), True, accumulates=True, seems_whole=inputs is None)
+    gradients = _partial(outputs, seeds, targets, this)
     with set_grad_enabled(create_graph):
         for target, gradient in zip(targets, gradients):
             if gradient is not None and target.is_leaf:
                 _accumulate(target, gradient, create_graph)
                 for hook in list(vars(target).get("_accumulation_hooks", {}).values()):
                     hook(target)
-    _finish_backward()
+    _finish_backward(outputs if inputs is None else ())
 
 
 def grad(

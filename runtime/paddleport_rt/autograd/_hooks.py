@@ -12,45 +12,74 @@ import paddle
 from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.nodes import node_of
+from .._core.grads import reset_grad
+from .._core.nodes import has_several_results, node_of
+from .._core.passes import current_pass, is_outside_pass
 from .._core.py_layers import hooked_gradient_slot
 from ..utils.hooks import RemovableHandle
-from ._engine import call_back, incoming, is_outside_pass
+from ._engine import call_back, incoming
+from ._turns import letting_others_run
 
 
-class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
+class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
     """The hooks of one tensor, which run in one Paddle hook."""
 
     def __init__(self, tensor: Tensor) -> None:
         super().__init__()
-        self.node = node_of(tensor).node_ptr()
+        self.node, self.has_siblings = node_of(tensor).node_ptr(), has_several_results(node_of(tensor))
         self.slot = hooked_gradient_slot(tensor)
         self.retaining: weakref.ref[Tensor] | None = None
-        self.passing: list[Tensor] = []
+        self.passing: list[tuple[Tensor, Tensor | None]] = []
         tensor._register_grad_hook(lambda gradient: call_back(self.run, gradient))
 
-    def run(self, gradient: Tensor) -> Tensor:
-        gradient = incoming(gradient)
-        if is_outside_pass(self.node):
-            gradient = paddle.zeros_like(gradient)  # so that a retained gradient stays as it is
-        else:
+    def _stands_for_none(self, gradient: Tensor) -> bool:
+        """Paddle's kernels crash on a missing gradient, so zeros flow in its place."""
+        if (absent := current_pass().absent) is not None and absent.is_unreached(self.node):
+            return True
+        # Those that Paddle makes for an unused result are the only gradients that it does not flag.
+        return self.has_siblings and gradient.stop_gradient and not (gradient != 0).any()
+
+    def run(self, gradient: Tensor | None) -> Tensor | None:
+        if gradient is None:  # an unused result of a PyLayer
             for hook in list(self.values()):
-                gradient = hook(gradient)
-        if self:  # Paddle adds later gradients into this one's memory, and a hook may have kept it
-            gradient = gradient.clone()
+                hook(None)
+            return None
+        is_missing, gradient = self._stands_for_none(gradient), incoming(gradient)
+        if is_outside_pass(self.node):
+            is_missing, gradient = True, paddle.zeros_like(gradient)
+        elif is_missing:
+            for hook in list(self.values()):
+                hook(None)
+        elif self:
+            if (this := current_pass()).partial:
+                this.unhooked[id(self)] = gradient
+            with letting_others_run():
+                for hook in list(self.values()):
+                    gradient = hook(gradient)
+            gradient = gradient.clone()  # Paddle adds later gradients into its memory, and a hook may have kept it
         if self.slot is not None:
             hooked, position = self.slot
             hooked[position] = gradient
-        if self.retaining is None:
-            return gradient
-        self.passing.append(gradient)
-        owner = self.retaining()
+        return gradient if self.retaining is None else self._with_retained(gradient, self.retaining(), is_missing)
+
+    def _with_retained(self, gradient: Tensor, owner: Tensor | None, is_missing: bool) -> Tensor:
         if owner is None or vars(owner).get("_gradient_hooks") is not self:  # a write has given it another node
+            self.passing.append((gradient, None))
             return gradient.clone()
-        total = gradient.clone() if (old := owner._grad_ivar()) is None else old + gradient
+        old = owner._grad_ivar()
+        self.passing.append((gradient, owner if is_missing and old is None else None))
+        total = gradient.clone() if old is None else old + gradient
         if owner.is_leaf:  # after `detach_()`, Paddle's hook no longer reaches it
             owner.grad_ = total.detach()
         return total
+
+    def _restore(self, total: Tensor | None) -> Tensor | None:
+        if total is None:
+            return None
+        gradient, without_gradient = self.passing.pop()
+        if without_gradient is not None:
+            reset_grad(without_gradient)
+        return gradient
 
     def retain(self, tensor: Tensor) -> None:
         """`retain_grad`.
@@ -61,7 +90,7 @@ class _Hooks(OrderedDict[int, Callable[[Tensor], Tensor]]):
         if self.retaining is None:
             self.retaining = weakref.ref(tensor)
             tensor.retain_grads()
-            tensor._register_grad_hook(lambda total: self.passing.pop())
+            tensor._register_grad_hook(self._restore)
 
 
 def _gradient_hooks(tensor: Tensor) -> _Hooks:
@@ -87,12 +116,12 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
 
     base, links = aliases.ancestry(tensor)
     if links:
-        base._has_hooked_views = True
+        aliases.with_hooked_views[id(base)] = base
     # torch gives a view a new node, without the hook, after a write to its base. We do so only for a recorded write.
     owner, version = weakref.ref(base), base.inplace_version
     address = node_of(base).node_ptr() if links and not base.stop_gradient else None
 
-    def run(gradient: Tensor) -> Tensor:
+    def run(gradient: Any) -> Any:
         written = owner() if address else None
         if written is not None and _is_written_unrecorded(written, version, address):
             refuse("torch.Tensor.register_hook", "the base of this view has changed; make and hook the view again")
@@ -101,6 +130,8 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
             return gradient
         if not isinstance(result, paddle.Tensor):
             raise TypeError(f"expected Variable, but hook returned '{type(result).__name__}'")
+        if gradient is None:
+            raise RuntimeError("this tensor got no gradient, so its hook cannot return one")
         if result.shape != gradient.shape or result.dtype != gradient.dtype:
             raise RuntimeError("hook has changed the size or type of value")
         return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import weakref
 
 import paddle
@@ -9,10 +10,11 @@ import paddle
 from .._core import aliases, freezing
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
+from .._core.passes import stop_pass
 from .._core.writes import gradient_owner
-from ._engine import call_back
 from ._hooks import register_hook
 
+_DETACH = "torch.Tensor.detach_"
 _native_detach_ = paddle.Tensor.detach_
 
 
@@ -25,10 +27,10 @@ def _refuse_once_written(view: Tensor, link: aliases.Link) -> None:
 
     def check(gradient: Tensor) -> Tensor:
         if memory.inplace_version != version:
-            refuse("torch.Tensor.detach_", "a gradient reached a view of a tensor that was also written; use detach()")
+            stop_pass(_DETACH, "a gradient reached a view of a tensor that was also written; use detach()")
         return gradient
 
-    view._register_grad_hook(lambda gradient: call_back(check, gradient))
+    view._register_grad_hook(check)
 
 
 def detach(tensor: Tensor) -> None:
@@ -38,10 +40,13 @@ def detach(tensor: Tensor) -> None:
     if tensor.is_leaf:  # Paddle's would drop its gradient
         freezing.freeze(tensor)
         return
-    for view, link in aliases.descendants(tensor):
+    views = list(aliases.descendants(tensor))
+    if any("_follows_base" in vars(view) for view, _ in views):
+        refuse(_DETACH, "it has a view from before it required a gradient; delete that view, or use detach()")
+    for view, link in views:
         if not (view.is_leaf or view.stop_gradient):
             _refuse_once_written(view, link)
-            tensor._has_hooked_views = True
+            aliases.with_hooked_views[id(tensor)] = tensor
     retained = tensor._grad_ivar() if "_retains_grad" in vars(tensor) else None
     _native_detach_(tensor)
     if retained is not None:
@@ -52,10 +57,12 @@ def detach(tensor: Tensor) -> None:
 
 def refuse_old_shapes(leaf: Tensor, name: str) -> None:
     """For a leaf that changes its shape. A graph that was made before would give it a gradient of the old one."""
+    if math.prod(leaf.shape) == 1:  # Paddle would add the gradients of both shapes, and the hook would see only one
+        refuse(name, "a leaf of one element cannot change its shape while it requires a gradient")
     owner = weakref.ref(leaf)
 
-    def check(gradient: Tensor) -> None:
-        if (alive := owner()) is not None and gradient.shape != alive.shape:
+    def check(gradient: Tensor | None) -> None:
+        if (alive := owner()) is not None and gradient is not None and gradient.shape != alive.shape:
             refuse(name, "a leaf changed its shape between the forward and the backward pass; change it before both")
 
     register_hook(leaf, check)

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .._core.dtypes import Tensor
 from .._core.leaves import live_leaves
-from .._core.nodes import node_of
-from .._core.py_layers import graph_nodes
+from .._core.nodes import graph_nodes, is_accumulation, node_of
 
 
 def leaf_addresses(outputs: Sequence[Tensor]) -> set[int]:
     """The addresses of the accumulation nodes, at which the graph ends."""
-    return {node.node_ptr() for node in graph_nodes(outputs) if node.name() == "GradNodeAccumulation"}
+    return {node.node_ptr() for node in graph_nodes(outputs) if is_accumulation(node)}
 
 
 def leaves(outputs: Sequence[Tensor]) -> Iterator[Tensor]:

@@ -9,8 +9,7 @@ from .. import _functions as ops
 from .._core import higher_order
 from .._core.dtypes import FLOATING, Tensor, cast, kind
 from .._core.errors import refuse
-from .._core.nodes import node_of
-from .._core.py_layers import graph_nodes
+from .._core.nodes import graph_nodes, node_of
 from . import grad_mode
 from ._leaves import leaf_addresses
 from ._linearization import Linearization, track

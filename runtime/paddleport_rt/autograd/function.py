@@ -19,10 +19,11 @@ import paddle
 
 from .._core.dtypes import FLOATING, Tensor, cast, is_tensor, kind
 from .._core.errors import refuse
+from .._core.passes import current_pass, is_outside_pass
 from .._core.py_layers import PyLayer
 from .._core.writes import write
 from . import grad_mode
-from ._engine import call_back, current_pass, incoming, is_outside_pass, note_no_gradient
+from ._engine import call_back, incoming, note_no_gradient
 from .grad_mode import is_grad_enabled, no_grad, set_grad_enabled
 from .graph import active_hooks
 

@@ -15,10 +15,11 @@ from .. import cuda
 from .._core import higher_order
 from .._core.dtypes import Tensor, is_tensor
 from .._core.kernels import tensors_in
+from .._core.passes import current_pass
 from .._core.places import tensor_card
 from ..amp.autocast_mode import current_state_context
 from ..autograd import Function, backward, enable_grad
-from ..autograd._engine import call_back, current_pass
+from ..autograd._engine import call_back
 from ..autograd.grad_mode import is_grad_enabled
 from ..autograd.graph import active_hooks, saved_tensors_hooks
 from ..autograd.variable import Variable

@@ -15,7 +15,7 @@ from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
 from ..._core.factories import counting, filled
 from ..._core.registry import op
-from ..._core.scattering import choose, flat, put_along, reshaped, take_slices
+from ..._core.scattering import choose, expanded, flat, put_along, reshaped, take_slices
 from ..._core.second_order import is_recording
 from ..._core.writes import take_history
 
@@ -80,7 +80,10 @@ def _strided_in_order(root: Tensor, order: list[int], *place: Any) -> Tensor:
 def repeating(input: Tensor, shape: list[int]) -> Tensor:
     """`expand` as a true view, with strides of 0."""
     steps = [0 if size == 1 else step for size, step in zip(input.shape, input.strides)]
-    return _strided(input, shape, [0] * (len(shape) - len(steps)) + steps, _start(input))
+    view = _strided(native_detach(input), shape, [0] * (len(shape) - len(steps)) + steps, _start(input))
+    if is_recording(input):
+        take_history(view, expanded(input, shape), native_detach(view))
+    return view
 
 
 def _unfold(input: Tensor, dim: int, size: int, step: int) -> Tensor:

@@ -7,10 +7,12 @@ import warnings
 import paddle
 from paddle import _C_ops
 
-from ..._core import random
+from ..._core import higher_order, random
 from ..._core.dims import is_empty, is_open
 from ..._core.dtypes import Tensor
 from ..._core.registry import operation
+from ..._core.second_order import is_recording
+from ..._core.values import is_on_card
 from ._shared import apply, check_floating
 
 _SELU_SATURATION = 1.7580993408473766
@@ -47,13 +49,20 @@ def drop(input: Tensor, p: float, training: bool, inplace: bool, *, whole_channe
     return apply(lambda x: x * (kept * scale) + (kept - 1 + p) * (_SELU_SATURATION * scale), input, inplace)
 
 
+def _dropped(x: Tensor, p: float) -> Tensor:
+    """Paddle's kernel has no second derivative. Its mask is smaller, so a card keeps it until one seems likely."""
+    if is_recording(x) and (higher_order.expected or not is_on_card(x)):
+        return _C_ops.multiply(x, _dropped(paddle.ones_like(x), p))
+    return _C_ops.dropout(x, None, p, False, "upscale_in_train", 0, False)
+
+
 @operation
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if not _is_active(input, p, training):
         return input
     if p == 1 or random.source is not random.sample:  # a replayed mask cannot enter the fused kernel
         return drop(input, p, training, inplace, whole_channels=False, alpha=False)
-    return apply(lambda x: _C_ops.dropout(x, None, float(p), False, "upscale_in_train", 0, False), input, inplace)
+    return apply(lambda x: _dropped(x, float(p)), input, inplace)
 
 
 def _drop_channels(input: Tensor, p: float, training: bool, inplace: bool, batched: bool) -> Tensor:

@@ -8,6 +8,7 @@ import paddle
 from paddle import _C_ops
 
 from ... import _functions as ops
+from ..._core.aliases import UNSHARED, whole_view
 from ..._core.autocast import autocasts
 from ..._core.dims import empty_result, is_open
 from ..._core.dtypes import Tensor
@@ -30,6 +31,8 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         check_same_dtype("weight", input, weight)
     if bias is not None:
         check_same_dtype("bias", input, bias)
+    if getattr(weight, "_pinned", None) is UNSHARED:  # torch saves a view, which a later `weight.data =` leaves alone
+        weight = whole_view(weight)
     if 0 in shape or 0 in weight_shape:
         output = empty_result([*shape[:-1], *weight_shape[:-1]], input.dtype, input, weight)
     elif dtype is paddle.int64 or dtype is paddle.int32:

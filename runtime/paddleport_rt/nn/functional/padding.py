@@ -11,6 +11,7 @@ from paddle import _C_ops
 
 from ..._core.dims import as_ints, empty_result, is_empty, is_open, surely
 from ..._core.dtypes import COMPLEX, FLOATING, Tensor, is_tensor, kind
+from ..._core.flat_gradients import with_flat_gradient
 from ..._core.promotion import as_dtype
 from ..._core.registry import operation
 from ._shared import widened_by_cpu_autocast
@@ -113,4 +114,5 @@ def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float 
         raise RuntimeError(f'Padding mode "{mode}" doesn\'t take in value argument')
     if mode == "replicate" or (mode == "reflect" and len(margins) < 3):
         input = widened_by_cpu_autocast(input)
-    return _pad_from_input(input, margins, mode)
+    output = _pad_from_input(input, margins, mode)
+    return output if mode == "circular" else with_flat_gradient(output)

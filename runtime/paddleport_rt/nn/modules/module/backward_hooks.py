@@ -9,8 +9,9 @@ import paddle
 
 from ...._core.dtypes import Tensor
 from ...._core.errors import refuse
+from ...._core.passes import is_outside_pass
 from ...._core.py_layers import PyLayer
-from ....autograd._engine import is_outside_pass
+from ....autograd._engine import note_no_gradient
 from ....utils.hooks import Hook
 
 Gradients = tuple[Tensor | None, ...]
@@ -29,9 +30,11 @@ class _Tap(PyLayer):
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> Any:
-        # Paddle crashes on a missing gradient.
-        changed = zip(gradients if all(map(is_outside_pass, ctx.sources)) else ctx.on_gradients(gradients), ctx.forms)
-        return tuple(paddle._C_ops.full(*form) if gradient is None else gradient for gradient, form in changed)
+        changed = gradients if all(map(is_outside_pass, ctx.sources)) else ctx.on_gradients(gradients)
+        for source, gradient in zip(ctx.sources, changed):
+            if gradient is None:  # Paddle crashes on a missing one
+                note_no_gradient(source)
+        return tuple(paddle._C_ops.full(*form) if each is None else each for each, form in zip(changed, ctx.forms))
 
 
 def _tapped(values: tuple[Any, ...], on_gradients: Callable[[Gradients], Gradients]) -> tuple[Any, ...] | None:

@@ -1,0 +1,53 @@
+import torch
+from torch.autograd import grad
+
+
+class First(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a, b):
+        return a + b
+
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient, None
+
+
+def watched(tensor):
+    tensor.register_hook(lambda gradient: seen.append(gradient))
+    tensor.retain_grad()
+    return tensor
+
+
+result = {}
+w = torch.tensor([[1.0, 2.0], [3.0, 4.0]], requires_grad=True)
+for name, make in {
+    "unbind": lambda: (w * 2).unbind(),
+    "split": lambda: (w * 2).split(1),
+    "chunk": lambda: (w * 2).chunk(2, 1),
+    "tensor_split": lambda: (w * 2).tensor_split(2),
+    "meshgrid": lambda: torch.meshgrid(w[0] * 2, w[1] * 2, indexing="ij"),
+    "broadcast": lambda: torch.broadcast_tensors(w[0] * 2, w * 2),
+    "eigh": lambda: torch.linalg.eigh(w @ w.T)[::-1],
+}.items():
+    for factor in (1, 0):
+        seen = []
+        unused, used = map(watched, make())
+        (used.sum() * factor).backward()
+        result[name, factor] = [each for each in seen if each is not None], unused.grad, used.grad
+
+seen = []
+y = watched(w * 3)
+First.apply(w * 2, y.sin()).sum().backward()
+result["function"] = seen, y.grad
+
+# A hook's change counts only if the pass ends at its tensor.
+y = w * 2
+y.register_hook(lambda gradient: gradient * 5)
+loss = (y * y).sum()
+result["inputs"] = grad(loss, [y, w], retain_graph=True), grad(loss, [y])
+
+v = torch.tensor([1.0, 3.0], requires_grad=True)
+loss = (v - 2).relu().sqrt().sum()
+loss.backward(retain_graph=True)
+loss.backward()
+result["twice"] = v.grad
