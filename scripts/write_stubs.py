@@ -11,7 +11,7 @@ from typing import Any
 
 import paddleport_rt as rt
 from paddleport_rt import _functions
-from paddleport_rt._core.registry import FUNCTIONS, METHODS, TAKING_NUMBERS
+from paddleport_rt._core.registry import FUNCTIONS, INTERNAL_FORMS, METHODS
 from paddleport_rt._lazy_names import LAZY_NAMES
 
 FOLDER = Path(rt.__file__).parent
@@ -57,7 +57,7 @@ def _lines(names: dict[str, Any]) -> Iterator[str]:
 
 
 def stubs() -> dict[str, str]:
-    functions = FUNCTIONS | TAKING_NUMBERS  # those are the ones that the source defines
+    functions = FUNCTIONS | INTERNAL_FORMS  # those are the ones that the source defines
     methods = {name: functions[name] if each is FUNCTIONS.get(name) else each for name, each in METHODS.items()}
     early = {name: value for name, value in vars(_functions).items() if functions.get(name, ...) is value}
     late = {name: getattr(rt, name) for name in (*rt.__all__, *FUNCTIONS, *LAZY_NAMES) if name not in early}

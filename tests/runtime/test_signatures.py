@@ -10,7 +10,7 @@ from inspect import Parameter
 
 import torch
 
-from paddleport_rt._core import factory_options, overriding
+from paddleport_rt._core import factory_options, overriding, sure_strides
 from paddleport_rt._core.registry import DEFINITIONS, FUNCTIONS, METHODS, OTHER_KEYWORDS
 from tests.runtime.torch_signatures import UNSTATED, overloads
 from tests.support import ROOT
@@ -95,7 +95,10 @@ def definition(path, function):
     if inspect.isfunction(function) and function.__code__.co_name in ("call", "update") and name.endswith("_"):
         function = function if hasattr(function, "__wrapped__") else table.get(name[:-1], function)
     added = {"out", *OTHER_KEYWORDS} if function in DEFINITIONS else set()
-    if inspect.isfunction(function) and function.__code__.co_filename == factory_options.__file__:
+    if inspect.isfunction(function) and function.__code__.co_filename in (
+        factory_options.__file__,
+        sure_strides.__file__,
+    ):
         added = FACTORY_OPTIONS
     return function, added
 

@@ -50,6 +50,7 @@ def test_left_as_written(before, after):
     y = x[::-1], x[:, ::k], 1 - (x > 0)  ->  y = rt.at(x)[::-1], rt.at(x)[:, ::k], rt.operator.sub(1, x > 0)
     y = {"best": t.max}, t.size > 0  ->  y = {"best": rt.at(t).max}, rt.at(t).size > 0
     y = x.shape == [3], x.shape != wanted  ->  y = rt.attr.shape(x) == [3], rt.attr.shape(x) != wanted
+    s = slice(None, None, -1); y = x[s], x[0]  ->  s = slice(None, None, -1); y = rt.at(x)[s], x[0]
     y = x.view(x.shape + more)  ->  y = x.view(rt.attr.shape(x) + more)
     exec(text, names); y = eval(text)  ->  exec(rt.for_exec(text), names); y = eval(rt.for_eval(text))
     y = compile(text, name, "exec"), model.eval()  ->  y = rt.compile_text(text, name, "exec"), model.eval()

@@ -46,6 +46,14 @@ def _has_native_rules(vision_name: str) -> bool:
     return any(f"{each}.".startswith(f"{vision_name}.") for each in RULES)
 
 
+def has_open_step(node: ast.AST) -> bool:
+    """Whether it is a slice, or a call of `slice`, whose step may be negative."""
+    if type(node) is ast.Slice:
+        return node.step is not None and type(node.step) is not ast.Constant
+    is_slice = type(node) is ast.Call and getattr(node.func, "id", "") == "slice"
+    return is_slice and any(type(step) is not ast.Constant for step in getattr(node, "args", ())[2:])
+
+
 class Job:
     def __init__(self, text: SourceText, outline: Outline, context: ModuleContext) -> None:
         self.text = text
@@ -105,6 +113,14 @@ class Job:
     @functools.cached_property
     def meets_float64(self) -> bool:
         return any(word in self.text.data for word in (b"float64", b".double", b"DoubleTensor"))
+
+    @functools.cached_property
+    def makes_stepped_slices(self) -> bool:
+        """Whether the file keeps, as an object, a slice whose step may be negative."""
+        if b"slice(" not in self.text.data and b".s_[" not in self.text.data:
+            return False
+        made = [self.parents[node] for name in ("slice", "s_") for node, _ in self.mentions.get(name, ())]
+        return any(has_open_step(each) for node in made for each in ast.walk(node))
 
     @functools.cached_property
     def defines_shape(self) -> bool:

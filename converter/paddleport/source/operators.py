@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 
 from paddleport_mappings import attributes
-from paddleport_mappings.kinds import BOOL_TENSOR, NONE, SEQUENCES, STRING, TENSOR, only
+from paddleport_mappings.kinds import BOOL_TENSOR, FOREIGN, NONE, OBJECT, SEQUENCE, SEQUENCES, STRING, TENSOR, only
 from paddleport_mappings.libraries import RUNTIME
 
-from .job import Job
+from .job import Job, has_open_step
 from .scopes import Scope
 from .shapes import operator_to_call
 from .usage import callee, is_container
@@ -65,9 +65,16 @@ def edit_subscript(job: Job, node: ast.Subscript, scope: Scope) -> None:
 def _may_step_backwards(job: Job, node: ast.Subscript, scope: Scope) -> bool:
     """Paddle reverses a tensor for a negative step, and torch raises."""
     items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-    if all(type(item) is not ast.Slice or item.step is None or type(item.step) is ast.Constant for item in items):
-        return False
-    return bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
+    for item in items:
+        if has_open_step(item) or (job.makes_stepped_slices and _may_hold_slice(job, item, scope)):
+            return bool(job.inference.kind(node.value, scope) & TENSOR) and not job.is_skipped(node)
+    return False
+
+
+def _may_hold_slice(job: Job, item: ast.expr, scope: Scope) -> bool:
+    return type(item) not in (ast.Slice, ast.Constant) and bool(
+        job.inference.kind(item, scope) & (OBJECT | SEQUENCE | FOREIGN)
+    )
 
 
 def through_proxy(job: Job, base: ast.expr, node: ast.expr, scope: Scope, proxy: str = "at") -> None:

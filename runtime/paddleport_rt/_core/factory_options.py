@@ -8,7 +8,7 @@ from typing import Any
 
 import paddle
 
-from . import higher_order, layouts, meta
+from . import higher_order, layouts, meta, sure_strides
 from .constants import preserve_format
 from .devices import chosen_default, device_of, names_meta, to_place
 from .dtypes import FLOATING, Tensor, kind
@@ -16,7 +16,7 @@ from .errors import refuse
 from .factories import checked_dtype
 from .moves import moved
 from .places import ONLY_CPU, call_on
-from .registry import Operation, register
+from .registry import INTERNAL_FORMS, Operation, register
 from .sparse_operand import SparseOperand
 from .writes import write_out
 
@@ -95,7 +95,10 @@ def factory(name: str = "") -> Callable[[Operation], Operation]:
         own = definition.__name__ = name or definition.__name__
         method = own.startswith("new")
         implementation = with_options(definition, like=method or own.endswith("_like"))
-        register(own, implementation, function=not method, method=method)
+        if own in sure_strides.FACTORIES:
+            INTERNAL_FORMS[own] = implementation
+        public = sure_strides.noting_strides(implementation) if own in INTERNAL_FORMS else implementation
+        register(own, public, function=not method, method=method)
         return implementation
 
     return decorate

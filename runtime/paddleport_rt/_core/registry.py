@@ -22,8 +22,8 @@ Definition = TypeVar("Definition", bound=Operation)  # a decorator that keeps th
 
 FUNCTIONS: dict[str, Operation] = {}
 METHODS: dict[str, Operation] = {}
-# For the runtime's own use: the forms that take a number where torch needs a tensor.
-TAKING_NUMBERS: dict[str, Operation] = {}
+# For the runtime's own use: functions without the checks and notes that are meant for the program's calls.
+INTERNAL_FORMS: dict[str, Operation] = {}
 DEFINITIONS: dict[Operation, Operation] = {}  # the function that each operation wraps
 
 RUNTIME = __name__.removesuffix("._core.registry")
@@ -61,7 +61,7 @@ def operation(function: Operation) -> Operation:
 def _fill_out(name: str, is_pointwise: bool, out: Any, result: Any) -> Any:
     if name in operand_checks.EXACT_OUT:
         operand_checks.check_out_dtype(name, out, result)
-    if (is_pointwise or name in operand_checks.DISTINCT_OUT) and is_tensor(out) and out.shape == result.shape:
+    if (is_pointwise or name in operand_checks.DISTINCT_OUT) and is_tensor(out):
         overlaps.check_distinct(out)
     return write_out(out, result)
 
@@ -144,7 +144,7 @@ def op(
                 register(f"{each}_", in_place(implementation), function=function, method=method)
         if definition.__name__ in operand_checks.REFUSES_NUMBERS:
             implementation = _operation(definition)
-            TAKING_NUMBERS.update(dict.fromkeys((definition.__name__, *aliases), implementation))
+            INTERNAL_FORMS.update(dict.fromkeys((definition.__name__, *aliases), implementation))
         return cast(Definition, implementation)
 
     return decorate

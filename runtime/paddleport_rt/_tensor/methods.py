@@ -74,6 +74,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
     kernel, copy, are_integers = VIEW_KERNELS.get(name), name in COPIED_VIEWS, frozenset({int}).issuperset
     reshapes, fallback = name in _RESHAPES, METHODS[name]
     depends_on_strides = reshapes or name == "view"
+    paddles_forms = Exception if reshapes else TypeError  # the errors for them, such as a size of 0, go on to Paddle
     if name == "flatten":
         native = _flatten_by_reshape(native)
     elif name in _SIZE_CHECKS:
@@ -84,7 +85,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
         if (reshapes and not self.shape) or (copy and lies_in_array(self)) or self.data_ptr() is None:  # or meta
             return _torch_or_native(native, fallback, self, args, kwargs)
         if depends_on_strides and (layout := self._torch_layout) and layout.steps:
-            with contextlib.suppress(Exception):  # Paddle's own forms, such as a size of 0, go on below
+            with contextlib.suppress(paddles_forms):
                 return fallback(self, *args, **kwargs)
         try:
             if kernel and not kwargs and are_integers(map(type, args)):

@@ -14,6 +14,9 @@ WRITES = """
     x[0] = x[1]; x[0] += x[1]; x[:] = x; x += x; x[0] *= x[0]; x[:, 0] = x[:, 1]; x[1:] = x[:-1].clone(); x += x.detach()
     x[:] = x[1]; x[0] = x[0, 1]; x.fill_(x[1, 1]); x.copy_(x[1]); x[:2] = x[None, 1:]; x.masked_fill_(x > 4, x[0, 1])
     x[:2, :2] = x[1:, 1:].clone(); x[[0, 1]] = x[[1, 0]]; x[::-1] = x * 2; x[:, ::-1] = 1; x[::-1] += 1
+    x.t().view(-1); x[:, :2].view(6); x.t().view(3, 3, 1); x[:, ::2].view(3, 2); x.T.view_as(x.flatten()); y.view(-1)
+    (x * 2).t().contiguous().view(-1); y.view(2, 1, 3); torch.view_copy(x.t(), [9]); torch.linalg.qr(x)[0].mT.view(-1)
+    torch.tensor([[1, 2], [3, 4]]).t().view(4); torch.tensor(x.numpy().T).t().view(9); torch.maximum(x, 0); x.hypot(1)
     (w * 2).requires_grad = True; (w * 2).requires_grad = False; (w * 2).requires_grad_(); (w * 2).requires_grad_(False)
     first.requires_grad = True; first.requires_grad = False; x.requires_grad = 1; x.requires_grad_(1)
     w.long().requires_grad = False; w.detach().requires_grad = True; w.requires_grad = False

@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import as_ints, wrap_dims
+from ..._core.dims import as_ints
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cast, complex_dtype, kind
 from ..._core.factories import as_number, as_shape, check_fits, filled, or_default, shape_of
 from ..._core.factory_options import factory
@@ -96,8 +96,8 @@ def new_empty_strided(
 
 @factory()
 def empty_permuted(size: Sequence[int], physical_layout: Sequence[int], *, dtype: DType | None = None) -> Tensor:
-    shape, order = as_shape((), size), wrap_dims(physical_layout, len(size))
-    if len(order) != len(shape):
-        raise RuntimeError("physical_layout needs one entry for each entry of size")
+    shape, order = as_shape((), size), list(physical_layout)
+    if sorted(order) != list(range(len(shape))):
+        raise RuntimeError("physical_layout must list each dimension of size once, counting from 0")
     stored = filled([shape[dim] for dim in order], 0, or_default(dtype))
     return paddle.transpose(stored, [order.index(dim) for dim in range(len(order))]) if order else stored

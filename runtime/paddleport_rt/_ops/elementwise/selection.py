@@ -69,6 +69,8 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
             return select(mask, value, input)
     elif value.ndim:  # type: ignore[union-attr]
         raise RuntimeError("masked_fill_ only supports a 0-dimensional value tensor")
+    elif kind(value.dtype) == COMPLEX != kind(input.dtype):  # type: ignore[union-attr]
+        check_fits(as_number(value), input.dtype)
     return _choose(mask, value, input, input.dtype)
 
 

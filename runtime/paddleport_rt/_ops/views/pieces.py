@@ -5,6 +5,8 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
+import paddle
+
 from ..._core.dims import as_int, as_ints, at_least_one, is_open, wrap_dim
 from ..._core.dtypes import Tensor, is_tensor
 from ..._core.indexing import basic_view, get_item, slicer
@@ -36,6 +38,8 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 
 @op()
 def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    if getattr(start, "dtype", None) is paddle.bool:
+        raise RuntimeError("the start of narrow cannot be a bool tensor")
     dim, start, length = _dim(input, dim), as_int(start), as_int(length)
     if is_open(size := input.shape[dim], start, length):
         start += size * (start < 0) if type(start) is int else 0

@@ -17,6 +17,7 @@ from ..._core.layouts import is_contiguous, is_translated, view_strides
 from ..._core.registry import op
 from ..._core.scattering import expanded, reshaped
 from ..._core.sizes import Size
+from ..._core.sure_strides import check_viewable
 from ..._cpu import copies
 from .strides import repeating
 
@@ -69,18 +70,23 @@ def reshape_as(input: Tensor, other: Tensor) -> Tensor:
     return reshaped_view(input, shape_of(other))
 
 
+def _view(input: Tensor, shape: list[Any]) -> Tensor:
+    """Where Paddle has to copy and torch may not have to, the copy stands for the view."""
+    check_viewable(input, shape := _resolved(input, shape))
+    return viewed(input, with_shape, shape)
+
+
 @op(function=False)
 def view(input: Tensor, *sizes: Any, size: Any = None, dtype: Any = None) -> Tensor:
     dtype = sizes[0] if sizes and isinstance(sizes[0], paddle.dtype) else dtype
     if dtype is not None:
         return input if dtype == input.dtype else _C_ops.view_dtype(native_detach(pin(input)), dtype)
-    # Paddle's strides are not always torch's, so where it has to copy, the copy stands for the view.
-    return viewed(input, with_shape, _resolved(input, given_sizes(sizes, size)))
+    return _view(input, given_sizes(sizes, size))
 
 
 @op(function=False)
 def view_as(input: Tensor, other: Tensor) -> Tensor:
-    return viewed(input, with_shape, _resolved(input, shape_of(other)))
+    return _view(input, shape_of(other))
 
 
 @op()

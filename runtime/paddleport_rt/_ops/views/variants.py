@@ -23,11 +23,14 @@ def _copying(view: Operation) -> Operation:
 
 _view: Operation
 for _view in (
-    *(shapes.view, shapes.expand, shapes.permute, shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t),
+    *(shapes.expand, shapes.permute, shapes.squeeze, shapes.unsqueeze, shapes.transpose, shapes.t),
     *(pieces.narrow, pieces.select, pieces.split, pieces.split_with_sizes, pieces.unbind),
     *(strides.as_strided, strides.diagonal, strides.unfold, complex_parts.view_as_real, complex_parts.view_as_complex),
 ):
     register(f"{_view.__name__}_copy", _copying(_view), method=_view is pieces.narrow)
+register(
+    "view_copy", _copying(lambda input, *args, **kwargs: shapes.view(input.contiguous(), *args, **kwargs)), method=False
+)
 register("alias_copy", _copying(lambda input: input), method=False)
 
 register("resize", shapes.reshape, function=False)
