@@ -90,6 +90,10 @@ STOPPED = {
     "attribute replaced": ("self.plain = self.plain + x.sum(0); return self.plain * 1", "Model.plain"),
     "write to a held view": ("self.plain.add_(1); return x + self.plain", "store a clone"),
     "global counter": ("global N; N = globals().get('N', 0) + 1; return x * N", "the global N"),
+    "global counter beside a branch": (
+        "global N; N = globals().get('N', 0) + 1\nreturn x * N if x.sum() > 0 else x",
+        "the global N",
+    ),
     "strides": ("return x.as_strided((2,), (2,))", "eager tensor's memory"),
     "lost gradient": ("return torch.distributions.Beta(self.weight.abs(), self.total).rsample()", "no gradient"),
     "Python's generator": ("return x * random.random()", "generator"),
@@ -177,3 +181,98 @@ with unittest.mock.patch("paddleport_rt._static.inference.keep_from_onednn"):
 def test_dropout_left_on_is_refused():
     with pytest.raises(ProgramFailed, match=r"call eval\(\) first"):
         run_converted(program("return nn.functional.dropout(x, 0.5, self.training)", SAVED))
+
+
+SURROUNDINGS = """
+import argparse, os
+import numpy as np
+
+SCALE, TABLE, ARRAY, OPTIONS = 2, {"scales": [2]}, np.ones(3, "f"), argparse.Namespace(scale=2)
+model.options = argparse.Namespace(inner=argparse.Namespace(scale=2))
+os.environ["SCALE"] = "2"
+
+class Settings:
+    scale = 2
+
+def helper(x):
+    return x * SCALE
+
+def closure():
+    scale = 2
+    def change():
+        nonlocal scale
+        scale += 1
+    return lambda x: x * scale, change
+
+scaled, change = closure()
+"""
+CHANGED = {
+    "global": ("return x * SCALE", "SCALE += 1"),
+    "global of a helper": ("return helper(x)", "SCALE += 1"),
+    "global beside a branch": ("return helper(x) if x.sum() > 0 else x * SCALE", "SCALE += 1"),
+    "function": ("return helper(x)", "helper = torch.cos"),
+    "tensor": ("return x + SHIFT", "SHIFT = SHIFT * 2"),
+    "container": ("return x * TABLE['scales'][0]", "TABLE['scales'][0] += 1"),
+    "array": ("return x * torch.tensor(ARRAY)", "ARRAY += 1"),
+    "object": ("return x * OPTIONS.scale", "OPTIONS.scale += 1"),
+    "object of the module": ("return x * getattr(self.options.inner, 'scale')", "model.options.inner.scale += 1"),
+    "class": ("return x * Settings.scale", "Settings.scale += 1"),
+    "closure": ("return scaled(x)", "change()"),
+    "closure beside a branch": ("return scaled(x) if x.sum() > 0 else -scaled(x)", "change()"),
+    "environment": ("return x * int(os.environ['SCALE'])", "os.environ['SCALE'] += '1'"),
+    "gradient mode": ("return x + torch.is_grad_enabled()", "torch.set_grad_enabled(not torch.is_grad_enabled())"),
+    "default dtype": ("return torch.ones(3), x", "torch.set_default_dtype(torch.float64)"),
+}
+
+
+@pytest.mark.parametrize("name", CHANGED)
+def test_a_static_model_follows_its_surroundings(name):
+    body, change = CHANGED[name]
+    calls = f"for x in [rows(2), -rows(2)] * 2:\n    result.append(model(x))\n    {change}"
+    assert_torchs(body, STATIC, SURROUNDINGS + calls)
+
+
+def test_a_name_that_the_model_does_not_read_causes_no_new_trace():
+    calls = "for OPTIONS.step in range(3):\n    model(rows(2))\n    result.append(model.forward.main_program)"
+    text = f"{STATIC}\n{SURROUNDINGS}{calls}\nresult = len(set(map(id, result)))"
+    assert run_converted(program("return helper(x) * OPTIONS.scale", text)) == 1
+
+
+@pytest.mark.parametrize("counter", ["OPTIONS.scale", "TABLE['scales'][0]", "Settings.scale", "ARRAY[0]"])
+def test_a_counter_outside_the_model_stops(counter):
+    with pytest.raises(ProgramFailed, match="each call changes"):
+        run_converted(program(f"{counter} += 1; return x", f"{STATIC}\n{SURROUNDINGS}model(rows(2))"))
+
+
+WRITING = """
+def function(a, b):
+    a.mul_(2)
+    return a + b
+
+class Holder(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("total", torch.ones(3))
+
+    def forward(self, x):
+        self.total.add_(1)
+        return x * self.total
+
+holder = Holder()
+"""
+ARGUMENTS = {
+    "a view": "x = rows(3); result = function(x[:, 1], torch.ones(3)), function(x[1], torch.ones(3)), x",
+    "a base": "x = rows(3); views = x[1], x[:1].expand(2, 3); result = function(x, rows(3)), views",
+    "twice": "x = rows(3); result = function(x, x), function(x, x.t()), function(x, x.detach()), x",
+    "a gradient": "y = rows(3) * model.weight; function(y, rows(3)); y.sum().backward(); result = model.weight.grad",
+    "a buffer": "result = holder(holder.total), holder(rows(1)), holder.total",
+}
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_a_write_reaches_all_that_shares_an_arguments_memory(name):
+    static = (
+        "import paddle\nfunction, holder = (paddle.jit.to_static(each, full_graph=True) for each in (function, holder))"
+    )
+    expected = run_text("torch", program("pass", WRITING + ARGUMENTS[name]))
+    assert difference(expected, run_converted(program("pass", f"{WRITING}{static}\n{ARGUMENTS[name]}"))) is None

@@ -103,3 +103,30 @@ def test_an_editor_completes_the_names_in_an_output(tmp_path):
     assert "cat" in [each.name for each in script("rt.ca").complete()]
     assert "max" in [each.name for each in script("rt.method.ma").complete()]
     assert [each.name for each in script("rt.cat(").get_signatures()[0].params] == ["tensors", "dim"]
+
+
+# What would let a call mean one thing for one caller and another for the next, or reach behind the interpreter.
+INTROSPECTION = {
+    *("_getframe", "_current_frames", "currentframe", "f_back", "getouterframes", "extract_stack", "walk_stack"),
+    *("format_stack", "findCaller", "setprofile", "settrace", "monitoring"),
+    *("get_objects", "get_referrers", "get_referents"),
+}
+
+
+def _names_used(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            yield from (node.attr, ast.unparse(node))
+        elif isinstance(node, ast.ImportFrom):
+            yield from (name for each in node.names for name in (each.name, f"{node.module}.{each.name}"))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as in getattr
+            yield node.value
+
+
+@pytest.mark.parametrize(
+    "package", [RUNTIME, RUNTIME.with_name("paddleport_helper_modules")], ids=lambda path: path.name
+)
+def test_nothing_looks_at_the_calling_frame_or_scans_the_heap(package):
+    forbidden = {*INTROSPECTION, "inspect.stack"}
+    used = {str(path): forbidden & {*_names_used(ast.parse(path.read_bytes()))} for path in package.rglob("*.py")}
+    assert len(used) > 10 and {path: names for path, names in used.items() if names} == {}

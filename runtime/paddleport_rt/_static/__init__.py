@@ -10,8 +10,14 @@ import inspect
 from typing import Any
 
 import paddle
-from paddle.jit.dy2static.program_translator import ConcreteProgram, ProgramCache, SymbolicStaticFunction
+from paddle.jit.dy2static.program_translator import (
+    ASTStaticFunction,
+    ConcreteProgram,
+    ProgramCache,
+    SymbolicStaticFunction,
+)
 
+from .._core import autocast
 from .._core.registry import RUNTIME
 
 
@@ -34,9 +40,29 @@ def is_converted(function: Any, owner: Any = None) -> bool:
     return any(map(_comes_from_runtime, names.values()))
 
 
+def _holds_converted(function: Any) -> bool:
+    if "_is_converted" not in vars(function):
+        function._is_converted = is_converted(function.dygraph_function, function.class_instance)
+    return function._is_converted
+
+
+def _call_program(function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    """One program for each state of the settings that tracing reads. Paddle uses `is_train` only as a part of a key."""
+    args, kwargs = function._function_spec.unified_args_and_kwargs(args, kwargs)
+    lowered = frozenset((device, autocast.state.dtypes[device]) for device in autocast.state.enabled)
+    settings = function._is_train_mode(), paddle.is_grad_enabled(), paddle.get_default_dtype(), lowered
+    program, runner = function.get_concrete_program(*args, **kwargs, is_train=settings)
+    given = [each for each in paddle.utils.flatten(args) if isinstance(each, paddle.Tensor)]
+    if not program.kwargs["writes"].are_enough_for(given):
+        return function._call_dygraph_function(*args, **kwargs)
+    runner.training = function._is_train_mode()
+    return runner(args)
+
+
 def install() -> None:
     build, look_up = ConcreteProgram.pir_from_func_spec, ProgramCache.__getitem__
-    call_in_pieces, paddles_save = SymbolicStaticFunction._perform_call, paddle.jit.save
+    call_whole, call_in_pieces = ASTStaticFunction._perform_call, SymbolicStaticFunction._perform_call
+    paddles_save = paddle.jit.save
 
     def build_program(func_spec: Any, class_instance: Any, **options: Any) -> Any:
         if is_converted(func_spec.dygraph_function, class_instance):
@@ -52,11 +78,16 @@ def install() -> None:
             return look_up(cache, key)
         return found
 
+    def call_with_full_graph(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return (
+            _call_program(function, args, kwargs)
+            if _holds_converted(function)
+            else call_whole(function, *args, **kwargs)
+        )
+
     def call_without_full_graph(function: Any, *args: Any, **kwargs: Any) -> Any:
         """Paddle would cut the code at each call into the runtime, and a view does not survive a cut."""
-        if "_is_converted" not in vars(function):
-            function._is_converted = is_converted(function.dygraph_function, function.class_instance)
-        if not function._is_converted:
+        if not _holds_converted(function):
             return call_in_pieces(function, *args, **kwargs)
         spec = function._function_spec
         function.last_call_input_spec = spec.args_to_input_spec(*spec.unified_args_and_kwargs(args, kwargs))[0]
@@ -73,5 +104,6 @@ def install() -> None:
 
     ConcreteProgram.pir_from_func_spec = staticmethod(build_program)
     ProgramCache.__getitem__ = current_program
+    ASTStaticFunction._perform_call = call_with_full_graph
     SymbolicStaticFunction._perform_call = call_without_full_graph
     paddle.jit.save = save

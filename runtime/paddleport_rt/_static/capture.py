@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import inspect
 import random
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -22,8 +21,12 @@ from .._core.errors import UnsupportedError, refuse
 from .._core.kernels import map_tensors, tensors_in
 from .._core.tracing import read_traced
 from . import graphs
+from .arguments import Writes
+from .entrances import entrances_among, loaded_parts
+from .rewritten import changed_copies, rewritten_afresh
 from .sizes import OpenNumber, Sizes, ValueNeededError
-from .state import MISSING, Change, NotStored, Snapshot
+from .state import Change, NotStored, Snapshot
+from .surroundings import Surroundings
 from .values import like_eager_tensors
 from .views import Views
 
@@ -36,8 +39,9 @@ def _python_generators() -> Any:
     return random.getstate(), np.asarray(words).tobytes(), position
 
 
-def _numbers_among(names: dict[str, Any]) -> dict[str, str]:
-    return {name: repr(value) for name, value in names.items() if type(value) in (int, float)}
+def _refuse_counters(names: list[str]) -> None:
+    if names:
+        refuse(_NAME, f"each call changes {names[0]}, which a program cannot; keep that in a buffer")
 
 
 def _values_in(structure: Any) -> list[Any]:
@@ -77,24 +81,21 @@ def _store(original: Any, new: Any) -> None:
 class Trace:
     """One attempt. With `rewriting`, Paddle turns each `if` and loop that depends on a tensor into an operation."""
 
-    def __init__(self, rewriting: bool) -> None:
-        self.rewriting = rewriting
+    def __init__(self, rewriting: bool, function: Any, owner: Any) -> None:
+        self.rewriting, self._roots = rewriting, (function, owner)
         self.sizes, self.views, self.state = Sizes(), Views(), Snapshot()
-        self._globals: dict[int, tuple[dict[str, Any], dict[str, str]]] = {}
-
-    def watch_globals(self, function: Any) -> None:
-        names = getattr(inspect.unwrap(function), "__globals__", {})
-        self._globals.setdefault(id(names), (names, _numbers_among(names)))
+        self.surroundings = Surroundings(*self._roots)
+        # The first value of each argument, parameter or buffer that is written, and whether the last has a gradient.
+        self.written: list[tuple[Any, bool]] = []
 
     def watch(self, module: Any) -> None:
-        self.watch_globals(type(module).forward)
         self.state.add(module, read_traced)
 
     def _call(self, function: Callable[[], Any]) -> tuple[Any, list[tuple[Any, Any]]]:
         """The outputs, and the first and last value of each thing from outside that was written."""
         self.views, generators = Views(), _python_generators()
         try:
-            with like_eager_tensors():
+            with like_eager_tensors(), entrances_among(self.surroundings.functions):
                 outputs = function()
             outputs = map_tensors(_as_output, outputs)
             self.views.check_doubts()
@@ -104,9 +105,6 @@ class Trace:
                 each.value_assign(first)
         if _python_generators() != generators:
             refuse(_NAME, "the code draws from Python's or NumPy's generator, and a program would repeat that one draw")
-        for names, before in self._globals.values():
-            for name, _ in _numbers_among(names).items() - before.items():
-                refuse(_NAME, f"the code changes the global {name}, which a program cannot; keep that in a buffer")
         return outputs, [(first, last) for first, last in written if not self.views.is_in_doubt(last)]
 
     def _is_buffer_update(self, change: Change) -> bool:
@@ -118,10 +116,11 @@ class Trace:
         return is_buffer and old.shape == new.shape and old.dtype == new.dtype
 
     def _check_repeatable(self, function: Callable[[], Any], outputs: Any, changes: list[Change]) -> None:
-        """The call changed attributes. That is harmless if a second call, which sees them, builds the same program."""
+        """The call changed Python's state. That is harmless if a second call builds the same program."""
         block = paddle.static.default_main_program().global_block()
         count, again = len(block.ops), self._call(function)[0]
-        names = ", ".join(dict.fromkeys(change.name for change in changes))
+        _refuse_counters(self.surroundings.changed_numbers())
+        names = ", ".join(dict.fromkeys(change.name for change in changes)) or "a global or another object"
         first, second = graphs.fingerprints(block, _values_in(outputs), _values_in(again))
         numbers = {(id(each.container), each.key): each.after for each in changes if type(each.after) in (int, float)}
         now = {(id(each.container), each.key): each.after for each in self.state.changes(read_traced)}
@@ -129,12 +128,13 @@ class Trace:
             refuse(_NAME, f"each call depends on what the last left in {names}; keep that in a buffer of a fixed shape")
         graphs.erase_from(block, count)
 
-    def run(self, function: Callable[[], Any], owner: Any) -> Any:
+    def run(self, function: Callable[[], Any]) -> Any:
         outer, tracing.current = tracing.current, self
         try:
-            for layer in () if owner is None else paddle.nn.Layer.sublayers(owner, include_self=True):
+            for layer in self.surroundings.layers:
                 self.watch(layer)
             outputs, written = self._call(function)
+            _refuse_counters(changed_copies())
             others = []
             for change in list(self.state.changes(read_traced)):
                 if self._is_buffer_update(change):
@@ -144,11 +144,13 @@ class Trace:
                 else:
                     others.append(change)
             stored = [each for each in others if any(map(graphs.depends_on_arguments, _values_in(each.after)))]
-            if others:
+            earlier, self.surroundings = self.surroundings, Surroundings(*self._roots)
+            if others or earlier.have_changed() or earlier.have_grown_into(self.surroundings):
                 self._check_repeatable(function, outputs, others)
             strided = {tensor.name for tensor in self.state.tensors() if not native_is_contiguous(tensor)}
             if any(original.name in strided for original, _ in written):
                 refuse(_NAME, "a program cannot write to a module's tensor that is a view; store a clone()")
+            self.written = [(original, not new.stop_gradient) for original, new in written]
             for original, new in [(original, paddle.assign(new)) for original, new in written]:
                 _store(original, new)
             block = paddle.static.default_main_program().global_block()
@@ -163,9 +165,16 @@ class Trace:
         return outputs
 
 
-def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], rewriting: bool) -> Any:
-    trace, function = Trace(rewriting), func_spec.dygraph_function
-    trace.watch_globals(function)
+def _writes_of(program: Any, written: list[tuple[Any, bool]]) -> Writes:
+    given = [each for each in paddle.utils.flatten(program.inputs) if isinstance(each, Value)]
+    arguments = {n: gradient for n, each in enumerate(given) for value, gradient in written if value.is_same(each)}
+    tensors, values = program.parameters
+    changed = [tensor for tensor, each in zip(tensors, values) if any(value.is_same(each) for value, _ in written)]
+    return Writes(arguments, tensors, changed)
+
+
+def _attempt(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], rewriting: bool) -> Any:
+    trace, function = Trace(rewriting, func_spec.dygraph_function, owner), func_spec.dygraph_function
     with_hooks = options.get("with_hook") and owner is not None and function.__name__ == "forward"
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -176,15 +185,31 @@ def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], re
             return (owner if with_hooks else chosen)(*args[owner is not None :], **kwargs)
 
     def traced(*args: Any, **kwargs: Any) -> Any:
-        return trace.run(lambda: call(*args, **kwargs), owner)
+        with rewritten_afresh():
+            return trace.run(lambda: call(*args, **kwargs))
 
     setattr(traced, ALREADY_D2S, True)
     stand_in = copy.copy(func_spec)
     stand_in._dygraph_function, stand_in._class_instance = traced, None
     program = build(func_spec=stand_in, class_instance=owner, **{**options, "with_hook": False})
     program.function = function
-    program.kwargs["is_outdated"] = lambda: next(trace.state.changes(), MISSING) is not MISSING
+    surroundings = Surroundings(function, owner)
+    program.kwargs["is_outdated"] = lambda: any(trace.state.changes()) or surroundings.have_changed()
+    program.kwargs["writes"] = _writes_of(program, trace.written)
     return program
+
+
+def _capture(build: Any, func_spec: Any, owner: Any, options: dict[str, Any], rewriting: bool) -> Any:
+    """An attempt counts only if it loaded no further part of the runtime."""
+    while True:
+        before = loaded_parts()
+        try:
+            program = _attempt(build, func_spec, owner, options, rewriting)
+        except Exception:
+            if loaded_parts() == before:
+                raise
+        if loaded_parts() == before:
+            return program
 
 
 def _as_raised(error: Exception) -> Exception:

@@ -7,14 +7,14 @@ from typing import Any
 from .._core.registry import Operation
 from .._core.tracing import read_traced
 from .._tensor.operators import BINARY
-from .callers import OPERATION, PADDLE, caller
+from .roles import OPERATION, PADDLE, role
 from .sizes import ValueNeededError
 
 _SPECIAL = "getitem setitem iter neg pos abs invert bool int float"
 
 
 def _attribute(tensor: Any, name: str) -> Any:
-    if name.startswith("__") or (who := caller()) == PADDLE:
+    if name.startswith("__") or (who := role()) == PADDLE:
         return object.__getattribute__(tensor, name)
     if who == OPERATION:  # rewritten code converts each tensor as it loads it
         raise ValueNeededError("this tensor belongs to no module, and cannot be traced here; register it as a buffer")

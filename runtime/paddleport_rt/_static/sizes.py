@@ -13,19 +13,20 @@ import paddle
 
 from .._core import tracing
 from .._core.dtypes import FLOATING, TENSOR_TYPES, default_dtype, kind
-from .callers import OPERATION, PADDLE, caller
+from .entrances import entrance_to
+from .roles import OPERATION, PADDLE, Role, acting_as, role, told_role
 from .shapes import Shapes, key_of, paddles_shape
 from .terms import Term
 
 Value = paddle.pir.Value
 _KERNELS = {
-    "add": paddle.add,
-    "sub": paddle.subtract,
-    "mul": paddle.multiply,
-    "truediv": paddle.divide,
-    "floordiv": paddle.floor_divide,
-    "mod": paddle.remainder,
-    "pow": paddle.pow,
+    "add": entrance_to(paddle.add),
+    "sub": entrance_to(paddle.subtract),
+    "mul": entrance_to(paddle.multiply),
+    "truediv": entrance_to(paddle.divide),
+    "floordiv": entrance_to(paddle.floor_divide),
+    "mod": entrance_to(paddle.remainder),
+    "pow": entrance_to(paddle.pow),
 }
 
 
@@ -52,7 +53,7 @@ class OpenNumber(Value):  # type: ignore[misc,valid-type]
     """A float computed from an open size, held in a 0-d float64 value."""
 
     def __hash__(self) -> int:
-        if caller() not in (PADDLE, OPERATION):  # a cache would keep it past the trace, and a table would not find it
+        if role() not in (PADDLE, OPERATION):  # a cache would keep it past the trace, and a table would not find it
             raise TypeError("an open size cannot be a key; fix that size in the InputSpec")
         return id(self)
 
@@ -89,7 +90,7 @@ class OpenSize(OpenNumber):
     term: Term
 
     def __bool__(self) -> bool:
-        return bool(_compare(self, "ne", 0, caller()))
+        return bool(_compared(self, "ne", 0))
 
     def __repr__(self) -> str:
         return f"{self.term.factor}*" * (self.term.factor != 1) + "*".join(f"open{n}" for n in self.term.unknowns)
@@ -136,22 +137,24 @@ class OpenShape(list[Any]):
     def __radd__(self, other: Any) -> Any:
         return OpenShape([*other, *self])
 
-    def _equals(self, other: Any, who: str) -> Any:
-        if not isinstance(other, (list, tuple)) or len(other) != len(self):
-            return False
-        pairs = [(b, a) if isinstance(b, OpenSize) else (a, b) for a, b in zip(self, other)]
-        answers = [_compare(a, "eq", b, who) if isinstance(a, OpenSize) else a == b for a, b in pairs]
-        if any(answer is False for answer in answers):
-            return False
-        undecided = [answer for answer in answers if isinstance(answer, Value)]
-        return paddle.all(paddle.stack(undecided)) if undecided else True
-
     def __eq__(self, other: Any) -> Any:
-        return self._equals(other, caller())
+        return _same_shape(self, other)
 
     def __ne__(self, other: Any) -> Any:
-        equal = self._equals(other, caller())
+        equal = _same_shape(self, other)
         return paddle.logical_not(equal) if isinstance(equal, Value) else not equal
+
+
+@told_role
+def _same_shape(who: Role, shape: OpenShape, other: Any) -> Any:
+    if not isinstance(other, (list, tuple)) or len(other) != len(shape):
+        return False
+    pairs = [(b, a) if isinstance(b, OpenSize) else (a, b) for a, b in zip(shape, other)]
+    answers = [_compare(who, a, "eq", b) if isinstance(a, OpenSize) else a == b for a, b in pairs]
+    if any(answer is False for answer in answers):
+        return False
+    undecided = [answer for answer in answers if isinstance(answer, Value)]
+    return paddle.all(paddle.stack(undecided)) if undecided else True
 
 
 def _term(number: Any) -> Term | None:
@@ -164,6 +167,7 @@ def _as_value(number: Any, dtype: Any) -> Any:
     return paddle.cast(Value(number), dtype) if isinstance(number, Value) else paddle.full([], number, dtype)
 
 
+@acting_as(OPERATION)
 def _whole(number: OpenNumber, rounding: Any) -> Any:
     if isinstance(number, OpenSize):
         return number
@@ -188,6 +192,7 @@ def _beside_tensor(number: Any, tensor: Any) -> Any:
     return _as_value(number, default_dtype())
 
 
+@acting_as(OPERATION)
 def _compute(name: str, left: Any, right: Any) -> Any:
     if not isinstance(left, OpenNumber) and isinstance(left, TENSOR_TYPES):
         return getattr(operator, name)(tracing.read_traced(left), _beside_tensor(right, left))
@@ -204,7 +209,7 @@ def _compute(name: str, left: Any, right: Any) -> Any:
     return sizes.size(term, lambda: _KERNELS[name](_as_value(left, paddle.int64), _as_value(right, paddle.int64)))
 
 
-def _compare(number: OpenNumber, name: str, other: Any, who: str) -> Any:
+def _compare(who: Role, number: OpenNumber, name: str, other: Any) -> Any:
     """A bool where the answer is certain, and otherwise a traced one."""
     compare, own, others = getattr(operator, name), _term(number), _term(other)
     if not isinstance(other, (*TENSOR_TYPES, numbers.Real)):
@@ -224,9 +229,13 @@ def _compare(number: OpenNumber, name: str, other: Any, who: str) -> Any:
     return compare(_as_value(number, paddle.float64), _as_value(other, paddle.float64))
 
 
+_compared = told_role(_compare)
+
+
 def choosing(builtin: Callable[..., Any], kernel: Callable[..., Any]) -> Callable[..., Any]:
     """Python's `min` or `max`, which would have to compare open sizes now."""
 
+    @acting_as(OPERATION)
     def pair(left: Any, right: Any) -> Any:
         a, b, sizes = _term(left), _term(right), tracing.current.sizes
         if a is None or b is None:
@@ -250,7 +259,7 @@ def _install_operators() -> None:
         setattr(OpenNumber, f"__{name}__", lambda self, other, name=name: _compute(name, self, other))
         setattr(OpenNumber, f"__r{name}__", lambda self, other, name=name: _compute(name, other, self))
     for name in ("eq", "ne", "lt", "le", "gt", "ge"):
-        setattr(OpenNumber, f"__{name}__", lambda self, other, name=name: _compare(self, name, other, caller()))
+        setattr(OpenNumber, f"__{name}__", lambda self, other, name=name: _compared(self, name, other))
 
 
 _install_operators()

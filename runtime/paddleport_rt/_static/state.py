@@ -15,7 +15,7 @@ from ..nn.modules.module.layer import LAZY_FIELDS, REGISTRIES
 
 MISSING = object()
 _CONTAINERS = (list, dict, OrderedDict, defaultdict)
-_PLAIN = (bool, int, float, complex, str)
+_PLAIN = (bool, int, float, complex, str, bytes)
 
 
 class NotStored(Placeholder):
@@ -33,10 +33,12 @@ def _entries(container: Any) -> dict[Any, Any]:
     return dict(enumerate(container)) if isinstance(container, list) else dict(container)
 
 
-def _is_same(one: Any, other: Any) -> bool:
+def is_same(one: Any, other: Any) -> bool:
     if type(one) is tuple and type(other) is tuple:
-        return len(one) == len(other) and all(map(_is_same, one, other))
-    return one is other or (type(one) in _PLAIN and type(one) is type(other) and one == other)
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return (
+        one is other or type(other) is NotStored or (type(one) in _PLAIN and type(one) is type(other) and one == other)
+    )
 
 
 class Change(NamedTuple):
@@ -77,9 +79,9 @@ class Snapshot:
             now = _entries(container)
             for key in {**entries, **now}:
                 before, after = entries.get(key, MISSING), now.get(key, MISSING)
-                if before is after or key in LAZY_FIELDS or isinstance(after, NotStored) or _is_same(before, after):
+                if before is after or key in LAZY_FIELDS or is_same(before, after):
                     continue
-                if not isinstance(before, (Tensor, tuple)) or not _is_same(map_tensors(stand_in, before), after):
+                if not isinstance(before, (Tensor, tuple)) or not is_same(map_tensors(stand_in, before), after):
                     yield Change(f"{name}.{key}", container, key, before, after)
 
     def tensors(self) -> list[Tensor]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import paddle
 from paddle.jit import dy2static
+from paddle.pir.core import _convert_into_value, static_op_arg_cast_guard
 
 from .. import _functions as ops
 from .. import method
@@ -22,34 +23,36 @@ from .._core.indexing import get_item, put_items
 from .._core.registry import METHODS, Operation
 from .._tensor.methods import VIEWS
 from .._tensor.operators import length, rows
-from .callers import MODEL, PADDLE, caller
+from .entrances import entered, entrance_to, entrances, gate_in_use
 from .outside import TENSOR_MEMBERS
 from .rewritten import HELPERS
+from .roles import MODEL, OPERATION, PADDLE, Role, acting_as, role, told_role
 from .sizes import OpenNumber, OpenSize, choosing, value_needed
 from .views import detached, subscript
 
 Value = paddle.pir.Value
-_paddles = dict(vars(Value))
+_paddles = {name: entered(member) for name, member in vars(Value).items()}
 _EAGER_TYPES = {Value: paddle.Tensor, OpenSize: int, OpenNumber: float}
 _CASTS = ("to", "type_as", "float", "double", "half", "bfloat16", "long", "int", "bool", "byte", "cpu", "cuda")
 _RUNTIMES_OWN = ("unbind", "repeat", "new_zeros", "new_ones", "new_empty", "is_contiguous", "masked_fill")
 
 
 def _attribute(value: Any, name: str) -> Any:
-    if name not in ("shape", "size", "__class__") or (who := caller()) == PADDLE:
+    if name not in ("shape", "size", "__class__") or (who := role()) == PADDLE:
         return object.__getattribute__(value, name)
     if name == "shape":
-        return tracing.current.sizes.shape(value)
+        with acting_as(OPERATION):
+            return tracing.current.sizes.shape(value)
     if name == "size":
         return functools.partial(method.size, value)
     # isinstance falls back on __class__, so a model takes the branch that it takes eagerly.
     return _EAGER_TYPES[type(value)] if who == MODEL else type(value)
 
 
-def _getitem(value: Any, index: Any) -> Any:
+def _getitem(who: Role, value: Any, index: Any) -> Any:
     items = index if isinstance(index, tuple) else (index,)
     is_basic = all(item is None or item is ... or type(item) in (int, slice) for item in items)
-    if (who := caller()) == MODEL and not any(type(item) is slice and _is_negative(item.step) for item in items):
+    if who == MODEL and not any(type(item) is slice and _is_negative(item.step) for item in items):
         return get_item(value, index)
     view = _paddles["__getitem__"](value, index)
     if who == PADDLE or not is_basic:
@@ -61,20 +64,20 @@ def _is_negative(step: Any) -> bool:
     return type(step) is int and step < 0
 
 
-def _setitem(value: Any, index: Any, item: Any) -> None:
-    (_paddles["__setitem__"] if caller() == PADDLE else put_items)(value, index, item)
+def _setitem(who: Role, value: Any, index: Any, item: Any) -> None:
+    (_paddles["__setitem__"] if who == PADDLE else put_items)(value, index, item)
 
 
 def _runtime_first(name: str) -> Operation:
     """The runtime's method knows about views and open sizes. Paddle's takes the calls that only Paddle code makes."""
 
-    def method(value: Any, *args: Any, **kwargs: Any) -> Any:
-        if caller() != PADDLE:
+    def method(who: Role, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if who != PADDLE:
             with contextlib.suppress(TypeError):
                 return METHODS[name](value, *args, **kwargs)
         return _paddles[name](value, *args, **kwargs)
 
-    return method
+    return told_role(method)
 
 
 def _detach(value: Any) -> Any:
@@ -87,15 +90,15 @@ def _assign_data(value: Any, new: Any) -> None:
     tracing.current.views.write(_detach(value), tracing.read_traced(new))
 
 
-def _contiguous(value: Any, *args: Any, **kwargs: Any) -> Any:
-    if caller() == PADDLE or tracing.current.views.is_dense(value):
+def _contiguous(who: Role, value: Any, *args: Any, **kwargs: Any) -> Any:
+    if who == PADDLE or tracing.current.views.is_dense(value):
         return value
     return tracing.current.views.track(paddle.assign(value), value, None, (), False)
 
 
-def _item(value: Any, *args: Any) -> Any:
+def _item(who: Role, value: Any, *args: Any) -> Any:
     """A traced number serves in arithmetic, and fails wherever Python needs its value."""
-    if caller() == PADDLE or args:
+    if who == PADDLE or args:
         return _paddles["item"](value, *args)
     number = detached(paddle.reshape(value, []))
     if value.dtype == paddle.bool:
@@ -123,29 +126,32 @@ def _unreadable(name: str) -> Operation:
 
 
 _MEMBERS = {
-    "__getattribute__": _attribute,
     "place": property(lambda value: paddle.framework._current_expected_place_()),
     "device": property(device_of),
     "data": property(_detach, _assign_data),
     "T": property(lambda value: ops.permute(value, range(value.ndim)[::-1])),
     "mT": property(lambda value: ops.transpose(value, -1, -2)),
-    "__getitem__": _getitem,
-    "__setitem__": _setitem,
     "__len__": length,
     "__iter__": rows,
-    "item": _item,
     "detach": _detach,
-    "contiguous": _contiguous,
     **{name: _exact(name) for name in ("__add__", "__radd__", "__sub__", "__rsub__", "__mul__", "__rmul__")},
     **dict.fromkeys(("__bool__", "__int__", "__float__"), value_needed),
     **{name: _unreadable(name) for name in ("tolist", "numpy", "__array__")},
+}
+_BY_ROLE = {
+    "__getattribute__": _attribute,
+    "__getitem__": told_role(_getitem),
+    "__setitem__": told_role(_setitem),
+    "item": told_role(_item),
+    "contiguous": told_role(_contiguous),
     **{name: _runtime_first(name) for name in (*VIEWS, "expand", "expand_as", *_CASTS, *_RUNTIMES_OWN)},
 }
 _REPLACEMENTS = (
-    *((Value, name, member) for name, member in _MEMBERS.items()),
+    *((Value, name, entered(member)) for name, member in _MEMBERS.items()),
+    *((Value, name, member) for name, member in _BY_ROLE.items()),
     *((paddle.Tensor, name, member) for name, member in TENSOR_MEMBERS.items()),
-    (builtins, "min", choosing(min, paddle.minimum)),
-    (builtins, "max", choosing(max, paddle.maximum)),
+    (builtins, "min", choosing(min, entrance_to(paddle.minimum))),
+    (builtins, "max", choosing(max, entrance_to(paddle.maximum))),
     *((dy2static, name, helper) for name, helper in HELPERS.items()),
 )
 
@@ -153,9 +159,12 @@ _REPLACEMENTS = (
 @contextlib.contextmanager
 def like_eager_tensors() -> Iterator[None]:
     with contextlib.ExitStack() as undo:
-        for owner, name, member in _REPLACEMENTS:
-            if name in vars(owner):
-                undo.callback(setattr, owner, name, vars(owner)[name])
+        undo.enter_context(gate_in_use())
+        undo.enter_context(static_op_arg_cast_guard(entrance_to(_convert_into_value)))  # each kernel calls this
+        undo.enter_context(acting_as(MODEL))
+        for owner, name, member in (*entrances(), *_REPLACEMENTS):
+            if name in vars(owner) or name == "__class__":
+                undo.callback(setattr, owner, name, vars(owner).get(name, type(owner)))
             else:
                 undo.callback(delattr, owner, name)
             setattr(owner, name, member)
