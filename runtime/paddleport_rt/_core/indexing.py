@@ -269,8 +269,15 @@ def put_items(tensor: Tensor, index: Any, value: Any, accumulate: bool = False) 
     else:
         overlaps.check_assignment(view, value)
         value = fitted(value, view.shape, view.dtype)
+        if _takes_everything(tensor, index, view):  # torch makes no view for it
+            view = tensor
         write(view, view + value if accumulate else value)
     return tensor
+
+
+def _takes_everything(tensor: Tensor, index: Any, view: Tensor) -> bool:
+    items = index if type(index) is tuple else (index,)
+    return isinstance(view, Tensor) and view.shape == tensor.shape and not any(item is None for item in items)
 
 
 def _is_whole_mask(tensor: Tensor, index: Any) -> bool:

@@ -106,8 +106,8 @@ def _add(hooks: Any, hook: Callable[..., Any]) -> RemovableHandle:
     return handle
 
 
-def _is_written_unrecorded(base: Tensor, version: int, node: int | None) -> bool:
-    return base.inplace_version != version and (base.stop_gradient or node_of(base).node_ptr() == node)
+def _node_address(tensor: Tensor) -> int | None:
+    return None if tensor.stop_gradient else node_of(tensor).node_ptr()
 
 
 def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
@@ -118,12 +118,12 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
     if links:
         aliases.with_hooked_views[id(base)] = base
     # torch gives a view a new node, without the hook, after a write to its base. We do so only for a recorded write.
-    owner, version = weakref.ref(base), base.inplace_version
-    address = node_of(base).node_ptr() if links and not base.stop_gradient else None
+    owner, version, address = weakref.ref(base), base.inplace_version, _node_address(base)
+    follows_base = bool(links) and not tensor.is_leaf
 
     def run(gradient: Any) -> Any:
-        written = owner() if address else None
-        if written is not None and _is_written_unrecorded(written, version, address):
+        written = owner() if follows_base else None
+        if written is not None and written.inplace_version != version and _node_address(written) in (None, address):
             refuse("torch.Tensor.register_hook", "the base of this view has changed; make and hook the view again")
         result = hook(gradient)
         if result is None:

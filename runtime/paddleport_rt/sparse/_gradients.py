@@ -19,9 +19,9 @@ from .. import _functions as ops
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .._core.grads import SPARSE_FORM, add_sparse_grad, drop_dense_grad
-from .._core.nodes import node_of
-from .._core.py_layers import graph_nodes
-from ..autograd._engine import Pass, call_back, current_pass, incoming
+from .._core.nodes import graph_nodes, node_of
+from .._core.passes import Pass, current_pass
+from ..autograd._engine import call_back, incoming
 from ..autograd._hooks import register_post_accumulate_grad_hook
 from ..autograd._leaves import leaves
 from ._rows import DenseRows, distinct

@@ -6,7 +6,18 @@ from torch.autograd import grad
 
 c = torch.arange(6.0).reshape(2, 3) + 1
 i = torch.tensor([1, 0])
+
+
+def assigned(x, index):
+    y = x * 2
+    y[index] = 3
+    return y * y
+
+
 FUNCTIONS = [
+    lambda x, p: assigned(x, ...),
+    lambda x, p: assigned(x, slice(0, 9)),
+    lambda x, p: assigned(x, None),
     lambda x, p: x,
     lambda x, p: x+c,
     lambda x, p: x-c,
