@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
 from . import _functions as ops
 from ._core import meta, random
 from ._core.dtypes import Tensor, is_tensor
+from ._core.kernels import tensors_in
+from .overrides import TorchFunctionMode
 
 
 def check_randomness(randomness: str) -> None:
@@ -49,12 +52,30 @@ class SampleDraws:
         return ops.clone(values)
 
 
-def joined(results: Sequence[Any], dim: int | None) -> Any:
+class Batched(TorchFunctionMode):
+    """Follows which tensors come from the batch. It errs towards too few, which then show by their values."""
+
+    def __init__(self, inputs: Sequence[Tensor]) -> None:
+        self.tensors = weakref.WeakValueDictionary({id(each): each for each in inputs})
+
+    def __contains__(self, value: Any) -> bool:
+        return id(value) in self.tensors
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        if issubclass(type(result), Tensor):
+            lends_only_facts = func.__name__ == "to" or func.__name__.endswith("_as")
+            if any(each in self for each in tensors_in(args[:1] if lends_only_facts else (args, kwargs))):
+                self.tensors[id(result)] = result
+        return result
+
+
+def joined(results: Sequence[Any], dim: int | None, batched: Batched) -> Any:
     """One result of `vmap`, from that of each sample."""
     if dim is not None:
         if not is_tensor(results[0]):
             raise ValueError(f"vmap: a result of type {type(results[0]).__name__} needs None in out_dims")
         return ops.stack(results, dim)
-    if not all(_are_equal(results[0], each) for each in results):
+    if results[0] in batched or not all(_are_equal(results[0], each) for each in results):
         raise ValueError("vmap: a result that depends on the batch cannot have None in out_dims")
     return results[0]

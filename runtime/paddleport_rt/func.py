@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 import paddle
 
 from . import _functions as ops
-from ._batching import SampleDraws, check_randomness, joined
+from ._batching import Batched, SampleDraws, check_randomness, joined
 from ._core import higher_order, random
 from ._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ._core.errors import refuse
@@ -166,6 +167,7 @@ def vmap(
     func: Function, in_dims: Any = 0, out_dims: Any = 0, randomness: str = "error", *, chunk_size: int | None = None
 ) -> Function:
     check_randomness(randomness)
+    drops_a_dim = None in tree_leaves(out_dims)
 
     @functools.wraps(func)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -181,13 +183,15 @@ def vmap(
         draws, results = SampleDraws(randomness), []
         for index in range(count):
             sample = [each if dim is None else ops.select(each, dim, index) for each, dim in zip(inputs, dims)]
-            with draws.for_next_sample():
+            if not index:
+                batched = Batched([each for each, dim in zip(sample, dims) if dim is not None])
+            with draws.for_next_sample(), batched if drops_a_dim and not index else contextlib.nullcontext():
                 outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
             results.append(outputs)
         targets = _dim_of_each_leaf(
             out_dims[0] if output_spec.is_leaf() and type(out_dims) is tuple else out_dims, output_spec
         )
-        return output_spec.unflatten(map(joined, zip(*results), targets))
+        return output_spec.unflatten(joined(column, dim, batched) for column, dim in zip(zip(*results), targets))
 
     return call
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from ._core import overriding
 from ._core.dtypes import is_tensor
+from ._tensor import reads
+from ._tensor.subclasses import unwrapped_reads
 
 __all__ = [
     "TorchFunctionMode",
@@ -26,15 +28,18 @@ class TorchFunctionMode:
     def __enter__(self) -> Any:
         overriding.start()
         overriding.state.modes += (self,)
+        if overriding.is_defined_by_program(type(self).__mro__, "__torch_function__"):
+            reads.count_modes(1)
         return self
 
     def __exit__(self, *exception: object) -> None:
         overriding.state.modes = overriding.state.modes[:-1]
+        if overriding.is_defined_by_program(type(self).__mro__, "__torch_function__"):
+            reads.count_modes(-1)
 
 
 def get_default_nowrap_functions() -> set[Any]:
-    """In torch, the getters of `grad` and `_base`. Here those never reach an override."""
-    return set()
+    return set(unwrapped_reads())
 
 
 def has_torch_function_unary(value: Any) -> bool:

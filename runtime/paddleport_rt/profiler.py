@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ._unrecorded_events import labels, refuse_read, unrecorded
+
 __all__ = [
     "ProfilerAction",
     "ProfilerActivity",
@@ -48,10 +50,16 @@ class Event:
     def name(self) -> str:
         return self.key
 
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        refuse_read(f"a block's {name}")
 
-class EventList(list[Event]):
+
+class EventList(list[Any]):
     def table(self, sort_by: str | None = None, row_limit: int = 100, **layout: Any) -> str:
-        events = sorted(self, key=lambda event: -event.cpu_time_total) if sort_by else self
+        events = [event for event in self if isinstance(event, Event)]
+        events = sorted(events, key=lambda event: -event.cpu_time_total) if sort_by else events
         rows = [f"{event.key:40} {event.cpu_time_total / 1000:12.3f}ms {event.count:8}" for event in events]
         return "\n".join(
             [f"{'Name':40} {'CPU total':>14} {'Calls':>8}", *(rows if row_limit < 0 else rows[:row_limit])]
@@ -64,6 +72,7 @@ _running: list[profile] = []
 class record_function(ContextDecorator):
     def __init__(self, name: str, args: str | None = None) -> None:
         self.name = name
+        labels.add(name)
 
     def __enter__(self) -> record_function:
         self.start = time.perf_counter() * 1e6
@@ -72,7 +81,7 @@ class record_function(ContextDecorator):
     def __exit__(self, *exception: object) -> None:
         for profiler in _running:
             if profiler.current_action.value >= ProfilerAction.RECORD.value:
-                profiler.events().append(Event(self.name, self.start, time.perf_counter() * 1e6 - self.start))
+                profiler._events.append(Event(self.name, self.start, time.perf_counter() * 1e6 - self.start))
 
 
 def schedule(
@@ -129,14 +138,14 @@ class profile:
             self._events = EventList()
 
     def events(self) -> EventList:
-        return self._events
+        return EventList(self._events + unrecorded())
 
     def key_averages(self, *args: Any, **grouping: Any) -> EventList:
         totals: dict[str, Event] = {}
         for event in self._events:
             total = totals.setdefault(event.key, Event(event.key, event.start, 0, 0))
             total.cpu_time_total, total.count = total.cpu_time_total + event.cpu_time_total, total.count + 1
-        return EventList(totals.values())
+        return EventList([*totals.values(), *unrecorded()])
 
     def export_chrome_trace(self, path: str | os.PathLike[str], *, use_python_export: bool = False) -> None:
         """`use_python_export` chooses between two writers of the same format, and there is one here."""

@@ -10,11 +10,12 @@ import contextlib
 import functools
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from .dtypes import Tensor
 
 Function = Callable[..., Any]
+Same = TypeVar("Same", bound=Function)
 
 _FRAMEWORKS = ("paddle.", __name__.removesuffix("_core.overriding"))
 
@@ -56,13 +57,38 @@ def disabled(func: Function, types: Any, args: Any = (), kwargs: Any = None) -> 
         return func(*args, **(kwargs or {}))
 
 
+def class_overrides(cls: type) -> bool:
+    return getattr(cls, "__torch_function__", disabled) is not disabled
+
+
 def overrides(value: Any) -> bool:
     return getattr(type(value), "__torch_function__", disabled) is not disabled
 
 
+class Asking:
+    """A member that the runtime has put on a class, so that a read asks its override."""
+
+
 def is_defined_by_program(classes: tuple[type, ...], name: str) -> bool:
     """Whether one of the classes that are neither Paddle's nor the runtime's has this member."""
-    return any(name in vars(each) for each in classes if not f"{each.__module__}.".startswith(_FRAMEWORKS))
+    return any(
+        name in vars(each) and not isinstance(vars(each)[name], Asking)
+        for each in classes
+        if not f"{each.__module__}.".startswith(_FRAMEWORKS)
+    )
+
+
+def unseen(function: Same) -> Same:
+    """For the runtime's own work on tensors, where no program's code runs."""
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not in_use:
+            return function(*args, **kwargs)
+        with suspended():
+            return function(*args, **kwargs)
+
+    return cast(Same, call)
 
 
 def _items(args: Any, kwargs: dict[str, Any]) -> list[Any]:
@@ -70,9 +96,13 @@ def _items(args: Any, kwargs: dict[str, Any]) -> list[Any]:
 
 
 def overriders(args: Any, kwargs: dict[str, Any]) -> list[Any]:
-    """One argument of each overriding class, from the left, but a subclass before its base."""
+    return one_of_each_class(overrides, args, kwargs)
+
+
+def one_of_each_class(is_wanted: Callable[[Any], bool], args: Any, kwargs: dict[str, Any]) -> list[Any]:
+    """From the left, but a subclass before its base."""
     found: list[Any] = []
-    for item in filter(overrides, _items(args, kwargs)):
+    for item in filter(is_wanted, _items(args, kwargs)):
         if type(item) not in map(type, found):
             found.insert(next((at for at, each in enumerate(found) if isinstance(item, type(each))), len(found)), item)
     return found
@@ -91,23 +121,35 @@ def is_wrapper(value: Any) -> bool:
     return type(value) is not Tensor and isinstance(value, Tensor) and "_wrapped_device" in vars(value)
 
 
+def _dispatches(value: Any) -> bool:
+    return type(value) is not Tensor and getattr(type(value), "_has_dispatch", False)
+
+
+def answer(func: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    """What a `__torch_function__` makes of the call, or NotImplemented."""
+    if state.suspended:
+        return NotImplemented
+    found = overriders(args, kwargs)
+    if modes := state.modes:
+        state.modes = modes[:-1]
+        try:
+            return modes[-1].__torch_function__(func, tuple(map(type, found)), args, kwargs)
+        finally:
+            state.modes = modes
+    if not any(isinstance(each, Tensor) for each in found):
+        return NotImplemented
+    if (result := first_answer(found, func, args, kwargs)) is NotImplemented and func.__name__[:2] != "__":
+        raise TypeError(f"none of {[type(each).__name__ for each in found]} handles {func.__name__}")
+    return result
+
+
 def take_over(func: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """What an override makes of the call, or NotImplemented if the runtime is to compute it."""
     if not state.modes and _ORDINARY.issuperset(map(type, (*args, *kwargs.values()) if kwargs else args)):
         return NotImplemented
-    if not state.suspended:
-        found = overriders(args, kwargs)
-        if modes := state.modes:
-            state.modes = modes[:-1]
-            try:
-                return modes[-1].__torch_function__(func, tuple(map(type, found)), args, kwargs)
-            finally:
-                state.modes = modes
-        if any(isinstance(each, Tensor) for each in found):
-            if (result := first_answer(found, func, args, kwargs)) is NotImplemented and func.__name__[:2] != "__":
-                raise TypeError(f"none of {[type(each).__name__ for each in found]} handles {func.__name__}")
-            return result
-    wrapper = next(filter(is_wrapper, _items(args, kwargs)), None)
+    if (result := answer(func, args, kwargs)) is not NotImplemented:
+        return result
+    wrapper = next(filter(_dispatches, _items(args, kwargs)), None)
     return NotImplemented if wrapper is None else wrapper._dispatch(func, args, kwargs)
 
 

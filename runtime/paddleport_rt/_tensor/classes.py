@@ -8,13 +8,14 @@ from typing import Any
 import paddle
 
 from .. import _functions as ops
+from .._core import readers
 from .._core.dtypes import NAMED_DTYPES, TENSOR_TYPES, cast, default_dtype
 from .._core.errors import refuse
 from .._core.registry import METHODS, RUNTIME
 from .._core.sizes import Size
 from .._late_ops.storage import Storage
 from .._ops.conversions import TYPE_NAMES
-from .subclasses import Subclass, make_subclass, make_wrapper_subclass, viewed_as
+from .subclasses import Subclass, as_method, make_subclass, make_wrapper_subclass, viewed_as
 
 _added: set[str] = set()  # the members that the program has given to every tensor
 
@@ -33,7 +34,7 @@ class _TensorType(type):
         return types.new_class(name, bases, options, lambda namespace: namespace.update(members))
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        if not isinstance(instance, TENSOR_TYPES) or cls.dtype is None:
+        if not isinstance(instance, TENSOR_TYPES) or cls is Tensor:
             return isinstance(instance, TENSOR_TYPES)
         return instance.dtype == cls.dtype and instance.is_cuda == (cls.device == "cuda")
 
@@ -48,7 +49,9 @@ class _TensorType(type):
         return hash(paddle.Tensor)
 
     def __getattr__(cls, name: str) -> Any:
-        return METHODS[name] if name in METHODS else getattr(paddle.Tensor, name)
+        if name in readers.READERS or name in (*readers.VIEWS, *readers.FACTS):
+            return readers.reader(name)
+        return as_method(name) if name in METHODS else getattr(paddle.Tensor, name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         if cls is not Tensor:
@@ -67,11 +70,12 @@ class _TensorType(type):
             super().__delattr__(name)
 
     def __call__(cls, *args: Any, device: Any = None) -> Any:
-        options = {"dtype": default_dtype() if cls.dtype is None else cls.dtype, "device": device or cls.device}
+        dtype, home = (default_dtype(), None) if cls is Tensor else (cls.dtype, cls.device)
+        options = {"dtype": dtype, "device": device or home}
         if len(args) == 1 and isinstance(args[0], Storage):
             return args[0]._of(args[0].as_tensor(), options["dtype"]).as_tensor()
         if len(args) == 1 and isinstance(args[0], TENSOR_TYPES):
-            return (args[0] if cls.dtype is None else cast(args[0], cls.dtype))[...]  # another tensor, on its memory
+            return (args[0] if cls is Tensor else cast(args[0], dtype))[...]  # another tensor, on its memory
         if len(args) == 1 and not isinstance(args[0], Size) and hasattr(args[0], "__len__"):
             return ops.as_tensor(args[0], **options)  # an array of the same dtype is shared
         return ops.zeros(*(args or [0]), **options)

@@ -12,17 +12,19 @@ import paddle
 from paddle.base.core import VarDesc
 
 from .. import _functions as ops
-from .._core import aliases, meta, overriding
+from .. import method as methods
+from .._core import aliases, meta, overriding, readers
 from .._core.dtypes import FLOATING, Tensor, default_dtype, kind
 from .._core.errors import refuse
 from .._core.grads import SPARSE_FORM, SPARSE_GRAD, TRAINABLE_GRAD
 from .._core.registry import METHODS, RUNTIME, Operation, register
 from .._core.writes import take_history
-from . import aten_calls, operators, replaced
+from . import aten_calls, operators, reads, replaced
 
-# They read what every tensor holds itself, and the runtime needs them on the way to an override.
+# The runtime needs the first three on the way to an override, and `reads.py` sees to the others.
 _NEVER_OVERRIDDEN = {"data_ptr", "__init__", "__deepcopy__", "__len__", "dim", "ndimension"}
-_VIEW_PROPERTIES = ("T", "mT", "H", "mH", "data")
+# Converted code keeps these as methods, so an override can tell them from the functions, as torchvision's does.
+_APART_FROM_FUNCTIONS = ("clone", "detach")
 BOOKKEEPING = aliases.BOOKKEEPING | {
     "_gradient_hooks",
     "_accumulation_hooks",
@@ -34,11 +36,13 @@ BOOKKEEPING = aliases.BOOKKEEPING | {
 _serial_numbers = itertools.count()
 
 
+@overriding.unseen
 def _on_memory_of(cls: type, data: Tensor) -> Any:
     if not (isinstance(cls, type) and issubclass(cls, Tensor)):
         raise TypeError(f"{cls!r} is not a subclass of Tensor")
     if cls is not Tensor and not cls.__module__.startswith(f"{RUNTIME}.nn."):
         overriding.start()
+        reads.show_reads_of(cls)
     tensor = Tensor.__new__(cls)
     # Paddle's optimizers and exporter tell parameters apart by name.
     name = f"{cls.__name__.lower()}_{next(_serial_numbers)}.rt"
@@ -69,6 +73,7 @@ def viewed_as(tensor: Tensor, cls: Any) -> Any:
 register("as_subclass", viewed_as, function=False)
 
 
+@overriding.unseen
 def make_subclass(cls: type, data: Tensor, require_grad: bool = False) -> Any:
     """A new leaf of class `cls` on the memory of `data`."""
     if not isinstance(data, paddle.Tensor):
@@ -109,6 +114,12 @@ def _as_instances(value: Any, cls: type) -> Any:
     return viewed_as(value, cls) if is_other else value
 
 
+@functools.cache
+def unwrapped_reads() -> frozenset[Any]:
+    """Their results are tensors that exist already, and keep their class."""
+    return frozenset(readers.reader(name).__get__ for name in ("grad", "_base"))
+
+
 def own_attributes(tensor: Tensor) -> dict[str, Any]:
     return {name: value for name, value in vars(tensor).items() if name not in BOOKKEEPING}
 
@@ -133,12 +144,20 @@ class Subclass(paddle.Tensor):
     def __torch_function__(cls, func: Operation, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if not all(issubclass(cls, each) for each in types):
             return NotImplemented
-        return _as_instances(overriding.disabled(func, types, args, kwargs), cls)
+        result = overriding.disabled(func, types, args, kwargs)
+        return result if func in unwrapped_reads() else _as_instances(result, cls)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._has_dispatch = hasattr(cls, "__torch_dispatch__")
+        if cls._has_dispatch and not overriding.is_defined_by_program(cls.__mro__, "__torch_function__"):
+            cls.__torch_function__ = staticmethod(overriding.disabled)  # type: ignore[method-assign]
 
     _make_subclass = staticmethod(make_subclass)
     _make_wrapper_subclass = staticmethod(make_wrapper_subclass)
     _dispatch = aten_calls.dispatch
 
+    @overriding.unseen
     def __reduce_ex__(self, protocol: Any) -> Any:
         if overriding.is_wrapper(self):
             return _rebuild_wrapper, (type(self), tuple(self.shape), self.dtype, own_attributes(self))
@@ -160,16 +179,23 @@ def _asking_first(member: Operation, func: Operation | None = None) -> Operation
     return method
 
 
+@functools.cache
+def as_method(name: str) -> Operation:
+    """`torch.Tensor.NAME`."""
+    return _asking_first(overriding.unseen(METHODS[name])) if name in _APART_FROM_FUNCTIONS else METHODS[name]
+
+
 def _make_members_overridable() -> None:
     """Converted code calls the other members of Paddle's tensor through `method`."""
+    for name in _APART_FROM_FUNCTIONS:
+        METHODS[name] = as_method(name)
+        vars(methods).pop(name, None)  # so that it is made again
     for name in (replaced.REPLACED.keys() | operators.MISSING.keys()) - _NEVER_OVERRIDDEN:
         if callable(member := vars(Tensor)[name]):
             setattr(Tensor, name, asking := _asking_first(member, METHODS.get(name)))
             asking.__name__ = name
-    for name in _VIEW_PROPERTIES:
-        getter = _asking_first((own := vars(Tensor)[name]).fget)
-        getter.__name__ = name
-        setattr(Tensor, name, property(getter, own.fset))
+    for name in readers.VIEWS:
+        setattr(Tensor, name, readers.reader(name))
 
 
 overriding.on_first_use.append(_make_members_overridable)

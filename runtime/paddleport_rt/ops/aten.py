@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._core.registry import FUNCTIONS
-from .._tensor.aten_calls import NOT_IN_PYTHON, Operator, operator
+from .._tensor.aten_operators import NOT_IN_PYTHON, Operator, named, operator
 
 __all__ = [name for name in FUNCTIONS if not name.startswith("_")] + [*NOT_IN_PYTHON]
 
@@ -11,4 +11,5 @@ __all__ = [name for name in FUNCTIONS if not name.startswith("_")] + [*NOT_IN_PY
 def __getattr__(name: str) -> Operator:
     if name.startswith("__"):
         raise AttributeError(name)
+    named.add(name)
     return operator(name)

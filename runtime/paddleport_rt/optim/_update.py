@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import paddle
 from paddle import _C_ops
 
+from .._core import overriding
 from .._core.aliases import native_is_contiguous
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
@@ -181,7 +182,7 @@ class PerParameter(Optimizer):
         if closure is not None:
             with enable_grad():
                 loss = closure()
-        with no_grad():
+        with no_grad(), overriding.suspended():
             for group in self.param_groups:
                 options = {name: number(value) for name, value in group.items() if not name.startswith("param")}
                 for param in group["params"]:

@@ -12,7 +12,7 @@ from .. import method
 from .._core import overriding
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._tensor.aten_calls import operator
+from .._tensor.aten_operators import operator
 from ..nn.modules.module import register_module_forward_hook, register_module_forward_pre_hook
 from ..overrides import TorchFunctionMode
 

@@ -48,3 +48,5 @@ result["jacfwd same"] = jacfwd(F.dropout, randomness="same")(fixed).shape
 result["batched"] = outcome(lambda: vmap(lambda v: v * 2, out_dims=None)(rows))
 result["not batched"] = vmap(lambda v, w: (v, w.log(), 3), (0, None), (0, None, None))(rows, rows - 0.5)
 result["number"] = outcome(lambda: vmap(lambda v: (v, 3))(rows))
+result["equal in all"] = [outcome(lambda: vmap(f, out_dims=None)(x)) for f in (torch.zeros_like, lambda v: v.sum() * 0)]
+result["lends its shape"] = vmap(lambda v: fixed[:1].type_as(v).expand_as(v) * len(v), out_dims=None)(x)

@@ -108,6 +108,8 @@ def classes_of_results():
     kept = [given.clone(), given.detach(), given.to(torch.float64), given.to("cpu"), copy.deepcopy(given)]
     kept += [pickle.loads(pickle.dumps(given)), boxes().requires_grad_(), tv_tensors.wrap(given[0], like=given)]
     dropped = [given + 1, given[1:], given.float(), given.cpu(), given.abs(), given.contiguous(), *given.unbind(1)]
+    dropped += [torch.clone(given), torch.detach(image)]
+    kept += [torch.Tensor.clone(given), given.clone(memory_format=torch.contiguous_format)]
     dropped += [image.squeeze(0), torch.stack([image, image]), boxes().add_(1), image.permute(1, 2, 0).numpy()]
     with tv_tensors.set_return_type("TVTensor"):
         kept += [given + 1, given[1:], torch.cat([given, given]), *given.split(2), given.abs(), given.double()]

@@ -11,12 +11,12 @@ from ... import _functions as ops
 from ... import method
 from ..._core import overriding
 from ..._core.dtypes import Tensor, is_tensor
-from ..._tensor.subclasses import Subclass, viewed_as
+from ..._tensor.subclasses import Subclass, as_method, viewed_as
 from ...utils._pytree import tree_flatten
 from ..transforms.functional import pil_to_tensor
 
 # Every other operation gives a plain tensor, unless `set_return_type` says otherwise.
-_KEEPING_THE_CLASS = ("clone", "detach", "pin_memory", "requires_grad_", "to")
+_KEEPING_THE_CLASS = set(map(as_method, ("clone", "detach", "pin_memory", "requires_grad_", "to")))
 _settings = {"return_type": "tensor"}
 
 
@@ -86,9 +86,7 @@ class TVTensor(Subclass):
         if not all(issubclass(cls, each) for each in types):
             return NotImplemented
         output = overriding.disabled(func, types, args, kwargs)
-        if _settings["return_type"] == "tvtensor" or (
-            func.__name__ in _KEEPING_THE_CLASS and args and isinstance(args[0], cls)
-        ):
+        if _settings["return_type"] == "tvtensor" or (func in _KEEPING_THE_CLASS and args and isinstance(args[0], cls)):
             return cls._wrap_output(output, args, kwargs)
         return plain(output)
 
