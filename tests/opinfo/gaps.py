@@ -22,3 +22,29 @@ GAPS = {
         "an internal kernel, reached only through torch.ops.aten",
     ),
 }
+
+# Calls whose results can have other strides than torch's.
+STRIDE_GAPS = {
+    # Glob for "entry|call|order of the inputs": why.
+    "nn.functional.scaled_dot_product_attention|*|heads*": "torch's backends disagree",
+    "nn.functional.conv_transpose3d|*|channels last*": "torch's backends disagree",
+    "*|*o = *empty(*": "an `out` that is resized gets the result's strides, and some of torch's get row-major ones",
+    "__getitem__|*": "indexing by a tensor or a list gives a row-major result",
+    "__r*__|*": "a reflected operator that is called by name orders its result by the receiver",
+    "float|*memory_format*": "a cast to the tensor's own dtype does not change its format",
+    "nn.functional.max_pool3d|*|rotated": "one volume with no batch does not keep its channels last",
+    "nn.functional.max_unpool2d*|*|channels last*": "torch goes by the stride of a dimension of one element",
+    **dict.fromkeys(
+        (
+            "einsum|*ijAb*",
+            "kron|*",
+            "ldexp|*",
+            "masked.logaddexp|*",
+            "nn.functional.gaussian_nll_loss|*",
+            "stft|*|columns",
+        ),
+        "torch's are those of the last of several steps",
+    ),
+    **dict.fromkeys(("split_with_sizes_copy|*", "unbind_copy|*"), "the pieces keep the input's order"),
+    "unravel_index|*": "torch's results are interleaved in one tensor",
+}

@@ -127,6 +127,10 @@ def _contract(left: str, right: str, kept: str, sizes: dict[str, int], positions
 
     batch = _only(kept, set(left) & set(right))
     rows, columns = _only(kept, set(left) - set(right)), _only(kept, set(right) - set(left))
+    if rows and columns and kept.index(columns[-1]) < kept.index(rows[0]):  # then the result needs no transpose
+        result, swapped = _contract(right, left, kept, sizes, positions)
+        _, right_steps, left_steps, combine, after = swapped
+        return result, _Pair(positions, left_steps, right_steps, lambda a, b: combine(b, a), after)
     batches = list(batch) if len(batch) < 4 else [batch]
 
     def as_matrices(term: str, first: str, second: str) -> tuple[Steps, bool]:

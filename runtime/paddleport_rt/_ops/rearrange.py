@@ -19,7 +19,9 @@ from .._core.registry import op
 from .._core.scattering import along, at_least_1d, expanded, flat, joined, on_any_dtype, reshaped, take_slices
 from .._core.second_order import linear_kernel
 from .._cpu.arrays import in_host_memory, is_large
+from .._cpu.copies import copied
 from .joining import stack
+from .views.shapes import transpose
 
 
 @op()
@@ -64,9 +66,10 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
         raise RuntimeError(f"expected two rotation dims of a tensor with at least two, but got {axes} of {input.ndim}")
     first, second = wrap_dims(axes, input.ndim)
     turns = as_int(k) % 4
-    flipped = flip(input, [[], [second], [first, second], [first]][turns])
-    order = [{first: second, second: first}.get(axis, axis) for axis in range(input.ndim)]
-    return paddle.transpose(flipped, order) if turns % 2 else flipped
+    if not turns:
+        return copied(input)
+    flipped = flip(input, [[second], [first, second], [first]][turns - 1])
+    return transpose(flipped, first, second) if turns % 2 else flipped
 
 
 @op(function=False)

@@ -8,11 +8,13 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
+from .._core import layouts
 from .._core.adjoints import with_adjoint
 from .._core.dims import Dims, as_ints, wrap_dims
 from .._core.dtypes import COMPLEX, Tensor, cast, complex_dtype, kind
 from .._core.errors import refuse
 from .._core.promotion import to_floating
+from .._core.stride_orders import Order, row_major
 
 # The adjoint of a transform runs the other way with the same scale, which that direction calls by the other name.
 _ADJOINT_NORM = {"backward": "forward", "forward": "backward", "ortho": "ortho"}
@@ -82,12 +84,24 @@ def _dims_and_sizes(input: Tensor, s: Sequence[int] | None, dim: Dims, to_real: 
     return dims, sizes
 
 
+def _order_in_torch(input: Tensor, passes: Sequence[list[int]], is_padded: bool) -> Order | None:
+    """Each of torch's passes makes its dimensions the fastest, and otherwise keeps the order that it is given."""
+    if not isinstance(input, Tensor):
+        return None
+    order = list(row_major(input.ndim))
+    if input._torch_layout and not is_padded:
+        order.sort(key=layouts.strides_in_torch(input).__getitem__)
+    for dims in passes:
+        order = [dim for dim in order if dim in dims] + [dim for dim in order if dim not in dims]
+    return tuple(order)
+
+
 def transform(input: Tensor, s: Sequence[int] | None, dim: Dims, norm: str | None, forward: bool, form: str) -> Tensor:
     """`form` is "complex", "from real" for half of the spectrum, or "to real" for its inverse."""
     norm = norm or "backward"
     if norm not in _ADJOINT_NORM:
         raise RuntimeError(f'Invalid normalization mode: "{norm}"')
-    input = to_floating(input)
+    given, input = input, to_floating(input)
     if input.dtype is paddle.float16 or input.dtype is paddle.bfloat16:
         raise RuntimeError(f"Unsupported dtype {input.dtype}")
     if form == "from real" and kind(input.dtype) == COMPLEX:
@@ -100,8 +114,13 @@ def transform(input: Tensor, s: Sequence[int] | None, dim: Dims, norm: str | Non
     options: dict[str, Any] = {"dims": dims, "norm": norm, "forward": forward}
     if form == "to real":
         options["size"], sizes[-1] = sizes[-1], sizes[-1] // 2 + 1
+    is_padded = any(size > input.shape[axis] for axis, size in zip(dims, sizes))
+    passes = [dims] if form == "complex" else [dims[:-1], dims[-1:]]
+    order = _order_in_torch(given, passes[::-1] if form == "from real" and not forward else passes, is_padded)
     for axis, size in zip(dims, sizes):
         input = _resized(input, axis, size)
     if form == "from real":
-        return _from_real(input, **options)
-    return (_to_real if form == "to real" else _complex)(cast(input, complex_dtype(input.dtype)), **options)
+        result = _from_real(input, **options)
+    else:
+        result = (_to_real if form == "to real" else _complex)(cast(input, complex_dtype(input.dtype)), **options)
+    return result if order is None or order == row_major(len(order)) else layouts.in_order(result, order)

@@ -6,6 +6,7 @@ import paddle
 
 from .._core.dtypes import Tensor
 from .._core.random import draw
+from .._cpu.copies import copied
 from ._matrices import adjoint, times
 from ._orthogonal import qr
 from ._singular import svd
@@ -22,7 +23,7 @@ def svd_lowrank(
     for _ in range(2 if niter is None else niter):
         basis = qr(times(A, qr(times(adjoint(A), basis)).Q)).Q
     U, S, Vh = svd(times(adjoint(basis), A), full_matrices=False)
-    U, V = times(basis, U), adjoint(Vh)
+    U, V = times(basis, U), copied(adjoint(Vh))
     return (V, S, U) if wide else (U, S, V)
 
 

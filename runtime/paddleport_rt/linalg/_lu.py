@@ -10,6 +10,8 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import empty_result, is_empty
 from .._core.dtypes import Tensor, cast
+from .._core.layouts import column_major
+from .._cpu.copies import copied
 from . import _matrices
 from ._matrices import (
     adjoint,
@@ -142,5 +144,5 @@ def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: bool = True, adjoin
     check_system("lu_solve", LU, B, left)
     _check_pivots(LU, pivots)
     if left:
-        return solve_factored(LU, pivots, B, adjoint)
-    return _matrices.adjoint(solve_factored(LU, pivots, _matrices.adjoint(B), not adjoint))
+        return column_major(solve_factored(LU, pivots, B, adjoint))
+    return copied(_matrices.adjoint(solve_factored(LU, pivots, _matrices.adjoint(B), not adjoint)))

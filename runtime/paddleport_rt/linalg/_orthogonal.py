@@ -12,6 +12,7 @@ from .._core.adjoints import no_derivative, with_adjoint
 from .._core.dims import empty_result, is_empty
 from .._core.dtypes import Tensor, conjugate
 from .._core.promotion import check_same_dtype
+from .._cpu.copies import copied
 from ._matrices import (
     adjoint,
     check_matrix,
@@ -120,4 +121,4 @@ def ormqr(packed: Tensor, tau: Tensor, other: Tensor, left: bool, of_adjoint: bo
         )
     if left:
         return _reflect(packed, tau, other, of_adjoint)
-    return adjoint(_reflect(packed, tau, adjoint(other), not of_adjoint))
+    return copied(adjoint(_reflect(packed, tau, adjoint(other), not of_adjoint)))

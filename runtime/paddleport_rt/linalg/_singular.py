@@ -11,9 +11,12 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
+from .._core.layouts import column_major
 from .._core.promotion import as_dtype, check_same_dtype
 from .._core.scattering import choose
 from .._cpu.decompositions import decomposed
+from .._ops.views.pieces import narrow
+from .._ops.views.shapes import squeeze
 from ._eigen import diagonal_matrix, eigh, eigvalsh, over_gaps
 from ._matrices import (
     LinAlgError,
@@ -161,6 +164,18 @@ def pinv(input: Tensor, rcond: Any = None, hermitian: bool = False, *, atol: Any
     return _pseudoinverse(input, atol=atol, rtol=rtol if rcond is None else rcond, hermitian=hermitian)[0]
 
 
+def _as_lapack_leaves_it(X: Tensor, rows: int, vectors: bool) -> Tensor:
+    """In the first rows of the right-hand side, which lies by columns."""
+    *batch, count, columns = X.shape
+    if rows > count and isinstance(X, Tensor) and not is_empty(X):
+        X = narrow(
+            column_major(paddle.concat([X, paddle.zeros([*batch, rows - count, columns], X.dtype)], -2)), -2, 0, count
+        )
+    else:
+        X = column_major(X)
+    return squeeze(X, -1) if vectors else X
+
+
 @decomposition
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | None = None) -> LeastSquares:
     check_matrix("lstsq", input)
@@ -183,7 +198,7 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str |
     if rows > columns and driver != "gelsy" and full_rank:
         residuals = paddle.sum(paddle.square(paddle.abs(times(input, X) - B)), -2)
     return LeastSquares(
-        paddle.squeeze(X, -1) if vectors else X,
+        _as_lapack_leaves_it(X, rows, vectors),
         residuals,
         paddle.zeros([0], paddle.int64) if driver == "gels" else rank,
         S.detach() if driver in ("gelsd", "gelss") else paddle.zeros([0], S.dtype),

@@ -13,7 +13,10 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty, wrap_dims
 from .._core.dtypes import Tensor
+from .._core.layouts import column_major
+from .._cpu.copies import copied
 from .._ops.elementwise.operands import is_wide_float
+from .._ops.views.shapes import reshape
 from ._lu import factor, solve_factored
 from ._matrices import (
     adjoint,
@@ -111,8 +114,9 @@ def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = Fa
     X, info = solve_system(A, B) if left else solve_system(transpose(A), transpose(B))
     if check_errors:
         raise_on_info("solve", info, "The matrix is singular, so the system has no single solution.")
-    X = X if left else transpose(X)
-    return Solution(paddle.squeeze(X, -1) if vectors else X, info)
+    if vectors:
+        return Solution(column_major(paddle.squeeze(X, -1)) if left else paddle.squeeze(transpose(X), -1), info)
+    return Solution(column_major(X) if left else copied(transpose(X)), info)
 
 
 @decomposition
@@ -127,7 +131,7 @@ def tensorinv(input: Tensor, ind: int = 2) -> Tensor:
         raise RuntimeError(
             f"Expected ind > 0 and prod(shape[ind:]) == prod(shape[:ind]), but got {input.shape} and ind={ind}"
         )
-    return paddle.reshape(inv(paddle.reshape(input, [math.prod(rows)] * 2)), [*columns, *rows])
+    return reshape(inv(paddle.reshape(input, [math.prod(rows)] * 2)), [*columns, *rows])
 
 
 @decomposition

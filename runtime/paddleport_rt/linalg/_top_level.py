@@ -9,12 +9,13 @@ import paddle
 
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import Dims, as_ints
-from .._core.dtypes import DType, Tensor
+from .._core.dtypes import DType, Tensor, conjugate
 from .._core.promotion import check_same_dtype
 from .._core.registry import op, register
 from .._core.writes import write_out
 from .._ops.norms import in_norm_dtype, p_norm
 from .._ops.reductions.axes import axes_of
+from .._ops.views.shapes import transpose
 from . import _determinants, _lu, _matrices, _orthogonal, _products, _singular, _systems, _triangular
 from ._norms import matrix_norm
 
@@ -124,7 +125,7 @@ def ormqr(input: Tensor, input2: Tensor, input3: Tensor, left: bool = True, tran
 def svd(input: Tensor, some: bool = True, compute_uv: bool = True) -> SingularValues:
     if compute_uv:
         U, S, Vh = _singular.svd(input, not some)
-        return SingularValues(U, S, _matrices.adjoint(Vh))
+        return SingularValues(U, S, transpose(conjugate(Vh), -2, -1))
     S = _singular.svdvals(input)
     U, V = (paddle.zeros([*input.shape[:-2], size, size], input.dtype) for size in input.shape[-2:])
     return SingularValues(U, S, V)

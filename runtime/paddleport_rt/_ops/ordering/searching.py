@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ..._core import layouts
 from ..._core.adjoints import no_derivative, with_adjoint
 from ..._core.dims import is_empty, wrap_dim
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, Tensor, cast, is_tensor, kind
@@ -48,7 +49,10 @@ def _distinct(input: Tensor, dim: int | None, ordered: bool, return_inverse: boo
         counts = paddle.diff(paddle.concat([starts, filled([1], 0, paddle.int64) + size]))
     if is_recording(input):
         values = with_adjoint(no_derivative)(lambda _: values)(input)
-    inverse = reshaped(inverse, shape_of(input)) if dim is None else inverse
+    if dim is None:
+        inverse = reshaped(inverse, shape_of(input))
+    else:  # torch holds each distinct slice in one piece
+        layouts.in_order(values, (*(each for each in reversed(range(data.ndim)) if each != axis), axis))
     extras = [each for each, wanted in ((inverse, return_inverse), (counts, return_counts)) if wanted]
     return (values, *extras) if extras else values
 
