@@ -115,16 +115,14 @@ def _of_copied_view(old: Strides, steps: Strides, new: Strides, itemsize: int, s
     return None if strides is None else _layout_of(new, strides, itemsize, start)
 
 
-def _is_dense(result: Any) -> bool:
-    return type(result) is Tensor and result._is_initialized() and result.is_dense()
-
-
 def _is_new(result: Any, operands: Iterable[Any]) -> bool:
     """Whether it is row-major memory that the operation has made."""
-    if not _is_dense(result):
+    if type(result) is not Tensor or not result._is_initialized() or not result.is_dense():
         return False
-    is_shared = any(isinstance(each, Tensor) and result._is_shared_buffer_with(each) for each in operands)
-    return not is_shared and native_is_contiguous(result) and not result.offset
+    for each in operands:
+        if isinstance(each, Tensor) and result._is_shared_buffer_with(each):
+            return False
+    return native_is_contiguous(result) and not result.offset
 
 
 def _geometry(tensor: Tensor) -> tuple[Strides, Strides]:
@@ -303,11 +301,13 @@ def _inner(result: Any, *operands: Any) -> Any:
 
 def column_major(result: Any, *operands: Any) -> Any:
     """Each matrix of the result lies by columns, as LAPACK leaves it. A vector for each matrix is no matrix."""
-    tensors = _tensors_of(result)
-    if (ndim := max((each.ndim for each in tensors), default=0)) > 1:
-        for each in tensors:
-            if each.ndim == ndim:
-                in_order(each, (ndim - 2, ndim - 1, *row_major(ndim - 2)), *operands)
+    if type(result) is Tensor:
+        is_settled = result._torch_layout or (ndim := result.ndim) < 2
+        return result if is_settled else in_order(result, stride_orders.column_major(ndim), *operands)
+    ranks = [each.ndim for each in _tensors_of(result)]
+    for each, ndim in zip(_tensors_of(result), ranks):
+        if ndim == max(ranks):
+            column_major(each, *operands)
     return result
 
 

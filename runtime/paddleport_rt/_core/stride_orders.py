@@ -9,8 +9,14 @@ Strides = tuple[int, ...]
 Order = tuple[int, ...]
 
 
+@functools.cache
 def row_major(ndim: int) -> Order:
     return tuple(range(ndim))[::-1]
+
+
+@functools.cache
+def column_major(ndim: int) -> Order:
+    return (ndim - 2, ndim - 1, *row_major(ndim - 2))
 
 
 def channels_last(ndim: int) -> Order:

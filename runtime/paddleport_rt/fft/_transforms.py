@@ -84,10 +84,8 @@ def _dims_and_sizes(input: Tensor, s: Sequence[int] | None, dim: Dims, to_real: 
     return dims, sizes
 
 
-def _order_in_torch(input: Tensor, passes: Sequence[list[int]], is_padded: bool) -> Order | None:
+def _order_in_torch(input: Tensor, passes: Sequence[list[int]], is_padded: bool) -> Order:
     """Each of torch's passes makes its dimensions the fastest, and otherwise keeps the order that it is given."""
-    if not isinstance(input, Tensor):
-        return None
     order = list(row_major(input.ndim))
     if input._torch_layout and not is_padded:
         order.sort(key=layouts.strides_in_torch(input).__getitem__)
@@ -114,13 +112,16 @@ def transform(input: Tensor, s: Sequence[int] | None, dim: Dims, norm: str | Non
     options: dict[str, Any] = {"dims": dims, "norm": norm, "forward": forward}
     if form == "to real":
         options["size"], sizes[-1] = sizes[-1], sizes[-1] // 2 + 1
-    is_padded = any(size > input.shape[axis] for axis, size in zip(dims, sizes))
-    passes = [dims] if form == "complex" else [dims[:-1], dims[-1:]]
-    order = _order_in_torch(given, passes[::-1] if form == "from real" and not forward else passes, is_padded)
     for axis, size in zip(dims, sizes):
         input = _resized(input, axis, size)
     if form == "from real":
         result = _from_real(input, **options)
     else:
         result = (_to_real if form == "to real" else _complex)(cast(input, complex_dtype(input.dtype)), **options)
-    return result if order is None or order == row_major(len(order)) else layouts.in_order(result, order)
+    is_reversed = form == "from real" and not forward  # torch then halves the last dimension first
+    is_trailing = dims == [*range(given.ndim - len(dims), given.ndim)]
+    if not isinstance(given, Tensor) or (is_trailing and not is_reversed and not given._torch_layout):
+        return result
+    is_padded = any(size > given.shape[axis] for axis, size in zip(dims, sizes))
+    passes = [dims] if form == "complex" else [dims[:-1], dims[-1:]]
+    return layouts.in_order(result, _order_in_torch(given, passes[::-1] if is_reversed else passes, is_padded))
