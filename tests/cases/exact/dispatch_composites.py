@@ -20,14 +20,14 @@ seen = []
 class Wrapped(torch.Tensor):
     def __new__(cls, data):
         wrapped = torch.Tensor._make_wrapper_subclass(cls, data.shape, dtype=data.dtype)
-        wrapped.inner = data
+        wrapped.held = data
         return wrapped
 
     @classmethod
     def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
         operands = [type(each) is Wrapped if isinstance(each, torch.Tensor) else each for each in tree_leaves(args)]
         seen.append((KNOWN.get(func.overloadpacket), operands))
-        result = func(*tree_map_only(Wrapped, lambda each: each.inner, args), **(kwargs or {}))
+        result = func(*tree_map_only(Wrapped, lambda each: each.held, args), **(kwargs or {}))
         return tree_map_only(torch.Tensor, Wrapped, result)
 
 
@@ -57,4 +57,4 @@ calls = {
 result = {}
 for name, call in calls.items():
     seen.clear()
-    result[name] = tree_map_only(Wrapped, lambda each: each.inner, call()), list(seen)
+    result[name] = tree_map_only(Wrapped, lambda each: each.held, call()), list(seen)
