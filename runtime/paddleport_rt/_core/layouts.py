@@ -193,11 +193,6 @@ def _pointwise_by(*positions: int) -> Rule:
     return lambda result, *operands: pointwise(result, *[operands[at] for at in positions if at < len(operands)])
 
 
-def _where(result: Any, *operands: Any) -> Any:
-    """The condition counts first, though it is the method's second operand."""
-    return pointwise(result, *sorted(operands, key=lambda each: getattr(each, "dtype", None) is not paddle.bool))
-
-
 def _like_input(result: Any, *operands: Any) -> Any:
     """The order of the first tensor, whose sizes the result need not have."""
     input = next(each for each in operands if isinstance(each, Tensor))
@@ -302,8 +297,7 @@ def _inner(result: Any, *operands: Any) -> Any:
 def column_major(result: Any, *operands: Any) -> Any:
     """Each matrix of the result lies by columns, as LAPACK leaves it. A vector for each matrix is no matrix."""
     if type(result) is Tensor:
-        is_settled = result._torch_layout or (ndim := result.ndim) < 2
-        return result if is_settled else in_order(result, stride_orders.column_major(ndim), *operands)
+        return result if (ndim := result.ndim) < 2 else in_order(result, stride_orders.column_major(ndim), *operands)
     ranks = [each.ndim for each in _tensors_of(result)]
     for each, ndim in zip(_tensors_of(result), ranks):
         if ndim == max(ranks):
@@ -347,7 +341,6 @@ _RULES = {
     **_each("kl_div hinge_embedding_loss", _pointwise_by(1, 0)),
     **_each("margin_ranking_loss gaussian_nll_loss", _pointwise_by(2, 0, 1)),
     "binary_cross_entropy_with_logits": _pointwise_by(1),
-    "where": _where,
     **_each("glu local_response_norm addr index_fill index_put put", _like_input),
     **_each("diagonal_scatter select_scatter slice_scatter", _like_input),
     **_each("group_norm rms_norm roll fftshift ifftshift", _on_images),
@@ -373,7 +366,7 @@ _RULES = {
     **_each("geqrf orgqr ormqr householder_product lu_factor lu_factor_ex triangular_solve", column_major),
     **_each("ldl_factor ldl_factor_ex ldl_solve solve_triangular nonzero argwhere", column_major),
     **_each("solve solve_ex lu_solve tensorinv matrix_power", _set_by_definition),
-    **_each("unique unique_consecutive rot90", _set_by_definition),
+    **_each("unique unique_consecutive rot90 where_method", _set_by_definition),
     "contiguous": functools.partial(pointwise, memory_format=constants.contiguous_format),
 }
 _RULES_OF_MODULES = {
@@ -386,6 +379,7 @@ _UNCONDITIONAL = frozenset({_cat, _stack, column_major, _spectrogram, _as_it_lie
 
 def rule_for(definition: Any) -> Rule | None:
     """None for an operation whose result is row-major."""
-    if definition.__name__ in _RULES:
-        return _RULES[definition.__name__]
+    for name in (definition.__qualname__, definition.__name__):
+        if name in _RULES:
+            return _RULES[name]
     return next((rule for part, rule in _RULES_OF_MODULES.items() if part in definition.__module__), None)
