@@ -143,7 +143,8 @@ def _matmul(native: Operation) -> Operation:
             type(other) is type(self) is Tensor and math.prod(self.shape) + math.prod(other.shape) >= LARGE
         ):
             return ops.matmul(self, other)
-        if type(other) is Tensor and not native_is_contiguous(other):
+        # A partial pass fails on Paddle's product of empty tensors.
+        if type(other) is Tensor and (not native_is_contiguous(other) or 0 in other.shape or 0 in self.shape):
             return ops.matmul(self, other)
         if isinstance(other, TENSOR_TYPES) and len(other.shape) > 2:
             self, other = with_equal_batch_ranks(self, other)

@@ -72,7 +72,9 @@ def getitem(self: Tensor, index: Any) -> Tensor:
                 return take_slices(self, 0, flat(paddle._C_ops.nonzero(index)))
         if not _is_misread(index) and _check_bounds(self, index):
             picked = _paddles_getitem(self, index)
-            if 0 not in picked.shape:  # where a mask picks nothing, Paddle's result can have the wrong shape
+            # Where a mask picks nothing, Paddle's result can have the wrong shape. And its views by 0-d tensors or
+            # NumPy's integers have wrong gradients under create_graph.
+            if 0 not in picked.shape and (picked.stop_gradient or not picked._is_shared_buffer_with(self)):
                 return track(picked, self, _paddles_getitem, (index,))
     except Exception:
         pass

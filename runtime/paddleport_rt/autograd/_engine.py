@@ -146,6 +146,8 @@ def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
     if missing := re.search(r"(\w+)\) of kernel `(\w+)` is not registered", text):
         why = f"Paddle has no {missing[1]} kernel for {missing[2]} on this device; use float32, or torch.autocast"
         refuse("torch.Tensor.backward", why)
+    if current_pass().create_graph and "size = 0," in text:
+        refuse("create_graph=True", "Paddle cannot record the gradient of a tensor with no elements; skip empty ones")
     if "doesn't have any grad op" in text:
         name = text.partition("The Op ")[2].split()[0]
         refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")

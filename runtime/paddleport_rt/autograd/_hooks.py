@@ -106,8 +106,21 @@ def _add(hooks: Any, hook: Callable[..., Any]) -> RemovableHandle:
     return handle
 
 
-def _node_address(tensor: Tensor) -> int | None:
-    return None if tensor.stop_gradient else node_of(tensor).node_ptr()
+class _Base:
+    """The state of a hooked view's base. After a write to it, torch gives the view a new node, without the hook."""
+
+    def __init__(self, base: Tensor) -> None:
+        self.reference, self.version, self.node = weakref.ref(base), base.inplace_version, self._node_of(base)
+        aliases.with_hooked_views[id(base)] = base
+
+    @staticmethod
+    def _node_of(base: Tensor) -> int | None:
+        return None if base.stop_gradient else node_of(base).node_ptr()
+
+    def is_written_unrecorded(self) -> bool:
+        """A recorded write makes the views again, as in torch."""
+        base = self.reference()
+        return base is not None and base.inplace_version != self.version and self._node_of(base) in (None, self.node)
 
 
 def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
@@ -115,15 +128,10 @@ def register_hook(tensor: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Re
         raise RuntimeError("a gradient hook needs a tensor that requires grad")
 
     base, links = aliases.ancestry(tensor)
-    if links:
-        aliases.with_hooked_views[id(base)] = base
-    # torch gives a view a new node, without the hook, after a write to its base. We do so only for a recorded write.
-    owner, version, address = weakref.ref(base), base.inplace_version, _node_address(base)
-    follows_base = bool(links) and not tensor.is_leaf
+    bases = [] if tensor.is_leaf else [_Base(each) for each in ([base] if links else []) + aliases.former_kin(base)]
 
     def run(gradient: Any) -> Any:
-        written = owner() if follows_base else None
-        if written is not None and written.inplace_version != version and _node_address(written) in (None, address):
+        if any(each.is_written_unrecorded() for each in bases):
             refuse("torch.Tensor.register_hook", "the base of this view has changed; make and hook the view again")
         result = hook(gradient)
         if result is None:

@@ -59,6 +59,8 @@ def refuse_old_shapes(leaf: Tensor, name: str) -> None:
     """For a leaf that changes its shape. A graph that was made before would give it a gradient of the old one."""
     if math.prod(leaf.shape) == 1:  # Paddle would add the gradients of both shapes, and the hook would see only one
         refuse(name, "a leaf of one element cannot change its shape while it requires a gradient")
+    if leaf._grad_ivar() is not None:
+        refuse(name, "torch would keep this leaf's gradient in the old shape; set its grad to None first")
     owner = weakref.ref(leaf)
 
     def check(gradient: Tensor | None) -> None:
