@@ -8,7 +8,7 @@ from typing import Any
 
 import paddle
 
-from . import higher_order, layouts, meta, sure_strides
+from . import higher_order, layouts, meta, overriding, sure_strides
 from .constants import preserve_format
 from .devices import chosen_default, device_of, names_meta, to_place
 from .dtypes import FLOATING, Tensor, kind
@@ -19,6 +19,8 @@ from .places import ONLY_CPU, call_on
 from .registry import INTERNAL_FORMS, Operation, register
 from .sparse_operand import SparseOperand
 from .writes import write_out
+
+_PUBLIC_FORMS: dict[Operation, Operation] = {}  # what a mode compares with
 
 
 def _made_on(device: Any, function: Operation, args: Any, kwargs: dict[str, Any]) -> Tensor:
@@ -73,6 +75,10 @@ def with_options(function: Operation, *, like: bool = False) -> Operation:
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Tensor:
+        if overriding.in_use and not like and overriding.state.modes:
+            result = overriding.answer(_PUBLIC_FORMS.get(call, call), args, kwargs)
+            if result is not NotImplemented:
+                return result
         if keeps_layout and args and getattr(args[0], "_torch_layout", None):
             kwargs.setdefault("memory_format", preserve_format)
         if not kwargs or kwargs.get("device") is None:
@@ -98,6 +104,7 @@ def factory(name: str = "") -> Callable[[Operation], Operation]:
         if own in sure_strides.FACTORIES:
             INTERNAL_FORMS[own] = implementation
         public = sure_strides.noting_strides(implementation) if own in INTERNAL_FORMS else implementation
+        _PUBLIC_FORMS[implementation] = public
         register(own, public, function=not method, method=method)
         return implementation
 

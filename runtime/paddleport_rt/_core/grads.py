@@ -32,6 +32,10 @@ def in_torchs_layout(tensor: Tensor, gradient: Tensor, backward_pass: Any) -> An
     return gradient if form is None else form(tensor, gradient, backward_pass)
 
 
+def as_dense(gradient: Any) -> Any:
+    return gradient.to_dense() if isinstance(gradient, SparseOperand) else gradient  # type: ignore[attr-defined]
+
+
 def add_sparse_grad(tensor: Tensor, gradient: Any) -> None:
     """For a tensor that has no dense gradient."""
     if (old := tensor.__dict__.get(SPARSE_GRAD)) is None:

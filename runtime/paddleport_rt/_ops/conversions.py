@@ -87,7 +87,7 @@ def type_(input: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
         if name not in TYPE_NAMES:
             raise ValueError(f"invalid type: {dtype!r}")
         return to(input, "cuda" if ".cuda." in dtype else "cpu", NAMED_DTYPES[TYPE_NAMES[name]])
-    if dtype is Tensor or getattr(dtype, "dtype", dtype) is None:
+    if isinstance(dtype, type) and dtype == Tensor:  # `torch.Tensor` is equal to it
         return cast(input, default_dtype())
     return to(input, getattr(dtype, "device", None), getattr(dtype, "dtype", dtype))
 

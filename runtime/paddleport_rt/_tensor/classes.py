@@ -82,8 +82,6 @@ class _TensorType(type):
 
 
 class Tensor(metaclass=_TensorType):
-    dtype = device = None
-
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         """For a subclass: the metaclass answers a call of `Tensor` itself."""
         return viewed_as(Tensor(*args, **kwargs), cls)

@@ -14,7 +14,7 @@ from paddle.base import core
 from .._core import freezing, higher_order, reusable_nodes
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
-from .._core.grads import assign_grad
+from .._core.grads import add_sparse_grad, as_dense, assign_grad, in_torchs_layout
 from .._core.nodes import graph_nodes, has_several_results, node_of, nodes_from
 from .._core.passes import Pass, current_pass, running
 from .._core.py_layers import PartialPass, reaches_freed_layer, whole_pass
@@ -312,11 +312,14 @@ def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Ten
             assign_grad(each, gradient)
 
 
-def _with_leaf_hooks(tensor: Tensor, gradient: Tensor) -> Tensor:
+def _with_leaf_hooks(tensor: Tensor, gradient: Tensor | None, this: Pass) -> Any:
     """A partial pass of Paddle's skips them."""
-    for hook in list(vars(tensor).get("_gradient_hooks", {}).values()) if tensor.is_leaf else ():
+    if gradient is None or not (tensor.is_leaf and (hooks := vars(tensor).get("_gradient_hooks"))):
+        return gradient
+    gradient = in_torchs_layout(tensor, gradient, this)
+    for hook in list(hooks.values()):
         gradient = hook(gradient)
-    return gradient
+    return as_dense(gradient)
 
 
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:
@@ -339,11 +342,14 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
             for tensor, each in zip(distinct, results)
         ]
     with set_grad_enabled(this.create_graph):
-        results = [each if each is None else _with_leaf_hooks(tensor, each) for tensor, each in zip(distinct, results)]
+        results = [_with_leaf_hooks(tensor, each, this) for tensor, each in zip(distinct, results)]
         if this.create_graph and this.pruning:
             forward = {node.node_ptr(): node for node in graph_nodes(seeds)} | this.pruning.nodes
             results = _dependence.settled(results, distinct, forward, this.flat_nodes)
-    found = dict(zip(map(id, distinct), results))
+    found = {
+        id(tensor): each if each is None else in_torchs_layout(tensor, each, this)
+        for tensor, each in zip(distinct, results)
+    }
     return [found[id(tensor)] for tensor in inputs]
 
 
@@ -352,7 +358,12 @@ def _retains(outputs: Sequence[Tensor], retain_graph: bool | None, create_graph:
 
 
 def _accumulate(leaf: Tensor, gradient: Tensor, create_graph: bool) -> None:
-    if (old := leaf.grad) is None or create_graph or not old.stop_gradient:
+    if leaf._grad_ivar() is None and not gradient.is_dense():
+        add_sparse_grad(leaf, gradient)
+        return
+    # A sparse `.grad` is added in when it is next read.
+    old, gradient = None if leaf._grad_ivar() is None else leaf.grad, as_dense(gradient)
+    if old is None or create_graph or not old.stop_gradient:
         leaf.grad_ = gradient.clone() if old is None else old + gradient  # unlike `grad`, it keeps the graph
     else:  # in place, because the program may hold the old gradient
         store(old, old + gradient)
@@ -404,7 +415,7 @@ def grad(
 ) -> Any:
     if materialize_grads and allow_unused is False:
         raise ValueError("materialize_grads=True contradicts allow_unused=False")
-    outputs, targets = as_tuple(outputs), as_tuple(inputs)
+    outputs, targets = tuple(map(as_dense, as_tuple(outputs))), as_tuple(inputs)
     if not targets:
         raise RuntimeError("`inputs` argument to `grad()` cannot be empty.")
     if is_grads_batched:

@@ -12,7 +12,7 @@ import paddle
 from .._core import aliases
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._core.grads import reset_grad
+from .._core.grads import as_dense, in_torchs_layout, reset_grad
 from .._core.nodes import has_several_results, node_of
 from .._core.passes import current_pass, is_outside_pass
 from .._core.py_layers import hooked_gradient_slot
@@ -27,6 +27,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
     def __init__(self, tensor: Tensor) -> None:
         super().__init__()
         self.node, self.has_siblings = node_of(tensor).node_ptr(), has_several_results(node_of(tensor))
+        self.owner = weakref.ref(tensor)
         self.slot = hooked_gradient_slot(tensor)
         self.retaining: weakref.ref[Tensor] | None = None
         self.passing: list[tuple[Tensor, Tensor | None]] = []
@@ -53,10 +54,12 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
         elif self:
             if (this := current_pass()).partial:
                 this.unhooked[id(self)] = gradient
+            if (owner := self.owner()) is not None:
+                gradient = in_torchs_layout(owner, gradient, this)
             with letting_others_run():
                 for hook in list(self.values()):
                     gradient = hook(gradient)
-            gradient = gradient.clone()  # Paddle adds later gradients into its memory, and a hook may have kept it
+            gradient = as_dense(gradient).clone()  # Paddle adds later gradients into it, and a hook may have kept it
         if self.slot is not None:
             hooked, position = self.slot
             hooked[position] = gradient

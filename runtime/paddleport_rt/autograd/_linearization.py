@@ -11,6 +11,7 @@ import paddle
 from .. import _functions as ops
 from .._core.dtypes import COMPLEX, Tensor, cast, kind
 from .._core.errors import refuse
+from .._core.grads import as_dense
 from .._core.promotion import to_floating
 from ._engine import grad
 from .grad_mode import enable_grad, state
@@ -75,4 +76,4 @@ class Linearization:
         rows = [_pull_back([output], self.inputs, [unit], self.graph, self.strict) for unit in units]
         if not rows:
             return tuple(paddle.zeros([0, *each.shape], each.dtype) for each in self.inputs)
-        return tuple(paddle.stack(part) for part in zip(*rows))
+        return tuple(paddle.stack([*map(as_dense, part)]) for part in zip(*rows))

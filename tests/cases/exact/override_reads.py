@@ -9,8 +9,10 @@ from torch.overrides import TorchFunctionMode
 seen = []
 READS = {
     torch.Tensor.shape.__get__: "shape",
+    torch.Tensor.dtype.__get__: "dtype",
     torch.Tensor.grad.__get__: "grad",
     torch.Tensor.ndim.__get__: "ndim",
+    torch.Tensor.device.__get__: "device",
     torch.Tensor.requires_grad.__get__: "requires_grad",
     torch.Tensor.layout.__get__: "layout",
     torch.Tensor.T.__get__: "T",
@@ -48,7 +50,7 @@ class Packed(torch.Tensor):
             result = func(*args, **(kwargs or {}))
         if func == torch.Tensor.shape.__get__:
             return torch.Size([result[0], result[1] * args[0].packing])
-        return torch.int8 if func.__name__ == "__get__" and func.__self__.__name__ == "dtype" else result
+        return torch.int8 if func == torch.Tensor.dtype.__get__ else result
 
 
 def reads(x):
@@ -76,3 +78,15 @@ packed.packing = 2
 (packed * packed).sum().backward()
 torch.optim.SGD([packed], lr=0.1).step()
 result += [packed.shape, packed.dtype, packed.tolist(), (packed @ torch.ones(3)).tolist(), copy.copy(packed).shape]
+
+
+class Widening(TorchFunctionMode):
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        factories = torch.zeros, torch.empty, torch.arange, torch.tensor, torch.randn, torch.full, torch.hann_window
+        return func(*args, **(kwargs or {}) | ({"dtype": torch.float64} if func in factories else {}))
+
+
+with Widening():
+    made = [torch.zeros(2), torch.arange(2), torch.tensor([1]), torch.randn(2), torch.full([2], 1), torch.ones(2)]
+    made += [torch.hann_window(2), nn.Linear(1, 1).weight]
+result += [[each.dtype for each in made], torch.arange(2).type(torch.Tensor)]

@@ -106,3 +106,20 @@ def train(name, options):
 
 for name, options in optimizers:
     result[name, str(options)] = outcome(lambda: train(name, options))
+
+# The other ways to a gradient.
+layer, seen = new(), []
+loss = layer(ids).square().sum()
+(found,) = torch.autograd.grad(loss, layer.weight, create_graph=True)
+result["grad"] = described(found), layer.weight.grad, found._indices()
+for options in ({"inputs": [layer.weight]}, {"inputs": [layer.weight]}, {}):
+    loss.backward(retain_graph=True, **options)
+    result["backward", len(result)] = described(layer.weight.grad)
+losses["tied"](layer).backward(inputs=[layer.weight])
+result["made dense"] = described(layer.weight.grad)
+layer = new()
+layer.weight.register_hook(lambda gradient: seen.append(gradient.is_sparse) or gradient * 2)
+layer(ids).sum().backward()
+result["hooked"] = seen, described(layer.weight.grad)
+result["func"] = described(torch.func.grad(lambda w: F.embedding(ids, w, sparse=True).square().sum())(table))
+result["jvp"] = torch.func.jvp(lambda w: F.embedding(ids, w, sparse=True), (table,), (table,))
