@@ -62,7 +62,7 @@ _COPIES: set[weakref.ref[CopyLink]] = set()
 UNSHARED = object()
 # What the runtime keeps among a tensor's attributes to know where it came from and who shares its memory.
 BOOKKEEPING = frozenset(
-    {"_link", "_pinned", "_in_array", "_gradient_of", "_torch_layout"}
+    {"_link", "_pinned", "_unseen_writes", "_gradient_of", "_torch_layout"}
     | {"_hooked_slot", "_freezing_hook", "_former_kin", "_follows_base"}
 )
 # Bases with a view whose place in the graph changes in torch at the next write.
@@ -233,19 +233,19 @@ def pin(tensor: Tensor) -> Tensor:
     return tensor
 
 
-def _array_flag(root: Tensor) -> list[bool]:
+def _unseen_writes_flag(root: Tensor) -> list[bool]:
     """One list for all the tensors that `detach()` makes of the same memory."""
-    return root.__dict__.setdefault("_in_array", [False])
+    return root.__dict__.setdefault("_unseen_writes", [False])
 
 
-def note_array(tensor: Tensor) -> None:
-    _array_flag(ancestry(tensor)[0])[0] = True
+def note_unseen_writes(tensor: Tensor) -> None:
+    _unseen_writes_flag(ancestry(tensor)[0])[0] = True
 
 
-def lies_in_array(tensor: Tensor) -> bool:
-    """Whether it shares a NumPy array's memory. We cannot see NumPy's writes, so a copy would go stale."""
+def has_unseen_writes(tensor: Tensor) -> bool:
+    """Whether NumPy or Paddle's engine may write to its memory, so that a copy would go stale."""
     root = ancestry(tensor)[0] if hasattr(tensor, "_link") else tensor
-    return getattr(root, "_in_array", (False,))[0] and paddle.in_dynamic_mode()
+    return getattr(root, "_unseen_writes", (False,))[0] and paddle.in_dynamic_mode()
 
 
 def detached(tensor: Tensor) -> Tensor:
@@ -255,7 +255,7 @@ def detached(tensor: Tensor) -> Tensor:
     if stands_for_view and make_deferred_copies(root):
         return detached(tensor)
     alias = native_detach(pin(tensor))
-    alias._pinned, alias._in_array = True, _array_flag(root)
+    alias._pinned, alias._unseen_writes = True, _unseen_writes_flag(root)
     if stands_for_view:  # then so does the alias
         track(alias, detached(root), _made_again, tuple((link.make, link.args) for link in links), copy=True)
     if stands_for_view or tensor._torch_layout:

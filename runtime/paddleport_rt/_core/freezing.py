@@ -36,6 +36,8 @@ def unfreeze(leaf: Tensor) -> None:
     leaf.stop_gradient = False
     if (owner := gradient_owner(leaf)) is not None:
         vars(owner)[TRAINABLE_GRAD] = native_detach(leaf)
+    if hooks := vars(leaf).get("_gradient_hooks"):
+        hooks.follow(leaf)
     address, hook = vars(leaf).pop("_freezing_hook", (None, None))
     if address is not None and address == node_of(leaf).node_ptr():  # a copy has the attribute, but not the hook
         leaf._remove_grad_hook(hook)

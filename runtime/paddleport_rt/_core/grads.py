@@ -7,7 +7,7 @@ from typing import Any
 
 import paddle
 
-from .aliases import native_is_contiguous
+from .aliases import native_is_contiguous, note_unseen_writes
 from .dtypes import Tensor
 from .moves import beside
 from .places import ONLY_CPU, tensor_card
@@ -112,6 +112,7 @@ def untracked_grad(native: Any) -> property:
         if last is not None and last._is_shared_underline_tensor_with(gradient) and last.is_leaf == gradient.is_leaf:
             return last
         gradient._pinned, gradient._gradient_of, _last_read[id(self)] = True, self, weakref.ref(gradient)
+        note_unseen_writes(gradient)  # those of later backward passes
         return gradient
 
     return property(get, native.__set__, reset_grad)

@@ -9,7 +9,7 @@ import numpy as np
 import paddle
 
 from .._core import layouts, meta
-from .._core.aliases import native_detach, note_array, pin
+from .._core.aliases import native_detach, note_unseen_writes, pin
 from .._core.constants import preserve_format
 from .._core.devices import device_of, is_cuda
 from .._core.dtypes import NAMED_DTYPES, DType, Tensor, cast, default_dtype
@@ -124,7 +124,7 @@ def numpy(input: Tensor, *, force: bool = False) -> Any:
     if 0 in input.shape or not input.place.is_cpu_place():
         return input.numpy()
     make_true_views(input)  # writes through the array are not seen
-    note_array(input)
+    note_unseen_writes(input)
     return np.from_dlpack(native_detach(pin(input)))
 
 

@@ -12,7 +12,7 @@ import paddle
 
 from .. import _functions as ops
 from .._core import layouts, reusable_nodes
-from .._core.aliases import lies_in_array, track, whole_view
+from .._core.aliases import has_unseen_writes, track, whole_view
 from .._core.dtypes import Tensor
 from .._core.registry import DEFINITIONS, METHODS, Operation
 from .shortcuts import VIEW_KERNELS
@@ -82,7 +82,7 @@ def tracked_view(name: str, native: Operation) -> Operation:
 
     @functools.wraps(native)
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if (reshapes and not self.shape) or (copy and lies_in_array(self)) or self.data_ptr() is None:  # or meta
+        if (reshapes and not self.shape) or (copy and has_unseen_writes(self)) or self.data_ptr() is None:  # or meta
             return _torch_or_native(native, fallback, self, args, kwargs)
         if depends_on_strides and (layout := self._torch_layout) and layout.steps:
             with contextlib.suppress(paddles_forms):

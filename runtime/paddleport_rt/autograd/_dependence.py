@@ -60,7 +60,7 @@ def settled(
         source, node = node_of(input).node_ptr(), None if gradient.stop_gradient else node_of(gradient)
         if node is None or node.node_ptr() in record.constants:
             gradient = gradient.detach()
-            if 0 not in input.shape and not record.behind_flat_nodes({source}):
+            if not record.behind_flat_nodes({source}):
                 return gradient
             gradient.stop_gradient = False
             node = node_of(gradient := paddle.assign(gradient))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable
@@ -31,7 +32,23 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
         self.slot = hooked_gradient_slot(tensor)
         self.retaining: weakref.ref[Tensor] | None = None
         self.passing: list[tuple[Tensor, Tensor | None]] = []
-        tensor._register_grad_hook(lambda gradient: call_back(self.run, gradient))
+        entry = functools.partial(call_back, self.run)
+        self.entry = weakref.ref(entry)  # it dies with the node, whose address may then be used again
+        tensor._register_grad_hook(entry)
+
+    def belongs_to(self, tensor: Tensor) -> bool:
+        """An in-place call gives the tensor a new node."""
+        return self.entry() is not None and self.node == node_of(tensor).node_ptr()
+
+    def follow(self, leaf: Tensor) -> None:
+        """A tensor that `detach_()` made a leaf keeps its hooks, for when it requires a gradient again."""
+        if not self.belongs_to(leaf):
+            _add(_gradient_hooks(leaf), self.changed)
+
+    def changed(self, gradient: Any) -> Any:
+        for hook in list(self.values()):
+            gradient = hook(gradient)
+        return gradient
 
     def _stands_for_none(self, gradient: Tensor) -> bool:
         """Paddle's kernels crash on a missing gradient, so zeros flow in its place."""
@@ -42,23 +59,19 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
 
     def run(self, gradient: Tensor | None) -> Tensor | None:
         if gradient is None:  # an unused result of a PyLayer
-            for hook in list(self.values()):
-                hook(None)
-            return None
+            return self.changed(None)
         is_missing, gradient = self._stands_for_none(gradient), incoming(gradient)
         if is_outside_pass(self.node):
             is_missing, gradient = True, paddle.zeros_like(gradient)
         elif is_missing:
-            for hook in list(self.values()):
-                hook(None)
+            self.changed(None)
         elif self:
             if (this := current_pass()).partial:
                 this.unhooked[id(self)] = gradient
             if (owner := self.owner()) is not None:
                 gradient = in_torchs_layout(owner, gradient, this)
             with letting_others_run():
-                for hook in list(self.values()):
-                    gradient = hook(gradient)
+                gradient = self.changed(gradient)
             gradient = as_dense(gradient).clone()  # Paddle adds later gradients into it, and a hook may have kept it
         if self.slot is not None:
             hooked, position = self.slot
@@ -98,7 +111,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
 
 def _gradient_hooks(tensor: Tensor) -> _Hooks:
     hooks = vars(tensor).get("_gradient_hooks")
-    if hooks is None or hooks.node != node_of(tensor).node_ptr():  # an in-place write gives the tensor a new node
+    if hooks is None or not hooks.belongs_to(tensor):
         hooks = vars(tensor)["_gradient_hooks"] = _Hooks(tensor)
     return hooks
 

@@ -51,3 +51,14 @@ loss = (v - 2).relu().sqrt().sum()
 loss.backward(retain_graph=True)
 loss.backward()
 result["twice"] = v.grad
+
+# A tensor that is made a leaf keeps its hook.
+y = v * 2
+y.register_hook(lambda gradient: gradient * 2)
+y.detach_().requires_grad_().sum().backward()
+result["leaf"] = y.grad
+
+# A later pass adds to a gradient's memory, which an expanded view shows.
+rows = y.grad.expand(2, 2)
+y.sum().backward()
+result["expanded"] = rows

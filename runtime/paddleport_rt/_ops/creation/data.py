@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from ..._core.aliases import note_array, pin
+from ..._core.aliases import note_unseen_writes, pin
 from ..._core.dtypes import COMPLEX, INTEGER, NAMED_DTYPES, TENSOR_TYPES, DType, Tensor, cast, is_tensor, kind
 from ..._core.errors import refuse
 from ..._core.factories import as_shape, check_fits, filled, from_array, or_default
@@ -168,7 +168,7 @@ def from_numpy(ndarray: Any, /) -> Tensor:
         memory = _on_memory_of(np.lib.stride_tricks.as_strided(ndarray, [span], [ndarray.itemsize]))
         result = pin(paddle._C_ops.as_strided(memory, ndarray.shape, steps, 0))
         result._torch_layout = AS_IT_LIES
-    note_array(result)
+    note_unseen_writes(result)
     return result
 
 

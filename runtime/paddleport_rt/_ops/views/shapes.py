@@ -8,7 +8,7 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from ..._core.aliases import defer_copy, lies_in_array, native_detach, pin, track, viewed
+from ..._core.aliases import defer_copy, has_unseen_writes, native_detach, pin, track, viewed
 from ..._core.dims import Dims, as_ints, broadcast_shape, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import Tensor
 from ..._core.errors import refuse
@@ -168,7 +168,7 @@ def expand(input: Tensor, *sizes: Any, size: Any = None, implicit: bool = False)
         added < 0 or min(shape, default=0) < 0 or any(have not in (1, want) for have, want in zip(own, shape[added:]))
     ):
         raise RuntimeError(f"The expanded size of the tensor {shape} must match the existing size {own}")
-    if isinstance(input, Tensor) and 0 not in shape and lies_in_array(input):
+    if isinstance(input, Tensor) and 0 not in shape and has_unseen_writes(input):
         return viewed(input, repeating, shape)
     return viewed(input, _expand, shape)
 
