@@ -23,32 +23,6 @@ GAPS = {
     "narrow_copy": "an IndexError for a dimension out of range, as from `narrow`",
     **dict.fromkeys(("hsplit", "vsplit"), "a call that no signature of torch's takes stays Paddle's"),
 }
-GAPS |= dict.fromkeys(
-    [
-        "nn.CircularPad1d",
-        "nn.CircularPad2d",
-        "nn.CircularPad3d",
-        "nn.GRU",
-        "nn.GRUCell",
-        "nn.HuberLoss",
-        "nn.LSTM",
-        "nn.LSTMCell",
-        "nn.LinearCrossEntropyLoss",
-        "nn.NLLLoss",
-        "nn.RNN",
-        "nn.RNNCell",
-        "nn.functional.adaptive_avg_pool2d",
-        "nn.functional.adaptive_avg_pool3d",
-        "nn.functional.adaptive_max_pool2d",
-        "nn.functional.adaptive_max_pool3d",
-        "nn.functional.linear_cross_entropy",
-        "nn.functional.linear_cross_entropy.chunked",
-        "nn.functional.linear_cross_entropy.chunked_none",
-        "nn.functional.multi_margin_loss",
-        "nn.functional.multilabel_margin_loss",
-    ],
-    "the layer checks less than torch's, or in another order",
-)
 
 
 def recorded():

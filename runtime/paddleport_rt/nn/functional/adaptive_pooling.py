@@ -20,6 +20,12 @@ from .pooling import average_kernel, max_kernel, suits_max_kernel
 OutputSize = int | Sequence[int | None]
 
 
+def _check_rank(input: Tensor, axes: int, output_size: OutputSize, name: str) -> None:
+    """torch reads a list of sizes against the input's before any kernel checks it."""
+    if axes > 1 and isinstance(output_size, (list, tuple)) and input.ndim <= len(output_size) == axes:
+        raise ValueError(f"{name} needs more than {axes} dimensions; the shape is {list(input.shape)}")
+
+
 def _output_sizes(input: Tensor, axes: int, output_size: OutputSize, name: str) -> list[int]:
     given = input.shape[-axes:]
     if 0 in given:
@@ -43,6 +49,7 @@ def _adaptive_avg_pool(axes: int) -> Callable[..., Tensor]:
     name = f"adaptive_avg_pool{axes}d"
 
     def pool(input: Tensor, output_size: OutputSize) -> Tensor:
+        _check_rank(input, axes, output_size, name)
         sizes = _output_sizes(input, axes, output_size, name)
         if axes == 3:
             input = widened_by_cpu_autocast(input)
@@ -67,6 +74,7 @@ def _adaptive_max_pool(axes: int, with_indices: bool) -> Callable[..., Any]:
     name = f"adaptive_max_pool{axes}d"
 
     def pool(input: Tensor, output_size: OutputSize, return_indices: bool = False) -> Any:
+        _check_rank(input, axes, output_size, name)
         check_poolable(input, axes, name)
         check_floating(input, name)
         if axes == 3:

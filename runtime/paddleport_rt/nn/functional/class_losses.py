@@ -10,7 +10,7 @@ from paddle import _C_ops
 from ..._core.autocast import autocasts_to_float32
 from ..._core.dims import empty_result, is_empty
 from ..._core.dtypes import Tensor, cast
-from ..._core.promotion import promote
+from ..._core.promotion import check_same_dtype, promote
 from ..._core.registry import operation
 from ..._core.scattering import check_indices
 from ..._core.second_order import fused_kernel
@@ -37,9 +37,10 @@ def _class_axis(input: Tensor, weight: Tensor | None) -> int:
 
 def _checked_labels(input: Tensor, target: Tensor, axis: int, ignore_index: int) -> tuple[Tensor, int | None]:
     """The labels, and the number that are not ignored, unless they are traced or on a card."""
-    if target.dtype is not paddle.int64 and target.dtype not in (paddle.int64, paddle.uint8):
-        raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
     shape, given = input.shape, target.shape
+    is_of_batch = not axis or given[:1] == shape[:1] or not paddle.in_dynamic_mode()  # torch checks that first
+    if is_of_batch and target.dtype is not paddle.int64 and target.dtype not in (paddle.int64, paddle.uint8):
+        raise RuntimeError(f"expected scalar type Long but found {target.dtype}")
     if not axis and given == [1]:
         target, given = paddle.reshape(target, []), []
     expected = [*shape[:axis], *shape[axis + 1 :]]
@@ -141,6 +142,7 @@ def nll_loss(
     reduction: str = "mean",
 ) -> Tensor:
     reduction = chosen_reduction(size_average, reduce, reduction)
+    check_same_dtype("nll_loss", input, weight)
     return _negative_likelihood(input, target, weight, ignore_index, reduction, 0.0)
 
 
@@ -193,6 +195,10 @@ def linear_cross_entropy(
     options: object = None,
 ) -> Tensor:
     """`options` only choose how torch trades memory for time."""
+    if input.ndim not in (1, 2) or linear_weight.ndim < 2 or (linear_weight.ndim > 2 and input.ndim < 2):
+        raise RuntimeError(f"a weight of shape {list(linear_weight.shape)} cannot score {list(input.shape)}")
+    if linear_bias is not None and linear_bias.shape != linear_weight.shape[:-1]:
+        raise RuntimeError(f"linear_bias needs the shape {list(linear_weight.shape[:-1])}")
     bias = None if linear_bias is None else flatten(linear_bias)
     logits = linear(input, flatten(linear_weight, 0, -2), bias)
     if not is_empty(logits):

@@ -149,6 +149,7 @@ def multi_margin_loss(
 ) -> Tensor:
     if p not in (1, 2) or (weight is not None and weight.ndim != 1):
         raise ValueError("only p == 1 and p == 2, and a one-dimensional weight, are supported")
+    reduction, size_average, reduce = chosen_reduction(size_average, reduce, reduction), None, None
     rows, classes = _score_rows(input, target)
     if (target.shape or [1]) != [rows] or (weight is not None and weight.shape != [classes]):
         raise RuntimeError(f"inconsistent target or weight size for input of size {list(input.shape)}")
@@ -173,6 +174,7 @@ def multilabel_margin_loss(
     reduce: bool | None = None,
     reduction: str = "mean",
 ) -> Tensor:
+    reduction, size_average, reduce = chosen_reduction(size_average, reduce, reduction), None, None
     rows, classes = _score_rows(input, target)
     if (target.shape or [1]) != (input.shape or [1]):
         raise RuntimeError(f"inconsistent target size: {list(target.shape)} for input of size: {list(input.shape)}")

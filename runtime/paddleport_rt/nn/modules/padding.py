@@ -55,6 +55,11 @@ class _ZeroPadNd(_ConstantPadNd):
 class _CircularPadNd(_PadNd):
     _mode = "circular"
 
+    def forward(self, input: Tensor) -> Tensor:
+        if input.ndim - (axes := self._sides // 2) not in (1, 2):
+            raise ValueError(f"it takes {axes + 2} dimensions, or {axes + 1} with no batch, not {input.ndim}")
+        return super().forward(input)
+
 
 class _ReflectionPadNd(_PadNd):
     _mode = "reflect"

@@ -85,8 +85,10 @@ class RNNBase(Module):
         super().__init__()
         if isinstance(dropout, bool) or not 0 <= dropout <= 1:
             raise ValueError("dropout should be a number in range [0, 1]")
-        if operator.index(hidden_size) <= 0 or num_layers <= 0:
-            raise ValueError("hidden_size and num_layers must be greater than zero")
+        if not (isinstance(bias, bool) and isinstance(batch_first, bool) and isinstance(input_size, int)):
+            raise TypeError("bias and batch_first take True or False, and input_size takes an int")
+        if input_size <= 0 or operator.index(hidden_size) <= 0 or num_layers <= 0:
+            raise ValueError("input_size, hidden_size and num_layers must be greater than zero")
         if not 0 <= proj_size < hidden_size or (proj_size and mode != "LSTM"):
             raise ValueError("proj_size must be zero or, for an LSTM, a positive integer smaller than hidden_size")
         if mode not in _GATES:
@@ -263,6 +265,9 @@ class RNNCellBase(Module):
     def _step_in_mode(self, mode: str, input: Tensor, hx: Any) -> Any:
         if input.ndim not in (1, 2):
             raise ValueError(f"{self._get_name()} takes 2 dimensions, or 1 with no batch, not {input.ndim}")
+        for given in hx if isinstance(hx, (tuple, list)) else [hx]:
+            if is_tensor(given) and given.ndim not in (1, 2):
+                raise ValueError(f"a state has 2 dimensions, or 1 with no batch, not {given.ndim}")
         _check_features(input, self)
         batched = input.ndim == 2
         input = input if batched else paddle.unsqueeze(input, 0)
