@@ -103,6 +103,8 @@ class at:
         if overriding.in_use and isinstance(held, Tensor) and is_defined_by_program(type(held).__mro__, name):
             return getattr(held, name)
         if name in METHODS and isinstance(held, TENSOR_TYPES):
+            if isinstance(held, Tensor) and name in held.__dict__:  # the program's own attribute hides the method
+                return held.__dict__[name]
             return functools.partial(METHODS[name], held)
         if name in BINARY and isinstance(held, TENSOR_TYPES):
             function, reflected = BINARY[name]
