@@ -24,7 +24,10 @@ from .surrogates import wants_gradient
 def _fit(gradient: Tensor | None, tensor: Tensor) -> Tensor:
     """Undo broadcasting and promotion."""
     if gradient is None:
-        return paddle.zeros_like(tensor)
+        zeros = paddle.zeros_like(tensor)
+        # Paddle's second derivative of `unsqueeze` and `squeeze` crashes on an empty gradient that is a constant.
+        zeros.stop_gradient = not (0 in tensor.shape and paddle.is_grad_enabled())
+        return zeros
     if gradient.shape != tensor.shape:
         extra = gradient.ndim - tensor.ndim
         dims = [dim for dim in range(gradient.ndim) if dim < extra or tensor.shape[dim - extra] == 1]
