@@ -16,7 +16,7 @@ from ..._core.kernel_traits import max_reaches_infinity
 from ..._core.registry import op
 from ..._core.results import ValuesIndices
 from ..._core.second_order import fused_kernel, is_recording
-from ..._core.values import is_moderate, is_on_card, may_have_nan
+from ..._core.values import is_moderate, is_on_card, is_readable, may_have_nan
 from ..._cpu.arrays import array_of, is_large, tensor_of
 from ..elementwise.operands import Formula, is_wide_float, select, working_dtype
 from ..elementwise.selection import maximum, minimum
@@ -103,14 +103,23 @@ def _with_position(kernel: Formula, input: Tensor, dim: int, keepdim: bool) -> V
     return ValuesIndices(cast(values, input.dtype), index)
 
 
+def _shared_by_ties(kernel: Formula, input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
+    """No element equals a result of NaN, so torch divides its gradient by zero. So does Paddle on a card."""
+    result = _value(kernel, input, dim, keepdim)
+    if not (is_recording(result) and is_readable(result) and is_wide_float(result) and may_have_nan(result)):
+        return result
+    found = _value(kernel, native_detach(input), dim, True)
+    return _value(kernel, input * select(paddle.isnan(found), found, 1), dim, keepdim)
+
+
 @op()
 def amax(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
-    return _value(_C_ops.max, input, dim, keepdim)
+    return _shared_by_ties(_C_ops.max, input, dim, keepdim)
 
 
 @op()
 def amin(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
-    return _value(_C_ops.min, input, dim, keepdim)
+    return _shared_by_ties(_C_ops.min, input, dim, keepdim)
 
 
 @op()
