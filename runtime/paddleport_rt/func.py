@@ -17,7 +17,7 @@ from ._core.errors import refuse
 from ._core.nodes import node_of
 from .autograd._leaves import leaf_addresses
 from .autograd._linearization import Linearization, track
-from .autograd.grad_mode import enable_grad, is_grad_enabled
+from .autograd.grad_mode import enable_grad, flagged, is_grad_enabled
 from .autograd.variable import Variable
 from .nn.utils import stateless
 from .utils._pytree import TreeSpec, tree_flatten, tree_leaves, tree_map, tree_map_only
@@ -129,7 +129,8 @@ def _jacobian(func: Function, argnums: Argnums, has_aux: bool, forward_mode: boo
             run = _evaluate(func, argnums, has_aux, args, kwargs)
         if any(kind(each.dtype) == COMPLEX for each in (*run.point.inputs, *run.point.outputs)):
             raise RuntimeError("Expected all inputs and outputs of a Jacobian to be real, but one is complex")
-        rows = run.point.jacobian(forward_mode)
+        with flagged("is_batched"):
+            rows = run.point.jacobian(forward_mode)
         jacobian = run.output_spec.unflatten(run.input_spec.unflatten(row)[0] for row in rows)
         return (jacobian, *run.aux) if has_aux else jacobian
 
@@ -185,7 +186,8 @@ def vmap(
             sample = [each if dim is None else ops.select(each, dim, index) for each, dim in zip(inputs, dims)]
             if not index:
                 batched = Batched([each for each, dim in zip(sample, dims) if dim is not None])
-            with draws.for_next_sample(), batched if drops_a_dim and not index else contextlib.nullcontext():
+            following = batched if drops_a_dim and not index else contextlib.nullcontext()
+            with draws.for_next_sample(), following, flagged("is_batched"):
                 outputs, output_spec = tree_flatten(func(*spec.unflatten(sample), **kwargs))
             results.append(outputs)
         targets = _dim_of_each_leaf(

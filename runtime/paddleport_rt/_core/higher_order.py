@@ -21,6 +21,7 @@ expected = False
 # penalty.
 likely = False
 in_inner_loop = False  # from a step on some of the weights, until the next `backward()`
+lopsided_gradients = 0  # how many have been recorded whose own derivative is not symmetric, as torch's is not
 
 
 def expect() -> None:

@@ -14,7 +14,7 @@ from .._core.errors import refuse
 from .._core.grads import as_dense
 from .._core.promotion import to_floating
 from ._engine import grad
-from .grad_mode import enable_grad, state
+from .grad_mode import enable_grad, flagged
 from .variable import Variable
 
 
@@ -50,11 +50,8 @@ class Linearization:
     def jvp(self, tangents: Sequence[Tensor | None], forward_mode: bool = False) -> tuple[Tensor, ...]:
         """A vector-Jacobian product is linear in its vector, so differentiating it gives the JVP."""
         vectors = [track(paddle.zeros_like(to_floating(output)), False) for output in self.outputs]
-        state.in_forward_mode = forward_mode
-        try:
+        with flagged("in_forward_mode", forward_mode):
             products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
-        finally:
-            state.in_forward_mode = False
         found = _pull_back(products, vectors, tangents, self.graph, False)
         return tuple(cast(each, output.dtype) for each, output in zip(found, self.outputs))
 
@@ -67,7 +64,8 @@ class Linearization:
         def block(rows: Tensor, output: Tensor) -> Tensor:
             return ops.reshape(cast(rows, output.dtype) if forward_mode else rows, [*output.shape, *rows.shape[1:]])
 
-        return tuple(tuple(block(rows, output) for rows in self.rows_of(output)) for output in self.outputs)
+        with flagged("in_forward_mode", forward_mode):
+            return tuple(tuple(block(rows, output) for rows in self.rows_of(output)) for output in self.outputs)
 
     def rows_of(self, output: Tensor) -> tuple[Tensor, ...]:
         """For each input, the gradients of the output's elements, stacked."""

@@ -88,4 +88,9 @@ def vhp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, 
     return value, _like(inputs, point.vjp(_vectors(v, len(point.inputs))))
 
 
-hvp = vhp  # a Hessian is symmetric
+def hvp(func: Function, inputs: Any, v: Any = None, create_graph: bool = False, strict: bool = False) -> Any:
+    """Where the Hessian is symmetric this is `vhp`, which needs one derivative less."""
+    before = higher_order.lopsided_gradients
+    point, value = _gradient_at(func, inputs, create_graph, strict)
+    product = point.vjp if higher_order.lopsided_gradients == before else point.jvp
+    return value, _like(inputs, product(_vectors(v, len(point.inputs))))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ContextDecorator
 from typing import Any, TypeVar
 
@@ -26,9 +27,20 @@ class _State(threading.local):
     is_inference = False
     has_duals = False
     in_forward_mode = False  # its first backward pass is running
+    is_batched = False  # torch would run a backward pass under `vmap` here, with other formulas
 
 
 state = _State()
+
+
+@contextlib.contextmanager
+def flagged(name: str, value: bool = True) -> Iterator[None]:
+    before = getattr(state, name)
+    setattr(state, name, value)
+    try:
+        yield
+    finally:
+        setattr(state, name, before)
 
 
 def is_grad_enabled() -> bool:

@@ -15,9 +15,9 @@ def affine(x, count):
     return x.flatten()[:count].cos(), (x * x).flatten()[:count].cos()
 
 
-def weight_normed(x, dim):
+def weight_normed(dim):
     layer = nn.utils.parametrizations.weight_norm(nn.Conv1d(4, 2, 3).double(), dim=dim).parametrizations.weight
-    return layer[0](affine(x, layer.original0.numel())[0].view(layer.original0.shape), x)
+    return lambda x: layer[0](affine(x, layer.original0.numel())[0].view(layer.original0.shape), x)
 
 
 NORMS = {
@@ -26,7 +26,7 @@ NORMS = {
     "batch": lambda x: F.batch_norm(x, None, None, *affine(x, 4), training=True),
     "instance": lambda x: F.instance_norm(x, None, None, *affine(x, 4)),
     "group": lambda x: F.group_norm(x, 2, *affine(x, 4)),
-    **{f"weight {dim}": lambda x, dim=dim: weight_normed(x, dim) for dim in (0, 1, 2, None)},
+    **{f"weight {dim}": weight_normed(dim) for dim in (0, 1, 2, None)},
 }
 
 
@@ -53,7 +53,11 @@ for name, norm in NORMS.items():
 
     found = {"second": backwards(loss, u, v), "third": backwards(loss, u, v, w)}
     found["of a double backward"] = backwards(lambda x: functional.jvp(loss, x, u, create_graph=True)[1], v)
+    found["products"] = functional.hvp(loss, point, u)[1], functional.vhp(loss, point, u)[1]
+    found["per sample"] = backwards(lambda x: (func.vmap(func.grad(loss))(torch.stack([x, x * x])) * u).sum(), v)
+    found["of a Jacobian"] = backwards(lambda x: (func.jacrev(loss)(x) * u).sum(), v)
     if not name.startswith("weight"):  # torch has no forward mode for it
+        found["Hessians"] = func.hessian(loss)(point), func.jacrev(func.jacfwd(loss))(point)
         found["of a tangent"] = backwards(forward(loss, u), v)
         found["two tangents"] = forward(forward(loss, u), v)(point)
         found["tangent of a gradient"] = forward(reverse(loss, u), v)(point)

@@ -82,9 +82,11 @@ def _first_derivatives(
 
 def saved_gradients(grad: Tensor, input: Tensor, weight: Tensor | None, over: Statistics) -> Sequence[Tensor]:
     """The values of `true_gradients`, whose later derivatives take the statistics as constants where torch's do."""
-    if not state.in_forward_mode:
+    if not (state.in_forward_mode or state.is_batched):
         return _first_derivatives(grad, input, *([] if weight is None else [weight]), over=over)
     normal, scale = over.normalize(input, as_constants=True)
     inner = grad if weight is None else grad * weight
+    if not state.in_forward_mode:  # under `vmap`, the parameters' first derivatives hold the constants already
+        return _first_derivatives(inner, input, over=over)[0], *over.to_parameters(grad, normal)
     inner = (inner - normal * over.mean(inner * normal)) * scale
     return inner - over.mean(inner), *over.to_parameters(grad, normal)

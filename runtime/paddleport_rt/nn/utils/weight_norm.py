@@ -6,6 +6,7 @@ from typing import Any
 
 from ... import _functions as ops
 from ... import linalg
+from ..._core import higher_order
 from ..._core.aliases import native_detach
 from ..._core.dims import is_empty
 from ..._core.dtypes import Tensor
@@ -35,6 +36,7 @@ def rescaled(g: Tensor, v: Tensor, dim: int) -> Tensor:
 
     def gradients(grad: Tensor, g: Tensor, v: Tensor) -> tuple[Tensor, Tensor]:
         """The second derivative of torch's kernel takes the norms as constants, and so does this one's."""
+        higher_order.lopsided_gradients += 1
         along = summed(grad * v, [other for other in range(v.ndim) if other != dim], True) / norms
         return along, (grad - v * (along / norms)) * (g / norms)
 
