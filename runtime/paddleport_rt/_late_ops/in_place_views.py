@@ -52,6 +52,9 @@ def _in_place(view: Operation) -> Operation:
         recording, is_unrecorded, (root, links) = is_recording(input), _is_unrecorded(input), ancestry(input)
         if not recording:
             aliases.note_unchanging_write(input)
+        elif links and not root.is_leaf:  # torch counts it as a write to the base, which gets a new node
+            take_history(root, root, native_detach(root))
+            remake_views(list(descendants(root)))
         before = native_detach(input)
         before._torch_layout = input._torch_layout
         if recording:
