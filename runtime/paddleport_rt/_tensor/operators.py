@@ -11,6 +11,7 @@ import numpy as np
 import paddle
 
 from .. import _functions as ops
+from .._core import higher_order
 from .._core.aliases import native_is_contiguous
 from .._core.autocast import state as autocast
 from .._core.dtypes import COMPLEX, FLOATING, TENSOR_TYPES, Tensor, cast, kind
@@ -108,6 +109,8 @@ def corrected_operator(name: str, paddles: Operation | None, owner: type = Tenso
                     if prod(self.shape) >= LARGE or (cls is owner and prod(other.shape) >= LARGE):
                         return torchs(self, other)
                 elif dtype is bfloat16 and cls is owner:
+                    return torchs(self, other)
+                if higher_order.expected and cls is owner and (0 in self.shape or 0 in other.shape):
                     return torchs(self, other)
             try:
                 result = native(self, other)
