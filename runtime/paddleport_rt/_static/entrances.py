@@ -13,9 +13,12 @@ from typing import Any
 import paddle
 
 from .._core import overriding
+from .._core.kernels import map_tensors, tensors_in
 from .._core.registry import DEFINITIONS, RUNTIME
+from .._core.tracing import read_traced
 from ..nn.modules.module.hooks import HooksMixin
-from .roles import EINOPS, MODEL, OPERATION, PADDLE, Entrance, Function, Role, call_as, role, running_as
+from .forms import call_form, has_form
+from .roles import EINOPS, MODEL, OPERATION, PADDLE, Entrance, Function, Role, acting_as, call_as, role, running_as
 
 Value = paddle.pir.Value
 Replacement = tuple[Any, str, Any]  # a module or a class, a name in it, and what stands there meanwhile
@@ -84,9 +87,13 @@ def _replaced_in(owner: Any, replace: Function) -> Iterator[Replacement]:
             yield owner, name, new
 
 
-def _entrance_to_paddle(function: Any) -> Any:
-    is_paddles = type(function) is FunctionType and _role_in(str(function.__module__)) is PADDLE
-    return entrance_to(function) if is_paddles else function
+def _in_runtime(is_inner: bool, function: Any) -> Any:
+    """What stands for a member of one of the runtime's modules."""
+    if type(function) is not FunctionType or function in DEFINITIONS:
+        return function
+    if has_form(function):  # a helper, which does not ask at the gate
+        return Entrance(OPERATION, functools.partial(call_form, function))
+    return function if is_inner and _role_in(str(function.__module__)) is not PADDLE else entrance_to(function)
 
 
 def entered(member: Any) -> Any:
@@ -126,10 +133,19 @@ def entrances_among(places: list[tuple[dict[Any, Any], Any]]) -> Iterator[None]:
 def _through_gate(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """Each registered operation asks this first, so it is entered however the model holds it."""
     if role() is OPERATION:
+        if has_form(function) and "out" not in kwargs:  # with `out`, it goes on to call itself without
+            return call_form(function, *args, **kwargs)
         return _take_over(function, args, kwargs)
     has_mode = overriding.state.modes and not overriding.state.suspended
     result = _take_over(function, args, kwargs) if has_mode else NotImplemented
-    return call_as(OPERATION, function, *args, **kwargs) if result is NotImplemented else result
+    if result is not NotImplemented:
+        return result
+    with acting_as(OPERATION):
+        if any(isinstance(each, paddle.Tensor) for each in tensors_in((args, kwargs))):  # from a global, say
+            args, kwargs = map_tensors(
+                lambda each: each if overriding.overrides(each) else read_traced(each), (args, kwargs)
+            )
+    return call_as(OPERATION, function, *args, **kwargs)
 
 
 @contextlib.contextmanager
@@ -160,7 +176,7 @@ def entrances() -> Iterator[Replacement]:
     for name in loaded_parts():
         module, part = sys.modules[name], name.removeprefix(f"{RUNTIME}.")
         is_inner = _is_within(part, _INNER) and part != "_tensor.assignments"
-        yield from _replaced_in(module, _entrance_to_paddle if is_inner else entrance_to)
+        yield from _replaced_in(module, functools.partial(_in_runtime, is_inner))
         # Every part tells a traced value from an eager tensor, and an open size from an int.
         if "isinstance" not in vars(module) and not _is_within(part, "vision.models"):
             yield module, "isinstance", _isinstance

@@ -23,7 +23,7 @@ from .._core.aliases import native_is_contiguous
 from .._core.dtypes import Tensor
 from .._core.errors import UnsupportedError, refuse
 from ..nn.modules.module import Module
-from . import inference, probes
+from . import forms, inference, probes
 from .probes import Probe
 
 _NAME = "paddle.jit.save"
@@ -141,7 +141,12 @@ def save_checked(
             file.replace(target.parent / file.name)
 
 
-def save(layer: Any, path: Any, input_spec: Any = None, *, paddle_inference: bool = True, **configs: Any) -> None:
+def save(layer: Any, path: Any, input_spec: Any = None, *, plain_kernels: bool = False, **configs: Any) -> None:
+    with forms.using({} if plain_kernels else forms.FOR_DEPLOYMENT):
+        _save(layer, path, input_spec, **configs)
+
+
+def _save(layer: Any, path: Any, input_spec: Any, *, paddle_inference: bool = True, **configs: Any) -> None:
     function = layer.forward if isinstance(layer, paddle.nn.Layer) else layer
     given = _remembered_specs(function) if input_spec is None else input_spec
     # Paddle says what is missing, or saves a part of the model, for which there is no eager answer.
@@ -160,6 +165,6 @@ def save(layer: Any, path: Any, input_spec: Any = None, *, paddle_inference: boo
         save_checked(layer, path, specs, calls, paddle_inference, **configs)
     if not calls:
         warnings.warn(
-            f"{path} was not compared with the eager model, which took none of the inputs tried", stacklevel=3
+            f"{path} was not compared with the eager model, which took none of the inputs tried", stacklevel=4
         )
     return None

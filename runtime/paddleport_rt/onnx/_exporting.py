@@ -14,7 +14,7 @@ from paddle.static import InputSpec
 
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
-from .._static import probes
+from .._static import forms, probes
 from .._static.saving import save_checked
 from ..jit._open_sizes import for_each_tensor, resized
 from ..jit._trace import ByPosition
@@ -120,7 +120,8 @@ def export_checked(
     modes = {each: each.training for each in module.modules()}
     model.eval()
     try:
-        with tempfile.TemporaryDirectory() as folder:
+        # As in the file that torch writes, ONNX's own operators decide about NaN and about indices out of range.
+        with tempfile.TemporaryDirectory() as folder, forms.using({}):
             calls = _calls(model, examples, opened)
             save_checked(model, Path(folder, "model"), for_each_tensor(examples, spec), calls)
             converted = _converted(folder, opset or 18)
