@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.parity import run_converted, run_text
+from tests.support.parity import ProgramFailed, run_converted, run_text
 from tests.support.values import difference
 
 PROGRAM = """
@@ -133,3 +133,32 @@ for plain in (False, True):
     result.append("1.relu" in pathlib.Path("model.json").read_text())
 """
     assert run_converted(PROGRAM + text) == [False, True]
+
+
+AUTOCAST = """
+weight = (ramp.t() * 2).contiguous()
+
+def function(x):
+    with torch.autocast("cpu"):
+        y = x @ weight
+        return {expression}
+
+y = prepared(function, ramp)(x := ramp.clone().requires_grad_())
+y.float().sum().backward()
+result = str(y.dtype).partition(".")[2], y.float().detach(), x.grad
+"""
+
+
+@pytest.mark.parametrize("engine", ["static", "loaded"])
+def test_a_kernel_that_half_precision_lacks_is_widened(engine):
+    text = AUTOCAST.format(expression="torch.cat([F.layer_norm(F.gelu(y), [4]).softmax(0), F.relu(y).tanh()])")
+    wanted = run_text("torch", PROGRAM + PREPARED["eager"] + text)
+    found = run_converted(PROGRAM + PREPARED[engine] + text)
+    assert wanted[0] == found[0] == "bfloat16"
+    for one, other in zip(wanted[1:], found[1:]):  # bfloat16 has 8 bits, and each step rounds
+        assert other.values == pytest.approx(one.values, abs=0.03 * float(abs(one.values).max()))
+
+
+def test_one_that_cannot_be_widened_stops_while_tracing():
+    with pytest.raises(ProgramFailed, match="a CPU cannot run concat or its gradient in bfloat16"):
+        run_converted(PROGRAM + PREPARED["static"] + AUTOCAST.format(expression="paddle.concat([y, y])"))

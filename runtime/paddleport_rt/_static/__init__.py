@@ -95,6 +95,7 @@ def install() -> None:
 
     @functools.wraps(paddles_save)
     def save(layer: Any, path: Any, input_spec: Any = None, **configs: Any) -> None:
+        layer = getattr(layer, "_traced_module", layer)  # of a function from torch.jit.trace
         if not is_converted(layer):
             paddles_save(layer, path, input_spec, **configs)
             return

@@ -23,6 +23,7 @@ from .._core.tracing import read_traced
 from . import graphs
 from .arguments import Writes
 from .entrances import entrances_among, loaded_parts
+from .half_precision import widen_missing_kernels
 from .rewritten import changed_copies, rewritten_afresh
 from .sizes import OpenNumber, Sizes, ValueNeededError
 from .state import Change, NotStored, Snapshot
@@ -155,6 +156,7 @@ class Trace:
                 _store(original, new)
             block = paddle.static.default_main_program().global_block()
             graphs.erase_unused(block, _values_in(outputs))
+            widen_missing_kernels(block)
             _make_distinct(block, _values_in(outputs))
         finally:
             tracing.current = outer

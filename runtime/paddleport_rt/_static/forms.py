@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._core.registry import OTHER_KEYWORDS
-from . import index_checks, special_values
+from . import half_precision, index_checks, special_values
 from .roles import Function
 
 Forms = dict[Function, Function]
@@ -19,7 +19,7 @@ def _by_definition(forms: Forms) -> Forms:
     return {inspect.unwrap(plain): form for plain, form in forms.items()}
 
 
-FOR_TRAINING = _by_definition(index_checks.FORMS | special_values.FORMS)
+FOR_TRAINING = _by_definition(half_precision.FORMS | index_checks.FORMS | special_values.FORMS)
 FOR_DEPLOYMENT = FOR_TRAINING | _by_definition(special_values.QUICK_FORMS)
 _in_use = FOR_TRAINING
 

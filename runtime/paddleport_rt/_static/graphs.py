@@ -11,10 +11,10 @@ _KEPT = {"builtin.parameter", "pd_op.data", "pd_op.print"}
 _INCIDENTAL = {"op_callstack", "struct_name", "stop_gradient", "persistable"}
 
 
-def _operations(block: Any) -> Iterator[Any]:
+def operations(block: Any) -> Iterator[Any]:
     for op in block.ops:
         for inner in op.blocks():
-            yield from _operations(inner)
+            yield from operations(inner)
         yield op
 
 
@@ -39,7 +39,7 @@ def fingerprints(block: Any, *groups: list[Any]) -> list[list[Any]]:
     def of_value(value: Any) -> Any:
         return (key := key_of(value)) and (of_op.get(key[0]), key[1])
 
-    for op in _operations(block):
+    for op in operations(block):
         of_op[op.id()] = numbers.setdefault((op.name(), _settings(op), *map(of_value, _operands(op))), len(numbers))
     return [[of_value(value) for value in group] for group in groups]
 
