@@ -3,6 +3,7 @@ import pytest
 from tests.support.parity import ProgramFailed, assert_same, run_converted
 
 MODEL = """
+import copy
 import io
 import torch
 from torch import nn
@@ -78,6 +79,60 @@ result = torch.jit.load("model.pt")(others[0])
     "freeze": """
 torch.jit.save(torch.jit.freeze(torch.jit.trace(model.body, examples[0])), "model.pt")
 result = torch.jit.load("model.pt")(others[0])
+""",
+    "a scripted module is another object": """
+body = model.body.train()
+scripted = torch.jit.script(body)
+kinds = torch.jit.ScriptModule, nn.Sequential, nn.Conv1d
+result = [[isinstance(each, kind) for kind in kinds] for each in (body, scripted, *scripted, *scripted.children())]
+result += scripted.eval()(others[0]), body.training, body[3].training, getattr(scripted, '3').training, len(scripted)
+result += scripted[0].weight is body[0].weight, list(scripted.state_dict()), scripted.original_name
+result += torch.jit.script(scripted) is scripted, copy.deepcopy(scripted).double()(others[0].double())
+""",
+    "attributes of a scripted module": """
+class Scaled(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.scale, self.inner = 2.0, torch.jit.script(nn.Dropout())
+
+    def forward(self, x):
+        return self.inner(x) * self.scale
+
+    @torch.jit.export
+    def twice(self):
+        return self.scale * 2
+
+scripted = torch.jit.script(plain := Scaled()).eval()
+scripted.scale, plain.scale = 3.0, 4.0
+scripted.save("model.pt")
+loaded = torch.jit.load("model.pt")
+result = scripted(ramp(3)), scripted.twice(), plain.scale, loaded(ramp(3)), loaded.scale, loaded.inner.training
+result += isinstance(loaded, torch.jit.ScriptModule), isinstance(loaded, Scaled)
+""",
+    "kinds of function": """
+def function(x):
+    return x + 1
+
+functions = function, torch.jit.script(function), torch.jit.trace(function, ramp(2))
+result = [(isinstance(f, torch.jit.ScriptFunction), isinstance(f, nn.Module), f(ramp(2))) for f in functions]
+""",
+    "a frozen module lists nothing": """
+result = []
+for module in torch.jit.script(model.body), torch.jit.trace(model.body, examples[0]):
+    torch.jit.freeze(module).save("model.pt")
+    for each in torch.jit.freeze(module), torch.jit.load("model.pt"):
+        result += list(each.parameters()), list(each.children()), dict(each.state_dict()), each(others[0]).requires_grad
+        result += each.train()(others[0]), isinstance(each, torch.jit.ScriptModule), len(list(module.parameters()))
+result += list(dict(torch.jit.freeze(torch.jit.script(model.body[0]), ["bias"]).named_parameters()))
+""",
+    "modes of a trace": """
+body = model.body[:3].train()
+body[1].eval()
+traced = torch.jit.trace(body, examples[0])
+traced.save("model.pt")
+modules = [*torch.jit.load("model.pt").named_modules(), *traced.eval().named_modules()]
+result = [(name, each.training, each.original_name, isinstance(each, torch.jit.ScriptModule)) for name, each in modules]
+result += [each.training for each in body.modules()]
 """,
 }
 

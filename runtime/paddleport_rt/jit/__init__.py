@@ -5,11 +5,10 @@ from typing import Final
 from .._core.submodules import lazy_submodules
 from .._future import Future
 from ..nn.modules.module.members import SCRIPTED_METHODS
+from ._modules import Attribute, RecursiveScriptModule, ScriptModule
 from ._script import (
-    Attribute,
     Error,
     ScriptFunction,
-    ScriptModule,
     _overload,
     _overload_method,
     _script_if_tracing,
@@ -40,6 +39,7 @@ __all__ = [
     "Error",
     "Final",
     "Future",
+    "RecursiveScriptModule",
     "ScriptFunction",
     "ScriptModule",
     "TracedModule",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import copy
+import functools
 import types
 import typing
 from collections.abc import Callable
@@ -13,28 +14,34 @@ from .._core.errors import refuse
 from .._future import Future
 from ..compiler import is_compiling, set_stance, unchanged
 from ..nn.modules.module import Module
-from ..nn.modules.module.members import SCRIPTED_METHODS
+from ._modules import FrozenModule, RecursiveScriptModule, ScriptModule
 
 script_method = script_if_tracing = _script_if_tracing = unchanged
 export = ignore = unused = interface = _overload = _overload_method = unchanged
 is_scripting = is_tracing = is_compiling
 optimized_execution = set_stance
 Error = RuntimeError
+_SCRIPTED = "_scripted_code"
 
 
-class Attribute(typing.NamedTuple):
-    """Stands for its value on a `ScriptModule`, and on any module once that is scripted."""
+class _ScriptFunctionType(type):
+    def __instancecheck__(cls, instance: Any) -> bool:
+        is_scripted = cls is ScriptFunction and type(instance) is types.FunctionType and _SCRIPTED in vars(instance)
+        return (is_scripted and vars(instance)[_SCRIPTED] is instance.__code__) or super().__instancecheck__(instance)
 
-    value: Any
-    type: Any
+
+class ScriptFunction(metaclass=_ScriptFunctionType):
+    """A scripted function stays a function, so that calling it costs nothing more and Paddle can rewrite it."""
 
 
-class ScriptModule(Module):
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value.value if type(value) is Attribute else value)
-
-    def save(self, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
-        SCRIPTED_METHODS["save"](self, f, _extra_files)
+def _scripted_function(function: types.FunctionType) -> types.FunctionType:
+    code = function.__code__
+    twin = types.FunctionType(code, function.__globals__, None, function.__defaults__, function.__closure__)
+    twin.__kwdefaults__ = function.__kwdefaults__
+    for name in functools.WRAPPER_ASSIGNMENTS:
+        setattr(twin, name, getattr(function, name))
+    vars(twin).update(vars(function), **{_SCRIPTED: code})  # a wrapper copies this, and has other code
+    return twin
 
 
 def script(obj: Any, *args: Any, **kwargs: Any) -> Any:
@@ -42,14 +49,9 @@ def script(obj: Any, *args: Any, **kwargs: Any) -> Any:
         for module in obj.modules():
             if reason := getattr(type(module), "_why_not_scripted", None):
                 refuse("torch.jit.script", reason)
-        obj._is_scripted = True  # which gives it `save`
-        for module in obj.modules():
-            vars(module).update({name: each.value for name, each in vars(module).items() if type(each) is Attribute})
-    return obj
-
-
-class ScriptFunction:
-    pass
+        return RecursiveScriptModule.of(obj)
+    is_plain = type(obj) is types.FunctionType and not builtins.isinstance(obj, ScriptFunction)
+    return _scripted_function(obj) if is_plain else obj
 
 
 def annotate(the_type: Any, the_value: Any) -> Any:
@@ -57,13 +59,16 @@ def annotate(the_type: Any, the_value: Any) -> Any:
 
 
 def freeze(mod: Module, preserved_attrs: Any = None, optimize_numerics: bool = True) -> Module:
+    if not builtins.isinstance(mod, ScriptModule):
+        raise RuntimeError("only a ScriptModule can be frozen; pass the module to torch.jit.script or torch.jit.trace")
     if mod.training:
         raise RuntimeError("call eval() on a module before freezing it")
-    return copy.deepcopy(mod).requires_grad_(False)
+    source = mod._source if type(mod) is FrozenModule else mod
+    return FrozenModule(copy.deepcopy(source).requires_grad_(False), preserved_attrs or ())
 
 
 def optimize_for_inference(mod: Module, other_methods: Any = None) -> Module:
-    return freeze(mod.eval())
+    return freeze(mod.eval(), other_methods)
 
 
 def fork(func: Callable[..., Any], *args: Any, **kwargs: Any) -> Future:

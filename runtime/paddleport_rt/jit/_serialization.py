@@ -18,13 +18,14 @@ from .. import serialization
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
 from .._core.kernels import map_tensors
+from .._core.second_order import is_recording
 from .._static import probes
 from .._static.saving import save_checked
 from ..nn.modules.module import Module
 from ..serialization.formats.stored import writing
+from ._modules import FrozenModule, RecursiveScriptModule, ScriptModule
 from ._open_sizes import attempts
-from ._script import ScriptModule
-from ._trace import TracedModule
+from ._trace import TopLevelTracedModule, TracedFunction
 from ._unpickling import unpickle_module
 
 _MANIFEST, _PICKLED, _PROGRAM, _WEIGHTS = "paddleport.json", "module.pt", "model.json", "model.pdiparams"
@@ -52,7 +53,8 @@ def _nested(outline: Any, outputs: Iterator[Tensor]) -> Any:
     return (list if kind == "list" else tuple)(_nested(part, outputs) for part in parts)
 
 
-def _export(traced: TracedModule) -> dict[str, bytes]:
+def _export(traced: TopLevelTracedModule) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """The files, and what the manifest says of them."""
     model, examples = traced._by_position, traced._present_examples()
     with traced._as_traced(), tempfile.TemporaryDirectory() as folder:
         *hopeful, last = attempts(model, examples)
@@ -69,14 +71,17 @@ def _export(traced: TracedModule) -> dict[str, bytes]:
     inputs = [each for each in paddle.utils.flatten(specs) if isinstance(each, paddle.static.InputSpec)]
     state = traced.state_dict(keep_vars=True)
     manifest = {
-        "format": _FORMAT,
         "names": traced._names,
         "inputs": [[list(each.shape), str(tensor.dtype)] for each, tensor in zip(inputs, probes.leaves(examples))],
         "outputs": outline,
         "parameters": {key: tensor.name for key, tensor in traced.named_parameters(remove_duplicate=False)},
         "buffers": {key: tensor.name for key, tensor in traced.named_buffers(remove_duplicate=False) if key in state},
+        "modules": {
+            path: {"training": each.training, "original_name": getattr(each, "original_name", type(each).__name__)}
+            for path, each in traced.named_modules(remove_duplicate=False)
+        },
     }
-    return {**files, _MANIFEST: json.dumps(manifest).encode()}
+    return files, manifest
 
 
 class LoadedModule(ScriptModule):
@@ -87,6 +92,8 @@ class LoadedModule(ScriptModule):
                 Path(folder, name).write_bytes(files[name])
             program = paddle.jit.load(os.path.join(folder, "model"))
         self.__dict__.update(_manifest=json.loads(files[_MANIFEST]), _program=program)
+        for path, attributes in self._manifest.get("modules", {}).items():
+            self._descendant(path).__dict__.update({name: attributes[name] for name in ("training", "original_name")})
         # Paddle adds a number to each name, and drops what the program does not read.
         tensors = {tensor.name.rpartition("_")[0]: tensor for tensor in program.parameters()}
         for registry in ("parameters", "buffers"):
@@ -94,12 +101,13 @@ class LoadedModule(ScriptModule):
                 if name in tensors:
                     path, _, member = key.rpartition(".")
                     vars(self._descendant(path))[f"_{registry}"][member] = tensors[name]
-        self.eval()
+        if "modules" not in self._manifest:  # the first release did not store the modes
+            self.eval()
 
     def _descendant(self, path: str) -> Module:
         module: Module = self
         for name in path.split(".") if path else ():
-            module = module._modules.setdefault(name, Module())
+            module = module._modules.setdefault(name, ScriptModule())
         return module
 
     def __getstate__(self) -> dict[str, Any]:
@@ -119,21 +127,30 @@ class LoadedModule(ScriptModule):
                     f"input {number} is {tensor.dtype} {list(tensor.shape)}, but the saved program takes {dtype} "
                     f"{shape}, where -1 is any size"
                 )
-        self._program.train() if paddle.is_grad_enabled() else self._program.eval()  # only decides about gradients
-        return _nested(self._manifest["outputs"], iter(probes.leaves(self._program(*inputs))))
+        is_recorded = is_recording(*inputs) if "frozen" in self._manifest else paddle.is_grad_enabled()
+        self._program.train() if is_recorded else self._program.eval()  # only decides about gradients
+        outputs = probes.leaves(self._program(*inputs))
+        return _nested(self._manifest["outputs"], iter(outputs if is_recorded else [each.detach() for each in outputs]))
+
+
+def _contents(m: Any) -> tuple[dict[str, bytes], dict[str, Any]]:
+    if isinstance(m, FrozenModule):
+        files, manifest = _contents(m._source)
+        return files, {**manifest, "frozen": m._preserved}
+    if isinstance(m, (TopLevelTracedModule, TracedFunction)):
+        return _export(m._traced_module if isinstance(m, TracedFunction) else m)
+    if isinstance(m, LoadedModule):
+        refuse("torch.jit.save", "a loaded program cannot be saved again; copy its file, or save its state_dict()")
+    if not isinstance(m, ScriptModule):
+        raise AttributeError(f"{type(m).__name__!r} object has no attribute 'save'; pass it to torch.jit.trace first")
+    # There are no example inputs to build a program from.
+    serialization.save(m._source if isinstance(m, RecursiveScriptModule) else m, pickled := io.BytesIO())
+    return {_PICKLED: pickled.getvalue()}, {}
 
 
 def save(m: Any, f: Any, _extra_files: dict[str, Any] | None = None) -> None:
-    if isinstance(m, TracedModule):
-        files = _export(m)
-    elif isinstance(m, LoadedModule):
-        refuse("torch.jit.save", "a loaded program cannot be saved again; copy its file, or save its state_dict()")
-    elif isinstance(m, ScriptModule) or (isinstance(m, Module) and "_is_scripted" in vars(m)):
-        # There are no example inputs to build a program from.
-        serialization.save(m, pickled := io.BytesIO())
-        files = {_MANIFEST: json.dumps({"format": _FORMAT}).encode(), _PICKLED: pickled.getvalue()}
-    else:
-        raise AttributeError(f"{type(m).__name__!r} object has no attribute 'save'; pass it to torch.jit.trace first")
+    files, manifest = _contents(m)
+    files[_MANIFEST] = json.dumps({"format": _FORMAT, **manifest}).encode()
     files |= {f"extra/{name}": content for name, content in (_extra_files or {}).items()}
     with writing(f) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in files.items():
@@ -162,14 +179,19 @@ def _read(f: Any, label: str) -> dict[str, bytes]:
     return files
 
 
+def _opened(files: dict[str, bytes], label: str, map_location: Any) -> Any:
+    if _PICKLED not in files:
+        return LoadedModule(files) if map_location is None else LoadedModule(files).to(map_location)
+    try:
+        return RecursiveScriptModule.of(unpickle_module(files[_PICKLED], label, map_location))
+    except (AttributeError, ImportError) as error:
+        refuse("torch.jit.load", f"a scripted module needs its classes ({error}); one from torch.jit.trace does not")
+
+
 def load(f: Any, map_location: Any = None, _extra_files: dict[str, Any] | None = None) -> Any:
     label = str(f) if isinstance(f, (str, os.PathLike)) else "the file"
     files = _read(f, label)
     for name in _extra_files or ():
         _extra_files[name] = files.get(f"extra/{name}", b"")  # type: ignore[index]
-    if _PICKLED not in files:
-        return LoadedModule(files) if map_location is None else LoadedModule(files).to(map_location)
-    try:
-        return unpickle_module(files[_PICKLED], label, map_location)
-    except (AttributeError, ImportError) as error:
-        refuse("torch.jit.load", f"a scripted module needs its classes ({error}); one from torch.jit.trace does not")
+    module, preserved = _opened(files, label, map_location), json.loads(files[_MANIFEST]).get("frozen")
+    return module if preserved is None else FrozenModule(module.requires_grad_(False), preserved)

@@ -14,8 +14,8 @@ from .._core.kernels import map_tensors
 from .._static import probes
 from .._static.saving import FunctionModule
 from ..nn.modules.module import Module
-from ..nn.modules.module.layer import REGISTRIES
-from ._script import ScriptModule
+from ._modules import Facade, ScriptModule
+from ._script import ScriptFunction
 
 
 class TracerWarning(Warning):
@@ -35,24 +35,12 @@ class ByPosition(Module):
         return self.module(*args[: self.first], **dict(zip(self.keywords, args[self.first :])))
 
 
-class TracedModule(ScriptModule):
-    """Shares its source's parameters, buffers and children."""
+class TracedModule(Facade):
+    """Runs its source in the mode that it was traced in."""
 
-    def __init__(self, source: Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        super().__init__()
-        function = source.function if isinstance(source, FunctionModule) else source.forward
-        by_position = ByPosition(source, list(kwargs))
-        self.__dict__.update(
-            {name: vars(source)[name] for name in (*REGISTRIES, "_non_persistent_buffers_set", "training")},
-            original_name=type(source).__name__,
-            _source=source,
-            _by_position=by_position,
-            _examples=map_tensors(lambda tensor: tensor.detach().clone(), [*args, *kwargs.values()]),
-            _dtypes={name: tensor.dtype for name, tensor in _named_tensors(source)},
-            _names=list(kwargs) or _positional_names(function)[: len(args)],
-            _modes=[(module, module.training) for module in source.modules()],
-        )
-        probes.answers(by_position, [self._examples])
+    def __init__(self, source: Module) -> None:
+        super().__init__(source, lambda child: child if isinstance(child, ScriptModule) else TracedModule(child))
+        self.__dict__["_modes"] = [(module, module.training) for module in source.modules()]
 
     @contextlib.contextmanager
     def _as_traced(self) -> Iterator[None]:
@@ -66,22 +54,37 @@ class TracedModule(ScriptModule):
             for module, training in now:
                 vars(module)["training"] = training
 
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        with self._as_traced():
+            return self._source(*args, **kwargs)
+
+
+class TopLevelTracedModule(TracedModule):
+    """Keeps the examples, from which saving builds a program."""
+
+    def __init__(self, source: Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        super().__init__(source)
+        function = source.function if isinstance(source, FunctionModule) else source.forward
+        self.__dict__.update(
+            _by_position=ByPosition(source, list(kwargs)),
+            _examples=map_tensors(lambda tensor: tensor.detach().clone(), [*args, *kwargs.values()]),
+            _dtypes={name: tensor.dtype for name, tensor in _named_tensors(source)},
+            _names=list(kwargs) or _positional_names(function)[: len(args)],
+        )
+        probes.answers(self._by_position, [self._examples])
+
     def _present_examples(self) -> list[Any]:
         """The examples follow the weights into another dtype, as after `double()`."""
         changes = {self._dtypes.get(name): tensor.dtype for name, tensor in _named_tensors(self._source)}
         return map_tensors(lambda tensor: cast(tensor, changes.get(tensor.dtype, tensor.dtype)), self._examples)
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
-        with self._as_traced():
-            return self._source(*args, **kwargs)
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return super().__getattr__(name)
-        except AttributeError:
-            if name.startswith("_"):
-                raise
-        return getattr(self._source, name)
+class TracedFunction(ScriptFunction):
+    def __init__(self, module: TopLevelTracedModule) -> None:
+        self._traced_module, self.save = module, module.save
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._traced_module(*args, **kwargs)
 
 
 def _named_tensors(module: Module) -> list[tuple[str, Tensor]]:
@@ -106,7 +109,7 @@ def trace(
     *,
     example_kwarg_inputs: dict[str, Any] | None = None,
 ) -> Any:
-    if isinstance(func, TracedModule):
+    if isinstance(func, (TracedModule, TracedFunction)):
         return func
     if example_inputs is None and example_kwarg_inputs is None:
         raise RuntimeError("example_kwarg_inputs should be a dict")
@@ -115,7 +118,8 @@ def trace(
     single = isinstance(example_inputs, (paddle.Tensor, dict))
     args = () if example_inputs is None else (example_inputs,) if single else tuple(example_inputs)
     source = func if isinstance(func, Module) else FunctionModule(func)
-    return TracedModule(source, args, {} if args else example_kwarg_inputs or {})
+    traced = TopLevelTracedModule(source, args, {} if args else example_kwarg_inputs or {})
+    return traced if source is func else TracedFunction(traced)
 
 
 def trace_module(mod: Module, inputs: dict[str, Any], *options: Any, **more: Any) -> Any:
