@@ -144,14 +144,14 @@ def function(x):
         return {expression}
 
 y = prepared(function, ramp)(x := ramp.clone().requires_grad_())
-y.float().sum().backward()
+(y.float() * torch.arange(y.numel()).view(y.shape).sin()).sum().backward()
 result = str(y.dtype).partition(".")[2], y.float().detach(), x.grad
 """
 
 
 @pytest.mark.parametrize("engine", ["static", "loaded"])
 def test_a_kernel_that_half_precision_lacks_is_widened(engine):
-    text = AUTOCAST.format(expression="torch.cat([F.layer_norm(F.gelu(y), [4]).softmax(0), F.relu(y).tanh()])")
+    text = AUTOCAST.format(expression="torch.cat([F.gelu(y / 4), F.relu(y / 8).tanh() * y.sigmoid()])")
     wanted = run_text("torch", PROGRAM + PREPARED["eager"] + text)
     found = run_converted(PROGRAM + PREPARED[engine] + text)
     assert wanted[0] == found[0] == "bfloat16"

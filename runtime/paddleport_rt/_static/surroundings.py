@@ -75,7 +75,7 @@ class Surroundings:
         self.layers: list[Any] = []
         # The dicts and keys that hold a function.
         self.functions: list[tuple[dict[Any, Any], Any]] = []
-        self._names, self._waiting = {"forward"}, [("model", root) for root in roots]
+        self._names, self._waiting = {"forward", "__wrapped__"}, [("model", root) for root in roots]
         self._seen: dict[int, Any] = {}
         self._followed: set[tuple[int, Any]] = set()
         self._tables: list[tuple[str, Any, Mapping[str, Any]]] = []
