@@ -29,7 +29,6 @@ STRIDE_GAPS = {
     "nn.functional.scaled_dot_product_attention|*|heads*": "torch's backends disagree",
     "nn.functional.conv_transpose3d|*|channels last*": "torch's backends disagree",
     "*|*o = *empty(*": "an `out` that is resized gets the result's strides, and some of torch's get row-major ones",
-    "__getitem__|*": "indexing by a tensor or a list gives a row-major result",
     "__r*__|*": "a reflected operator that is called by name orders its result by the receiver",
     "float|*memory_format*": "a cast to the tensor's own dtype does not change its format",
     "nn.functional.max_pool3d|*|rotated": "one volume with no batch does not keep its channels last",

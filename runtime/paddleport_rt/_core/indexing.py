@@ -14,7 +14,7 @@ from paddle import _C_ops
 
 from .._cpu import subscripts
 from .._cpu.arrays import all_in_host_memory, in_host_memory, is_large
-from . import meta, overlaps
+from . import layouts, meta, overlaps
 from .aliases import ancestry, native_getitem, native_setitem, track
 from .dims import as_int, broadcast_sizes, is_open, surely
 from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
@@ -156,6 +156,11 @@ def _true_positions(mask: Tensor) -> list[Tensor]:
     return [found[:, n] for n in range(max(mask.ndim, 1))]
 
 
+def _place_of_picks(dims: Sequence[int]) -> int:
+    """Index tensors side by side leave their result in their place; others put it first."""
+    return dims[0] if dims[-1] - dims[0] < len(dims) else 0
+
+
 class _Rows:
     """A tensor as a matrix with one row for each combination of its indexed dimensions."""
 
@@ -179,8 +184,7 @@ class _Rows:
         self.order = dims + [dim for dim in range(len(shape)) if dim not in indices]
         self.rest = [shape[dim] for dim in self.order[len(dims) :]]
         self.matrix = reshaped(_permuted(tensor, self.order), [math.prod(shape[d] for d in dims), math.prod(self.rest)])
-        # Index tensors side by side leave their result in their place; others put it first.
-        before, count = dims[0] if dims[-1] - dims[0] < len(dims) else 0, len(self.picked)
+        before, count = _place_of_picks(dims), len(self.picked)
         self.result_order = [
             *range(count, count + before),
             *range(count),
@@ -203,6 +207,11 @@ def get_item(tensor: Tensor, index: Any) -> Tensor:
     view, indices = _split(tensor, index)
     if not indices:
         return view
+    dims = list(indices)
+    return layouts.picked(_picked(tensor, index, view, indices), view, dims, _place_of_picks(dims))
+
+
+def _picked(tensor: Tensor, index: Any, view: Tensor, indices: dict[int, Tensor]) -> Tensor:
     if subscripts.suits_read(view, *indices.values(), permuted=max(indices) >= len(indices)):
         with contextlib.suppress(IndexError):  # which is raised below, in torch's terms
             return subscripts.picked(view, indices)

@@ -165,6 +165,17 @@ def pointwise(result: Any, *operands: Any, memory_format: Any = None) -> Any:
     return result
 
 
+def picked(result: Any, source: Any, indexed: Sequence[int], first: int) -> Any:
+    """For a subscript by index tensors on those dimensions. In the result, theirs begin at `first`."""
+    if type(result) is not Tensor or not getattr(source, "_torch_layout", None):
+        return result
+    shape, rest = tuple(result.shape), [step for dim, step in enumerate(strides_in_torch(source)) if dim not in indexed]
+    sizes = shape[first : first + len(shape) - len(rest)]
+    of_source = (*rest[:first], *[0] * len(sizes), *rest[first:])
+    of_indices = (*[0] * first, *dense_strides(sizes, row_major(len(sizes))), *[0] * (len(rest) - first))
+    return in_order(result, stride_orders.pointwise_order(shape, (shape, of_source), (shape, of_indices)), source)
+
+
 def format_of(tensor: Any) -> Any:
     if isinstance(tensor, Tensor) and tensor._torch_layout and not is_contiguous(tensor):
         for memory_format in (constants.channels_last, constants.channels_last_3d):

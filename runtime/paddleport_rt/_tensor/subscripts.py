@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from .._core import layouts
 from .._core.aliases import native_is_contiguous, track
 from .._core.dtypes import Tensor
 from .._core.indexing import get_item, is_basic, put_items
@@ -22,7 +23,7 @@ def _check_bounds(tensor: Tensor, index: Any) -> bool:
 
     Returns whether Paddle handles the index correctly.
     """
-    if not native_is_contiguous(tensor):
+    if not native_is_contiguous(tensor) or tensor._torch_layout:
         return False  # after a slice, Paddle applies an index tensor to the wrong dimension of a strided view
     if is_on_card(tensor):
         return False  # where Paddle indexes with other kernels than on the CPU
@@ -61,15 +62,20 @@ def _is_misread(index: Any) -> bool:
     return groups > 1
 
 
+def _rows(tensor: Tensor, positions: Tensor) -> Tensor:
+    result = take_slices(tensor, 0, positions)
+    return layouts.picked(result, tensor, [0], 0) if tensor._torch_layout else result
+
+
 def getitem(self: Tensor, index: Any) -> Tensor:
     try:
         if is_basic(index):
             return sliced(self, index)
         if type(index) is Tensor and len(index.shape) == 1 and 0 not in (shape := self.shape):
             if index.dtype is paddle.int64:
-                return take_slices(self, 0, check_indices(index, shape[0], 0, IndexError, negative=True))
+                return _rows(self, check_indices(index, shape[0], 0, IndexError, negative=True))
             if index.dtype is paddle.bool and index.shape[0] == shape[0] and len(shape) > 1:
-                return take_slices(self, 0, flat(paddle._C_ops.nonzero(index)))
+                return _rows(self, flat(paddle._C_ops.nonzero(index)))
         if not _is_misread(index) and _check_bounds(self, index):
             picked = _paddles_getitem(self, index)
             # Where a mask picks nothing, Paddle's result can have the wrong shape. And its views by 0-d tensors or

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import paddle
 
+from ..._core import meta
 from ..._core.dims import as_int, empty_result, is_empty, surely, wrap_dim
 from ..._core.dtypes import COMPLEX, FLOATING, INTEGER, Tensor, cast, is_tensor, kind
 from ..._core.factories import counting, filled, shape_of
@@ -46,6 +47,8 @@ def _ordered(input: Tensor, dim: int, count: Any, kernel: Callable[[Tensor], Any
 
 @op()
 def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False) -> ValuesIndices:
+    if meta.is_meta(input):  # on which Paddle's kernel ends the process
+        return meta.call("sort", sort, (input, dim), {})
     dim = wrap_dim(dim, input.ndim)
     count = input.shape[dim] if input.ndim else 1
     # Both order ties alike, except that torch sorts a long row of integers by radix, which is stable.
@@ -99,6 +102,8 @@ def _count(mask: Tensor, dim: int) -> Tensor:
 
 @op()
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ValuesIndices:
+    if meta.is_meta(input):  # as in sort
+        return meta.call("kthvalue", kthvalue, (input, k, dim, keepdim), {})
     k, size = as_int(k), at_least_1d(input).shape[wrap_dim(dim, input.ndim)]
     if size > 0 and (k < 1 or surely(k > size)):
         raise RuntimeError(f"kthvalue: k is out of range; it counts from 1 to the size of dimension {dim}")
