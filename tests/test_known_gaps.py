@@ -11,7 +11,7 @@ from tests.support.values import difference
 
 PAGE = (ROOT / "docs/known-gaps.md").read_text()
 NAMES = re.search(r"(?s)```python\n(.*?)```", PAGE)[1]
-ROWS = re.findall(r"(?m)^\| `([^`]*)` \| \**(Marked|Raises|Differs|Accepted)", PAGE)
+ROWS = re.findall(r"(?m)^\| `([^`]*)` \| \**(Marked|Raises|Varies|Differs|Accepted)", PAGE)
 
 
 @pytest.mark.parametrize(("code", "claim"), [row for row in ROWS if "..." not in row[0]])
@@ -23,7 +23,7 @@ def test_gap(code, claim):
         with pytest.raises(ProgramFailed):
             run_text("torch", program)
         run_converted(program)
-    elif claim == "Differs":
+    elif claim in ("Differs", "Varies"):
         assert difference(run_text("torch", program), run_converted(program))
     else:
         run_text("torch", program)

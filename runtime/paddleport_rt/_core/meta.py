@@ -6,6 +6,7 @@ small stand-in tensors, to find the shapes and dtypes of its results.
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -109,3 +110,15 @@ def call(name: str, function: Callable[..., Any], args: Any, kwargs: dict[str, A
         no_values(name)
     result = shapes_of_call(function, args, kwargs)
     return result if tensors_in(result) else no_values(name)
+
+
+def checked_first(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For an operation whose kernel reads its input in several threads, where an error would end the process."""
+
+    @functools.wraps(function)
+    def checked(input: Any, *args: Any, **kwargs: Any) -> Any:
+        if is_meta(input):
+            return call(function.__name__, function, (input, *args), kwargs)
+        return function(input, *args, **kwargs)
+
+    return checked

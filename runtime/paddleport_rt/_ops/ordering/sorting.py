@@ -46,9 +46,8 @@ def _ordered(input: Tensor, dim: int, count: Any, kernel: Callable[[Tensor], Any
 
 
 @op()
+@meta.checked_first
 def sort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False) -> ValuesIndices:
-    if meta.is_meta(input):  # on which Paddle's kernel ends the process
-        return meta.call("sort", sort, (input, dim), {})
     dim = wrap_dim(dim, input.ndim)
     count = input.shape[dim] if input.ndim else 1
     # Both order ties alike, except that torch sorts a long row of integers by radix, which is stable.
@@ -68,6 +67,7 @@ def msort(input: Tensor) -> Tensor:
 
 
 @op()
+@meta.checked_first
 def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> ValuesIndices:
     k, dim = as_int(k), wrap_dim(dim, input.ndim)
     size = input.shape[dim] if input.ndim else 1
@@ -101,9 +101,8 @@ def _count(mask: Tensor, dim: int) -> Tensor:
 
 
 @op()
+@meta.checked_first
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ValuesIndices:
-    if meta.is_meta(input):  # as in sort
-        return meta.call("kthvalue", kthvalue, (input, k, dim, keepdim), {})
     k, size = as_int(k), at_least_1d(input).shape[wrap_dim(dim, input.ndim)]
     if size > 0 and (k < 1 or surely(k > size)):
         raise RuntimeError(f"kthvalue: k is out of range; it counts from 1 to the size of dimension {dim}")
@@ -141,11 +140,13 @@ def _median(input: Tensor, dim: int | None, keepdim: bool, skip_nan: bool) -> An
 
 
 @op()
+@meta.checked_first
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     return _median(input, dim, keepdim, skip_nan=False)
 
 
 @op()
+@meta.checked_first
 def nanmedian(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     return _median(input, dim, keepdim, skip_nan=True)
 
@@ -162,6 +163,7 @@ def _commonest(keys: Tensor, dim: int) -> Tensor:
 
 
 @op()
+@meta.checked_first
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> ValuesIndices:
     return _pick(input, dim, keepdim, _commonest)
 
