@@ -160,3 +160,14 @@ def test_other_files_get_a_clear_error(tmp_path):
     for name, reason in reasons.items():
         with pytest.raises(ProgramFailed, match=rf"{name}\.pt .*{reason}"):
             run_converted(f"import torch\ntorch.jit.load({str(tmp_path / f'{name}.pt')!r})")
+
+
+def test_a_model_may_hold_one_of_paddles_layers():
+    assert run_converted("""
+        import paddle, torch
+
+        model, x = torch.nn.Sequential(paddle.nn.Linear(2, 2)), torch.ones(3, 2)
+        torch.jit.trace(model, x).save("model.pt")
+        modules = torch.jit.script(model), torch.jit.load("model.pt")
+        result = all(torch.allclose(each(x), model(x)) for each in modules)
+    """)

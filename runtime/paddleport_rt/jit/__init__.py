@@ -5,7 +5,7 @@ from typing import Final
 from .._core.submodules import lazy_submodules
 from .._future import Future
 from ..nn.modules.module.members import SCRIPTED_METHODS
-from ._modules import Attribute, RecursiveScriptModule, ScriptModule
+from ._modules import Attribute, ScriptModule
 from ._script import (
     Error,
     ScriptFunction,
@@ -39,7 +39,6 @@ __all__ = [
     "Error",
     "Final",
     "Future",
-    "RecursiveScriptModule",
     "ScriptFunction",
     "ScriptModule",
     "TracedModule",

@@ -27,6 +27,11 @@ class ScriptModule(Module):
         SCRIPTED_METHODS["save"](self, f, _extra_files)
 
 
+def needs_facade(layer: Any) -> bool:
+    """One of Paddle's own layers is held as it is."""
+    return isinstance(layer, Module) and not isinstance(layer, ScriptModule)
+
+
 class Facade(ScriptModule):
     """Has its source's attributes, parameters and buffers, and a facade for each child. It is not of the same class."""
 
@@ -80,7 +85,7 @@ def _own(value: Any) -> Any:
 
 def _twin(module: Module, made: dict[int, Module]) -> Module:
     """A module with the same tensors. Its mode and its other attributes are its own, as are those of its children."""
-    if isinstance(module, ScriptModule):
+    if not needs_facade(module):
         return module
     if id(module) not in made:
         made[id(module)] = twin = object.__new__(type(module))
@@ -109,7 +114,7 @@ class RecursiveScriptModule(Facade):
         made: dict[int, Module] = {}
 
         def facade(source: Module) -> Module:
-            if not isinstance(source, ScriptModule) and id(source) not in made:
+            if needs_facade(source) and id(source) not in made:
                 made[id(source)] = RecursiveScriptModule(source, facade)
             return made.get(id(source), source)
 

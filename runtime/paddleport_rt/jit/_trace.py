@@ -14,7 +14,7 @@ from .._core.kernels import map_tensors
 from .._static import probes
 from .._static.saving import FunctionModule
 from ..nn.modules.module import Module
-from ._modules import Facade, ScriptModule
+from ._modules import Facade, needs_facade
 from ._script import ScriptFunction
 
 
@@ -39,7 +39,7 @@ class TracedModule(Facade):
     """Runs its source in the mode that it was traced in."""
 
     def __init__(self, source: Module) -> None:
-        super().__init__(source, lambda child: child if isinstance(child, ScriptModule) else TracedModule(child))
+        super().__init__(source, lambda child: TracedModule(child) if needs_facade(child) else child)
         self.__dict__["_modes"] = [(module, module.training) for module in source.modules()]
 
     @contextlib.contextmanager
