@@ -17,7 +17,9 @@ import copy
 import math
 import warnings
 
+import numpy as np
 import torch
+import torch.nn.functional as F
 
 warnings.simplefilter("ignore")
 

@@ -17,11 +17,8 @@ from .._cpu.arrays import native_detach as native_detach
 from .._cpu.arrays import native_is_contiguous as native_is_contiguous
 from .._cpu.copies import expect_strided_gradient
 from . import layouts, reusable_nodes, tracing
+from .basic_views import subscripted
 from .dtypes import Tensor
-
-# Paddle's own methods, from before the runtime wraps them.
-native_getitem = paddle.Tensor._getitem_dygraph
-native_setitem = paddle.Tensor._setitem_dygraph
 
 
 class _Entry(weakref.ref[Any]):
@@ -96,7 +93,7 @@ def track(
     if parent.stop_gradient:
         return view
     link.version = parent.inplace_version
-    if not (native_is_contiguous(view) or view.stop_gradient or make is native_getitem):
+    if not (native_is_contiguous(view) or view.stop_gradient or make is subscripted):
         expect_strided_gradient(parent)
     return reusable_nodes.track(view, parent)
 

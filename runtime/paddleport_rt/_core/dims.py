@@ -104,7 +104,8 @@ def empty_result(shape: Sequence[int], dtype: Any, *inputs: Tensor) -> Tensor:
     for tensor in inputs:
         if not tensor.stop_gradient:
             nothing = cast(tensor if is_empty(tensor) else paddle.reshape(tensor, [-1])[:0], paddle.float64)
-            # Under create_graph, a sum that broadcasts to no elements gives a gradient of the wrong shape.
-            join = paddle.multiply if is_empty(result) else paddle.add
-            result = join(result, paddle.sum(nothing).astype(dtype))
-    return with_flat_gradient(result)
+            if is_empty(result):  # under create_graph, a sum that broadcasts to it has a gradient of the wrong shape
+                result = cast(paddle.multiply(cast(result, paddle.float64), paddle.sum(nothing)), dtype)
+            else:
+                result = result + paddle.sum(nothing).astype(dtype)
+    return with_flat_gradient(result) if sum(not each.stop_gradient for each in inputs) > 1 else result

@@ -15,7 +15,8 @@ from paddle import _C_ops
 from .._cpu import subscripts
 from .._cpu.arrays import all_in_host_memory, in_host_memory, is_large
 from . import layouts, meta, overlaps
-from .aliases import ancestry, native_getitem, native_setitem, track
+from .aliases import ancestry, track
+from .basic_views import native_getitem, native_setitem
 from .dims import as_int, broadcast_sizes, is_open, surely
 from .dtypes import INTEGER, TENSOR_TYPES, Tensor, cast, kind
 from .factories import from_array

@@ -11,7 +11,8 @@ from paddle import _C_ops
 from .._cpu.arrays import empty, is_large
 from .._cpu.copies import copied, copy_into
 from . import higher_order
-from .aliases import native_detach, native_getitem, track, whole_view
+from .aliases import native_detach, track, whole_view
+from .basic_views import native_getitem, subscripted
 from .dtypes import Tensor
 from .factories import from_array
 from .scattering import take_slices
@@ -64,19 +65,12 @@ def _with_quick_gradient(view: Tensor, tensor: Tensor, index: Any) -> Tensor:
 
 def sliced(tensor: Tensor, index: Any) -> Tensor:
     """The tracked view that integers, slices and None select."""
-    view = native_getitem(tensor, index)
+    view = native_getitem(tensor, index) if tensor.stop_gradient else subscripted(tensor, index)
     if view._is_shared_underline_tensor_with(tensor):
         view = whole_view(view)
     if not view.stop_gradient:
-        items = index if type(index) is tuple else (index,)
         if is_large(view) and view._is_shared_buffer_with(tensor) and math.prod(view.shape) < math.prod(tensor.shape):
-            return track(_with_quick_gradient(view, tensor, index), tensor, native_getitem, (index,))
-        is_element = tensor.ndim and view.ndim == sum(item is None for item in items)
-        view = _element(tensor, items, view.shape) if is_element else _without_steps(view, tensor, items)
-    return track(view, tensor, native_getitem, (index,))
-
-
-def _element(tensor: Tensor, items: tuple[Any, ...], shape: list[int]) -> Tensor:
-    """By way of a slice of one: where Paddle drops every dimension at once, its second derivative is lost."""
-    *first, last = (item for item in items if item is not ... and item is not None)
-    return _C_ops.reshape(native_getitem(tensor, (*first, slice(last, last + 1 or None))), shape)
+            view = _with_quick_gradient(view, tensor, index)
+        else:
+            view = _without_steps(view, tensor, index if type(index) is tuple else (index,))
+    return track(view, tensor, subscripted, (index,))

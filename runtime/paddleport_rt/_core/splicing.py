@@ -9,7 +9,8 @@ from typing import Any
 from paddle import _C_ops
 
 from .._cpu.settings import note_replaced
-from .aliases import Link, native_getitem
+from .aliases import Link
+from .basic_views import subscripted
 from .dtypes import Tensor
 
 
@@ -41,7 +42,7 @@ def _replaced(base: Tensor, block: list[range], value: Tensor) -> Tensor:
 
 def spliced(links: list[Link], value: Tensor) -> Tensor | None:
     """The root's new value, where each link takes a block of its parent and the view is not the whole root."""
-    if any(link.make is not native_getitem for link in links) or math.prod(value.shape) == math.prod(
+    if any(link.make is not subscripted for link in links) or math.prod(value.shape) == math.prod(
         links[0].parent.shape
     ):
         return None

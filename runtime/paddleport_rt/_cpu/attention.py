@@ -13,7 +13,7 @@ import numpy as np
 import paddle
 from paddle import _C_ops
 
-from .._core.aliases import native_getitem
+from .._core.basic_views import native_getitem
 from .._core.dtypes import Tensor
 from .._core.second_order import is_recording
 from . import activations, onednn

@@ -16,6 +16,7 @@ from .._core.aliases import viewed, whole_view
 from .._core.autocast import autocasts
 from .._core.dims import as_int, empty_result
 from .._core.dtypes import FLOATING, Tensor, cast, kind
+from .._core.errors import refuse
 from .._core.promotion import promote
 from .._core.registry import op
 from .._cpu import arithmetic, copies, products
@@ -208,6 +209,8 @@ def _equation_and_operands(args: tuple[Any, ...]) -> tuple[str, Sequence[Tensor]
 def einsum(*args: Any) -> Tensor:
     equation, operands = _equation_and_operands(args)
     shapes = tuple([tuple(operand.shape) for operand in operands])
+    if any(0 in shape for shape in shapes) and len({operand.dtype for operand in operands}) > 1:
+        refuse("torch.einsum", "torch's dtype for empty operands of two dtypes depends on its steps; cast them first")
     operands = promote(*operands)
     if not paddle.in_dynamic_mode() and any(-1 in shape for shape in shapes):
         return paddle.einsum(equation.replace(" ", ""), *operands)

@@ -28,6 +28,7 @@ from .._core.surrogates import with_gradient_of
 from .._core.writes import write
 from .creation.constants import full
 from .joining import cat
+from .views import strides
 
 
 def _triangle(kernel: Callable[[Tensor, int], Tensor], input: Tensor, diagonal: int) -> Tensor:
@@ -126,6 +127,9 @@ def fill_diagonal_(input: Tensor, fill_value: float, wrap: bool = False) -> Tens
     shape = input.shape
     if input.ndim < 2 or (input.ndim > 2 and len(set(shape)) > 1):
         raise RuntimeError("dimensions must larger than 1, and of equal length if there are more than 2")
+    if input.ndim == 2 and not wrap and isinstance(input, Tensor):  # which leaves the rest of an expanded one alone
+        write(view := strides.diagonal(input), full(view.shape, fill_value, dtype=input.dtype))
+        return input
     step = sum(_row_major(shape))
     places = counting(-(-math.prod(shape) // step) if wrap and input.ndim == 2 else min(shape)) * step
     values = full(places.shape, fill_value, dtype=input.dtype)

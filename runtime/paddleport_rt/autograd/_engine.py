@@ -345,8 +345,6 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
         results = [_with_leaf_hooks(tensor, each, this) for tensor, each in zip(distinct, results)]
         if this.create_graph and this.pruning:
             forward = {node.node_ptr(): node for node in graph_nodes(seeds)} | this.pruning.nodes
-            if any(0 in each.shape for each in distinct):  # Paddle's kernels record nothing for these
-                this.flat_nodes.update(node_of(each).node_ptr() for each in outputs)
             results = _dependence.settled(results, distinct, forward, this.flat_nodes)
     found = {
         id(tensor): each if each is None else in_torchs_layout(tensor, each, this)

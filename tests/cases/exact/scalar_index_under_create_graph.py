@@ -16,3 +16,13 @@ for shape, index in (
 empty = torch.zeros(2, 0, requires_grad=True)
 columns = empty.t()
 result += grad((empty[1:] @ columns).sum(), columns)
+
+# A write makes the element's view again.
+for shape, index in (([3], 1), ([2, 3], (1, 2))):
+    x = torch.full(shape, 2.0, requires_grad=True)
+    y = x * 3
+    y[index] += 1
+    element = y[index]
+    y.mul_(2)
+    (slope,) = grad((y**2).sum() + element**3, x, create_graph=True)
+    result += [slope, *grad(slope.sum(), x)]

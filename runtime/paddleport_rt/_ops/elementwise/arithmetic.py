@@ -39,7 +39,8 @@ def _is_pair(input: Any, other: Any) -> bool:
 def _sum_of_pair(kernel: Formula, x: Tensor, y: Tensor) -> Tensor:
     """Under create_graph, Paddle's gradient has the wrong shape where it broadcasts to no elements."""
     if higher_order.expected and (is_empty(x) or is_empty(y)):
-        return empty_result(broadcast_shape(x.shape, y.shape), x.dtype, x, y)
+        shape = broadcast_shape(x.shape, y.shape)
+        x, y = empty_result(shape, x.dtype, x), empty_result(shape, y.dtype, y)
     return run(kernel, x, y)
 
 

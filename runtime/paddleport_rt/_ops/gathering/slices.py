@@ -6,7 +6,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import is_empty, wrap_dim
+from ..._core.dims import is_empty, surely, wrap_dim
 from ..._core.dtypes import COMPLEX, Tensor, is_tensor, kind
 from ..._core.factories import shape_of
 from ..._core.promotion import as_dtype
@@ -108,6 +108,8 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
     if is_tensor(value) and value.ndim:
         raise RuntimeError("index_fill_ only supports a 0-dimensional value tensor")
     shape = shape_of(data)
+    if any(surely(size == 0) for at, size in enumerate(shape) if at != dim):  # torch then looks at no index
+        index = _vector(index)[:0]
     index = _checked(_vector(index), data, dim, IndexError if data.shape[dim] else RuntimeError, negative=True)
     value = as_dtype(value, data.dtype) if is_tensor(value) else full((), value, dtype=data.dtype)
     kept = count_along([shape[dim]], 0, index) == 0

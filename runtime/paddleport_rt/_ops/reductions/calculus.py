@@ -6,7 +6,7 @@ from typing import Any
 
 import paddle
 
-from ..._core.dims import Dims, as_int, empty_result, is_empty, wrap_dim, wrap_dims
+from ..._core.dims import Dims, as_int, empty_result, is_empty, is_open, wrap_dim, wrap_dims
 from ..._core.dtypes import BOOL, INTEGER, Tensor, is_tensor, kind
 from ..._core.promotion import to_floating
 from ..._core.registry import op
@@ -37,7 +37,7 @@ def diff(
         return paddle.assign(input)
     dim, pieces = wrap_dim(dim, input.ndim), [each for each in (prepend, input, append) if each is not None]
     result = cat(pieces, dim) if len(pieces) > 1 else input
-    for _ in range(n):
+    for _ in range(n if is_open(size := result.shape[dim]) else min(n, size)):
         result = (logical_xor if kind(result.dtype) == BOOL else sub)(*_neighbours(result, dim))
     return result
 

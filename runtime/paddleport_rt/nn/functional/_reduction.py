@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import warnings
 
+import paddle
 from paddle import _C_ops
 
-from ..._core.dtypes import Tensor
+from ..._core.dtypes import FLOATING, Tensor, kind
 from ..._ops.reductions.sums import mean
 
 # In the order of the numbers that stand for them in `torch` itself.
@@ -32,5 +33,5 @@ def reduced(losses: Tensor, size_average: bool | None, reduce: bool | None, redu
     if reduction == "none":
         return losses
     if reduction == "sum":
-        return _C_ops.sum(losses, [], None, False)
+        return _C_ops.sum(losses, [], paddle.int64 if kind(losses.dtype) < FLOATING else None, False)
     return mean(losses)

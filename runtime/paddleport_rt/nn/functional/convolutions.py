@@ -211,6 +211,8 @@ def _convolution(
         if bias.shape != [output_shape[1]]:
             raise RuntimeError(f"expected bias to be 1-dimensional with {output_shape[1]} elements, got {bias.shape}")
     if 0 in shape or 0 in output_shape:
+        if type(shape[1]) is int and not shape[1]:  # with no channels coming in, torch gives none
+            output_shape[1], bias = 0, None
         output = empty_result(output_shape, input.dtype, input, weight)
     elif _suits_onednn(input, weight, bias, geometry):
         output = Convolution(*geometry, transposed, input.shape, weight.shape, output_shape).apply(input, weight, bias)
