@@ -47,6 +47,7 @@ EXPRESSIONS = {
     "an override": "D.TransformedDistribution(D.Normal(x, 1.0), [Scaling()]).log_prob(x)",
     "checks on sizes": "D.MixtureSameFamily(D.Categorical(logits=x), D.Normal(x, 1.0)).log_prob(x[:, 0])",
     "a short cut by sizes": "D.Categorical(logits=x).log_prob(x.argmax(1))",
+    "a Size with an open size": "D.Categorical(logits=x * 1e4).sample()",
     "integer division": "(x > 0).long() / 2",
 }
 

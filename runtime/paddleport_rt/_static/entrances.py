@@ -13,12 +13,11 @@ from typing import Any
 import paddle
 
 from .._core import overriding
-from .._core.kernels import map_tensors, tensors_in
 from .._core.registry import DEFINITIONS, RUNTIME
 from .._core.tracing import read_traced
 from ..nn.modules.module.hooks import HooksMixin
 from .forms import call_form, has_form
-from .roles import EINOPS, MODEL, OPERATION, PADDLE, Entrance, Function, Role, acting_as, call_as, role, running_as
+from .roles import EINOPS, MODEL, OPERATION, PADDLE, Entrance, Function, Role, call_as, role, running_as
 
 Value = paddle.pir.Value
 Replacement = tuple[Any, str, Any]  # a module or a class, a name in it, and what stands there meanwhile
@@ -130,6 +129,14 @@ def entrances_among(places: list[tuple[dict[Any, Any], Any]]) -> Iterator[None]:
                 table[key] = function
 
 
+def _traced(argument: Any) -> Any:
+    """With a traced value for each eager tensor, such as one from a global."""
+    if type(argument) in (list, tuple):
+        return type(argument)(map(_traced, argument))
+    is_eager = issubclass(type(argument), paddle.Tensor) and not overriding.overrides(argument)
+    return read_traced(argument) if is_eager else argument
+
+
 def _through_gate(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """Each registered operation asks this first, so it is entered however the model holds it."""
     if role() is OPERATION:
@@ -140,11 +147,7 @@ def _through_gate(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     result = _take_over(function, args, kwargs) if has_mode else NotImplemented
     if result is not NotImplemented:
         return result
-    with acting_as(OPERATION):
-        if any(isinstance(each, paddle.Tensor) for each in tensors_in((args, kwargs))):  # from a global, say
-            args, kwargs = map_tensors(
-                lambda each: each if overriding.overrides(each) else read_traced(each), (args, kwargs)
-            )
+    args, kwargs = _traced(args), {name: _traced(each) for name, each in kwargs.items()}
     return call_as(OPERATION, function, *args, **kwargs)
 
 
