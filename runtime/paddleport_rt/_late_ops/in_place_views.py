@@ -12,6 +12,7 @@ from .._core import aliases
 from .._core.aliases import ancestry, cut, descendants, hand_over, native_detach, track
 from .._core.dtypes import Tensor
 from .._core.errors import refuse
+from .._core.nodes import node_of
 from .._core.registry import Operation, register
 from .._core.second_order import is_recording
 from .._core.tracing import traced_views
@@ -33,7 +34,11 @@ def _check(name: str, input: Tensor) -> None:
 def _take_shape(input: Tensor, result: Tensor, recording: bool) -> None:
     owner = gradient_owner(input)
     if recording:
+        hooks = vars(input).get("_gradient_hooks")
+        is_hooked = hooks is not None and hooks.belongs_to(input)
         take_history(input, result, native_detach(result))
+        if is_hooked:  # in torch, later hooks join these, at the old shape
+            hooks.latest_node = node_of(input).node_ptr()  # type: ignore[union-attr]
     else:
         input._set_impl(native_detach(result))
     input._torch_layout = result._torch_layout
@@ -52,9 +57,6 @@ def _in_place(view: Operation) -> Operation:
         recording, is_unrecorded, (root, links) = is_recording(input), _is_unrecorded(input), ancestry(input)
         if not recording:
             aliases.note_unchanging_write(input)
-        elif links and not root.is_leaf:  # torch counts it as a write to the base, which gets a new node
-            take_history(root, root, native_detach(root))
-            remake_views(list(descendants(root)))
         before = native_detach(input)
         before._torch_layout = input._torch_layout
         if recording:

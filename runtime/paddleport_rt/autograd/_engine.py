@@ -312,6 +312,12 @@ def _nested(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Ten
             assign_grad(each, gradient)
 
 
+def _zeros(like: Tensor, create_graph: bool) -> Tensor:
+    zeros = paddle.zeros_like(like)
+    zeros.stop_gradient = not create_graph
+    return zeros
+
+
 def _with_leaf_hooks(tensor: Tensor, gradient: Tensor | None, this: Pass) -> Any:
     """A partial pass of Paddle's skips them."""
     if gradient is None or not (tensor.is_leaf and (hooks := vars(tensor).get("_gradient_hooks"))):
@@ -338,7 +344,7 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
     results = _pass_to_inputs(outputs, seeds, distinct, this)
     if any(each is None for each in results) and (zeros := _dependence.reached_by_zeros(outputs)):
         results = [
-            paddle.zeros_like(tensor) if each is None and node_of(tensor).node_ptr() in zeros else each
+            _zeros(tensor, this.create_graph) if each is None and node_of(tensor).node_ptr() in zeros else each
             for tensor, each in zip(distinct, results)
         ]
     with set_grad_enabled(this.create_graph):
@@ -429,8 +435,7 @@ def grad(
         results = _partial(outputs, _seeds(outputs, grad_outputs), targets, this)
     for position, target in enumerate(targets):
         if results[position] is None and materialize_grads:
-            results[position] = zeros = paddle.zeros_like(target)
-            zeros.stop_gradient = not create_graph
+            results[position] = _zeros(target, create_graph)
         elif results[position] is None and not allow_unused:
             raise RuntimeError(
                 f"input {position} may not have been used in the graph; allow_unused=True gives None for it"

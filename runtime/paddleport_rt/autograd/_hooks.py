@@ -28,6 +28,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
     def __init__(self, tensor: Tensor) -> None:
         super().__init__()
         self.node, self.has_siblings = node_of(tensor).node_ptr(), has_several_results(node_of(tensor))
+        self.latest_node = self.node  # the tensor's own, after in-place changes of its shape
         self.owner = weakref.ref(tensor)
         self.slot = hooked_gradient_slot(tensor)
         self.retaining: weakref.ref[Tensor] | None = None
@@ -38,7 +39,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
 
     def belongs_to(self, tensor: Tensor) -> bool:
         """An in-place call gives the tensor a new node."""
-        return self.entry() is not None and self.node == node_of(tensor).node_ptr()
+        return self.entry() is not None and self.latest_node == node_of(tensor).node_ptr()
 
     def follow(self, leaf: Tensor) -> None:
         """A tensor that `detach_()` made a leaf keeps its hooks, for when it requires a gradient again."""

@@ -62,3 +62,11 @@ result["leaf"] = y.grad
 rows = y.grad.expand(2, 2)
 y.sum().backward()
 result["expanded"] = rows
+
+# After an in-place change of shape, a new hook runs after the old ones.
+u = torch.ones(2, requires_grad=True)
+y = u * 3
+y.register_hook(lambda gradient: gradient + 1)
+y.unsqueeze_(0).register_hook(lambda gradient: gradient * 2)
+y.sum().backward()
+result["reshaped"] = u.grad

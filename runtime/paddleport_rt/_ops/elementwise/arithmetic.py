@@ -8,8 +8,6 @@ from typing import Any
 import paddle
 from paddle import _C_ops
 
-from ..._core import higher_order
-from ..._core.dims import broadcast_shape, empty_result, is_empty
 from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, TENSOR_TYPES, Number, Tensor, cast, is_tensor, kind
 from ..._core.factories import as_number, filled
 from ..._core.promotion import number_dtype, result_type
@@ -36,14 +34,6 @@ def _is_pair(input: Any, other: Any) -> bool:
     return isinstance(input, TENSOR_TYPES) and isinstance(other, TENSOR_TYPES) and input.dtype is other.dtype
 
 
-def _sum_of_pair(kernel: Formula, x: Tensor, y: Tensor) -> Tensor:
-    """Under create_graph, Paddle's gradient has the wrong shape where it broadcasts to no elements."""
-    if higher_order.expected and (is_empty(x) or is_empty(y)):
-        shape = broadcast_shape(x.shape, y.shape)
-        x, y = empty_result(shape, x.dtype, x), empty_result(shape, y.dtype, y)
-    return run(kernel, x, y)
-
-
 def scaled(tensor: Tensor, factor: float) -> Tensor:
     return _C_ops.scale(dense(tensor), factor, -0.0, True)  # adding -0.0 keeps the sign of a zero
 
@@ -68,7 +58,7 @@ def add(input: Operand, other: Operand, _tensor: Tensor | None = None, *, alpha:
         other, alpha = _tensor, other
     if type(alpha) is int and alpha == 1:
         if _is_pair(input, other):
-            return _sum_of_pair(quick.add, input, other)
+            return run(quick.add, input, other)
         if type(other) in REAL_NUMBERS and is_wide_float(input):
             return _C_ops.scale(dense(input), 1.0, other, True)
     return _with_alpha(_C_ops.add, input, other, alpha)
@@ -81,7 +71,7 @@ def sub(input: Operand, other: Operand, _tensor: Tensor | None = None, *, alpha:
     if type(alpha) is int and alpha == 1:
         if is_wide_float(input):
             if _is_pair(input, other):
-                return _sum_of_pair(quick.subtract, input, other)
+                return run(quick.subtract, input, other)
             if type(other) in REAL_NUMBERS:
                 return _C_ops.scale(dense(input), 1.0, -other, True)
         elif type(input) in REAL_NUMBERS and is_wide_float(other):

@@ -192,7 +192,8 @@ def _convolution(
 ) -> Tensor:
     transposed = output_padding is not None
     unbatched = is_unbatched(input, axes, f"conv{'_transpose' * transposed}{axes}d")
-    check_same_dtype("weight", input, weight)
+    if 0 not in input.shape:
+        check_same_dtype("weight", input, weight)
     if unbatched:
         input = paddle.unsqueeze(input, 0)
     geometry = _Geometry(
