@@ -130,3 +130,9 @@ def test_nothing_looks_at_the_calling_frame_or_scans_the_heap(package):
     forbidden = {*INTROSPECTION, "inspect.stack"}
     used = {str(path): forbidden & {*_names_used(ast.parse(path.read_bytes()))} for path in package.rglob("*.py")}
     assert len(used) > 10 and {path: names for path, names in used.items() if names} == {}
+
+
+def test_only_the_leak_in_paddles_grad_fn_touches_a_reference_count():
+    root = ROOT / "runtime"
+    users = [path for path in root.rglob("*.py") if "pythonapi" in path.read_text(encoding="utf-8")]
+    assert users == [root / "paddleport_rt/_core/nodes.py"]

@@ -15,10 +15,10 @@ from .dtypes import FLOATING, Tensor, kind
 from .errors import refuse
 from .factories import checked_dtype
 from .moves import moved
+from .new_memory import write_out
 from .places import ONLY_CPU, call_on
 from .registry import INTERNAL_FORMS, Operation, register
 from .sparse_operand import SparseOperand
-from .writes import write_out
 
 _PUBLIC_FORMS: dict[Operation, Operation] = {}  # what a mode compares with
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import layouts, overriding
+from . import layout_rules, overriding
 from .dtypes import TENSOR_TYPES
 from .errors import unsupported
 from .registry import DEFINITIONS, METHODS, Operation, after_failure
@@ -21,7 +21,7 @@ def _is_paddles(parent: Any, name: str) -> bool:
 def method_call(name: str) -> Operation:
     on_tensor = METHODS.get(name) or unsupported(f"torch.Tensor.{name}", "it has no counterpart here")
     definition = DEFINITIONS.get(on_tensor)
-    rule = layouts.rule_for(definition) if definition else None
+    rule = layout_rules.rule_for(definition) if definition else None
 
     def call(*args: Any, **kwargs: Any) -> Any:
         if not isinstance(args[0], TENSOR_TYPES):
@@ -39,6 +39,6 @@ def method_call(name: str) -> Operation:
             result = definition(*args)
         except Exception as error:
             result = after_failure(error, on_tensor, args, kwargs)
-        return layouts.following(rule, result, args)
+        return layout_rules.following(rule, result, args)
 
     return call

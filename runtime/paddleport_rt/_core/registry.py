@@ -7,15 +7,16 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
-from . import layouts, meta, operand_checks, overlaps, overriding
+from . import layout_rules, layouts, meta, operand_checks, overlaps, overriding
 from .cuda_autocast import cast_on_cuda
 from .dtypes import is_tensor
 from .errors import refuse
 from .flat_gradients import noted_if_flat
 from .kernels import call_widened, missing_kernel_dtype
+from .new_memory import write_out
 from .places import on_place_of_inputs
 from .sparse_operand import SparseOperand, sparse_among
-from .writes import call_in_place, write, write_out
+from .writes import call_in_place, write
 
 Operation = Callable[..., Any]
 Definition = TypeVar("Definition", bound=Operation)  # a decorator that keeps this type keeps the signature for editors
@@ -70,7 +71,7 @@ def _operation(function: Operation) -> Operation:
     code = inspect.unwrap(function).__code__
     own_keywords = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     function = cast_on_cuda(function.__name__, on_place_of_inputs(noted_if_flat(function)))
-    rule = layouts.rule_for(function)
+    rule = layout_rules.rule_for(function)
     renamed = {old: new for old, new in OTHER_KEYWORDS.items() if old not in own_keywords}
 
     @functools.wraps(function)
@@ -92,7 +93,7 @@ def _operation(function: Operation) -> Operation:
             args += (*kwargs.values(),)
             if "memory_format" in kwargs:
                 return rule(result, *args, memory_format=kwargs["memory_format"])
-        return layouts.following(rule, result, args)
+        return layout_rules.following(rule, result, args)
 
     DEFINITIONS[call] = function
     return call
@@ -100,7 +101,7 @@ def _operation(function: Operation) -> Operation:
 
 def in_place(function: Operation) -> Operation:
     """The variant of an operation that stores its result in the first argument."""
-    is_pointwise = layouts.rule_for(DEFINITIONS.get(function, function)) is layouts.pointwise
+    is_pointwise = layout_rules.rule_for(DEFINITIONS.get(function, function)) is layouts.pointwise
 
     def call(input: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(input, SparseOperand):

@@ -1,4 +1,4 @@
-"""Writing into an existing tensor: in-place variants and `out=`.
+"""Writing into an existing tensor: in-place variants, assignments and `out=`.
 
 A write that autograd records gives the base tensor new memory and history, and makes its live views again. The old
 memory stays as the backward pass saved it, which matters because Paddle saves more tensors than torch.
@@ -28,7 +28,6 @@ from .promotion import can_cast
 from .scattering import choose, joined, put_along, take_slices
 from .splicing import spliced
 from .tracing import traced_views
-from .true_views import make_true_views
 
 _native_copy = paddle.Tensor.copy_
 
@@ -231,48 +230,7 @@ def is_plain_write(target: Tensor) -> bool:
     return unrecorded and isinstance(target, Tensor) and target._is_initialized() and not aliases.has_copies(target)
 
 
-def _layout(tensor: Tensor) -> tuple[Any, ...]:
-    return tensor.offset, tensor.shape, tensor.strides, tensor.dtype
-
-
-def replace_memory(target: Tensor, source: Tensor) -> Tensor:
-    """The target takes the source's memory, shape and dtype, and keeps its own place in autograd."""
-    memory = native_detach(aliases.pin(source))
-    make_true_views(target)  # its old views keep sharing their memory, though they are no longer tracked
-    aliases.cut(target)
-    owner = gradient_owner(target)
-    target._set_impl(memory)
-    target._torch_layout = source._torch_layout
-    if owner is not None:
-        owner.grad_ = target
-    return aliases.pin(target)
-
-
-def assign_data(target: Tensor, source: Tensor) -> None:
-    """`target.data = source`.
-
-    A backward pass that has saved a leaf reads its new values, as hand-written spectral norms rely on in torch.
-    That means changing Paddle's inner tensor, which is safe only while no detached alias shares it.
-    """
-    if not (source._is_initialized() and source.is_dense()) or is_meta(target):
-        replace_memory(target, source)
-    elif source._is_shared_buffer_with(target) and _layout(source) == _layout(target):  # as after `x.data *= 2`
-        aliases.pin(source)
-    elif (owner := target.__dict__.get("_gradient_of")) is not None and not owner.is_leaf:
-        store(target, source)  # Paddle cannot replace a retained gradient
-    else:
-        alike = (source.shape, source.dtype) == (target.shape, target.dtype) and source.place._equals(target.place)
-        if alike and target.is_leaf and target.__dict__.get("_pinned") is aliases.UNSHARED:
-            make_true_views(target)
-            aliases.cut(target)
-            target.get_tensor()._share_data_with(aliases.pin(source).get_tensor())
-            target._torch_layout = source._torch_layout
-        else:
-            replace_memory(target, aliases.data_of(source))
-            target._pinned = aliases.UNSHARED
-
-
-def _check_cast(result: Tensor, target: Tensor) -> None:
+def check_cast(result: Tensor, target: Tensor) -> None:
     if not can_cast(result.dtype, target.dtype):
         raise RuntimeError(f"a {result.dtype} result can't be cast to its {target.dtype} destination")
 
@@ -306,19 +264,9 @@ def call_in_place(function: Callable[..., Tensor], target: Tensor, args: Any, kw
         and aliases.is_pinned(aliases.ancestry(target)[0])
     ):
         return call_in_place(function, target, args, kwargs)  # it has been detached just now
-    _check_cast(result, target)
+    check_cast(result, target)
     if result.shape != target.shape:
         raise RuntimeError(
             f"a result of shape {result.shape} does not fit its destination of shape {list(target.shape)}"
         )
     return write(target, cast(result, target.dtype))
-
-
-def write_out(out: Any, result: Any) -> Any:
-    """Fill `out=`, resizing it as torch does."""
-    if isinstance(result, (list, tuple)):
-        return getattr(result, "_make", type(result))(write_out(*pair) for pair in zip(out, result, strict=True))
-    _check_cast(result, out)
-    if out.shape == result.shape:
-        return write(out, cast(result, out.dtype))
-    return replace_memory(out, cast(result, out.dtype).clone())

@@ -38,7 +38,7 @@ def _take_shape(input: Tensor, result: Tensor, recording: bool) -> None:
         is_hooked = hooks is not None and hooks.belongs_to(input)
         take_history(input, result, native_detach(result))
         if is_hooked:  # in torch, later hooks join these, at the old shape
-            hooks.latest_node = node_of(input).node_ptr()  # type: ignore[union-attr]
+            hooks.latest_node = node_of(input).node_ptr()
     else:
         input._set_impl(native_detach(result))
     input._torch_layout = result._torch_layout

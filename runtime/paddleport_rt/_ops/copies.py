@@ -13,9 +13,10 @@ from .._core.dtypes import Tensor, is_tensor
 from .._core.factories import as_shape, check_fits, filled
 from .._core.indexing import fitted, put_items
 from .._core.moves import beside
+from .._core.new_memory import replace_memory
 from .._core.registry import op
 from .._core.scattering import flat, reshaped
-from .._core.writes import replace_memory, store, write
+from .._core.writes import store, write
 from .._cpu.copies import copied
 from .conversions import tolist
 from .creation.data import tensor

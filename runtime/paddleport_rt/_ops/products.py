@@ -14,10 +14,11 @@ from paddle import _C_ops
 from .._core.autocast import autocasts, autocasts_to_float32
 from .._core.dims import as_int, broadcast_shape, empty_result, is_empty, wrap_dim, wrap_dims
 from .._core.dtypes import BOOL, FLOATING, DType, Number, Tensor, cast, conjugate, is_tensor, kind
+from .._core.new_memory import write_out
 from .._core.promotion import as_dtype, check_same_dtype, promote
 from .._core.registry import Operation, op
 from .._core.scattering import choose
-from .._core.writes import write, write_out
+from .._core.writes import write
 from .._cpu import arithmetic
 from .._cpu import products as cpu_products
 from .integer_products import integer_product

@@ -15,9 +15,9 @@ from .._core import overriding
 from .._core.dtypes import TENSOR_TYPES, Tensor
 from .._core.grads import assign_grad
 from .._core.indexing import get_item, set_item
+from .._core.new_memory import assign_data
 from .._core.overriding import is_defined_by_program
 from .._core.registry import FUNCTIONS, METHODS
-from .._core.writes import assign_data
 from .operators import ARITHMETIC, BINARY, OPERANDS, binary
 from .paddle_only import is_paddle_only
 

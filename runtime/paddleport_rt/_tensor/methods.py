@@ -11,7 +11,7 @@ import numpy as np
 import paddle
 
 from .. import _functions as ops
-from .._core import layouts, reusable_nodes
+from .._core import layout_rules, layouts, reusable_nodes
 from .._core.aliases import has_unseen_writes, track, whole_view
 from .._core.dtypes import Tensor
 from .._core.registry import DEFINITIONS, METHODS, Operation
@@ -40,7 +40,7 @@ def with_fallback(native: Operation, fallback: Operation) -> Operation:
 def completed(name: str, native: Operation) -> Operation:
     """`with_fallback` to the method of this name. A pointwise result also gets the layout of its receiver."""
     fallback = METHODS[name]
-    if fallback not in DEFINITIONS or layouts.rule_for(DEFINITIONS[fallback]) is None:
+    if fallback not in DEFINITIONS or layout_rules.rule_for(DEFINITIONS[fallback]) is None:
         return with_fallback(native, fallback)
 
     @functools.wraps(native)

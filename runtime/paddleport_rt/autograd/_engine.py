@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
@@ -21,20 +20,11 @@ from .._core.py_layers import PartialPass, reaches_freed_layer, whole_pass
 from .._core.writes import store
 from . import _complex, _convolutions, _dependence, _turns, anomaly_mode
 from ._absent import AbsentGradients
+from ._errors import SECOND_PASS, explain
 from ._leaves import leaves, leaves_at
 from .grad_mode import set_grad_enabled
 
 Tensors: TypeAlias = Tensor | Sequence[Tensor]
-
-_SAVING_NOTHING = (
-    *("AddGrad", "Subtract", "SumGrad", "MeanGrad", "Concat", "Stack", "Reshape", "View", "Transpose", "Slice"),
-    *("Assign", "Cast", "Expand", "Squeeze", "Unsqueeze", "Split", "Roll", "Flip", "Tile", "Pad", "Tril", "Diagonal"),
-    "GradNodeAccumulation",
-)
-_SECOND_PASS = (
-    "cannot run backward through the graph a second time; give the first pass retain_graph=True. Paddle frees every "
-    "operation, even one that torch could pass through again"
-)
 
 
 class _Afterwards(threading.local):
@@ -119,40 +109,6 @@ def _seeds(outputs: Sequence[Tensor], given: Any) -> list[Tensor]:
     return seeds
 
 
-def _is_reusable_in_torch(node_name: str, outputs: Sequence[Tensor]) -> bool:
-    """Whether torch could pass through this node again: nothing between it and the leaves saves a tensor."""
-    for node in graph_nodes(outputs):
-        if node.name() == node_name and all(each.name().startswith(_SAVING_NOTHING) for each in nodes_from([node])):
-            return True
-    return False
-
-
-def _explain(error: Exception, outputs: Sequence[Tensor]) -> None:
-    """Raise what torch raises, or say what Paddle lacks."""
-    text = str(error)
-    if "calculate backward twice" in text or "retain_graph=True" in text:
-        if (spent := re.search(r"(\w+)GradNode", text)) and _is_reusable_in_torch(spent[0], outputs):
-            refuse(
-                "backward through the graph a second time",
-                f"torch can pass through {spent[1].lower()} again, but Paddle frees every operation. Compute that "
-                "tensor anew for each pass, or give the first one retain_graph=True",
-            )
-        raise RuntimeError(_SECOND_PASS) from None
-    if "modified by an inplace operation" in text:
-        raise RuntimeError(
-            "a tensor that backward needs was modified by an inplace operation. Paddle "
-            "saves some tensors that torch does not; write to a clone(), or after the backward pass"
-        ) from error
-    if missing := re.search(r"(\w+)\) of kernel `(\w+)` is not registered", text):
-        why = f"Paddle has no {missing[1]} kernel for {missing[2]} on this device; use float32, or torch.autocast"
-        refuse("torch.Tensor.backward", why)
-    if current_pass().create_graph and "size = 0," in text:
-        refuse("create_graph=True", "Paddle cannot record the gradient of a tensor with no elements; skip empty ones")
-    if "doesn't have any grad op" in text:
-        name = text.partition("The Op ")[2].split()[0]
-        refuse("create_graph=True", f"Paddle cannot differentiate its kernel {name}")
-
-
 def _drop_failed_graph() -> None:
     """Release the graph of a failed `paddle.grad`.
 
@@ -195,7 +151,7 @@ def _run_alone(this: Pass, outputs: Sequence[Tensor], start: Callable[[], Any]) 
             _drop_failed_graph()
         if this.error is not None:
             raise this.error from None
-        _explain(error, outputs)
+        explain(error, outputs)
         raise
     finally:
         running.passes.pop()
@@ -333,7 +289,7 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
         if tensor.stop_gradient:
             raise RuntimeError("an input of autograd.grad does not require grad")
     if reaches_freed_layer(outputs):
-        raise RuntimeError(_SECOND_PASS)
+        raise RuntimeError(SECOND_PASS)
     if any(outer.partial for outer in running.passes):
         return _nested(outputs, seeds, inputs, this)
     distinct = list({id(tensor): tensor for tensor in inputs}.values())
@@ -348,7 +304,8 @@ def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Te
             for tensor, each in zip(distinct, results)
         ]
     with set_grad_enabled(this.create_graph):
-        results = [_with_leaf_hooks(tensor, each, this) for tensor, each in zip(distinct, results)]
+        unhooked = results  # kept alive, because a leaf counts only while it is
+        results = [_with_leaf_hooks(tensor, each, this) for tensor, each in zip(distinct, unhooked)]
         if this.create_graph and this.pruning:
             forward = {node.node_ptr(): node for node in graph_nodes(seeds)} | this.pruning.nodes
             results = _dependence.settled(results, distinct, forward, this.flat_nodes)

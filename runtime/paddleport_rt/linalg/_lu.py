@@ -10,7 +10,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import empty_result, is_empty
 from .._core.dtypes import Tensor, cast
-from .._core.layouts import column_major
+from .._core.layout_rules import column_major
 from .._cpu.copies import copied
 from . import _matrices
 from ._matrices import (

@@ -11,7 +11,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty
 from .._core.dtypes import COMPLEX, Tensor, cast, kind, real_dtype
-from .._core.layouts import column_major
+from .._core.layout_rules import column_major
 from .._core.promotion import as_dtype, check_same_dtype
 from .._core.scattering import choose
 from .._cpu.decompositions import decomposed

@@ -13,7 +13,7 @@ from paddle import _C_ops
 from .._core.adjoints import with_adjoint
 from .._core.dims import is_empty, wrap_dims
 from .._core.dtypes import Tensor
-from .._core.layouts import column_major
+from .._core.layout_rules import column_major
 from .._cpu.copies import copied
 from .._ops.elementwise.operands import is_wide_float
 from .._ops.views.shapes import reshape

@@ -10,9 +10,9 @@ import paddle
 from .._core.autocast import autocasts_to_float32
 from .._core.dims import Dims, as_ints
 from .._core.dtypes import DType, Tensor, conjugate
+from .._core.new_memory import write_out
 from .._core.promotion import check_same_dtype
 from .._core.registry import op, register
-from .._core.writes import write_out
 from .._ops.norms import in_norm_dtype, p_norm
 from .._ops.reductions.axes import axes_of
 from .._ops.views.shapes import transpose

@@ -12,12 +12,13 @@ from ..._core.dtypes import BOOL, COMPLEX, FLOATING, INTEGER, DType, Tensor, cas
 from ..._core.factories import as_number, as_shape, or_default, shape_of
 from ..._core.factory_options import factory, with_options
 from ..._core.meta import is_meta
+from ..._core.new_memory import write_out
 from ..._core.overlaps import check_distinct
 from ..._core.random import Generator, draw
 from ..._core.registry import op
 from ..._core.surrogates import with_zero_gradient
 from ..._core.values import lies_within
-from ..._core.writes import write, write_out
+from ..._core.writes import write
 from ..ordering.sorting import comparable
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..._core.kernels import map_tensors
+from ..._core.new_memory import write_out
 from ..._core.registry import Operation, operation, register
-from ..._core.writes import write_out
 from . import complex_parts, pieces, shapes, strides
 
 

@@ -13,11 +13,12 @@ from ..._core import higher_order
 from ..._core.dims import as_ints, empty_result, is_empty, is_open
 from ..._core.dtypes import COMPLEX, Tensor, cast, kind
 from ..._core.kernel_traits import layer_norm_bears_a_large_mean
+from ..._core.new_memory import write_out
 from ..._core.promotion import to_floating
 from ..._core.registry import operation
 from ..._core.second_order import fused_kernel, is_recording
 from ..._core.values import is_on_card, is_readable
-from ..._core.writes import write, write_out
+from ..._core.writes import write
 from ..._cpu import activations
 from ..._cpu.arrays import all_in_host_memory
 from ..._cpu.copies import dense

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ... import _functions as ops
 from ..._core.dtypes import Tensor, is_tensor
-from ..._core.writes import replace_memory
+from ..._core.new_memory import replace_memory
 
 __all__ = ["parameters_to_vector", "vector_to_parameters"]
 

@@ -9,7 +9,7 @@ from typing import Any
 import paddle
 
 from ..._core.dtypes import Tensor, is_tensor
-from ..._core.writes import replace_memory
+from ..._core.new_memory import replace_memory
 from ..modules.container import ModuleDict, ModuleList
 from ..modules.module import Module
 from ..parameter import Parameter

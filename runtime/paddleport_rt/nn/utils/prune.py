@@ -11,7 +11,7 @@ from typing import Any
 from ... import _functions as ops
 from ..._core.dims import wrap_dim
 from ..._core.dtypes import Tensor, cast
-from ..._core.writes import replace_memory
+from ..._core.new_memory import replace_memory
 from ..modules.module import Module
 from ._weight_hooks import find_hook, take_hook
 from .convert_parameters import parameters_to_vector

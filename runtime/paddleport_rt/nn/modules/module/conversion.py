@@ -14,7 +14,7 @@ from ...._core.dtypes import FLOATING, NAMED_DTYPES, DType, Tensor, kind
 from ...._core.errors import refuse
 from ...._core.factories import destination
 from ...._core.grads import assign_grad
-from ...._core.writes import replace_memory
+from ...._core.new_memory import replace_memory
 from ...parameter import is_lazy
 from .tree import TreeMixin
 
