@@ -34,7 +34,7 @@ def test_create_graph_stops_at_complex_products(function):
 
 @pytest.mark.parametrize(
     "use",
-    [rt.exp, rt.cumsum, lambda s: rt.softmax(s, 0), lambda s: s.cos(), lambda s: s[0], lambda s: s.grad, np.asarray],
+    [rt.exp, rt.cumsum, lambda s: rt.softmax(s, 0), lambda s: s.cos(), lambda s: s[1:], lambda s: s.grad, np.asarray],
 )
 def test_other_uses_of_a_sparse_tensor_stop(use):
     with pytest.raises(UnsupportedError, match="to_dense"):

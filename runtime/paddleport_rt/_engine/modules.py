@@ -50,6 +50,7 @@ class Value:
     """What `to_static` traces with. The engine makes none; the runtime only adds to the class."""
 
     __neg__ = __pos__ = __abs__ = __invert__ = stopping("tracing")
+    shape = property(stopping("tracing"))
 
 
 def _contents() -> dict[str, dict[str, Any]]:
