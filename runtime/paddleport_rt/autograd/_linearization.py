@@ -50,7 +50,7 @@ class Linearization:
     def jvp(self, tangents: Sequence[Tensor | None], forward_mode: bool = False) -> tuple[Tensor, ...]:
         """A vector-Jacobian product is linear in its vector, so differentiating it gives the JVP."""
         vectors = [track(paddle.zeros_like(to_floating(output)), False) for output in self.outputs]
-        with flagged("in_forward_mode", forward_mode):
+        with flagged("in_forward_mode", forward_mode), flagged("in_jvp", forward_mode):
             products = _pull_back(self.outputs, self.inputs, vectors, True, self.strict)
         found = _pull_back(products, vectors, tangents, self.graph, False)
         return tuple(cast(each, output.dtype) for each, output in zip(found, self.outputs))

@@ -105,7 +105,7 @@ class _Call:
             if form and position not in received and self.ctx.materialize_grads:
                 received[position] = paddle._C_ops.full(*form)
         backward = self.function.vjp if self.function.backward is Function.backward else self.function.backward
-        if grad_mode.state.in_forward_mode and self.function.jvp is not Function.jvp:
+        if grad_mode.state.in_jvp and self.function.jvp is not Function.jvp:
             backward = self._transposed_jvp
         results = backward(self.ctx, *map(received.get, range(len(self.outputs))))
         results = results if isinstance(results, tuple) else (results,)

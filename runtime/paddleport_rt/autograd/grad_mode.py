@@ -26,7 +26,8 @@ DUALS_NEED_GRAPH = "tangents are found from the graph here, so use dual tensors 
 class _State(threading.local):
     is_inference = False
     has_duals = False
-    in_forward_mode = False  # its first backward pass is running
+    in_forward_mode = False  # a backward pass stands for it, and must follow torch's forward formulas
+    in_jvp = False  # the first of its two passes is running, of which only the graph is used
     is_batched = False  # torch would run a backward pass under `vmap` here, with other formulas
 
 
