@@ -56,11 +56,14 @@ def settled(
     recorded = [each for each in gradients if each is not None and not each.stop_gradient]
     record = _Record(_constant_nodes(recorded, forward), [forward[at] for at in flat if at in forward])
 
+    # The derivative of a flat gradient is flat too.
+    is_flat_again = any(earlier.flat for at, earlier in list(_records.items()) if at in forward)
+
     def settle(gradient: Tensor, input: Tensor) -> Tensor:
         source, node = node_of(input).node_ptr(), None if gradient.stop_gradient else node_of(gradient)
         if node is None or node.node_ptr() in record.constants:
             gradient = gradient.detach()
-            if not record.behind_flat_nodes({source}):
+            if not (is_flat_again or record.behind_flat_nodes({source})):
                 return gradient
             gradient.stop_gradient = False
             node = node_of(gradient := paddle.assign(gradient))

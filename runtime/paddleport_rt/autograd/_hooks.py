@@ -168,7 +168,9 @@ def retain_grad(tensor: Tensor) -> None:
     if tensor.stop_gradient:
         raise RuntimeError("retain_grad needs a tensor that requires grad")
     if not tensor.is_leaf:
-        _gradient_hooks(tensor).retain(tensor)
+        if (hooks := _gradient_hooks(tensor)).node != hooks.latest_node:  # it retains the gradient of the new shape
+            hooks = vars(tensor)["_gradient_hooks"] = _Hooks(tensor)
+        hooks.retain(tensor)
         vars(tensor)["_retains_grad"] = True
 
 

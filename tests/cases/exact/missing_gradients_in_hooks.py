@@ -70,3 +70,9 @@ y.register_hook(lambda gradient: gradient + 1)
 y.unsqueeze_(0).register_hook(lambda gradient: gradient * 2)
 y.sum().backward()
 result["reshaped"] = u.grad
+
+y = u * 3
+y.register_hook(lambda gradient: gradient + 1)
+y.unsqueeze_(0).retain_grad()
+y.sum().backward()
+result["retained"] = u.grad, y.grad

@@ -134,3 +134,8 @@ y = torch.ones(3, requires_grad=True) * 2
 (first,) = grad((y * y).sum(), y, create_graph=True)
 (second,) = grad(first.sum(), y, create_graph=True)
 result.append([first.requires_grad, second.requires_grad, second])
+
+# The derivative of a gradient that passed through relu still requires one.
+active = x.relu()
+(first,) = grad((active * active).sum(), x, create_graph=True)
+result.append(grad(first.sum(), active, create_graph=True)[0].requires_grad)
