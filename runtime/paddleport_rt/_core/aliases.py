@@ -203,6 +203,7 @@ def cut(tensor: Tensor) -> None:
     root = ancestry(tensor)[0]
     for view in (tensor, *(child for child, _ in _children(tensor))):
         if vars(view).pop("_link", None) and view is not root:
+            view._pinned = True  # it still shares the old memory with the other views
             for one, other in ((root, view), (view, root)):
                 one._former_kin = [*map(weakref.ref, former_kin(one)), weakref.ref(other)]
 

@@ -121,7 +121,9 @@ def remake_views(views: list[tuple[Tensor, Link]]) -> None:
 
 def _stop_gradients_through_former_kin(root: Tensor) -> None:
     why = "a gradient reached a tensor whose base or view was written after one of them got new data; clone() it first"
-    for kin in aliases.former_kin(root):
+    related = {id(each): each for one in aliases.former_kin(root) for each in (one, *aliases.former_kin(one))}
+    related.pop(id(root), None)
+    for kin in related.values():
         if kind(kin.dtype) >= FLOATING and (kin.stop_gradient or not kin.is_leaf):
             views = list(aliases.descendants(kin))
             joined_to_root = native_detach(kin) + cast(_C_ops.sum(root, [], None, False), kin.dtype)
@@ -240,6 +242,8 @@ def _without_view_hooks(target: Tensor) -> Tensor:
     root, links = aliases.ancestry(target)
     if not any("_gradient_hooks" in vars(view) for view in (target, *(link.parent for link in links[1:]))):
         return target
+    if aliases.has_copies(root) and aliases.make_deferred_copies(root):  # those are no views in torch
+        return _without_view_hooks(target)
     for link in links:
         root = link.make(root, *link.args)
     return root

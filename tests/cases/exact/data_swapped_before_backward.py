@@ -23,3 +23,10 @@ for name, layer, shape in (
     layer.weight.data = real
     (y * numbers(*y.shape)).sum().backward()
     result[name] = x.grad
+
+# The old views still share their memory with each other.
+base = torch.ones(2, requires_grad=True) * 2
+first, whole = base[:1], base.view(2)
+base.data = torch.zeros(2)
+whole.mul_(3)
+result["views"] = base, first, whole

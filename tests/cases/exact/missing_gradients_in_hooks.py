@@ -76,3 +76,11 @@ y.register_hook(lambda gradient: gradient + 1)
 y.unsqueeze_(0).retain_grad()
 y.sum().backward()
 result["retained"] = u.grad, y.grad
+
+# A reshape of an expanded tensor is a copy, so a write keeps its hook.
+u = torch.ones(2, requires_grad=True)
+y = u.expand(2, 2).reshape(1, -1)
+y.register_hook(lambda gradient: gradient * 2)
+y[0, :] *= 3
+y.sum().backward()
+result["copy"] = u.grad
