@@ -46,6 +46,8 @@ def spliced(links: list[Link], value: Tensor) -> Tensor | None:
         links[0].parent.shape
     ):
         return None
+    if any("_gradient_hooks" in vars(link.parent) for link in links[1:]):  # torch reads from the base, past those hooks
+        return None
     for link in reversed(links):
         if (block := _block(link.parent.shape, *link.args)) is None:
             return None

@@ -84,3 +84,12 @@ y.register_hook(lambda gradient: gradient * 2)
 y[0, :] *= 3
 y.sum().backward()
 result["copy"] = u.grad
+
+# A write through a part of a hooked view drops the hook.
+u = torch.ones(2, 3, requires_grad=True)
+y = u * 2
+row = y[1]
+row.register_hook(lambda gradient: gradient + 1)
+row[:1].mul_(2)
+(y.sum() + row.sum()).backward()
+result["part"] = u.grad
