@@ -11,7 +11,7 @@ from paddle import _C_ops
 
 from ..._core import higher_order
 from ..._core.adjoints import with_adjoint
-from ..._core.dims import broadcast_shape, empty_result, is_empty
+from ..._core.dims import broadcast_shape, empty_result
 from ..._core.dtypes import (
     BOOL,
     COMPLEX,
@@ -27,7 +27,6 @@ from ..._core.dtypes import (
 )
 from ..._core.factories import filled
 from ..._core.promotion import result_type
-from ..._core.second_order import is_recording
 from ..._cpu.copies import dense
 
 Operand: TypeAlias = Tensor | Number
@@ -79,15 +78,15 @@ def as_operand(value: Any, dtype: DType) -> Tensor:
 
 def run(kernel: Formula, *tensors: Tensor) -> Any:
     """Call a kernel that broadcasts, with torch's error where the shapes do not."""
-    # Under create_graph, Paddle's gradient has the wrong shape where it broadcasts to no elements.
-    if higher_order.expected and any(map(is_empty, tensors)) and is_recording(*tensors):
-        shape = broadcast_shape(*(tensor.shape for tensor in tensors))
-        tensors = tuple(each if each.shape == shape else empty_result(shape, each.dtype, each) for each in tensors)
     try:
-        return kernel(*tensors)
+        result = kernel(*tensors)
     except ValueError:
         broadcast_shape(*(tensor.shape for tensor in tensors))
         raise
+    # Under create_graph, Paddle's gradient has the wrong shape where it broadcasts to no elements.
+    if higher_order.expected and type(result) is Tensor and not result.stop_gradient and 0 in (shape := result.shape):
+        return kernel(*(each if each.shape == shape else empty_result(shape, each.dtype, each) for each in tensors))
+    return result
 
 
 def broadcast(*tensors: Tensor) -> tuple[Tensor, ...]:
