@@ -38,13 +38,13 @@ class _Record:
 _records: weakref.WeakValueDictionary[int, _Record] = weakref.WeakValueDictionary()
 
 
-def _constant_nodes(gradients: Sequence[Tensor], forward: dict[int, Any]) -> dict[int, Any]:
+def _constant_nodes(gradients: Sequence[Tensor], forward: dict[int, Any], earlier: set[_Record]) -> dict[int, Any]:
     """The nodes of these gradients that lead to no tensor of the program."""
-    earlier = {at for key, record in list(_records.items()) if key in forward for at in record.constants}
+    known = {at for record in earlier for at in record.constants}
     nodes = {node.node_ptr(): node for node in nodes_from([node_of(each) for each in gradients], ends=forward)}
     new = {at: node for at, node in nodes.items() if at not in forward}
     ends = [at for at, node in new.items() if is_accumulation(node)]
-    real = (nodes.keys() - new.keys() - earlier) | {node_of(leaf).node_ptr() for leaf in leaves_at(ends)}
+    real = (nodes.keys() - new.keys() - known) | {node_of(leaf).node_ptr() for leaf in leaves_at(ends)}
     varying = leading_to(new.values(), real)
     return {at: node for at, node in nodes.items() if at not in varying}
 
@@ -54,10 +54,11 @@ def settled(
 ) -> list[Tensor | None]:
     """The gradients of a pass through the `forward` graph, with the constant ones detached."""
     recorded = [each for each in gradients if each is not None and not each.stop_gradient]
-    record = _Record(_constant_nodes(recorded, forward), [forward[at] for at in flat if at in forward])
+    earlier = {each for at, each in list(_records.items()) if at in forward}
+    record = _Record(_constant_nodes(recorded, forward, earlier), [forward[at] for at in flat if at in forward])
 
     # The derivative of a flat gradient is flat too.
-    is_flat_again = any(earlier.flat for at, earlier in list(_records.items()) if at in forward)
+    is_flat_again = any(each.flat for each in earlier)
 
     def settle(gradient: Tensor, input: Tensor) -> Tensor:
         source, node = node_of(input).node_ptr(), None if gradient.stop_gradient else node_of(gradient)

@@ -278,10 +278,7 @@ def _with_leaf_hooks(tensor: Tensor, gradient: Tensor | None, this: Pass) -> Any
     """A partial pass of Paddle's skips them."""
     if gradient is None or not (tensor.is_leaf and (hooks := vars(tensor).get("_gradient_hooks"))):
         return gradient
-    gradient = in_torchs_layout(tensor, gradient, this)
-    for hook in list(hooks.values()):
-        gradient = hook(gradient)
-    return as_dense(gradient)
+    return as_dense(hooks.changed(in_torchs_layout(tensor, gradient, this)))
 
 
 def _partial(outputs: Sequence[Tensor], seeds: list[Tensor], inputs: Sequence[Tensor], this: Pass) -> list[Any]:

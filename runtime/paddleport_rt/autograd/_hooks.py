@@ -31,7 +31,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
         self.latest_node = self.node  # the tensor's own, after in-place changes of its shape
         self.owner = weakref.ref(tensor)
         self.slot = hooked_gradient_slot(tensor)
-        self.retaining: weakref.ref[Tensor] | None = None
+        self.is_retaining = False
         self.passing: list[tuple[Tensor, Tensor | None]] = []
         entry = functools.partial(call_back, self.run)
         self.entry = weakref.ref(entry)  # it dies with the node, whose address may then be used again
@@ -77,7 +77,7 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
         if self.slot is not None:
             hooked, position = self.slot
             hooked[position] = gradient
-        return gradient if self.retaining is None else self._with_retained(gradient, self.retaining(), is_missing)
+        return self._with_retained(gradient, self.owner(), is_missing) if self.is_retaining else gradient
 
     def _with_retained(self, gradient: Tensor, owner: Tensor | None, is_missing: bool) -> Tensor:
         if owner is None or vars(owner).get("_gradient_hooks") is not self:  # a write has given it another node
@@ -104,8 +104,8 @@ class _Hooks(OrderedDict[int, Callable[[Any], Any]]):
         Paddle's hook overwrites `.grad`, so one hook before it adds the old value and one after it restores the
         gradient.
         """
-        if self.retaining is None:
-            self.retaining = weakref.ref(tensor)
+        if not self.is_retaining:
+            self.is_retaining = True
             tensor.retain_grads()
             tensor._register_grad_hook(self._restore)
 
